@@ -1,0 +1,101 @@
+#include "core/base/json.h"
+
+#include "core/base/format.h"
+#include "core/base/limits.h"
+#include "core/base/text.h"
+#include "core/base/wording.h"
+
+#include <nlohmann/json.hpp>
+
+#include <set>
+
+namespace clwb {
+namespace {
+
+/// Finds what the library's own parser would let through, before any tree is built.
+class Checker : public nlohmann::json_sax<Json> {
+public:
+    bool null() override { return true; }
+    bool boolean(bool) override { return true; }
+    bool number_integer(number_integer_t) override { return true; }
+    bool number_unsigned(number_unsigned_t) override { return true; }
+    bool number_float(number_float_t, const string_t&) override { return true; }
+    bool string(string_t&) override { return true; }
+    bool binary(binary_t&) override { return true; }
+    bool start_object(std::size_t) override { return enter(); }
+    bool start_array(std::size_t) override { return enter(); }
+    bool end_object() override { return leave(); }
+    bool end_array() override { return leave(); }
+
+    bool key(string_t& name) override {
+        if (!m_keys.back().insert(name).second)
+            throw std::runtime_error(formatted("the key {} stands twice in one object: remove one", inQuotes(name)));
+        if (m_keys.back().size() > limits::keysInObject)
+            throw std::runtime_error(formatted("an object has more than the limit of {} keys", limits::keysInObject));
+        return true;
+    }
+
+    bool parse_error(std::size_t, const std::string&, const Json::exception& error) override {
+        std::string_view text = error.what();
+        text.remove_prefix(text.find(' ') + 1); // the library's own error number
+        throw std::runtime_error(std::string(text.substr(0, 300)));
+    }
+
+private:
+    bool enter() {
+        if (m_keys.size() == limits::jsonDepth)
+            throw std::runtime_error(formatted("it is nested deeper than the limit of {} levels", limits::jsonDepth));
+        m_keys.emplace_back();
+        return true;
+    }
+    bool leave() {
+        m_keys.pop_back();
+        return true;
+    }
+
+    std::vector<std::set<std::string>> m_keys;
+};
+
+std::string plainText(const Json& value) {
+    return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string laidOut(const Json& value, std::size_t depth) {
+    constexpr std::size_t longestLine = 140;
+    if (!value.is_structured() || value.empty())
+        return plainText(value);
+    std::vector<std::string> items;
+    for (const auto& item : value.items())
+        items.push_back((value.is_object() ? plainText(item.key()) + ": " : "") + laidOut(item.value(), depth + 1));
+    const std::string open = value.is_object() ? "{" : "[";
+    const std::string close = value.is_object() ? "}" : "]";
+    const std::string line = joined(items);
+    const bool isTable = depth == 1 && value.is_array() && value.front().is_object();
+    const bool isNumbers = value.is_array() && value.front().is_number();
+    if (depth > 0 && !isTable && (isNumbers || line.size() <= longestLine) && line.find('\n') == std::string::npos)
+        return value.is_object() ? "{ " + line + " }" : open + line + close;
+    const std::string indent = "\n" + std::string(2 * depth, ' ');
+    return open + indent + "  " + joined(items, "," + indent + "  ") + indent + close;
+}
+
+} // namespace
+
+Json parseJson(std::string_view text) {
+    if (text.find('\0') != std::string_view::npos)
+        throw std::runtime_error("it holds NUL bytes, as UTF-16 does: save it as UTF-8");
+    Checker checker;
+    Json::sax_parse(text, &checker);
+    return Json::parse(text);
+}
+
+Json parseCbor(std::string_view bytes) {
+    Checker checker;
+    Json::sax_parse(bytes, &checker, Json::input_format_t::cbor);
+    return Json::from_cbor(bytes);
+}
+
+std::string jsonText(const Json& value) {
+    return laidOut(value, 0) + "\n";
+}
+
+} // namespace clwb

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+
+/// What the programs accept at most. docs/experiment-format.md states the same figures.
+namespace clwb::limits {
+
+constexpr std::size_t fileBytes = std::size_t{16} << 20;
+constexpr std::size_t messageBytes = std::size_t{256} << 20;
+constexpr std::size_t outputBytes = std::size_t{1} << 20;
+constexpr std::size_t jsonDepth = 32;
+constexpr std::size_t keysInObject = 1000;
+constexpr std::size_t sourceFiles = 1000;
+constexpr std::size_t buffers = 1000;
+constexpr std::size_t steps = 1000;
+constexpr std::size_t queues = 64;
+constexpr std::size_t nameLength = 200;
+constexpr std::size_t expressionLength = 4096;
+constexpr std::size_t expressionDepth = 200;
+constexpr std::size_t samples = 1'000'000;
+
+} // namespace clwb::limits

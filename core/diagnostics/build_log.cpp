@@ -1,0 +1,123 @@
+#include "core/diagnostics/build_log.h"
+
+#include <algorithm>
+#include <charconv>
+
+namespace clwb {
+namespace {
+
+constexpr std::size_t mostDiagnostics = 200;
+constexpr std::size_t longestDetail = 4000;
+
+/// Removes ":123" from the end of `text`.
+std::optional<int> takeNumber(std::string_view& text) {
+    const auto colon = text.rfind(':');
+    if (colon == std::string_view::npos)
+        return std::nullopt;
+    int number = 0;
+    const auto [end, error] = std::from_chars(text.data() + colon + 1, text.data() + text.size(), number);
+    if (error != std::errc() || end != text.data() + text.size() || number < 0)
+        return std::nullopt;
+    text = text.substr(0, colon);
+    return number;
+}
+
+/// Reads "FILE:LINE:COLUMN" or "FILE:LINE". PoCL adds " <Spelling=…>" inside a macro.
+bool readPlace(std::string_view text, Diagnostic& diagnostic) {
+    text = text.substr(0, text.find(" <Spelling="));
+    const auto last = takeNumber(text);
+    if (!last)
+        return false;
+    const auto first = takeNumber(text);
+    diagnostic.file = text;
+    diagnostic.line = first.value_or(*last);
+    diagnostic.column = first ? *last : 0;
+    return true;
+}
+
+/// Removes a leading "error: " or the like.
+std::optional<Severity> takeSeverity(std::string_view& text) {
+    constexpr std::array<std::pair<std::string_view, Severity>, 5> words{{{"fatal error:", Severity::Error},
+                                                                          {"error:", Severity::Error},
+                                                                          {"warning:", Severity::Warning},
+                                                                          {"note:", Severity::Note},
+                                                                          {"remark:", Severity::Note}}};
+    for (const auto& [word, severity] : words) {
+        if (lowered(text.substr(0, word.size())) == word) {
+            text = trimmed(text.substr(word.size()));
+            return severity;
+        }
+    }
+    return std::nullopt;
+}
+
+/// Reads "PLACE: error: text" as Clang prints it, "error: PLACE: text" as PoCL does, or either without a place.
+std::optional<Diagnostic> readMessage(std::string_view line) {
+    if (line.starts_with(' ') || line.starts_with('\t'))
+        return std::nullopt;
+    Diagnostic diagnostic{.code = Code::CompilerMessage};
+    const auto leading = takeSeverity(line);
+    for (auto colon = line.find(": "); colon != std::string_view::npos; colon = line.find(": ", colon + 1)) {
+        std::string_view rest = line.substr(colon + 2);
+        const auto severity = leading ? leading : takeSeverity(rest);
+        const std::string_view head = line.substr(0, colon);
+        if (severity && (readPlace(head, diagnostic) || (!leading && head.find(' ') == std::string_view::npos))) {
+            diagnostic.severity = *severity;
+            diagnostic.message = trimmed(rest);
+            return diagnostic;
+        }
+        if (colon > longestDetail)
+            break;
+    }
+    if (!leading)
+        return std::nullopt;
+    diagnostic.severity = *leading;
+    diagnostic.message = line;
+    return diagnostic;
+}
+
+/// Lines that come with every build of their kind, and say nothing about the user's code.
+bool isNoise(std::string_view line) {
+    const auto has = [&](std::string_view part) { return line.find(part) != std::string_view::npos; };
+    return trimmed(line).empty() || has("overriding noinline attribute") || has("failed to build the program") ||
+           line.starts_with("Error executing LLVM compilation action") || line.starts_with("Missing module") ||
+           line.starts_with("In file included from") || line.ends_with(" generated.");
+}
+
+} // namespace
+
+std::vector<Diagnostic> parseBuildLog(std::string_view log, bool failed) {
+    std::vector<Diagnostic> diagnostics;
+    std::vector<std::string> unplaced;
+    const std::vector<std::string_view> lines = splitLines(log);
+    const auto isCaretLine = [&](std::size_t i) {
+        return i < lines.size() && lines[i].find('^') != lines[i].npos &&
+               lines[i].find_first_not_of(" ~^") == lines[i].npos;
+    };
+    for (std::size_t i = 0; i < lines.size() && diagnostics.size() < mostDiagnostics; ++i) {
+        const std::string_view line = lines[i];
+        const bool isExcerpt = isCaretLine(i + 1); // the user's own text, which may look like anything
+        if (!isExcerpt && isNoise(line))
+            continue;
+        auto message = isExcerpt ? std::nullopt : readMessage(line);
+        if (message && message->severity != Severity::Note) {
+            diagnostics.push_back(std::move(*message));
+            continue;
+        }
+        if (!diagnostics.empty() && (message || isExcerpt || line.starts_with(' ') || isCaretLine(i))) {
+            std::string& detail = diagnostics.back().detail;
+            if (detail.size() < longestDetail)
+                detail.append(detail.empty() ? "" : "\n")
+                    .append(message ? "note: " + message->message : std::string(line));
+        } else {
+            unplaced.emplace_back(trimmed(line));
+        }
+    }
+    if (failed && std::ranges::count(diagnostics, Severity::Error, &Diagnostic::severity) == 0)
+        diagnostics.push_back({.code = Code::CompilerMessage,
+                               .message = unplaced.empty() ? "the build failed, and the driver's log does not say why"
+                                                           : joined(unplaced, " ").substr(0, longestDetail)});
+    return diagnostics;
+}
+
+} // namespace clwb

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/experiment/sources.h"
+
+namespace clwb {
+
+/// The one text and the options that a driver builds, and the way back from its lines to the user's files. It uses no
+/// #line, which Oclgrind's log ignores.
+class ProgramText {
+public:
+    ProgramText(const Sources& sources, const Named<std::string>& macros);
+
+    const std::string& text() const { return m_text; }
+    const std::string& options() const { return m_options; }
+    const std::vector<SourceFile>& headers() const { return m_headers; }
+
+    /// Equal for programs that build alike.
+    std::string key() const;
+
+    /// Turns the place that the compiler gave into the user's file and line, or the define at fault.
+    void locate(Diagnostic& diagnostic) const;
+
+private:
+    struct Part {
+        int firstLine = 1;
+        std::string file;
+        std::string pointer;
+    };
+
+    void append(std::string_view text, std::string file, std::string pointer);
+
+    std::string m_text;
+    std::string m_options;
+    std::vector<SourceFile> m_headers;
+    std::vector<Part> m_parts;
+    int m_nextLine = 1;
+};
+
+} // namespace clwb

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/base/element_type.h"
+
+namespace clwb {
+
+// OpenCL's names for images and samplers, without the CL_, CL_ADDRESS_ and CL_FILTER_ prefixes.
+
+enum class ChannelOrder { R, A, RG, RA, RGBA, BGRA, ARGB, Intensity, Luminance };
+constexpr auto namesOf(ChannelOrder) {
+    return std::array{"R", "A", "RG", "RA", "RGBA", "BGRA", "ARGB", "INTENSITY", "LUMINANCE"};
+}
+
+enum class ChannelType { SNorm8, SNorm16, UNorm8, UNorm16, Int8, Int16, Int32, UInt8, UInt16, UInt32, Half, Float };
+constexpr auto namesOf(ChannelType) {
+    return std::array{"SNORM_INT8",     "SNORM_INT16",    "UNORM_INT8",   "UNORM_INT16",
+                      "SIGNED_INT8",    "SIGNED_INT16",   "SIGNED_INT32", "UNSIGNED_INT8",
+                      "UNSIGNED_INT16", "UNSIGNED_INT32", "HALF_FLOAT",   "FLOAT"};
+}
+
+struct ImageFormat {
+    ChannelOrder order = ChannelOrder::RGBA;
+    ChannelType channelType = ChannelType::Float;
+
+    /// One pixel as it is stored, which is how fills and results see it: UNORM_INT8 runs from 0 to 255.
+    ElementType pixelType() const {
+        using enum ScalarKind;
+        constexpr std::array scalars{Char, Short, UChar, UShort, Char, Short, Int, UChar, UShort, UInt, Half, Float};
+        constexpr std::array lanes{1U, 1U, 2U, 2U, 4U, 4U, 4U, 1U, 1U};
+        return {scalars[static_cast<std::size_t>(channelType)], lanes[static_cast<std::size_t>(order)]};
+    }
+    bool operator==(const ImageFormat&) const = default;
+};
+
+struct ImageShape {
+    ImageFormat format;
+    std::uint64_t width = 0;
+    std::uint64_t height = 0;
+
+    bool operator==(const ImageShape&) const = default;
+};
+
+enum class Addressing { None, ClampToEdge, Clamp, Repeat, MirroredRepeat };
+constexpr auto namesOf(Addressing) {
+    return std::array{"NONE", "CLAMP_TO_EDGE", "CLAMP", "REPEAT", "MIRRORED_REPEAT"};
+}
+
+enum class Filter { Nearest, Linear };
+constexpr auto namesOf(Filter) {
+    return std::array{"NEAREST", "LINEAR"};
+}
+
+struct SamplerSpec {
+    bool normalized = false;
+    Addressing addressing = Addressing::ClampToEdge;
+    Filter filter = Filter::Nearest;
+
+    bool operator==(const SamplerSpec&) const = default;
+};
+
+} // namespace clwb

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/experiment/sources.h"
+
+namespace clwb {
+
+/// All that a build or a run needs: contents, never paths.
+struct Job {
+    Experiment experiment;
+    Sources sources;
+    std::string device;                 ///< replaces the first queue's, unless empty
+    std::optional<std::size_t> samples; ///< timing passes; nothing for as many as fit a short time
+};
+
+} // namespace clwb

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/base/enum_names.h"
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace clwb {
+
+enum class DeviceKind { Gpu, Cpu, Accelerator, Other };
+constexpr auto namesOf(DeviceKind) {
+    return std::array{"gpu", "cpu", "accelerator", "other"};
+}
+
+/// What choosing a device and checking an experiment need to know of it.
+struct DeviceSummary {
+    std::string name;
+    std::string platform;
+    DeviceKind kind = DeviceKind::Other;
+    std::uint64_t alignmentBytes = 1; ///< of a sub-buffer's origin
+    bool outOfOrder = false;
+    bool images = false;
+
+    std::string label() const { return platform + " / " + name; }
+    bool operator==(const DeviceSummary&) const = default;
+};
+
+/// The index of the device that a selector such as "auto", "cpu" or "nvidia #2" names. Throws a `no_device` Failure
+/// that lists the devices, or says how to get one.
+std::size_t selectDevice(const std::vector<DeviceSummary>& devices, std::string_view selector,
+                         const std::string& pointer = {});
+
+/// A selector for exactly this device, which holds however the platforms are ordered.
+std::string selectorOf(const std::vector<DeviceSummary>& devices, std::size_t index);
+
+/// What to do on a machine without any device.
+std::string noDeviceAdvice();
+
+} // namespace clwb

@@ -1,0 +1,46 @@
+#include "core/report/report.h"
+
+#include <algorithm>
+
+namespace clwb {
+
+std::string KernelParameter::declaration() const {
+    switch (kind) {
+    case ParameterKind::Global:
+        return (writable ? "global " : "global const ") + typeName + "*";
+    case ParameterKind::Constant:
+    case ParameterKind::Local:
+        return nameOf(kind) + " " + typeName + "*";
+    case ParameterKind::Image:
+        return (writable ? "write_only " : "read_only ") + typeName;
+    case ParameterKind::Value:
+    case ParameterKind::Sampler:
+        break;
+    }
+    return typeName;
+}
+
+bool KernelParameter::takesMemory() const {
+    return kind == ParameterKind::Global || kind == ParameterKind::Constant || kind == ParameterKind::Image;
+}
+
+std::optional<std::int64_t> Command::durationNs() const {
+    return startNs && endNs ? std::optional(*endNs - *startNs) : wallNs;
+}
+
+Report Report::of(const Failure& failure) {
+    Report report;
+    report.fail(failure);
+    return report;
+}
+
+void Report::fail(const Failure& failure) {
+    status = failure.status;
+    diagnostics.insert(diagnostics.begin(), failure.diagnostic);
+}
+
+std::size_t Report::count(Severity severity) const {
+    return static_cast<std::size_t>(std::ranges::count(diagnostics, severity, &Diagnostic::severity));
+}
+
+} // namespace clwb

@@ -1,0 +1,158 @@
+#pragma once
+
+#include "core/base/element_type.h"
+#include "core/report/device.h"
+#include "core/report/diagnostic.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clwb {
+
+enum class ParameterKind { Value, Global, Constant, Local, Image, Sampler };
+constexpr auto namesOf(ParameterKind) {
+    return std::array{"value", "global", "constant", "local", "image", "sampler"};
+}
+
+struct KernelParameter {
+    std::string name;
+    ParameterKind kind = ParameterKind::Value;
+    std::string typeName;            ///< as declared, without the pointer's star
+    std::optional<ElementType> type; ///< with typedefs resolved; nothing for structs, void, images and samplers
+    bool writable = false;           ///< memory that the declaration lets the kernel write
+
+    /// Much as it stands in the source: "global const int*".
+    std::string declaration() const;
+    bool takesMemory() const;
+    bool operator==(const KernelParameter&) const = default;
+};
+
+struct KernelSignature {
+    std::string name;
+    std::vector<KernelParameter> parameters;
+
+    bool operator==(const KernelSignature&) const = default;
+};
+
+struct BuildResult {
+    bool succeeded = false;
+    bool cached = false;
+    std::int64_t durationNs = 0; ///< of the driver's build, whenever that was
+    std::string log;
+    std::vector<KernelSignature> kernels;
+};
+
+struct Mismatch {
+    std::uint64_t index = 0;
+    Number got;
+    Number want;
+};
+
+/// Floats pass within `abs + rel·|want|`, or within `ulp` units in the last place.
+struct Tolerance {
+    std::optional<double> abs;
+    std::optional<double> rel;
+    std::optional<std::uint64_t> ulp;
+
+    bool operator==(const Tolerance&) const = default;
+};
+
+struct ResultInput {
+    std::string name;
+    ElementType type;
+};
+
+/// A buffer's final contents, or a snapshot, summed up. Indices and counts are over scalars, except `count`.
+struct Result {
+    std::string name;
+    ElementType type;
+    std::uint64_t count = 0;
+    Number sum;
+    std::vector<Number> head;
+    std::uint64_t compared = 0;
+    std::uint64_t mismatches = 0;
+    std::uint64_t unwritten = 0; ///< mismatches that still hold the poison
+    bool undefined = false;      ///< the specification promises nothing about these values, so they are not judged
+    std::optional<Mismatch> firstMismatch;
+    std::vector<Mismatch> mismatchSample;
+    std::vector<std::uint64_t> mismatchMap;  ///< mismatches in equal stretches of the buffer; empty if there are none
+    std::optional<Tolerance> tolerance;      ///< the one used, for floats
+    std::optional<std::int64_t> referenceNs; ///< processor time that computing the expected values took
+    std::vector<ResultInput> inputs;         ///< buffers whose initial values the pages show beside this one's
+
+    std::uint64_t scalars() const { return count * type.lanes; }
+};
+
+enum class CommandKind { Create, Write, Read, Map, Unmap, HostCopy, HostEdit, Copy, Launch };
+constexpr auto namesOf(CommandKind) {
+    return std::array{"create", "write", "read", "map", "unmap", "host_copy", "host_edit", "copy", "launch"};
+}
+
+/// Where a time comes from: event profiling, or the host's clock.
+enum class Clock { Device, Wall };
+constexpr auto namesOf(Clock) {
+    return std::array{"device", "wall"};
+}
+
+/// One thing that the verdict pass did. Times count from the start of the pass.
+struct Command {
+    CommandKind kind = CommandKind::Launch;
+    std::string label;                ///< the kernel or the buffer
+    std::optional<std::size_t> queue; ///< nothing for work that the host does itself
+    std::optional<std::size_t> step;  ///< nothing for the uploads before the steps and the downloads after them
+    Clock clock = Clock::Device;
+    std::optional<std::int64_t> queuedNs;
+    std::optional<std::int64_t> submitNs;
+    std::optional<std::int64_t> startNs;
+    std::optional<std::int64_t> endNs;
+    std::optional<std::int64_t> wallNs;    ///< the duration by the host's clock, where event profiling gave none
+    std::optional<std::int64_t> wallEndNs; ///< when that duration ended
+    std::int64_t callStartNs = 0;          ///< when the host made the call
+    std::int64_t callEndNs = 0;
+    std::optional<std::uint64_t> bytes;
+    std::optional<double> flops;
+    std::vector<std::size_t> waits; ///< indices of the commands whose events it waited on
+
+    std::optional<std::int64_t> durationNs() const;
+};
+
+struct QueueReport {
+    std::size_t device = 0; ///< index into Report::devices
+    bool outOfOrder = false;
+    bool profiling = true;
+    /// How far the device's clock may be off the host's in this report. Nothing if they could not be aligned: the
+    /// queue's durations still hold, but its position against other lanes is a guess.
+    std::optional<std::int64_t> clockErrorNs;
+};
+
+/// One launch step's time over the timing passes.
+struct KernelTiming {
+    std::string name;
+    std::size_t step = 0;
+    Clock clock = Clock::Device;
+    std::size_t samples = 0;
+    std::optional<std::int64_t> medianNs;
+    std::optional<std::int64_t> minNs;
+    std::optional<std::int64_t> deviationNs; ///< median absolute deviation
+};
+
+/// All that comes back from a build or a run. It holds no bulk data, so it outlives the runner.
+struct Report {
+    Status status = Status::Invalid;
+    std::vector<DeviceSummary> devices;
+    std::vector<QueueReport> queues;
+    std::vector<Diagnostic> diagnostics;
+    std::optional<BuildResult> build;
+    std::vector<Result> results;
+    std::vector<Command> commands;
+    std::vector<KernelTiming> kernels;
+    std::string output;
+
+    static Report of(const Failure& failure);
+    void fail(const Failure& failure);
+    std::size_t count(Severity severity) const;
+};
+
+} // namespace clwb

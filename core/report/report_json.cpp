@@ -1,0 +1,142 @@
+#include "core/report/report_json.h"
+
+#include "core/report/common_fields.h"
+
+namespace clwb {
+
+void fields(auto& field, KernelParameter& value) {
+    field("name", value.name);
+    field("kind", value.kind);
+    field("type_name", value.typeName);
+    field("type", value.type);
+    field("writable", value.writable);
+}
+
+void fields(auto& field, KernelSignature& value) {
+    field("name", value.name);
+    field("parameters", value.parameters);
+}
+
+void fields(auto& field, BuildResult& value) {
+    field("succeeded", value.succeeded);
+    field("cached", value.cached);
+    field("duration_ns", value.durationNs);
+    field("log", value.log);
+    field("kernels", value.kernels);
+}
+
+void fields(auto& field, Mismatch& value) {
+    field("index", value.index);
+    field("got", value.got);
+    field("want", value.want);
+}
+
+void fields(auto& field, Tolerance& value) {
+    field.ifSet("abs", value.abs);
+    field.ifSet("rel", value.rel);
+    field.ifSet("ulp", value.ulp);
+}
+
+void fields(auto& field, ResultInput& value) {
+    field("name", value.name);
+    field("type", value.type);
+}
+
+void fields(auto& field, Result& value) {
+    field("name", value.name);
+    field("type", value.type);
+    field("count", value.count);
+    field("sum", value.sum);
+    field("head", value.head);
+    field("compared", value.compared);
+    field("mismatches", value.mismatches);
+    field("unwritten", value.unwritten);
+    field("undefined", value.undefined);
+    field("first_mismatch", value.firstMismatch);
+    field("mismatch_sample", value.mismatchSample);
+    field("mismatch_map", value.mismatchMap);
+    field("tolerance", value.tolerance);
+    field("reference_ns", value.referenceNs);
+    field("inputs", value.inputs);
+}
+
+void fields(auto& field, Command& value) {
+    field("kind", value.kind);
+    field("label", value.label);
+    field("queue", value.queue);
+    field("step", value.step);
+    field("clock", value.clock);
+    field("queued_ns", value.queuedNs);
+    field("submit_ns", value.submitNs);
+    field("start_ns", value.startNs);
+    field("end_ns", value.endNs);
+    field.ifSet("wall_ns", value.wallNs);
+    field.ifSet("wall_end_ns", value.wallEndNs);
+    field("call_start_ns", value.callStartNs);
+    field("call_end_ns", value.callEndNs);
+    field.ifSet("bytes", value.bytes);
+    field.ifSet("flops", value.flops);
+    field("waits", value.waits);
+}
+
+void fields(auto& field, QueueReport& value) {
+    field("device", value.device);
+    field("out_of_order", value.outOfOrder);
+    field("profiling", value.profiling);
+    field("clock_error_ns", value.clockErrorNs);
+}
+
+void fields(auto& field, KernelTiming& value) {
+    field("name", value.name);
+    field("step", value.step);
+    field("clock", value.clock);
+    field("samples", value.samples);
+    field("median_ns", value.medianNs);
+    field("min_ns", value.minNs);
+    field("deviation_ns", value.deviationNs);
+}
+
+void fields(auto& field, Report& value) {
+    int format = 1;
+    field("format", format);
+    field("status", value.status);
+    field("devices", value.devices);
+    field("queues", value.queues);
+    field("diagnostics", value.diagnostics);
+    field("build", value.build);
+    field("results", value.results);
+    field("commands", value.commands);
+    field("kernels", value.kernels);
+    field("output", value.output);
+}
+
+void fields(auto& field, PageRow& value) {
+    field("got", value.got);
+    field("want", value.want);
+    field.ifSet("mismatch", value.mismatch);
+    field.ifSet("unwritten", value.unwritten);
+    field("inputs", value.inputs);
+}
+
+void fields(auto& field, Page& value) {
+    field("first", value.first);
+    field("rows", value.rows);
+}
+
+Json toJson(const Report& report) {
+    return encode(report);
+}
+
+Report reportFromJson(const Json& json) {
+    return decoded<Report>(json);
+}
+
+Json toJson(const Page& page) {
+    return encode(page);
+}
+
+Page pageFromJson(const Json& json) {
+    return decoded<Page>(json);
+}
+
+} // namespace clwb

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/base/json.h"
+#include "core/report/page.h"
+#include "core/report/report.h"
+
+namespace clwb {
+
+// The public JSON of `--json`, which the runner's replies use too. Reading throws a std::exception for other JSON.
+
+Json toJson(const Report& report);
+Report reportFromJson(const Json& json);
+
+Json toJson(const Page& page);
+Page pageFromJson(const Json& json);
+
+} // namespace clwb

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/report/report.h"
+
+namespace clwb {
+
+/// One line of the timings, as the window and the terminal show them.
+struct TimingRow {
+    enum class Kind { Transfer, Kernel, Host };
+
+    Kind kind = Kind::Transfer;
+    std::string what;
+    std::string where;
+    std::optional<std::int64_t> durationNs;
+    std::string note;
+};
+
+/// The verdict pass's commands, with each kernel's median in place of its first launch, then the host's references.
+std::vector<TimingRow> timingRows(const Report& report);
+
+} // namespace clwb

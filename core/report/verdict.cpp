@@ -1,0 +1,112 @@
+#include "core/report/verdict.h"
+
+#include "core/base/format.h"
+#include "core/base/wording.h"
+
+#include <algorithm>
+
+namespace clwb {
+namespace {
+
+std::string headlineOf(Status status) {
+    constexpr std::array headlines{"Cannot run",   "Build failed", "Kernel fault", "Crashed",    "Timed out", "Stopped",
+                                   "Driver error", "Mismatch",     "Passed",       "Unverified", "Built"};
+    static_assert(headlines.size() == namesOf(Status{}).size());
+    return headlines[static_cast<std::size_t>(status)];
+}
+
+std::uint64_t total(const Report& report, std::uint64_t Result::*field) {
+    std::uint64_t sum = 0;
+    for (const Result& result : report.results)
+        sum += result.*field;
+    return sum;
+}
+
+std::string firstError(const Report& report) {
+    const auto error = std::ranges::find(report.diagnostics, Severity::Error, &Diagnostic::severity);
+    if (error == report.diagnostics.end())
+        return report.diagnostics.empty() ? std::string() : report.diagnostics.front().message;
+    const std::size_t others = report.count(Severity::Error) - 1;
+    return (error->line > 0 ? formatted("line {}: ", error->line) : "") + error->message +
+           (others > 0 ? formatted(" (and {})", counted(others, "more error")) : "");
+}
+
+std::string mismatchText(const Report& report) {
+    std::string text = formatted("{} of {} differ from the host", grouped(total(report, &Result::mismatches)),
+                                 grouped(total(report, &Result::compared)));
+    for (const Result& result : report.results)
+        if (const auto& first = result.firstMismatch)
+            return text + formatted("; {}[{}] is {}, not {}", result.name, first->index,
+                                    result.unwritten == result.mismatches ? "unwritten"
+                                                                          : scalarText(result.type.scalar, first->got),
+                                    scalarText(result.type.scalar, first->want));
+    return text;
+}
+
+std::string timingText(const Report& report) {
+    double median = 0, deviation = 0;
+    bool wallClock = false;
+    for (const KernelTiming& kernel : report.kernels) {
+        median += static_cast<double>(kernel.medianNs.value_or(0));
+        deviation += static_cast<double>(kernel.deviationNs.value_or(0));
+        wallClock = wallClock || kernel.clock == Clock::Wall;
+    }
+    if (median <= 0)
+        return {};
+    const std::size_t launches = report.kernels.size();
+    return formatted(" · {} {}{}{}", launches == 1 ? "kernel" : formatted("{} kernels sum to", launches),
+                     durationText(median),
+                     report.kernels.front().samples > 2 ? formatted(" ±{:.0f}%", 100 * deviation / median) : "",
+                     wallClock ? " (wall clock)" : "");
+}
+
+std::string detailOf(const Report& report) {
+    switch (report.status) {
+    case Status::Passed:
+        return formatted("{0} of {0} match the host", grouped(total(report, &Result::compared))) + timingText(report);
+    case Status::Mismatch:
+        return mismatchText(report) + timingText(report);
+    case Status::Unverified:
+        return (std::ranges::any_of(report.results, &Result::undefined)
+                    ? "nothing was compared, since OpenCL leaves these values undefined"
+                    : "nothing was compared; give an output buffer an expectation") +
+               timingText(report);
+    case Status::Built:
+        return counted(report.build ? report.build->kernels.size() : 0, "kernel");
+    default:
+        return firstError(report);
+    }
+}
+
+} // namespace
+
+Verdict verdictOf(const Report& report) {
+    const std::size_t warnings = report.count(Severity::Warning);
+    return {headlineOf(report.status), detailOf(report) + (warnings > 0 ? " · " + counted(warnings, "warning") : "")};
+}
+
+std::string commandText(const Command& command) {
+    std::string kind = nameOf(command.kind);
+    std::ranges::replace(kind, '_', ' ');
+    return kind + " " + command.label;
+}
+
+std::string comparisonText(const Result& result) {
+    if (result.undefined)
+        return "undefined, so not judged";
+    if (result.compared == 0)
+        return "not compared";
+    return formatted("{} of {} {}", grouped(result.mismatches > 0 ? result.mismatches : result.compared),
+                     grouped(result.compared), result.mismatches > 0 ? "differ" : "match");
+}
+
+std::string toleranceText(const Tolerance& tolerance) {
+    std::vector<std::string> rules;
+    if (tolerance.abs || tolerance.rel)
+        rules.push_back(formatted("{:.3g} + {:.3g}·|host|", tolerance.abs.value_or(0), tolerance.rel.value_or(0)));
+    if (tolerance.ulp)
+        rules.push_back(formatted("{} ULP", *tolerance.ulp));
+    return "within " + joined(rules, " or ");
+}
+
+} // namespace clwb

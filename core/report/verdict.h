@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/report/report.h"
+
+namespace clwb {
+
+/// A report in one line, as the window and the terminal show it.
+struct Verdict {
+    std::string headline; ///< "Passed"
+    std::string detail;   ///< "2,048 of 2,048 match the host · kernel 12.4 µs ±2%"
+};
+
+Verdict verdictOf(const Report& report);
+
+/// "write b", "launch vector_add".
+std::string commandText(const Command& command);
+
+/// How a result compared: "2,048 of 2,048 match", "not compared".
+std::string comparisonText(const Result& result);
+
+/// "within 1e-05 + 1e-05·|host|", "within 4 ULP".
+std::string toleranceText(const Tolerance& tolerance);
+
+} // namespace clwb
