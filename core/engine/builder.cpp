@@ -1,0 +1,84 @@
+#include "core/engine/builder.h"
+
+#include "core/base/files.h"
+#include "core/base/format.h"
+#include "core/base/wording.h"
+#include "core/diagnostics/build_log.h"
+#include "core/engine/type_probe.h"
+
+#include <algorithm>
+#include <chrono>
+
+namespace clwb {
+namespace {
+
+constexpr std::size_t mostKept = 16;
+
+/// The user's headers, written to a folder whose path has no space, since no quoting of -I works on every driver.
+class HeaderFolder {
+public:
+    explicit HeaderFolder(const std::vector<SourceFile>& headers) try {
+        if (headers.empty())
+            return;
+        const std::string parent = std::filesystem::temp_directory_path();
+        m_folder.emplace(parent.find_first_of(" \t\"'") == std::string::npos ? parent : "/tmp");
+        for (std::size_t i = 0; i < headers.size(); ++i)
+            writeScratchFile(m_folder->path() / headerFileName(i), headers[i].text);
+    } catch (const std::runtime_error& error) {
+        refuse(Code::FileError, {},
+               formatted("the headers cannot be written for the compiler ({}): set TMPDIR to a "
+                         "folder where you may write",
+                         error.what()));
+    }
+
+    std::string option() const { return m_folder ? " -I " + m_folder->path().string() : ""; }
+
+private:
+    std::optional<TemporaryFolder> m_folder;
+};
+
+} // namespace
+
+Builder::Builder(Context context, std::vector<Device> devices)
+    : m_context(std::move(context)), m_devices(std::move(devices)) {}
+
+const Build& Builder::build(const ProgramText& text, const ProgressSink& progress) {
+    std::string key = text.key();
+    const auto found =
+        std::ranges::find(m_recent, key, [](const auto& entry) -> const std::string& { return entry.first; });
+    if (found != m_recent.end()) {
+        m_recent.splice(m_recent.begin(), m_recent, found);
+        found->second.result.cached = true;
+        return found->second;
+    }
+
+    progress({"building the kernel"});
+    const HeaderFolder headers(text.headers());
+    const std::string options = text.options() + headers.option();
+    const auto start = std::chrono::steady_clock::now();
+    Build build{Program(m_context, m_devices, text.text(), options)};
+    build.result = {.succeeded = build.program.isBuilt(),
+                    .durationNs = std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count(),
+                    .log = build.program.log()};
+    if (build.program.rejectedOptions()) {
+        build.diagnostics = {
+            {.code = Code::CompilerMessage,
+             .message = formatted("the driver rejects the build options {}: remove the one it does not know",
+                                  inQuotes(trimmed(text.options()))),
+             .pointer = "/options",
+             .detail = build.result.log}};
+    } else {
+        build.diagnostics = parseBuildLog(build.result.log, !build.result.succeeded);
+    }
+    if (build.result.succeeded) {
+        build.result.kernels = build.program.signatures();
+        resolveTypedefs(build.result.kernels, m_context, m_devices.front(), text.text(), options);
+    }
+
+    m_recent.emplace_front(std::move(key), std::move(build));
+    if (m_recent.size() > mostKept)
+        m_recent.pop_back();
+    return m_recent.front().second;
+}
+
+} // namespace clwb

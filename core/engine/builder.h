@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/diagnostics/program_text.h"
+#include "core/opencl/program.h"
+#include "core/report/progress.h"
+
+#include <list>
+#include <memory>
+
+namespace clwb {
+
+struct Build {
+    Program program;
+    BuildResult result;
+    std::vector<Diagnostic> diagnostics; ///< at the compiler's own places
+};
+
+/// Builds programs for some devices of one context, and keeps the latest.
+class Builder {
+public:
+    Builder(Context context, std::vector<Device> devices);
+
+    const Context& context() const { return m_context; }
+    const std::vector<Device>& devices() const { return m_devices; }
+
+    /// Valid until the next call.
+    const Build& build(const ProgramText& text, const ProgressSink& progress);
+
+private:
+    Context m_context;
+    std::vector<Device> m_devices;
+    std::list<std::pair<std::string, Build>> m_recent;
+};
+
+} // namespace clwb

@@ -1,0 +1,201 @@
+#include "core/engine/engine.h"
+
+#include "core/base/format.h"
+#include "core/engine/builder.h"
+#include "core/engine/output_capture.h"
+#include "core/engine/result_store.h"
+#include "core/engine/stray_writes.h"
+#include "core/engine/timing.h"
+#include "core/experiment/queue_choice.h"
+
+#include <algorithm>
+
+namespace clwb {
+namespace {
+
+Context makeContext(const std::vector<Device>& devices, ContextType type) {
+    if (type == ContextType::FromDevices)
+        return Context::ofDevices(devices);
+    const auto refuseType = [&](const Device& device) {
+        refuse(Code::NoDevice, "/context_type",
+               formatted("a context of type {} does not hold {}: choose another device or context type", nameOf(type),
+                         device.summary.name));
+    };
+    const cl_device_type native = type == ContextType::All   ? CL_DEVICE_TYPE_ALL
+                                  : type == ContextType::Gpu ? CL_DEVICE_TYPE_GPU
+                                                             : CL_DEVICE_TYPE_CPU;
+    if ((devices.front().info<cl_device_type>(CL_DEVICE_TYPE) & native) == 0)
+        refuseType(devices.front());
+    Context context = Context::ofType(devices.front().platform, native);
+    for (const Device& device : devices)
+        if (!context.contains(device))
+            refuseType(device);
+    return context;
+}
+
+void append(std::vector<Diagnostic>& to, const std::vector<Diagnostic>& more) {
+    to.insert(to.end(), more.begin(), more.end());
+}
+
+Status statusOf(const std::vector<Result>& results) {
+    if (std::ranges::any_of(results, &Result::mismatches))
+        return Status::Mismatch;
+    return std::ranges::any_of(results, &Result::compared) ? Status::Passed : Status::Unverified;
+}
+
+/// Runs `work`, and turns what it throws into the report's status.
+template <class Work>
+Report reported(Work work) {
+    Report report;
+    try {
+        work(report);
+    } catch (const Failure& failure) {
+        report.fail(failure);
+    } catch (const std::bad_alloc&) {
+        report.fail({Status::Invalid,
+                     {.code = Code::TooLarge,
+                      .message = "the host ran out of memory: make the buffers smaller",
+                      .pointer = "/buffers"}});
+    }
+    return report;
+}
+
+} // namespace
+
+class Engine::State {
+public:
+    const std::vector<Platform>& platforms(const ProgressSink& progress) {
+        if (!m_platforms) {
+            progress({listingStage});
+            m_platforms = findPlatforms();
+        }
+        return *m_platforms;
+    }
+
+    /// Chooses the devices, and notes them in the report.
+    Builder& builderFor(const Job& job, Report& report, const ProgressSink& progress) {
+        std::vector<Device> machine;
+        std::vector<DeviceSummary> summaries;
+        for (const Platform& platform : platforms(progress)) {
+            for (const Device& device : platform.devices) {
+                machine.push_back(device);
+                summaries.push_back(device.summary);
+            }
+        }
+        const QueueChoice choice = chooseQueues(job.experiment, summaries, job.device);
+        std::vector<Device> devices;
+        for (const std::size_t index : choice.devices) {
+            devices.push_back(machine[index]);
+            report.devices.push_back(summaries[index]);
+        }
+        report.queues = choice.queues;
+        append(report.diagnostics, choice.diagnostics);
+
+        // A new context makes the first build slow, so each is kept.
+        const std::pair key(choice.devices, job.experiment.contextType);
+        if (!m_builders.contains(key)) {
+            progress({"creating the context"});
+            m_builders.emplace(key, Builder(makeContext(devices, key.second), devices));
+        }
+        return m_builders.at(key);
+    }
+
+    static const Program& build(const Job& job, Builder& builder, Report& report, const ProgressSink& progress) {
+        const ProgramText text(job.sources, Scope::of(job.experiment, builder.context().alignmentBytes()).macros);
+        const Build& build = builder.build(text, progress);
+        report.build = build.result;
+        for (Diagnostic diagnostic : build.diagnostics) {
+            text.locate(diagnostic);
+            if (std::ranges::count(report.diagnostics, diagnostic) == 0) // each device has its say
+                report.diagnostics.push_back(std::move(diagnostic));
+        }
+        report.status = build.result.succeeded ? Status::Built : Status::BuildFailed;
+        return build.program;
+    }
+
+    static Setup setUp(const Job& job, const Builder& builder, Plan plan, const Program& program, Report& report) {
+        std::vector<bool> outOfOrder;
+        for (const QueueReport& queue : report.queues)
+            outOfOrder.push_back(queue.outOfOrder);
+        Setup setup{builder.context(), builder.devices(), report.queues, std::move(plan)};
+        setup.schedule = makeSchedule(setup.plan, report.build->kernels, outOfOrder);
+        append(report.diagnostics, setup.schedule.warnings);
+        checkLimits(setup, program, job.experiment.guard);
+        return setup;
+    }
+
+    void execute(const Job& job, Setup& setup, Report& report, const ProgressSink& progress) {
+        const HostData data(setup, m_compiler, progress);
+        Execution execution(setup, data, progress);
+        OutputCapture output;
+        const Readings readings = execution.verdictPass(report);
+        report.output = output.finish();
+
+        const std::vector<Diagnostic> strayWrites = findStrayWrites(setup, data, readings);
+        report.diagnostics.insert(report.diagnostics.begin(), strayWrites.begin(), strayWrites.end());
+        results = ResultStore(setup, data, readings, report, progress);
+        report.status = strayWrites.empty() ? statusOf(report.results) : Status::KernelFault;
+
+        const OutputCapture repeatedOutput;
+        report.kernels = timeKernels(execution, report.commands, strayWrites.empty() ? job.samples : 0,
+                                     beginStage(progress, stepsStage(setup.plan) + " again, for timing"));
+    }
+
+    ResultStore results;
+
+private:
+    std::optional<std::vector<Platform>> m_platforms;
+    std::map<std::pair<std::vector<std::size_t>, ContextType>, Builder> m_builders;
+    CCompiler m_compiler;
+};
+
+Engine::Engine() : m_state(std::make_unique<State>()) {}
+
+Engine::~Engine() = default;
+
+DeviceListing Engine::listDevices(const ProgressSink& progress) {
+    try {
+        return describePlatforms(m_state->platforms(progress));
+    } catch (const Failure& failure) {
+        return {.diagnostics = {failure.diagnostic}};
+    }
+}
+
+Report Engine::check(const Job& job, const ProgressSink& progress) {
+    return reported([&](Report& report) {
+        // The build comes first, so that the editor gets its marks even while a form is half filled in.
+        Builder& builder = m_state->builderFor(job, report, progress);
+        const Program& program = State::build(job, builder, report, progress);
+        Plan plan = makePlan(job.experiment, builder.context().alignmentBytes());
+        for (const PlannedBuffer& buffer : plan.buffers)
+            if (const auto misaligned = misalignment(plan, buffer))
+                report.diagnostics.push_back(*misaligned);
+        if (program.isBuilt())
+            State::setUp(job, builder, std::move(plan), program, report);
+    });
+}
+
+Report Engine::run(const Job& job, const ProgressSink& progress) {
+    m_state->results = {};
+    return reported([&](Report& report) {
+        Builder& builder = m_state->builderFor(job, report, progress);
+        Plan plan = makePlan(job.experiment, builder.context().alignmentBytes());
+        if (plan.steps.empty())
+            refuse("/steps", "the experiment has no step, so there is nothing to run: add a launch");
+        const Program& program = State::build(job, builder, report, progress);
+        if (!program.isBuilt())
+            return;
+        Setup setup = State::setUp(job, builder, std::move(plan), program, report);
+        m_state->execute(job, setup, report, progress);
+    });
+}
+
+Page Engine::page(std::size_t result, std::uint64_t first, std::uint64_t count) const {
+    return m_state->results.page(result, first, count);
+}
+
+std::optional<std::uint64_t> Engine::findMismatch(std::size_t result, std::uint64_t from, bool forward) const {
+    return m_state->results.findMismatch(result, from, forward);
+}
+
+} // namespace clwb

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/experiment/job.h"
+#include "core/report/device_listing.h"
+#include "core/report/page.h"
+#include "core/report/progress.h"
+
+#include <memory>
+
+namespace clwb {
+
+/// Experiment in, Report out. It loads the drivers into this process and runs the user's code there, so anything can
+/// happen to the process: see Client. Contexts, programs and the last run's values are kept. Use it from one thread.
+class Engine {
+public:
+    Engine();
+    ~Engine();
+
+    DeviceListing listDevices(const ProgressSink& progress);
+    /// Builds, and makes every check that needs no memory. None of the user's code runs. `built` means all is well.
+    Report check(const Job& job, const ProgressSink& progress);
+    Report run(const Job& job, const ProgressSink& progress);
+
+    // Of the last run. `result` is an index into its results; both throw std::out_of_range for another.
+    Page page(std::size_t result, std::uint64_t first, std::uint64_t count) const;
+    std::optional<std::uint64_t> findMismatch(std::size_t result, std::uint64_t from, bool forward) const;
+
+private:
+    class State;
+    std::unique_ptr<State> m_state;
+};
+
+} // namespace clwb

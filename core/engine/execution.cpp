@@ -1,0 +1,273 @@
+#include "core/engine/execution.h"
+
+#include "core/base/format.h"
+#include "core/engine/transfers.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace clwb {
+
+std::string stepsStage(const Plan& plan) {
+    std::vector<std::string> kernels;
+    for (const PlannedStep& step : plan.steps)
+        if (step.spec.kind == StepKind::Launch && std::ranges::count(kernels, step.spec.target) == 0)
+            kernels.push_back(step.spec.target);
+    if (kernels.empty())
+        return "running the steps";
+    return formatted("running the kernel{} {}", kernels.size() == 1 ? "" : "s", joined(kernels));
+}
+
+Execution::Execution(Setup& setup, const HostData& data, const ProgressSink& progress)
+    : m_setup(setup), m_data(data), m_progress(progress), m_memories(setup.plan.buffers.size()) {
+    for (const QueueReport& queue : setup.queues)
+        m_queues.emplace_back(setup.context, setup.devices[queue.device], queue.outOfOrder, queue.profiling);
+    m_readings.buffers.resize(m_memories.size());
+    m_readings.guards.resize(m_memories.size());
+    m_readings.snapshots.resize(setup.plan.steps.size());
+}
+
+Execution::~Execution() {
+    // After an error, commands may still be using the host's arrays.
+    for (const Queue& queue : m_queues)
+        queue.handle().finish();
+    m_setup.launches.clear(); // some drivers' kernels keep their arguments alive
+    while (!m_memories.empty())
+        m_memories.pop_back();
+}
+
+Region Execution::valuesOf(std::size_t buffer) const {
+    return {m_memories[buffer], 0, m_setup.plan.buffers[buffer].sizeBytes()};
+}
+
+Region Execution::guardOf(std::size_t root) const {
+    return {m_memories[root], m_setup.plan.buffers[root].sizeBytes(), m_data.initialArray(root).guard().sizeBytes()};
+}
+
+void Execution::finishQueues() const {
+    for (const Queue& queue : m_queues)
+        queue.finish();
+}
+
+void Execution::createRoot(Recorder& recorder, std::size_t root) {
+    const PlannedBuffer& buffer = m_setup.plan.buffers[root];
+    const Context& context = m_setup.context;
+    const ArrayView host = m_data.hostArray(root).withGuard();
+    const auto create = [&] {
+        m_memories[root] = buffer.image
+                               ? Memory::image2d(context, buffer.name, buffer.flags, *buffer.image, host.data)
+                               : Memory::buffer(context, buffer.name, buffer.flags, host.sizeBytes(), host.data);
+    };
+    const bool takesPointer = buffer.flags.takesHostPointer();
+    if (takesPointer) {
+        recorder.onHost({.kind = CommandKind::Create, .label = buffer.name, .bytes = buffer.sizeBytes()}, create);
+    } else {
+        create();
+        putUntimed(context, m_queues[0], guardOf(root), m_data.initialArray(root).guard().data);
+    }
+    const std::byte* values = m_data.initial(root).data;
+    if (buffer.upload != Via::Default || (!takesPointer && buffer.fill && buffer.flags.hostMayWrite()))
+        recorder.wait(upload(recorder, {.queue = 0}, valuesOf(root), values, buffer.upload));
+    else if (!takesPointer)
+        putUntimed(context, m_queues[0], valuesOf(root), values);
+}
+
+void Execution::createViews(Report& report) {
+    const Plan& plan = m_setup.plan;
+    for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
+        const PlannedBuffer& buffer = plan.buffers[i];
+        if (buffer.origin == PlannedBuffer::Origin::Alias) {
+            m_memories[i] = m_memories[buffer.source];
+            m_memories[i].name = buffer.name;
+        }
+        if (buffer.origin != PlannedBuffer::Origin::SubBuffer)
+            continue;
+        std::optional<Diagnostic> misaligned = misalignment(plan, buffer);
+        try {
+            m_memories[i] = m_memories[buffer.root].subBuffer(buffer.name, buffer.ownFlags, buffer.offsetBytes(),
+                                                              buffer.sizeBytes());
+        } catch (const OpenClError& error) {
+            if (!misaligned || error.code != CL_MISALIGNED_SUB_BUFFER_OFFSET)
+                throw;
+            misaligned->severity = Severity::Error;
+            misaligned->detail = error.diagnostic.message;
+            throw Failure(Status::Invalid, *misaligned);
+        }
+        if (misaligned) {
+            misaligned->message += ". This driver accepts it, but others refuse it, so the code is not portable";
+            report.diagnostics.push_back(*misaligned);
+        }
+    }
+}
+
+void Execution::setArguments() {
+    for (std::size_t step = 0; step < m_setup.launches.size(); ++step) {
+        cl::Kernel& kernel = m_setup.launches[step].kernel;
+        cl_uint index = 0;
+        for (const BoundArgument& argument : m_setup.schedule.steps[step].arguments) {
+            const auto set = [&](std::size_t size, const void* value) {
+                check(kernel.setArg(index++, size, value), "clSetKernelArg", argument.parameter.name);
+            };
+            if (argument.parameter.takesMemory())
+                set(sizeof(cl_mem), argument.buffer ? &m_memories[*argument.buffer].handle() : nullptr);
+            else if (argument.parameter.kind == ParameterKind::Sampler)
+                set(sizeof(cl_sampler), &m_samplers.emplace_back(makeSampler(m_setup.context, argument.sampler))());
+            else if (argument.parameter.kind == ParameterKind::Local)
+                set(argument.localBytes, nullptr);
+            else
+                set(argument.value.size(), argument.value.data());
+        }
+    }
+}
+
+std::size_t Execution::editOnHost(Recorder& recorder, const PlannedStep& step, Command command) {
+    const ArrayView host = m_data.host(step.buffer);
+    if (step.via == Via::Host) {
+        command.kind = CommandKind::HostEdit;
+        return recorder.onHost(std::move(command), [&] {
+            std::memcpy(host.data, m_data.editedValues(step, host).values().data, host.sizeBytes());
+        });
+    }
+    return whileMapped(recorder, std::move(command), valuesOf(step.buffer), MapMode::Edit, CommandKind::HostEdit,
+                       [&](const Mapping& mapping) {
+                           const HostArray current(host.type, host.count);
+                           mapping.copyTo(current.values().data);
+                           mapping.copyFrom(m_data.editedValues(step, current.values()).values().data);
+                       });
+}
+
+std::optional<std::size_t> Execution::runStep(Recorder& recorder, std::size_t index, Command command) {
+    const PlannedStep& step = m_setup.plan.steps[index];
+    if (step.spec.kind == StepKind::Launch) {
+        const Launch& launch = m_setup.launches[index];
+        command.bytes = step.bytes;
+        command.flops = step.flops;
+        return recorder.enqueue(std::move(command), [&](const Queue& queue, const Events& waits) {
+            return queue.launch(launch.kernel, step.spec.target, launch.size, waits);
+        });
+    }
+    const Region region = valuesOf(step.buffer);
+    const ArrayView host = m_data.host(step.buffer);
+    command.bytes = region.sizeBytes;
+    switch (step.spec.kind) {
+    case StepKind::HostEdit:
+        return editOnHost(recorder, step, std::move(command));
+    case StepKind::Upload:
+        return upload(recorder, std::move(command), region, host.data, step.via);
+    case StepKind::Download:
+        return download(recorder, std::move(command), region, host.data, step.via);
+    case StepKind::Copy:
+    case StepKind::Clone:
+        command.kind = CommandKind::Copy;
+        command.label += " to " + m_memories[step.destination].name;
+        return recorder.enqueue(std::move(command), [&](const Queue& queue, const Events& waits) {
+            return queue.copy(region, valuesOf(step.destination), waits);
+        });
+    case StepKind::Snapshot: {
+        HostArray& snapshot = m_readings.snapshots[index];
+        if (!snapshot)
+            snapshot = HostArray(host.type, host.count);
+        std::byte* to = snapshot.values().data;
+        command.kind = CommandKind::HostCopy;
+        if (step.via == Via::Host)
+            return recorder.onHost(std::move(command), [&] { std::memcpy(to, host.data, host.sizeBytes()); });
+        if (region.memory.flags.hostMayRead())
+            return download(recorder, std::move(command), region, to, step.via);
+        return recorder.onHost(std::move(command),
+                               [&] { getUntimed(m_setup.context, m_queues[step.spec.queue], region, to); });
+    }
+    default:
+        return std::nullopt;
+    }
+}
+
+void Execution::runSteps(Recorder& recorder, bool reportsProgress) {
+    const Plan& plan = m_setup.plan;
+    const std::string stage = stepsStage(plan);
+    const auto tell = [&](const Progress& progress) {
+        if (reportsProgress)
+            m_progress(progress);
+    };
+    const std::size_t firstCommand = recorder.size();
+    std::vector<std::optional<std::size_t>> lastCommandOf;
+    for (std::size_t i = 0; i < plan.steps.size(); ++i) {
+        const PlannedStep& step = plan.steps[i];
+        Command command{.label = step.spec.target, .queue = step.spec.queue, .step = i};
+        for (const std::size_t earlier : m_setup.schedule.steps[i].waits)
+            if (lastCommandOf[earlier])
+                command.waits.push_back(*lastCommandOf[earlier]);
+        tell({step.value && command.waits.empty() ? "computing " + step.value.what : stage});
+        lastCommandOf.push_back(runStep(recorder, i, std::move(command)));
+    }
+    // Everything is enqueued by now, on every queue.
+    for (std::size_t i = firstCommand; i < recorder.size(); ++i) {
+        const auto done = static_cast<double>(i - firstCommand) / static_cast<double>(recorder.size() - firstCommand);
+        tell({stage, done > 0 ? std::optional(done) : std::nullopt});
+        recorder.wait(i);
+    }
+    finishQueues();
+}
+
+void Execution::readResults(Recorder& recorder) {
+    const Plan& plan = m_setup.plan;
+    const auto readInto = [&](std::size_t buffer, const HostArray& whole) {
+        const PlannedBuffer& planned = plan.buffers[buffer];
+        std::byte* to = whole.values().slice(planned.firstElement, planned.count).data;
+        if (planned.flags.hostMayRead())
+            recorder.wait(download(recorder, {.queue = 0}, valuesOf(buffer), to, planned.download));
+        else
+            getUntimed(m_setup.context, m_queues[0], valuesOf(buffer), to);
+    };
+    for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
+        const PlannedBuffer& buffer = plan.buffers[i];
+        if (m_setup.isResult(i)) {
+            HostArray& whole = m_readings.buffers[buffer.root];
+            if (!whole) {
+                whole = HostArray(buffer.type, plan.buffers[buffer.root].count);
+                readInto(buffer.root, whole);
+            }
+            if (!buffer.ownsMemory() && buffer.download != Via::Default)
+                readInto(i, whole);
+        }
+        if (m_setup.guardElements[i] > 0) {
+            m_readings.guards[i] = HostArray(buffer.type, m_setup.guardElements[i]);
+            getUntimed(m_setup.context, m_queues[0], guardOf(i), m_readings.guards[i].values().data);
+        }
+    }
+}
+
+Readings Execution::verdictPass(Report& report) {
+    Recorder recorder(m_queues);
+    m_progress({"uploading the buffers"});
+    for (std::size_t i = 0; i < m_memories.size(); ++i)
+        if (m_setup.plan.buffers[i].ownsMemory())
+            createRoot(recorder, i);
+    createViews(report);
+    setArguments();
+    runSteps(recorder, true);
+    m_progress({"downloading the results"});
+    readResults(recorder);
+    report.commands = recorder.collect(report.queues);
+    // Timing passes get snapshot arrays of their own.
+    return std::exchange(m_readings, Readings{.snapshots = std::vector<HostArray>(m_setup.plan.steps.size())});
+}
+
+std::vector<Command> Execution::timingPass() {
+    const Plan& plan = m_setup.plan;
+    for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
+        if (!plan.buffers[i].ownsMemory())
+            continue;
+        const ArrayView initial = m_data.initial(i);
+        const bool hostChanged = m_setup.schedule.writes(plan, i, true);
+        if (hostChanged)
+            std::memcpy(m_data.host(i).data, initial.data, initial.sizeBytes());
+        if (hostChanged || m_setup.schedule.writes(plan, i, false))
+            putUntimed(m_setup.context, m_queues[0], valuesOf(i), initial.data);
+    }
+    Recorder recorder(m_queues);
+    runSteps(recorder, false);
+    std::vector<QueueReport> queues = m_setup.queues;
+    return recorder.collect(queues);
+}
+
+} // namespace clwb

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/engine/host_data.h"
+#include "core/engine/recorder.h"
+
+namespace clwb {
+
+/// What the verdict pass read back.
+struct Readings {
+    std::vector<HostArray> buffers;   ///< the final contents of each root that holds a result
+    std::vector<HostArray> guards;    ///< the final guard of each root that has one
+    std::vector<HostArray> snapshots; ///< for each step
+};
+
+/// The device's side of a run: its queues and memory objects, and the passes over the steps.
+class Execution {
+public:
+    Execution(Setup& setup, const HostData& data, const ProgressSink& progress);
+    ~Execution();
+    Execution(const Execution&) = delete;
+    Execution& operator=(const Execution&) = delete;
+
+    /// Makes and uploads the buffers, runs the steps and reads the results back. Call it once, and first.
+    Readings verdictPass(Report& report);
+    /// Restores what the steps change, outside the timing, and runs them again.
+    std::vector<Command> timingPass();
+
+    const std::vector<Queue>& queues() const { return m_queues; }
+    /// For each of the plan's buffers.
+    const std::vector<Memory>& memories() const { return m_memories; }
+
+private:
+    void createRoot(Recorder& recorder, std::size_t root);
+    void createViews(Report& report);
+    void setArguments();
+    void runSteps(Recorder& recorder, bool reportsProgress);
+    std::optional<std::size_t> runStep(Recorder& recorder, std::size_t index, Command command);
+    std::size_t editOnHost(Recorder& recorder, const PlannedStep& step, Command command);
+    void readResults(Recorder& recorder);
+    void finishQueues() const;
+
+    Region valuesOf(std::size_t buffer) const;
+    Region guardOf(std::size_t root) const;
+
+    Setup& m_setup;
+    const HostData& m_data;
+    const ProgressSink& m_progress;
+    Readings m_readings;
+    std::vector<Queue> m_queues;
+    std::vector<Memory> m_memories;
+    std::vector<cl::Sampler> m_samplers;
+};
+
+/// "running the kernel add"
+std::string stepsStage(const Plan& plan);
+
+} // namespace clwb

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/engine/setup.h"
+#include "core/host/value_source.h"
+#include "core/report/progress.h"
+
+namespace clwb {
+
+/// The host's side of a run: the initial values that expectations see, and the arrays that steps may change.
+class HostData {
+public:
+    /// Compiles every expression and computes the fills. Throws a Failure.
+    HostData(const Setup& setup, CCompiler& compiler, const ProgressSink& progress);
+
+    /// With the guard, for a buffer that owns memory.
+    const HostArray& initialArray(std::size_t root) const { return m_initial[root]; }
+    const HostArray& hostArray(std::size_t root) const { return m_host[root]; }
+
+    ArrayView initial(std::size_t buffer) const;
+    ArrayView host(std::size_t buffer) const;
+
+    /// Empty without an expectation.
+    const ValueSource& expectedOfBuffer(std::size_t buffer) const { return m_bufferExpectations[buffer]; }
+    const ValueSource& expectedOfStep(std::size_t step) const { return m_stepExpectations[step]; }
+    bool readsUnfilled(const PlannedValues& values) const;
+
+    /// A host edit's new values. In its expression the edited buffer is `current`, and others are their host arrays.
+    HostArray editedValues(const PlannedStep& edit, const ArrayView& current) const;
+
+private:
+    ArrayView regionOf(const std::vector<HostArray>& arrays, std::size_t buffer) const;
+
+    const Setup& m_setup;
+    CCompiler& m_compiler;
+    std::vector<HostArray> m_initial;
+    std::vector<HostArray> m_host;
+    std::vector<ValueSource> m_bufferExpectations;
+    std::vector<ValueSource> m_stepExpectations;
+};
+
+/// Reports the fraction of one stage.
+FractionDone beginStage(const ProgressSink& progress, const std::string& stage);
+
+} // namespace clwb

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/base/descriptor.h"
+
+#include <string>
+#include <thread>
+
+namespace clwb {
+
+/// Takes over descriptor 1, where drivers send a kernel's printf, and drains it so that a kernel never blocks on it.
+class OutputCapture {
+public:
+    OutputCapture();
+    ~OutputCapture();
+
+    /// Gives the descriptor back and returns what came, cut at limits::outputBytes with a line that says so.
+    std::string finish();
+
+private:
+    Descriptor m_original;
+    Descriptor m_readEnd;
+    std::string m_text;
+    std::size_t m_totalBytes = 0;
+    std::thread m_reader;
+};
+
+} // namespace clwb

@@ -1,0 +1,214 @@
+#include "core/engine/setup.h"
+
+#include "core/base/format.h"
+#include "core/base/wording.h"
+#include "core/host/host_array.h"
+
+#include <algorithm>
+
+namespace clwb {
+namespace {
+
+constexpr std::uint64_t usualGuardElements = 1024;
+
+std::string sizesText(const std::vector<std::uint64_t>& sizes) {
+    std::vector<std::string> texts;
+    for (const std::uint64_t size : sizes)
+        texts.push_back(grouped(size));
+    return joined(texts, " × ");
+}
+
+std::uint64_t largestDivisor(std::uint64_t of, std::uint64_t atMost) {
+    while (of % atMost != 0)
+        --atMost;
+    return atMost;
+}
+
+Int128 productOf(const std::vector<std::uint64_t>& sizes) {
+    Int128 product = 1;
+    for (const std::uint64_t size : sizes)
+        product = std::min(product * size, Int128{1} << 63);
+    return product;
+}
+
+WorkSize checkedWorkSize(const PlannedStep& step, const KernelLimits& kernel, const Device& device) {
+    WorkSize size{step.global, step.local, step.offset};
+    const std::string& name = step.spec.target;
+    const auto refuseSize = [&](const char* key, const std::string& message) {
+        refuse(Code::BadWorkSize, pointerTo(step.pointer, key), message);
+    };
+    const Int128 indexable = Int128{1} << std::min<cl_uint>(63, device.info<cl_uint>(CL_DEVICE_ADDRESS_BITS));
+    if (productOf(size.global) >= indexable)
+        refuseSize("global", formatted("{} work-items are more than {} can index: launch fewer", sizesText(size.global),
+                                       device.summary.name));
+    if (kernel.requiredSize[0] != 0) {
+        const std::vector<std::uint64_t> all(kernel.requiredSize.begin(), kernel.requiredSize.end());
+        const std::vector<std::uint64_t> required(all.begin(), all.begin() + std::ssize(size.global));
+        if (productOf(required) != productOf(all) || (!size.local.empty() && size.local != required))
+            refuseSize("local",
+                       formatted("{} has reqd_work_group_size({}, {}, {}): launch it with exactly that local size",
+                                 name, all[0], all[1], all[2]));
+        size.local = required; // drivers differ on what an omitted size means here
+    }
+    if (productOf(size.local) > kernel.workGroupSize)
+        refuseSize("local",
+                   formatted("the local size {} is more than the {} work-items that a group of {} can have on {}: "
+                             "make it smaller",
+                             sizesText(size.local), grouped(kernel.workGroupSize), name, device.summary.name));
+    const auto widest = device.info<std::vector<std::size_t>>(CL_DEVICE_MAX_WORK_ITEM_SIZES);
+    for (std::size_t d = 0; d < size.local.size(); ++d) {
+        const std::uint64_t global = size.global[d], local = size.local[d];
+        if (d < widest.size() && local > widest[d])
+            refuseSize("local",
+                       formatted("the local size {} in dimension {} is above the limit of {} on {}: make it smaller",
+                                 grouped(local), d, grouped(widest[d]), device.summary.name));
+        if (global % local != 0)
+            refuseSize("local",
+                       formatted("the local size {} does not divide the global size {}{}: use a local size of {}, "
+                                 "or round the global size up to {} and check the index in the kernel",
+                                 local, global, size.local.size() > 1 ? formatted(" in dimension {}", d) : "",
+                                 largestDivisor(global, local), (global / local + 1) * local));
+    }
+    return size;
+}
+
+void checkKernelMemory(Setup& setup, std::size_t index, const KernelLimits& kernel, const Device& device) {
+    const PlannedStep& step = setup.plan.steps[index];
+    Int128 localBytes = kernel.localBytes;
+    for (const BoundArgument& argument : setup.schedule.steps[index].arguments) {
+        localBytes += argument.localBytes;
+        if (argument.parameter.kind != ParameterKind::Constant || !argument.buffer)
+            continue;
+        const PlannedBuffer& buffer = setup.plan.buffers[*argument.buffer];
+        const auto limit = device.info<cl_ulong>(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
+        if (buffer.sizeBytes() > limit)
+            refuse(
+                Code::TooLarge, buffer.pointer + "/count",
+                formatted("{} has {}, and {} allows {} in constant memory: make it smaller, or declare {} global const",
+                          buffer.name, bytesText(buffer.sizeBytes()), device.summary.name, bytesText(limit),
+                          argument.parameter.name));
+        std::uint64_t& guard = setup.guardElements[buffer.root];
+        guard = std::min(guard, (limit - buffer.sizeBytes()) / buffer.type.sizeBytes());
+    }
+    if (const auto limit = device.info<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE); localBytes > limit)
+        refuse(Code::TooLarge, step.pointer + "/args",
+               formatted("{} needs {} of local memory, and {} has {}: use smaller local arrays", step.spec.target,
+                         bytesText(static_cast<std::uint64_t>(std::min<Int128>(localBytes, UINT64_MAX))),
+                         device.summary.name, bytesText(limit)));
+}
+
+void checkImage(const Setup& setup, const PlannedBuffer& buffer, const Device& device) {
+    const ImageShape& image = *buffer.image;
+    const std::string at = buffer.pointer + "/image";
+    if (!device.summary.images)
+        refuse(at, formatted("{} is an image, and {} has no images: choose another device", buffer.name,
+                             device.summary.name));
+    const auto width = device.info<std::size_t>(CL_DEVICE_IMAGE2D_MAX_WIDTH);
+    const auto height = device.info<std::size_t>(CL_DEVICE_IMAGE2D_MAX_HEIGHT);
+    if (image.width > width || image.height > height)
+        refuse(Code::TooLarge, at,
+               formatted("{} is {} pixels, and {} allows {}: make it smaller", buffer.name,
+                         sizesText({image.width, image.height}), device.summary.name, sizesText({width, height})));
+    if (!supportsImageFormat(setup.context, buffer.flags, image.format))
+        refuse(at, formatted("{} has no images of {} {}: RGBA with FLOAT or UNORM_INT8 works on every device",
+                             device.summary.name, nameOf(image.format.order), nameOf(image.format.channelType)));
+}
+
+void checkAllocations(Setup& setup, const Device& device) {
+    const auto largest = device.info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    std::uint64_t total = 0;
+    for (std::size_t i = 0; i < setup.plan.buffers.size(); ++i) {
+        const PlannedBuffer& buffer = setup.plan.buffers[i];
+        if (!buffer.ownsMemory())
+            continue;
+        if (buffer.image)
+            checkImage(setup, buffer, device);
+        if (buffer.sizeBytes() > largest)
+            refuse(Code::TooLarge, buffer.pointer + "/count",
+                   formatted("{} needs {}, and {} allocates at most {} at once: use at most {}", buffer.name,
+                             bytesText(buffer.sizeBytes()), device.summary.name, bytesText(largest),
+                             counted(largest / buffer.type.sizeBytes(), "element")));
+        setup.guardElements[i] =
+            std::min(setup.guardElements[i], (largest - buffer.sizeBytes()) / buffer.type.sizeBytes());
+        total += buffer.sizeBytes();
+    }
+    if (const auto memory = device.info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE); total > memory)
+        refuse(Code::TooLarge, "/buffers",
+               formatted("the buffers need {} together, and {} has {}: make them smaller", bytesText(total),
+                         device.summary.name, bytesText(memory)));
+}
+
+void checkHostMemory(const Setup& setup) {
+    const bool sharesMemory = setup.devices.front().summary.kind == DeviceKind::Cpu;
+    std::uint64_t total = 0;
+    for (std::size_t i = 0; i < setup.plan.buffers.size(); ++i) {
+        const PlannedBuffer& buffer = setup.plan.buffers[i];
+        const bool driverCopy = buffer.flags.pointer != HostPointer::Use && sharesMemory;
+        if (buffer.ownsMemory())
+            total += buffer.sizeBytes() * (1U + setup.needsHostArray(i) + setup.isResult(i) + driverCopy);
+    }
+    for (const PlannedStep& step : setup.plan.steps)
+        if (step.spec.kind == StepKind::Snapshot)
+            total += setup.plan.buffers[step.buffer].sizeBytes();
+    constexpr std::uint64_t alwaysFits = std::uint64_t{32} << 20;
+    if (const auto available = total > alwaysFits ? availableMemoryBytes() : std::nullopt;
+        available && total > *available)
+        refuse(Code::TooLarge, "/buffers",
+               formatted("the run needs {} of host memory for the buffers and their copies, and {} is free: make them "
+                         "smaller, or close other programs",
+                         bytesText(total), bytesText(*available)));
+}
+
+} // namespace
+
+bool Setup::isResult(std::size_t buffer) const {
+    const PlannedBuffer& own = plan.buffers[buffer];
+    if (own.expect.values || own.download != Via::Default || own.origin == PlannedBuffer::Origin::Clone ||
+        own.origin == PlannedBuffer::Origin::Alias)
+        return true;
+    for (const ScheduledStep& step : schedule.steps)
+        for (const Access& access : step.accesses)
+            if (access.writes && !access.onHost &&
+                (access.buffer == buffer || plan.buffers[access.buffer].root == buffer))
+                return true;
+    return false;
+}
+
+bool Setup::needsHostArray(std::size_t root) const {
+    return plan.buffers[root].flags.pointer == HostPointer::Use || schedule.writes(plan, root, true);
+}
+
+void checkLimits(Setup& setup, const Program& program, bool guard) {
+    const Plan& plan = setup.plan;
+    for (const PlannedBuffer& buffer : plan.buffers)
+        setup.guardElements.push_back(guard && buffer.ownsMemory() && !buffer.image ? usualGuardElements : 0);
+    for (const Device& device : setup.devices)
+        checkAllocations(setup, device);
+    setup.launches.resize(plan.steps.size());
+    for (std::size_t i = 0; i < plan.steps.size(); ++i) {
+        const PlannedStep& step = plan.steps[i];
+        if (step.spec.kind != StepKind::Launch)
+            continue;
+        const Device& device = setup.devices[setup.queues[step.spec.queue].device];
+        const cl::Kernel kernel = program.kernel(step.spec.target);
+        const KernelLimits limits = limitsOf(kernel, device);
+        setup.launches[i] = {kernel, checkedWorkSize(step, limits, device)};
+        checkKernelMemory(setup, i, limits, device);
+    }
+    checkHostMemory(setup);
+}
+
+std::optional<Diagnostic> misalignment(const Plan& plan, const PlannedBuffer& buffer) {
+    const std::uint64_t step = alignmentInElements(plan.scope.alignmentBytes, buffer.type);
+    if (buffer.origin != PlannedBuffer::Origin::SubBuffer || buffer.firstElement % step == 0)
+        return std::nullopt;
+    const std::uint64_t below = buffer.firstElement / step * step;
+    const bool aboveFits = below + step < plan.buffers[buffer.root].count;
+    return Diagnostic{Severity::Warning, Code::MisalignedSubBuffer,
+                      formatted("{} starts at byte {}; this device needs a multiple of {}: use element {}{}",
+                                buffer.name, buffer.offsetBytes(), plan.scope.alignmentBytes, below,
+                                aboveFits ? formatted(" or {}", below + step) : ""),
+                      buffer.pointer + "/first_element"};
+}
+
+} // namespace clwb

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/experiment/schedule.h"
+#include "core/opencl/program.h"
+#include "core/opencl/queue.h"
+
+namespace clwb {
+
+/// A launch step, ready for its arguments.
+struct Launch {
+    cl::Kernel kernel;
+    WorkSize size;
+};
+
+/// An experiment that has passed every check, before any memory is allocated.
+struct Setup {
+    Context context;
+    std::vector<Device> devices;
+    std::vector<QueueReport> queues;
+    Plan plan;
+    Schedule schedule;
+    std::vector<Launch> launches;             ///< for each step; empty for the other kinds
+    std::vector<std::uint64_t> guardElements; ///< for each buffer
+
+    /// Whether a buffer is one of the report's results.
+    bool isResult(std::size_t buffer) const;
+    /// Whether a buffer that owns memory needs a host array apart from its initial values.
+    bool needsHostArray(std::size_t root) const;
+};
+
+/// Holds the plan against the devices' and the kernels' limits, which drivers report vaguely or not at all, and fills
+/// in the launches and the guards. Throws a Failure that gives the rule and valid values.
+void checkLimits(Setup& setup, const Program& program, bool guard);
+
+/// The message for a sub-buffer that does not start where the context needs it to, if this is one.
+std::optional<Diagnostic> misalignment(const Plan& plan, const PlannedBuffer& buffer);
+
+} // namespace clwb

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/engine/recorder.h"
+#include "core/experiment/experiment.h"
+
+namespace clwb {
+
+// Recorded transfers. `command` gives the queue, the step and the waits; the result is the last command's index. A
+// write or a read only enqueues, while a map has to wait for the mapping.
+
+std::size_t upload(Recorder& recorder, Command command, const Region& to, const std::byte* from, Via via);
+std::size_t download(Recorder& recorder, Command command, const Region& from, std::byte* to, Via via);
+/// Maps, does `work` as a host command of this kind, and unmaps.
+std::size_t whileMapped(Recorder& recorder, Command command, const Region& region, MapMode mode, CommandKind kind,
+                        const std::function<void(const Mapping&)>& work);
+
+// Transfers that only the tool needs. They block, are not recorded, and go through a staging buffer where the
+// host-access flags forbid the direct way.
+
+void putUntimed(const Context& context, const Queue& queue, const Region& to, const std::byte* from);
+void getUntimed(const Context& context, const Queue& queue, const Region& from, std::byte* to);
+
+} // namespace clwb

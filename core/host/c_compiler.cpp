@@ -1,0 +1,121 @@
+#include "core/host/c_compiler.h"
+
+#include "core/base/child_process.h"
+#include "core/base/files.h"
+#include "core/base/format.h"
+#include "core/base/hash.h"
+#include "core/base/wording.h"
+#include "core/diagnostics/build_log.h"
+
+#include <algorithm>
+#include <csignal>
+#include <dlfcn.h>
+
+namespace clwb {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr std::size_t mostLoaded = 256;
+constexpr std::size_t mostCached = 1000;
+
+std::vector<std::string> compilerCommand() {
+    const char* chosen = std::getenv("CC");
+    std::vector<std::string> command = splitWords(chosen ? chosen : "");
+    if (command.empty())
+        command = {"cc"};
+    for (const char* flag :
+         {"-O3", "-fwrapv", "-ffp-contract=off", "-fno-math-errno", "-w", "-pipe", "-shared", "-fPIC"})
+        command.emplace_back(flag);
+    return command;
+}
+
+std::shared_ptr<void> load(const fs::path& library, const char* symbol) {
+    void* handle = ::dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
+    if (!handle)
+        return nullptr;
+    const std::shared_ptr<void> owner(handle, ::dlclose);
+    void* address = ::dlsym(handle, symbol);
+    return address ? std::shared_ptr<void>(owner, address) : nullptr;
+}
+
+void build(std::vector<std::string> command, const std::string& source, const fs::path& library,
+           const std::string& pointer, const std::string& what) {
+    const auto refuseCompiler = [&](const std::string& cause) {
+        refuse(Code::NoCompiler, pointer,
+               formatted("{} needs a C compiler, and {} {}. Install one (on Debian: apt install gcc libc6-dev) or name "
+                         "it in CC. Numbers, lists and random fills need none",
+                         what, inQuotes(command.front()), cause));
+    };
+    const TemporaryFolder folder(library.parent_path());
+    const fs::path input = folder.path() / "values.c", output = folder.path() / "values.so";
+    writeScratchFile(input, source);
+    command.insert(command.end(), {"-o", output, input, "-lm"});
+    std::optional<ChildProcess> compiler;
+    try {
+        compiler.emplace(command, Environment{{"LC_ALL", "C"}});
+    } catch (const std::runtime_error& error) {
+        refuseCompiler(formatted("could not be started ({})", error.what()));
+    }
+    std::string log;
+    std::array<char, 4096> block{};
+    while (const std::size_t count = compiler->errors().readSome(block.data(), block.size()))
+        log.append(block.data(), count);
+    if (compiler->wait().succeeded() && fs::exists(output)) {
+        fs::rename(output, library);
+        return;
+    }
+    const auto messages = parseBuildLog(log, true);
+    const Diagnostic& error = *std::ranges::find(messages, Severity::Error, &Diagnostic::severity);
+    if (error.file != input || error.message.find(".h") != std::string::npos)
+        refuseCompiler(formatted("does not work ({})", log.empty() ? compiler->wait().text() : error.message));
+    refuse(pointer, formatted("{} is not valid C: {}", what, error.message));
+}
+
+} // namespace
+
+std::shared_ptr<void> CCompiler::compile(const std::string& source, const char* symbol, const std::string& pointer,
+                                         const std::string& what) {
+    if (const auto found = m_loaded.find(source); found != m_loaded.end())
+        return found->second;
+    if (m_loaded.size() >= mostLoaded)
+        m_loaded.clear();
+    const std::vector<std::string> command = compilerCommand();
+    const std::string key = joined(command, " ") + "\n" + source;
+    try {
+        const fs::path library =
+            cacheFolder("host-code") / formatted("{:016x}{:016x}.so", hashText(key), std::hash<std::string>()(key));
+        auto address = load(library, symbol);
+        if (!address) {
+            pruneFolder(library.parent_path(), 1, mostCached);
+            build(command, source, library, pointer, what);
+            address = load(library, symbol);
+        }
+        if (!address) {
+            const char* cause = ::dlerror();
+            throw std::runtime_error(cause ? cause : "the compiled code does not load");
+        }
+        return m_loaded[source] = address;
+    } catch (const std::runtime_error& error) {
+        refuse(
+            Code::FileError, pointer,
+            formatted("{} cannot be compiled into the cache ({}): set XDG_CACHE_HOME to a folder where you may write "
+                      "and run programs",
+                      what, error.what()));
+    }
+}
+
+struct SavedAction {
+    struct sigaction action;
+};
+
+DivisionTrap::DivisionTrap() : m_saved(std::make_unique<SavedAction>()) {
+    struct sigaction standard {};
+    standard.sa_handler = SIG_DFL;
+    ::sigaction(SIGFPE, &standard, &m_saved->action);
+}
+
+DivisionTrap::~DivisionTrap() {
+    ::sigaction(SIGFPE, &m_saved->action, nullptr);
+}
+
+} // namespace clwb

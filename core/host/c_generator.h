@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/experiment/plan.h"
+
+#include <cstdint>
+
+namespace clwb {
+
+/// The first read outside an array that generated code was kept from making.
+struct IndexFault {
+    std::int64_t input = -1; ///< position in PlannedValues::inputs; negative if there was no fault
+    std::int64_t index = 0;
+    std::int64_t i = 0;
+};
+
+/// Writes the scalars from `first` on to `out`, packed. `arrays` and `lengths` follow PlannedValues::inputs.
+using GeneratedFunction = void (*)(void* out, std::int64_t first, std::int64_t count, const void* const* arrays,
+                                   const std::int64_t* lengths, const std::uint64_t* params, IndexFault* fault);
+
+/// C for one expression. Sizes and params are passed in, so changing them needs no new compilation.
+struct GeneratedCode {
+    static constexpr const char* symbol = "clwb_values";
+
+    std::string source;
+    std::vector<std::uint64_t> params; ///< the bits of each
+};
+
+/// No name or text of the user's reaches the source, other than literals, operators and known functions.
+GeneratedCode generateC(const Plan& plan, const PlannedValues& values, const PlannedBuffer& target);
+
+} // namespace clwb

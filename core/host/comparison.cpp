@@ -1,0 +1,239 @@
+#include "core/host/comparison.h"
+
+#include "core/base/hash.h"
+#include "core/base/scalar_dispatch.h"
+#include "core/host/markers.h"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <cstring>
+#include <mutex>
+
+namespace clwb {
+namespace {
+
+constexpr std::uint64_t headScalars = 16;
+constexpr std::size_t sampledMismatches = 100;
+constexpr std::uint64_t mapStretches = 256;
+
+enum class Outcome : std::uint8_t { Match, Skipped, Mismatch, Unwritten };
+
+bool isWrong(Outcome outcome) {
+    return outcome >= Outcome::Mismatch;
+}
+
+template <class T>
+std::uint64_t bitsOf(const T& value) {
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, &value, sizeof value);
+    return bits;
+}
+
+bool isClose(ScalarKind kind, double got, double want, const Tolerance& tolerance) {
+    if (!std::isfinite(got) || !std::isfinite(want))
+        return got == want || (std::isnan(got) && std::isnan(want));
+    return std::abs(got - want) <= tolerance.abs.value_or(0) + tolerance.rel.value_or(0) * std::abs(want) ||
+           (tolerance.ulp && ulpDistance(kind, got, want) <= *tolerance.ulp);
+}
+
+template <class T>
+void judge(ScalarKind kind, const T* got, const T* want, const Comparison::Rules& rules,
+           std::vector<Outcome>& outcomes) {
+    const std::uint64_t poison = poisonBits(kind);
+    const bool skipsPoison = rules.expectsFromPoison && !hasShortPoison(kind);
+    for (std::size_t k = 0; k < outcomes.size(); ++k) {
+        if (skipsPoison && bitsOf(want[k]) == poison) {
+            outcomes[k] = Outcome::Skipped;
+        } else if constexpr (std::is_integral_v<T>) {
+            const auto initial = static_cast<T>(bitsOf(want[k]) == poison ? ~poison : poison);
+            if (got[k] != want[k])
+                outcomes[k] = rules.startedAsPoison && got[k] == initial ? Outcome::Unwritten : Outcome::Mismatch;
+        } else if (bitsOf(got[k]) == poison) {
+            outcomes[k] = rules.startedAsPoison ? Outcome::Unwritten : Outcome::Mismatch;
+        } else if (!isClose(kind, static_cast<double>(got[k]), static_cast<double>(want[k]), rules.tolerance)) {
+            outcomes[k] = Outcome::Mismatch;
+        }
+    }
+}
+
+/// The sum of one chunk, which is too short to overflow 64 bits with narrower integers.
+template <class T>
+Number sumOf(const T* values, std::uint64_t count) {
+    if constexpr (std::is_integral_v<T>) {
+        std::conditional_t<sizeof(T) == 8, Int128, std::int64_t> sum = 0;
+        for (std::uint64_t k = 0; k < count; ++k)
+            sum += values[k];
+        return sum;
+    } else {
+        std::array<double, 8> sums{};
+        std::uint64_t k = 0;
+        for (; k + sums.size() <= count; k += sums.size())
+            for (std::size_t lane = 0; lane < sums.size(); ++lane)
+                sums[lane] += static_cast<double>(values[k + lane]);
+        double sum = 0;
+        for (; k < count; ++k)
+            sum += static_cast<double>(values[k]);
+        for (const double part : sums)
+            sum += part;
+        return sum;
+    }
+}
+
+} // namespace
+
+struct Comparison::Chunk {
+    Number sum;
+    std::unique_ptr<std::byte[]> expected;
+    std::vector<Outcome> outcomes; ///< empty if all match, or nothing is expected
+    std::chrono::nanoseconds referenceTime{};
+};
+
+Comparison::Comparison(ArrayView got, ValueSource expected, const Rules& rules)
+    : m_got(got), m_expected(std::move(expected)), m_rules(rules) {
+    const ScalarKind kind = m_got.type.scalar;
+    Tolerance& tolerance = m_rules.tolerance;
+    if (!m_expected || !isFloating(kind) || tolerance.ulp)
+        return;
+    if (!tolerance.rel)
+        tolerance.rel = kind == ScalarKind::Half ? 2e-3 : kind == ScalarKind::Float ? 1e-5 : 1e-12;
+    if (!tolerance.abs)
+        tolerance.abs = *tolerance.rel * typicalMagnitude();
+}
+
+/// The median finite nonzero magnitude in a sample of the expected values; the lower one of two, to err on the strict
+/// side.
+double Comparison::typicalMagnitude() const {
+    const DivisionTrap trap;
+    const std::uint64_t scalars = m_got.scalars(), samples = std::min<std::uint64_t>(scalars, 1024);
+    std::vector<double> magnitudes;
+    for (std::uint64_t k = 0; k < samples; ++k) {
+        alignas(8) std::array<std::byte, 8> value{};
+        // A fixed stride could keep hitting one column of a matrix.
+        m_expected(k * scalars / samples + randomBits(0, k) % (scalars / samples), 1, value.data());
+        const double magnitude = std::abs(loadScalar(m_got.type.scalar, value.data()).real());
+        if (std::isfinite(magnitude) && magnitude > 0)
+            magnitudes.push_back(magnitude);
+    }
+    std::ranges::sort(magnitudes);
+    return magnitudes.empty() ? 0 : magnitudes[(magnitudes.size() - 1) / 2];
+}
+
+Comparison::Chunk Comparison::examine(std::uint64_t first, std::uint64_t count) const {
+    const ScalarKind kind = m_got.type.scalar;
+    return withScalarType(kind, [&]<class T>(T) {
+        const T* got = reinterpret_cast<const T*>(m_got.scalarAt(first));
+        std::vector<T> packed;
+        if (m_got.type.lanes == 3) {
+            for (std::uint64_t k = 0; k < count; ++k)
+                packed.push_back(reinterpret_cast<const T*>(m_got.data)[m_got.type.storedIndex(first + k)]);
+            got = packed.data();
+        }
+        Chunk chunk{.sum = sumOf(got, count)};
+        if (!m_expected)
+            return chunk;
+        chunk.expected = std::make_unique<std::byte[]>(count * sizeof(T));
+        const auto start = std::chrono::steady_clock::now();
+        m_expected(first, count, chunk.expected.get());
+        chunk.referenceTime = std::chrono::steady_clock::now() - start;
+        if (m_rules.expectsFromPoison || std::memcmp(got, chunk.expected.get(), count * sizeof(T)) != 0) {
+            chunk.outcomes.resize(count);
+            judge(kind, got, reinterpret_cast<const T*>(chunk.expected.get()), m_rules, chunk.outcomes);
+        }
+        return chunk;
+    });
+}
+
+Result Comparison::summarize(const FractionDone& progress) const {
+    const DivisionTrap trap;
+    const ScalarKind kind = m_got.type.scalar;
+    const std::uint64_t scalars = m_got.scalars();
+    Result result{.type = m_got.type, .count = m_got.count, .compared = m_expected ? scalars : 0};
+    std::vector<Number> sums(chunksIn(scalars));
+    std::vector<std::uint64_t> map(std::min(scalars, mapStretches));
+    std::chrono::nanoseconds referenceTime{};
+    std::mutex mutex;
+    const auto addChunk = [&](std::uint64_t first, std::uint64_t count) {
+        const Chunk chunk = examine(first, count);
+        sums[first / chunkScalars] = chunk.sum;
+        const std::scoped_lock lock(mutex);
+        referenceTime += chunk.referenceTime;
+        std::vector<Mismatch>& sample = result.mismatchSample;
+        for (std::size_t k = 0; k < chunk.outcomes.size(); ++k) {
+            const Outcome outcome = chunk.outcomes[k];
+            result.compared -= outcome == Outcome::Skipped ? 1 : 0;
+            if (!isWrong(outcome))
+                continue;
+            const std::uint64_t index = first + k;
+            ++result.mismatches;
+            result.unwritten += outcome == Outcome::Unwritten ? 1 : 0;
+            ++map[index * map.size() / scalars];
+            if (sample.size() == sampledMismatches && index > sample.back().index)
+                continue;
+            sample.insert(std::ranges::upper_bound(sample, index, {}, &Mismatch::index),
+                          {index, m_got.at(index), loadScalar(kind, &chunk.expected[k * sizeOf(kind)])});
+            sample.resize(std::min(sample.size(), sampledMismatches));
+        }
+    };
+    forEachChunk(scalars, addChunk, progress);
+
+    for (const Number& sum : sums) // in order, so that a float sum does not depend on the threads
+        result.sum =
+            sum.isInteger() ? Number(result.sum.integer() + sum.integer()) : Number(result.sum.real() + sum.real());
+    for (std::uint64_t i = 0; i < std::min(scalars, headScalars); ++i)
+        result.head.push_back(m_got.at(i));
+    if (m_expected)
+        result.referenceNs = referenceTime.count();
+    if (m_expected && isFloating(kind))
+        result.tolerance = m_rules.tolerance;
+    if (result.mismatches > 0) {
+        result.firstMismatch = result.mismatchSample.front();
+        result.mismatchMap = std::move(map);
+    }
+    return result;
+}
+
+Page Comparison::page(std::uint64_t first, std::uint64_t count) const {
+    Page page{.first = first};
+    if (first >= m_got.scalars() || count == 0)
+        return page;
+    count = std::min({count, chunkScalars, m_got.scalars() - first});
+    const ScalarKind kind = m_got.type.scalar;
+    const Chunk chunk = examine(first, count);
+    for (std::uint64_t k = 0; k < count; ++k) {
+        const Outcome outcome = chunk.outcomes.empty() ? Outcome::Match : chunk.outcomes[k];
+        PageRow& row = page.rows.emplace_back(PageRow{.got = m_got.at(first + k), .mismatch = isWrong(outcome)});
+        if (m_expected && outcome != Outcome::Skipped)
+            row.want = loadScalar(kind, &chunk.expected[k * sizeOf(kind)]);
+        std::uint64_t bits = 0;
+        std::memcpy(&bits, m_got.scalarAt(first + k), sizeOf(kind));
+        row.unwritten = outcome == Outcome::Unwritten ||
+                        (!row.want && m_rules.startedAsPoison && !hasShortPoison(kind) && bits == poisonBits(kind));
+    }
+    return page;
+}
+
+std::optional<std::uint64_t> Comparison::findMismatch(std::uint64_t from, bool forward) const {
+    const std::uint64_t scalars = m_got.scalars();
+    while (m_expected && from < scalars) { // going backward, it wraps past 0 to a huge index
+        const std::uint64_t count = std::min(chunkScalars, forward ? scalars - from : from + 1);
+        const std::uint64_t first = forward ? from : from + 1 - count;
+        const std::vector<Outcome> outcomes = examine(first, count).outcomes;
+        for (std::size_t k = 0; k < outcomes.size(); ++k)
+            if (const std::size_t at = forward ? k : count - 1 - k; isWrong(outcomes[at]))
+                return first + at;
+        from = forward ? from + count : from - count;
+    }
+    return std::nullopt;
+}
+
+std::uint64_t ulpDistance(ScalarKind kind, double a, double b) {
+    const auto rank = [kind](double value) {
+        std::uint64_t bits = 0;
+        storeScalar(kind, std::abs(value), reinterpret_cast<std::byte*>(&bits));
+        return value < 0 ? -Int128{bits} : Int128{bits};
+    };
+    return static_cast<std::uint64_t>(std::max(rank(a) - rank(b), rank(b) - rank(a)));
+}
+
+} // namespace clwb

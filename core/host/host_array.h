@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/base/element_type.h"
+
+#include <memory>
+
+namespace clwb {
+
+/// Elements laid out as a device stores them. It does not own them.
+struct ArrayView {
+    ElementType type;
+    std::uint64_t count = 0;
+    std::byte* data = nullptr;
+
+    std::uint64_t scalars() const { return count * type.lanes; }
+    std::uint64_t sizeBytes() const { return count * type.sizeBytes(); }
+    std::byte* scalarAt(std::uint64_t index) const { return data + type.storedIndex(index) * sizeOf(type.scalar); }
+    Number at(std::uint64_t index) const { return loadScalar(type.scalar, scalarAt(index)); }
+    ArrayView slice(std::uint64_t firstElement, std::uint64_t elements) const {
+        return {type, elements, data + firstElement * type.sizeBytes()};
+    }
+};
+
+/// Zeroed, page-aligned elements, followed by room for a guard. Copies share the memory.
+class HostArray {
+public:
+    HostArray() = default;
+    /// Throws std::bad_alloc.
+    HostArray(ElementType type, std::uint64_t count, std::uint64_t guardElements = 0);
+
+    HostArray clone() const;
+    explicit operator bool() const { return m_memory != nullptr; }
+
+    ArrayView values() const { return withGuard().slice(0, m_count); }
+    ArrayView guard() const { return withGuard().slice(m_count, m_guardElements); }
+    ArrayView withGuard() const { return {m_type, m_count + m_guardElements, m_memory.get()}; }
+
+private:
+    ElementType m_type;
+    std::uint64_t m_count = 0;
+    std::uint64_t m_guardElements = 0;
+    std::shared_ptr<std::byte> m_memory;
+};
+
+/// What the system could give without swapping or killing a process, if it tells.
+std::optional<std::uint64_t> availableMemoryBytes();
+
+} // namespace clwb

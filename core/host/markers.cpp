@@ -1,0 +1,75 @@
+#include "core/host/markers.h"
+
+#include "core/base/hash.h"
+#include "core/base/scalar_dispatch.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace clwb {
+
+std::uint64_t poisonBits(ScalarKind kind) {
+    switch (kind) {
+    case ScalarKind::Half:
+        return 0x7eb5;
+    case ScalarKind::Float:
+        return 0x7fcdb7a5;
+    case ScalarKind::Double:
+        return 0x7ff8cdb7a5e3cdb7;
+    default:
+        return std::uint64_t{0xcdb7a5e3cdb7a5e3} >> (64 - 8 * sizeOf(kind));
+    }
+}
+
+void poison(const ArrayView& array) {
+    withScalarType(array.type.scalar, [&]<class T>(T value) {
+        const std::uint64_t bits = poisonBits(array.type.scalar);
+        std::memcpy(static_cast<void*>(&value), &bits, sizeof value);
+        T* scalars = reinterpret_cast<T*>(array.data);
+        forEachChunk(array.count * array.type.storedLanes(),
+                     [&](std::uint64_t first, std::uint64_t count) { std::fill_n(scalars + first, count, value); }, {});
+    });
+}
+
+bool hasShortPoison(ScalarKind kind) {
+    return !isFloating(kind) && sizeOf(kind) < 4;
+}
+
+void keepPoisonUnexpected(const ArrayView& array, const ValueSource& expected) {
+    const std::size_t size = sizeOf(array.type.scalar);
+    const std::uint64_t bits = poisonBits(array.type.scalar), inverted = ~bits;
+    fillArray(array, [&](std::uint64_t first, std::uint64_t count, std::byte* to) {
+        expected(first, count, to);
+        for (std::byte* scalar = to; scalar < to + count * size; scalar += size)
+            std::memcpy(scalar, std::memcmp(scalar, &bits, size) == 0 ? &inverted : &bits, size);
+    });
+}
+
+void fillGuard(const ArrayView& guard, std::string_view bufferName) {
+    const std::uint64_t seed = hashText(bufferName);
+    withScalarType(guard.type.scalar, [&]<class T>(T) {
+        const std::uint64_t choices = sizeof(T) == 1 ? 100 : std::is_same_v<T, Half> ? 900 : 30000;
+        T* scalars = reinterpret_cast<T*>(guard.data);
+        for (std::uint64_t i = 0; i < guard.count * guard.type.storedLanes(); ++i) {
+            const auto value = static_cast<double>(20 + randomBits(seed, i) % choices);
+            scalars[i] = static_cast<T>(std::is_integral_v<T> ? value : value + 0.5);
+        }
+    });
+}
+
+Changes findChanges(const ArrayView& before, const ArrayView& after) {
+    Changes changes;
+    if (std::memcmp(before.data, after.data, before.sizeBytes()) == 0)
+        return changes;
+    const std::size_t size = before.type.sizeBytes();
+    for (std::uint64_t i = 0; i < before.count; ++i) {
+        if (std::memcmp(before.data + i * size, after.data + i * size, size) == 0)
+            continue;
+        if (changes.elements++ == 0)
+            changes.first = i;
+        changes.last = i;
+    }
+    return changes;
+}
+
+} // namespace clwb

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/host/value_source.h"
+
+namespace clwb {
+
+// Values that show what a kernel did not write, and what it should not have.
+
+/// What an unfilled buffer starts with, in the low bytes. For floats it is a NaN.
+std::uint64_t poisonBits(ScalarKind kind);
+void poison(const ArrayView& array);
+
+/// Whether the poison is so short that a right result may equal it.
+bool hasShortPoison(ScalarKind kind);
+/// Inverts a short poison wherever it is the expected value, so that a kernel which writes nothing cannot pass.
+void keepPoisonUnexpected(const ArrayView& array, const ValueSource& expected);
+
+/// Modest finite values that differ from buffer to buffer: `c[i] = a[i]` would copy a shared pattern, and `+= 1` would
+/// leave a NaN or a huge float as it is.
+void fillGuard(const ArrayView& guard, std::string_view bufferName);
+
+struct Changes {
+    std::uint64_t elements = 0;
+    std::uint64_t first = 0;
+    std::uint64_t last = 0;
+};
+
+/// The elements whose bits differ.
+Changes findChanges(const ArrayView& before, const ArrayView& after);
+
+} // namespace clwb

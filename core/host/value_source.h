@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/experiment/plan.h"
+#include "core/host/c_compiler.h"
+#include "core/host/chunks.h"
+#include "core/host/host_array.h"
+
+namespace clwb {
+
+/// Computes any stretch of a fill or an expectation on demand, so that expected values never need an array of their
+/// own. It may be called from several threads at once, and throws a Failure for a read outside an input.
+///
+/// The arguments are the first scalar's index, the number of scalars, and where to put them, packed.
+using ValueSource = std::function<void(std::uint64_t, std::uint64_t, std::byte*)>;
+
+/// Gives the array that a buffer's name stands for in an expression.
+using InputArrays = std::function<ArrayView(std::size_t buffer)>;
+
+/// `values` must not be of kind None. The inputs' memory must outlive the source. Throws a Failure.
+ValueSource makeValueSource(const Plan& plan, const PlannedValues& values, const PlannedBuffer& target,
+                            const InputArrays& inputs, CCompiler& compiler);
+
+void fillArray(const ArrayView& array, const ValueSource& source, const FractionDone& progress = {});
+
+} // namespace clwb

@@ -1,0 +1,96 @@
+#include "core/opencl/program.h"
+
+#include <algorithm>
+
+namespace clwb {
+namespace {
+
+template <class T>
+T argumentInfo(const cl::Kernel& kernel, cl_uint index, cl_kernel_arg_info name) {
+    T value{};
+    check(kernel.getArgInfo(index, name, &value), "clGetKernelArgInfo");
+    return value;
+}
+
+KernelParameter parameterOf(const cl::Kernel& kernel, cl_uint index) {
+    std::string type = argumentInfo<std::string>(kernel, index, CL_KERNEL_ARG_TYPE_NAME).c_str();
+    const bool isPointer = type.ends_with('*');
+    if (isPointer)
+        type = std::string(trimmed(std::string_view(type).substr(0, type.size() - 1)));
+    KernelParameter parameter{.name = argumentInfo<std::string>(kernel, index, CL_KERNEL_ARG_NAME).c_str(),
+                              .typeName = type};
+    const auto space = argumentInfo<cl_uint>(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER);
+    const auto access = argumentInfo<cl_uint>(kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER);
+    if (!isPointer && type.starts_with("image") && type.ends_with("_t") && access != CL_KERNEL_ARG_ACCESS_NONE) {
+        parameter.kind = ParameterKind::Image;
+        parameter.writable = access != CL_KERNEL_ARG_ACCESS_READ_ONLY;
+    } else if (type == "sampler_t") {
+        parameter.kind = ParameterKind::Sampler;
+    } else if (space == CL_KERNEL_ARG_ADDRESS_GLOBAL) {
+        parameter.kind = ParameterKind::Global;
+        parameter.writable =
+            (argumentInfo<cl_ulong>(kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER) & CL_KERNEL_ARG_TYPE_CONST) == 0;
+    } else if (space != CL_KERNEL_ARG_ADDRESS_PRIVATE) {
+        parameter.kind = space == CL_KERNEL_ARG_ADDRESS_LOCAL ? ParameterKind::Local : ParameterKind::Constant;
+    }
+    if (type == lowered(type)) // `Float` is somebody's typedef
+        parameter.type = ElementType::parse(type);
+    return parameter;
+}
+
+} // namespace
+
+Program::Program(const Context& context, const std::vector<Device>& devices, const std::string& source,
+                 const std::string& options) {
+    m_handle = cl::Program(context.handle(), source, false, &m_code);
+    check(m_code, "clCreateProgramWithSource");
+    std::vector<cl_device_id> ids;
+    for (const Device& device : devices)
+        ids.push_back(device.handle());
+    m_code = clBuildProgram(m_handle(), static_cast<cl_uint>(ids.size()), ids.data(),
+                            ("-cl-kernel-arg-info " + options).c_str(), nullptr, nullptr);
+    // NVIDIA answers an unresolved function with CL_INVALID_BINARY.
+    if (m_code != CL_BUILD_PROGRAM_FAILURE && m_code != CL_INVALID_BINARY && !rejectedOptions())
+        check(m_code, "clBuildProgram");
+    for (const Device& device : devices) {
+        std::string log;
+        m_handle.getBuildInfo(device.handle, CL_PROGRAM_BUILD_LOG, &log);
+        const std::string_view text = trimmed(log);
+        if (m_log.find(text) == std::string::npos)
+            m_log.append(text).append("\n");
+    }
+}
+
+std::vector<KernelSignature> Program::signatures() const {
+    std::string names = infoOf<std::string>(m_handle, CL_PROGRAM_KERNEL_NAMES);
+    std::ranges::replace(names, ';', ' ');
+    std::vector<KernelSignature> signatures;
+    for (const std::string& name : splitWords(names)) {
+        const cl::Kernel handle = kernel(name);
+        KernelSignature& signature = signatures.emplace_back(KernelSignature{name});
+        for (cl_uint i = 0, count = infoOf<cl_uint>(handle, CL_KERNEL_NUM_ARGS); i < count; ++i)
+            signature.parameters.push_back(parameterOf(handle, i));
+    }
+    return signatures;
+}
+
+cl::Kernel Program::kernel(const std::string& name) const {
+    cl_int code = CL_SUCCESS;
+    cl::Kernel kernel(m_handle, name.c_str(), &code);
+    check(code, "clCreateKernel", name);
+    return kernel;
+}
+
+KernelLimits limitsOf(const cl::Kernel& kernel, const Device& device) {
+    KernelLimits limits;
+    const auto ask = [&](cl_kernel_work_group_info name, auto& value) {
+        check(clGetKernelWorkGroupInfo(kernel(), device.handle(), name, sizeof value, &value, nullptr),
+              "clGetKernelWorkGroupInfo");
+    };
+    ask(CL_KERNEL_WORK_GROUP_SIZE, limits.workGroupSize);
+    ask(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, limits.requiredSize);
+    ask(CL_KERNEL_LOCAL_MEM_SIZE, limits.localBytes);
+    return limits;
+}
+
+} // namespace clwb

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/opencl/context.h"
+#include "core/report/report.h"
+
+namespace clwb {
+
+struct KernelLimits {
+    std::uint64_t workGroupSize = 0;
+    std::array<std::size_t, 3> requiredSize{}; ///< zeros without reqd_work_group_size
+    std::uint64_t localBytes = 0;              ///< of the kernel's own local arrays
+};
+
+class Program {
+public:
+    /// A source that does not compile is not an exception: see isBuilt() and log().
+    Program(const Context& context, const std::vector<Device>& devices, const std::string& source,
+            const std::string& options);
+
+    const cl::Program& handle() const { return m_handle; }
+    bool isBuilt() const { return m_code == CL_SUCCESS; }
+    bool rejectedOptions() const { return m_code == CL_INVALID_BUILD_OPTIONS; }
+    /// The devices' logs, each different one once.
+    const std::string& log() const { return m_log; }
+
+    /// Typedefs stay unresolved.
+    std::vector<KernelSignature> signatures() const;
+    /// A new kernel object, with no argument set.
+    cl::Kernel kernel(const std::string& name) const;
+
+private:
+    cl::Program m_handle;
+    cl_int m_code = CL_SUCCESS;
+    std::string m_log;
+};
+
+/// Ask before any argument is set, since local arguments count towards the local memory.
+KernelLimits limitsOf(const cl::Kernel& kernel, const Device& device);
+
+} // namespace clwb
