@@ -1,0 +1,63 @@
+#include "app/cli/invocation.h"
+
+#include "core/base/limits.h"
+
+#include <CLI/CLI.hpp>
+
+namespace clwb::cli {
+
+std::optional<Invocation> parseArguments(int argc, char** argv) {
+    Invocation invocation;
+    CLI::App app("Builds, runs and verifies OpenCL kernels, with no host code to write.", "clwb");
+    app.set_version_flag("--version", "clwb " CLWB_VERSION);
+    app.require_subcommand(0, 1);
+    app.footer("Exit codes: 0 passed, unverified or built; 1 mismatch or kernel fault; 2 invalid input;\n"
+               "3 build failed; 4 crashed, timed out, cancelled or driver error.");
+    const auto addVerb = [&](Verb verb, const char* name, const char* description) {
+        CLI::App* command =
+            app.add_subcommand(name, description)->callback([&invocation, verb] { invocation.verb = verb; });
+        if (verb == Verb::Serve)
+            return command;
+        command->add_flag("--json", invocation.json, "Print one JSON document, whatever happens");
+        command->add_flag("--in-process", invocation.inProcess, "Load the drivers in this process, for a debugger");
+        if (verb == Verb::Devices)
+            return command;
+        command->add_option("--device", invocation.device,
+                            "auto, gpu, cpu, or part of 'platform / device'; #2 for the second match");
+        command->add_option("--timeout", invocation.timeoutSeconds, "Give up after this many seconds")
+            ->check(CLI::Range(0.001, 1e9).description(""))
+            ->excludes("--in-process");
+        return command;
+    };
+
+    addVerb(Verb::Devices, "devices", "List the OpenCL platforms and devices");
+
+    CLI::App* build = addVerb(Verb::Build, "build", "Compile a kernel file, and show its errors and kernels");
+    build->add_option("FILE", invocation.file, "An OpenCL C file")->required();
+    build->add_option("--options", invocation.options, "Build options, such as '-DN=4 -I include'");
+
+    CLI::App* run = addVerb(Verb::Run, "run", "Run an experiment, and compare its results with the host's");
+    run->add_option("FILE", invocation.file, "An experiment (.json)")->required();
+    run->add_option("--set", invocation.settings, "Change a param or a define")
+        ->type_name("NAME=VALUE")
+        ->allow_extra_args(false);
+    run->add_option("--samples", invocation.samples,
+                    "Timing passes; 0 for the verdict alone (default: up to 30, within 0.5 s)")
+        ->check(CLI::Range(std::size_t{0}, limits::samples).description(""));
+
+    addVerb(Verb::Serve, "serve", "Be the runner of another clwb or of the window");
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        app.exit(request);
+        return std::nullopt;
+    } catch (const CLI::ParseError& error) {
+        refuse(Code::Usage, {}, std::string(error.what()) + " (see clwb --help)");
+    }
+    if (app.get_subcommands().empty())
+        refuse(Code::Usage, {}, "say what to do, as in 'clwb run FILE.json' or 'clwb devices' (see clwb --help)");
+    return invocation;
+}
+
+} // namespace clwb::cli

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/runner/client.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clwb::cli {
+
+enum class Verb { Devices, Build, Run, Serve };
+
+/// What the command line asks for.
+struct Invocation {
+    Verb verb = Verb::Devices;
+    bool json = false;
+    bool inProcess = false;
+    std::string file;
+    std::string device;
+    std::string options;
+    std::vector<std::string> settings; ///< NAME=VALUE
+    std::optional<std::size_t> samples;
+    std::optional<double> timeoutSeconds;
+};
+
+/// Nothing if it has printed the help or the version. Throws a `usage` Failure.
+std::optional<Invocation> parseArguments(int argc, char** argv);
+
+} // namespace clwb::cli

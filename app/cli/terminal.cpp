@@ -1,0 +1,140 @@
+#include "app/cli/terminal.h"
+
+#include "core/base/format.h"
+#include "core/base/wording.h"
+#include "core/report/queries.h"
+#include "core/report/timing_rows.h"
+#include "core/report/verdict.h"
+
+#include <algorithm>
+#include <cstdio>
+
+namespace clwb::cli {
+namespace {
+
+using Rows = std::vector<std::vector<std::string>>;
+
+std::size_t widthOf(std::string_view text) {
+    return static_cast<std::size_t>(std::ranges::count_if(text, [](char c) { return (c & 0xc0) != 0x80; }));
+}
+
+std::string section(std::string_view title, const Rows& rows) {
+    return rows.empty() ? "" : formatted("{}\n{}\n", title, tableText(rows));
+}
+
+std::string resultsText(const Report& report) {
+    constexpr std::size_t valuesShown = 6, mismatchesShown = 5;
+    Rows summary, mismatches;
+    for (const Result& result : report.results) {
+        const ScalarKind kind = result.type.scalar;
+        std::vector<std::string> head;
+        for (std::size_t i = 0; i < std::min(valuesShown, result.head.size()); ++i)
+            head.push_back(scalarText(kind, result.head[i]));
+        summary.push_back({result.name, formatted("{} × {}", result.type.name(), grouped(result.count)),
+                           comparisonText(result), "sum " + result.sum.text(),
+                           joined(head) + (result.scalars() > valuesShown ? ", …" : "")});
+        for (std::size_t i = 0; i < std::min(mismatchesShown, result.mismatchSample.size()); ++i) {
+            const Mismatch& mismatch = result.mismatchSample[i];
+            mismatches.push_back({formatted("{}[{}]", result.name, mismatch.index),
+                                  "device " + scalarText(kind, mismatch.got), "host " + scalarText(kind, mismatch.want),
+                                  result.tolerance && i == 0 ? "not " + toleranceText(*result.tolerance) : ""});
+        }
+    }
+    return section("Results", summary) + section("First mismatches", mismatches);
+}
+
+std::string timingsText(const Report& report) {
+    Rows rows;
+    for (const TimingRow& row : timingRows(report))
+        rows.push_back({row.what, row.where,
+                        row.durationNs ? durationText(static_cast<double>(*row.durationNs)) : "no time", row.note});
+    return section("Timings", rows);
+}
+
+std::string kernelsText(const Report& report) {
+    Rows rows;
+    for (const KernelSignature& kernel : report.build ? report.build->kernels : std::vector<KernelSignature>()) {
+        std::vector<std::string> parameters;
+        for (const KernelParameter& parameter : kernel.parameters)
+            parameters.push_back(parameter.declaration() + " " + parameter.name);
+        rows.push_back({formatted("{}({})", kernel.name, joined(parameters))});
+    }
+    return section("Kernels", rows);
+}
+
+std::string infoText(const std::vector<InfoEntry>& info, std::size_t indent) {
+    Rows rows;
+    for (const InfoEntry& entry : info) {
+        const InfoText text = describe(entry);
+        rows.push_back({text.label, text.value});
+    }
+    return tableText(rows, indent);
+}
+
+} // namespace
+
+std::string tableText(const Rows& rows, std::size_t indent) {
+    std::vector<std::size_t> widths;
+    for (const auto& row : rows) {
+        widths.resize(std::max(widths.size(), row.size()));
+        for (std::size_t i = 0; i < row.size(); ++i)
+            widths[i] = std::max(widths[i], widthOf(row[i]));
+    }
+    std::string text;
+    for (const auto& row : rows) {
+        std::string line(indent, ' ');
+        for (std::size_t i = 0; i < row.size(); ++i)
+            line.append(row[i]).append(widths[i] - widthOf(row[i]) + 3, ' ');
+        text.append(line, 0, line.find_last_not_of(' ') + 1).append("\n");
+    }
+    return text;
+}
+
+std::string diagnosticText(const Diagnostic& diagnostic) {
+    const std::string place = diagnostic.place();
+    std::string text =
+        formatted("{}{}: {}\n", place.empty() ? "" : place + ": ", nameOf(diagnostic.severity), diagnostic.message);
+    for (const std::string_view line : splitLines(diagnostic.detail))
+        text += formatted("    {}\n", line);
+    return text;
+}
+
+std::string reportText(const Report& report, bool listKernels) {
+    Rows devices;
+    for (const DeviceSummary& device : report.devices)
+        devices.push_back({device.label()});
+    std::string text = section(devices.size() == 1 ? "Device" : "Devices", devices);
+    text += listKernels ? kernelsText(report) : resultsText(report) + timingsText(report);
+    if (!report.output.empty())
+        text += formatted("Output\n{}{}\n", report.output, report.output.ends_with('\n') ? "" : "\n");
+    for (const Diagnostic& diagnostic : report.diagnostics)
+        text += diagnosticText(diagnostic);
+    const Verdict verdict = verdictOf(report);
+    const bool saidAlready = exitCodeOf(report.status) != 0 && report.status != Status::Mismatch;
+    return text + (report.diagnostics.empty() ? "" : "\n") + verdict.headline +
+           (saidAlready ? "" : ": " + verdict.detail) + "\n";
+}
+
+std::string listingText(const DeviceListing& listing) {
+    std::string text;
+    for (const ListedPlatform& platform : listing.platforms) {
+        text += formatted("Platform {}\n{}\n", platform.name, infoText(platform.info, 2));
+        for (const ListedDevice& device : platform.devices)
+            text += formatted("  Device {} ({})\n{}\n", device.summary.name, nameOf(device.summary.kind),
+                              infoText(device.info, 4));
+        if (platform.devices.empty())
+            text += "  This platform has no device here.\n\n";
+    }
+    for (const Diagnostic& diagnostic : listing.diagnostics)
+        text += diagnosticText(diagnostic);
+    return listing.devices().empty() ? text + "No OpenCL device was found. " + noDeviceAdvice() + "\n" : text;
+}
+
+void print(std::string_view text) {
+    std::string safe(text);
+    std::ranges::replace_if(
+        safe, [](char c) { return c >= 0 && c < ' ' && c != '\n' && c != '\t'; }, '?');
+    std::fwrite(safe.data(), 1, safe.size(), stdout);
+}
+
+} // namespace clwb::cli

@@ -1,0 +1,92 @@
+#include "core/runner/client.h"
+
+#include "core/base/format.h"
+#include "core/report/report_json.h"
+
+#include <nlohmann/json.hpp>
+
+namespace clwb {
+namespace {
+
+/// PoCL leaks memory and mappings with every program.
+constexpr std::size_t buildsPerRunner = 200;
+
+} // namespace
+
+Client::Client(std::unique_ptr<Transport> transport) : m_transport(std::move(transport)) {}
+
+template <class Read>
+auto Client::call(Action action, const Json& body, const CallOptions& options, Read read) {
+    if (!m_transport->isAlive()) {
+        m_hasValues = m_isTainted = false;
+        m_builds = 0;
+    }
+    const Json reply = m_transport->call(action, body, options);
+    try {
+        return read(reply);
+    } catch (const std::exception& error) {
+        m_transport->retire();
+        throw Failure(Status::Crashed,
+                      {.code = Code::Crashed,
+                       .message = formatted("the runner's reply is malformed ({}): run again", error.what())});
+    }
+}
+
+DeviceListing Client::listDevices(const CallOptions& options) {
+    try {
+        return call(Action::ListDevices, {}, options, listingFromJson);
+    } catch (const Failure& failure) {
+        return {.diagnostics = {failure.diagnostic}};
+    }
+}
+
+Report Client::report(Action action, const Job& job, const CallOptions& options) {
+    try {
+        Report report = call(action, toJson(job), options, reportFromJson);
+        m_builds += report.build && !report.build->cached ? 1 : 0;
+        if (report.status == Status::DriverError) // on a GPU, the context is now unusable
+            m_transport->retire();
+        return report;
+    } catch (const Failure& failure) {
+        return Report::of(failure);
+    }
+}
+
+Report Client::check(const Job& job, const CallOptions& options) {
+    return report(Action::Check, job, options);
+}
+
+Report Client::run(const Job& job, const CallOptions& options) {
+    // Replacing the runner drops the last run's values, so it waits until they are replaced anyway.
+    if (m_isTainted || m_builds >= buildsPerRunner)
+        m_transport->retire();
+    Report result = report(Action::Run, job, options);
+    m_hasValues = !result.results.empty();
+    m_isTainted = result.status == Status::KernelFault; // the write may have gone beyond the guard
+    return result;
+}
+
+bool Client::hasValues() {
+    return m_hasValues && m_transport->isAlive();
+}
+
+std::optional<Page> Client::page(const ResultRange& range, const CallOptions& options) {
+    try {
+        return hasValues() ? std::optional(call(Action::Page, toJson(range), options, pageFromJson)) : std::nullopt;
+    } catch (const Failure&) {
+        return std::nullopt;
+    }
+}
+
+std::optional<std::uint64_t> Client::findMismatch(const ResultRange& range, const CallOptions& options) {
+    const auto read = [](const Json& reply) {
+        return reply.is_null() ? std::nullopt : std::optional(reply.get<std::uint64_t>());
+    };
+    try {
+        return hasValues() ? call(Action::FindMismatch, toJson(range), options, read) : std::nullopt;
+    } catch (const Failure&) {
+        return std::nullopt;
+    }
+}
+
+} // namespace clwb

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/report/device_listing.h"
+#include "core/report/page.h"
+#include "core/runner/transport.h"
+
+#include <memory>
+
+namespace clwb {
+
+/// The engine's calls, made through a transport. Whatever happens to the engine comes back as a value. Each call
+/// blocks; use it from one thread, and stop a call from another through its token.
+class Client {
+public:
+    explicit Client(std::unique_ptr<Transport> transport);
+
+    DeviceListing listDevices(const CallOptions& options = {});
+    Report check(const Job& job, const CallOptions& options = {});
+    Report run(const Job& job, const CallOptions& options = {});
+
+    /// Whether the last run's values are still in the engine. If not, the calls below return nothing.
+    bool hasValues();
+    std::optional<Page> page(const ResultRange& range, const CallOptions& options = {});
+    std::optional<std::uint64_t> findMismatch(const ResultRange& range, const CallOptions& options = {});
+
+private:
+    Report report(Action action, const Job& job, const CallOptions& options);
+    template <class Read>
+    auto call(Action action, const Json& body, const CallOptions& options, Read read);
+
+    std::unique_ptr<Transport> m_transport;
+    bool m_hasValues = false;
+    bool m_isTainted = false;
+    std::size_t m_builds = 0;
+};
+
+} // namespace clwb

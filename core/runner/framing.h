@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/base/json.h"
+
+#include <optional>
+#include <string>
+
+namespace clwb {
+
+/// Changes with any change to the messages. The runner's first message is {"protocol": protocolVersion}.
+constexpr int protocolVersion = 1;
+
+/// "CLWB", the length in four bytes, lowest first, and the message as CBOR, which carries a source's bytes whatever
+/// their encoding. Throws std::length_error past limits::messageBytes.
+std::string frame(const Json& message);
+
+/// Finds the messages in a stream of bytes.
+class FrameReader {
+public:
+    void append(std::string_view bytes) { m_pending += bytes; }
+    /// The next whole message. Throws std::runtime_error as soon as the bytes cannot be one.
+    std::optional<Json> take();
+
+private:
+    std::string m_pending;
+};
+
+} // namespace clwb

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/runner/messages.h"
+
+#include <chrono>
+#include <stop_token>
+
+namespace clwb {
+
+struct CallOptions {
+    ProgressSink progress; ///< may be empty; called on the calling thread
+    std::stop_token stop;
+    std::optional<std::chrono::duration<double>> timeout;
+};
+
+/// A way to an engine.
+class Transport {
+public:
+    virtual ~Transport() = default;
+
+    /// Blocks until the reply. A crash, a timeout, a stop and a malformed reply each throw their own Failure.
+    virtual Json call(Action action, const Json& body, const CallOptions& options) = 0;
+    /// Whether the engine of the last call is still there, with its values.
+    virtual bool isAlive() = 0;
+    /// Makes the next call start with a fresh engine, where that is possible.
+    virtual void retire() = 0;
+};
+
+} // namespace clwb
