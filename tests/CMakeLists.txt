@@ -1,0 +1,69 @@
+find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
+find_package(rapidcheck REQUIRED)
+
+# Crashing and endless kernels may run on a CPU driver only, so the tests see PoCL and no other driver.
+find_file(CLWB_POCL_ICD pocl.icd PATHS /etc/OpenCL/vendors /usr/local/etc/OpenCL/vendors)
+set(CLWB_TEST_VENDORS ${CMAKE_CURRENT_BINARY_DIR}/vendors)
+file(MAKE_DIRECTORY ${CLWB_TEST_VENDORS})
+if(CLWB_POCL_ICD)
+    configure_file(${CLWB_POCL_ICD} ${CLWB_TEST_VENDORS}/pocl.icd COPYONLY)
+else()
+    message(WARNING "PoCL was not found, so tests that run kernels will fail: install it, or set CLWB_POCL_ICD")
+endif()
+
+set(CLWB_TEST_ENVIRONMENT
+    OCL_ICD_VENDORS=${CLWB_TEST_VENDORS}/
+    XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/home/cache
+    QT_QPA_PLATFORM=offscreen
+    RC_PARAMS=seed=1)
+if(CLWB_SANITIZERS)
+    # A kernel's wild write must kill the runner by its signal, as it does in a release build.
+    list(APPEND CLWB_TEST_ENVIRONMENT ASAN_OPTIONS=handle_segv=0:handle_sigfpe=0:allocator_may_return_null=1
+         LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0)
+endif()
+
+# What all tests share. They are compiled without optimisation, which would take longer than it saves.
+add_library(clwb_test_settings INTERFACE)
+target_link_libraries(clwb_test_settings INTERFACE Qt6::Test rapidcheck clwb_client)
+target_compile_options(clwb_test_settings INTERFACE -O0)
+target_compile_definitions(clwb_test_settings INTERFACE CLWB_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                                        CLWB_PATH="$<TARGET_FILE:clwb>")
+
+# clwb_test_headers(NAME LIBRARY HEADER...): precompiles these headers for the tests added after it. Qt's headers
+# change with the modules that are linked, so the window's tests need a set of their own.
+function(clwb_test_headers name library)
+    file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")
+    add_library(${name} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+    target_link_libraries(${name} PRIVATE clwb_test_settings ${library})
+    target_precompile_headers(${name} PRIVATE <QTest> <filesystem> <functional> <map> <optional> <set> ${ARGN})
+    set(CLWB_TEST_HEADERS ${name} PARENT_SCOPE)
+endfunction()
+
+# clwb_test(NAME SOURCES FILE... [LIBRARIES TARGET...] [TIMEOUT SECONDS]): a Qt Test program, run by ctest with settings
+# of its own.
+function(clwb_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 test "" TIMEOUT "SOURCES;LIBRARIES")
+    if(NOT test_TIMEOUT)
+        set(test_TIMEOUT 300)
+    endif()
+    add_executable(${name} ${test_SOURCES})
+    set_target_properties(${name} PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    target_link_libraries(${name} PRIVATE ${test_LIBRARIES} clwb_test_settings)
+    # A precompiled header holds only for the flags it was made with, and a program's default is -fPIE.
+    set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+    target_compile_options(${name} PRIVATE -fPIC)
+    target_precompile_headers(${name} REUSE_FROM ${CLWB_TEST_HEADERS})
+    add_dependencies(${name} clwb)
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES TIMEOUT ${test_TIMEOUT}
+        ENVIRONMENT "${CLWB_TEST_ENVIRONMENT};XDG_CONFIG_HOME=${PROJECT_BINARY_DIR}/tests/home/config/${name}")
+endfunction()
+
+clwb_test_headers(clwb_core_test_headers clwb_client <rapidcheck.h> <nlohmann/json.hpp>)
+add_subdirectory(core)
+
+if(CLWB_WINDOW)
+    clwb_test_headers(clwb_window_test_headers clwb_ui <QtWidgets>)
+    add_subdirectory(ui)
+    add_subdirectory(bench)
+endif()

@@ -1,0 +1,5 @@
+file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
+foreach(source ${tests})
+    get_filename_component(name ${source} NAME_WE)
+    clwb_test(${name} SOURCES ${source} LIBRARIES clwb_host)
+endforeach()
