@@ -12,12 +12,6 @@ namespace clwb {
 namespace fs = std::filesystem;
 namespace {
 
-/// A path written on Windows means the same here.
-fs::path portablePath(std::string text) {
-    std::ranges::replace(text, '\\', '/');
-    return fs::path(text).lexically_normal();
-}
-
 /// The name in an #include line, with its quotes or brackets.
 std::string_view includedName(std::string_view line) {
     for (const std::string_view word : {"#", "include"}) {
@@ -138,6 +132,11 @@ private:
 };
 
 } // namespace
+
+fs::path portablePath(std::string text) {
+    std::ranges::replace(text, '\\', '/');
+    return fs::path(text).lexically_normal();
+}
 
 std::string headerFileName(std::size_t index) {
     return formatted("clwb_header_{}.h", index);

@@ -24,6 +24,9 @@ struct Sources {
     bool operator==(const Sources&) const = default;
 };
 
+/// A path as an experiment or an #include has it. One written on Windows means the same here.
+std::filesystem::path portablePath(std::string text);
+
 std::string headerFileName(std::size_t index);
 
 /// Gives the bytes of a file named relative to the experiment, or nothing if there is no such file. Throws
