@@ -63,7 +63,7 @@ std::vector<TimingRow> timingRows(const Report& report) {
     for (const Result& result : report.results)
         if (result.referenceNs)
             at = rows.insert(at, {TimingRow::Kind::Host, "reference for " + result.name, "host", result.referenceNs,
-                                  "the expected values, on one core"}) +
+                                  "on one host core"}) +
                  1;
     return rows;
 }

@@ -1,0 +1,224 @@
+#include "core/experiment/regions.h"
+
+#include "core/base/format.h"
+#include "core/experiment/binding.h"
+#include "core/experiment/edits.h"
+
+#include <algorithm>
+
+namespace clwb {
+namespace {
+
+BufferSpec& specOf(Experiment& experiment, const std::string& name) {
+    return *std::ranges::find(experiment.buffers, name, &BufferSpec::name);
+}
+
+bool mentions(const Expr& text, const std::string& name) {
+    return replaceNames(text, [&](const std::string& word) { return word == name ? "" : word; }) != text;
+}
+
+/// Whether `text` is the name of a param that holds a plain number and may be changed for a region's sake.
+bool isRegionParam(const Experiment& experiment, const Expr& text) {
+    const Expr* value = findNamed(experiment.params, text);
+    return value && Number::fromText(*value) &&
+           std::ranges::none_of(experiment.params, [&](const auto& other) { return mentions(other.second, text); }) &&
+           std::ranges::none_of(experiment.buffers, [&](const BufferSpec& buffer) {
+               return buffer.parent.empty() && mentions(buffer.count, text);
+           });
+}
+
+/// Whether `i` is used only to index the buffers that get a region, and they only by it.
+bool isElementwise(const Expression& expression, const std::map<std::string, std::string>& regionOf) {
+    if (expression.kind == Expression::Kind::Index && regionOf.contains(expression.text))
+        return expression.operands[0].kind == Expression::Kind::Name && expression.operands[0].text == "i";
+    if (expression.kind == Expression::Kind::Name)
+        return expression.text != "i";
+    return std::ranges::all_of(expression.operands,
+                               [&](const Expression& operand) { return isElementwise(operand, regionOf); });
+}
+
+class Restriction {
+public:
+    Restriction(const Experiment& experiment, const std::string& region, std::uint64_t alignmentBytes)
+        : m_experiment(experiment), m_plan(makePlan(experiment, alignmentBytes)),
+          m_region(m_plan.buffers[m_plan.requireBuffer(region, {})]), m_parent(m_plan.buffers[m_region.root]) {}
+
+    std::string apply(const std::vector<KernelSignature>& kernels) {
+        for (std::size_t i = 0; i < m_plan.steps.size(); ++i)
+            if (m_plan.steps[i].spec.kind == StepKind::Launch)
+                restrict(m_experiment.steps[i], m_plan.steps[i], bindArguments(m_plan, m_plan.steps[i], kernels));
+        if (m_regionOf.empty())
+            refuse({}, formatted("no launch uses {}: give it to a kernel in the steps first", m_parent.name));
+        for (const auto& [root, region] : m_regionOf)
+            moveExpectation(m_plan.buffers[*m_plan.findBuffer(root)], region);
+        if (m_regionOf[m_parent.name] != m_region.name && !m_region.expect.values)
+            removeBuffer(m_experiment, m_region.name); // the launch's earlier region has moved to its place
+        return m_regionOf[m_parent.name];
+    }
+
+    const Experiment& experiment() const { return m_experiment; }
+
+private:
+    /// The regions share two params, so that dragging one of them later moves them all.
+    std::string param(const Expr& inUse, const char* stem, std::uint64_t value) {
+        const bool reuse = isRegionParam(m_experiment, inUse);
+        const std::string name = reuse ? inUse : unusedName(m_experiment, stem);
+        if (!reuse)
+            m_experiment.params.emplace_back(name, "");
+        m_experiment.set(name, std::to_string(value));
+        return name;
+    }
+
+    std::string regionFor(const PlannedBuffer& bound) {
+        const std::string& root = m_plan.buffers[bound.root].name;
+        if (!m_regionOf.contains(root)) {
+            m_regionOf[root] = bound.origin == PlannedBuffer::Origin::SubBuffer ? bound.name
+                               : root == m_parent.name                          ? m_region.name
+                                                                                : addRegion(m_experiment, root, {});
+            BufferSpec& spec = specOf(m_experiment, m_regionOf[root]);
+            spec.firstElement = m_first;
+            spec.count = m_count;
+        }
+        return m_regionOf[root];
+    }
+
+    void restrict(StepSpec& launch, const PlannedStep& planned, const std::vector<BoundArgument>& arguments) {
+        const auto anchor = std::ranges::find_if(arguments, [&](const BoundArgument& argument) {
+            return argument.buffer && m_plan.buffers[*argument.buffer].root == m_region.root;
+        });
+        if (anchor == arguments.end())
+            return;
+        const PlannedBuffer& old = m_plan.buffers[*anchor->buffer];
+        if (planned.global.size() != 1)
+            refuse({}, formatted("{} has more than one dimension, so no launch size follows from a region: give it {} "
+                                 "and its sizes in the steps",
+                                 planned.label, m_region.name));
+        if (m_first.empty()) {
+            const BufferSpec* spec = old.ownsMemory() ? nullptr : m_experiment.findBuffer(old.name);
+            const Expr firstInUse = spec ? spec->firstElement : "", countInUse = spec ? spec->count : "";
+            m_first = param(firstInUse, "FIRST", m_region.firstElement);
+            m_count = param(countInUse == firstInUse ? "" : countInUse, "COUNT", m_region.count);
+        }
+        bool checksBounds = false;
+        for (const BoundArgument& argument : arguments) {
+            const KernelParameter& parameter = argument.parameter;
+            if (argument.buffer) {
+                const PlannedBuffer& bound = m_plan.buffers[*argument.buffer];
+                const PlannedBuffer& root = m_plan.buffers[bound.root];
+                if (!bound.image && root.origin == PlannedBuffer::Origin::Declared && bound.count == old.count &&
+                    root.count == m_parent.count)
+                    setArgument(launch, parameter.name, {.text = regionFor(bound)});
+            } else if (!argument.value.empty() && parameter.type->lanes == 1 &&
+                       loadScalar(parameter.type->scalar, argument.value.data()) == Number(old.count)) {
+                setArgument(launch, parameter.name, {.text = m_count});
+                checksBounds = true;
+            }
+        }
+        resize(launch, planned, old.count, checksBounds);
+    }
+
+    void resize(StepSpec& launch, const PlannedStep& planned, std::uint64_t oldCount, bool checksBounds) const {
+        const std::uint64_t items = planned.global[0];
+        Expr size = m_count;
+        std::uint64_t newItems = m_region.count;
+        if (items > oldCount && items % oldCount == 0) {
+            size = formatted("{} * {}", m_count, items / oldCount);
+            newItems *= items / oldCount;
+        } else if (items < oldCount && oldCount % items == 0) {
+            size = formatted("{} / {}", m_count, oldCount / items);
+            newItems /= oldCount / items;
+        }
+        if (!planned.local.empty() && checksBounds)
+            size = formatted("round_up({}, {})", size, launch.local[0]);
+        else if (!planned.local.empty() && newItems % planned.local[0] != 0)
+            launch.local.clear();
+        launch.global = {size};
+        launch.bytes.clear();
+        launch.flops.clear();
+    }
+
+    /// Outside the region nothing is expected, and the engine reports any change there.
+    void moveExpectation(const PlannedBuffer& root, const std::string& region) {
+        BufferSpec& from = specOf(m_experiment, root.name);
+        if (from.expect.kind == Values::Kind::None)
+            return;
+        Values expect = std::exchange(from.expect, {});
+        const unsigned lanes = root.type.lanes;
+        if (expect.kind == Values::Kind::List) {
+            const auto first = expect.list.begin() + static_cast<std::ptrdiff_t>(m_region.firstElement * lanes);
+            expect.list = std::vector(first, first + static_cast<std::ptrdiff_t>(m_region.count * lanes));
+        } else {
+            const bool elementwise = isElementwise(root.expect.values.expression, m_regionOf) &&
+                                     std::ranges::all_of(root.expect.values.inputs, [&](std::size_t input) {
+                                         return m_plan.buffers[input].type.lanes == lanes;
+                                     });
+            const std::string index =
+                lanes == 1 ? formatted("({} + i)", m_first) : formatted("({} * {} + i)", m_first, lanes);
+            expect.expression = replaceNames(expect.expression, [&](const std::string& name) {
+                if (elementwise)
+                    return m_regionOf.contains(name) ? m_regionOf[name] : name;
+                return name == "i" ? index : name;
+            });
+        }
+        BufferSpec& to = specOf(m_experiment, region);
+        to.expect = std::move(expect);
+        to.tolerance = std::exchange(from.tolerance, {});
+    }
+
+    Experiment m_experiment;
+    const Plan m_plan;
+    const PlannedBuffer& m_region;
+    const PlannedBuffer& m_parent;
+    std::string m_first;
+    std::string m_count;
+    std::map<std::string, std::string> m_regionOf;
+};
+
+} // namespace
+
+ElementRange snapStart(ElementRange range, std::uint64_t step, std::uint64_t total) {
+    const std::uint64_t count = std::clamp<std::uint64_t>(range.count, 1, total);
+    const std::uint64_t lastStart = (total - count) / step * step;
+    return {std::min((std::min(range.first, total) + step / 2) / step * step, lastStart), count};
+}
+
+ElementRange snapBothEnds(ElementRange range, std::uint64_t step, std::uint64_t total) {
+    const std::uint64_t first = snapStart({range.first, 1}, step, total).first;
+    const std::uint64_t wanted = std::min(range.end(), total), nearest = (wanted + step / 2) / step * step;
+    const bool endIsNearer = nearest > total || total - wanted < std::max(nearest, wanted) - std::min(nearest, wanted);
+    const std::uint64_t end = std::clamp(endIsNearer ? total : nearest, std::min(first + step, total), total);
+    return {first, end - first};
+}
+
+std::string addRegion(Experiment& experiment, const std::string& parent, ElementRange range) {
+    const std::string name = unusedName(experiment, parent + "_part");
+    experiment.buffers.push_back({.name = name,
+                                  .count = std::to_string(range.count),
+                                  .parent = parent,
+                                  .firstElement = std::to_string(range.first)});
+    return name;
+}
+
+void moveRegion(Experiment& experiment, const std::string& name, ElementRange range, std::uint64_t alignmentBytes) {
+    const Plan plan = planLayout(experiment, alignmentBytes);
+    const PlannedBuffer& old = plan.buffers[plan.requireBuffer(name, {})];
+    BufferSpec& spec = specOf(experiment, name);
+    const bool sharesOneParam = spec.firstElement == spec.count;
+    const auto assign = [&](Expr& text, std::uint64_t was, std::uint64_t value) {
+        if (value != was)
+            (isRegionParam(experiment, text) && !sharesOneParam ? *findNamed(experiment.params, text) : text) =
+                std::to_string(value);
+    };
+    assign(spec.firstElement, old.firstElement, range.first);
+    assign(spec.count, old.count, range.count);
+}
+
+std::string runOnRegionOnly(Experiment& experiment, const std::string& region,
+                            const std::vector<KernelSignature>& kernels, std::uint64_t alignmentBytes) {
+    Restriction restriction(experiment, region, alignmentBytes);
+    std::string name = restriction.apply(kernels);
+    experiment = restriction.experiment();
+    return name;
+}
+
+} // namespace clwb
