@@ -1,0 +1,25 @@
+#include "core/runner/runner_process.h"
+#include "ui/window/main_window.h"
+
+#include <QApplication>
+#include <QCommandLineParser>
+
+int main(int argc, char** argv) {
+    const QApplication application(argc, argv);
+    QApplication::setOrganizationName("clworkbench");
+    QApplication::setApplicationName("clworkbench");
+    QApplication::setApplicationVersion(CLWB_VERSION);
+
+    QCommandLineParser parser;
+    parser.setApplicationDescription("A workbench for OpenCL.");
+    parser.addHelpOption();
+    parser.addVersionOption();
+    parser.addPositionalArgument("FILE", "An experiment (.json) or a kernel (.cl) to open.", "[FILE]");
+    parser.process(application);
+
+    clwb::ui::MainWindow window({{clwb::ownExecutable().replace_filename("clwb"), "serve"}});
+    window.show();
+    if (!parser.positionalArguments().isEmpty())
+        window.open(parser.positionalArguments().front());
+    return QApplication::exec();
+}

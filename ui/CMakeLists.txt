@@ -1,0 +1,19 @@
+find_library(QSCINTILLA_LIBRARY qscintilla2_qt6 REQUIRED)
+find_path(BOOTSTRAP_ICONS_DIR play-fill.svg PATHS /usr/share/bootstrap-icons/svg REQUIRED)
+
+clwb_library(clwb_ui *)
+set_target_properties(clwb_ui PROPERTIES AUTOMOC ON)
+target_compile_options(clwb_ui PRIVATE ${CLWB_QUICK_COMPILE})
+target_link_libraries(clwb_ui PUBLIC clwb_client Qt6::Widgets ${QSCINTILLA_LIBRARY} PRIVATE Qt6::Svg)
+target_precompile_headers(clwb_ui PRIVATE <algorithm> <filesystem> <set> <stop_token> <QAbstractTableModel> <QAction>
+                          <QApplication> <QBoxLayout> <QCheckBox> <QComboBox> <QFormLayout> <QHeaderView> <QLabel>
+                          <QLineEdit> <QPainter> <QPushButton> <QTimer> <QToolButton> <QTreeView> <QtGui/qevent.h>)
+
+file(STRINGS ${PROJECT_SOURCE_DIR}/resources/icons.txt icons)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons.txt)
+list(TRANSFORM icons REPLACE "(.+)" "${BOOTSTRAP_ICONS_DIR}/\\1.svg")
+qt_add_resources(clwb_ui icons PREFIX /icons BASE ${BOOTSTRAP_ICONS_DIR} FILES ${icons})
+
+file(GLOB_RECURSE examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*)
+qt_add_resources(clwb_ui bundled PREFIX / BASE ${PROJECT_SOURCE_DIR}
+                 FILES ${examples} ${PROJECT_SOURCE_DIR}/resources/clworkbench.svg)

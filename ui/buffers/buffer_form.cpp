@@ -1,0 +1,191 @@
+#include "ui/buffers/buffer_form.h"
+
+#include "core/experiment/edits.h"
+#include "core/experiment/flag_help.h"
+#include "ui/forms/value_fields.h"
+#include "ui/style/strings.h"
+#include "ui/style/widgets.h"
+
+namespace clwb::ui {
+namespace {
+
+/// The selected buffer, as the fields' conditions see it.
+struct Subject {
+    Form& form;
+    Locator<BufferSpec> buffer;
+
+    const BufferSpec& spec() const { return located(buffer, form.session().experiment()); }
+    bool isRegion() const { return !spec().parent.empty(); }
+    const BufferSpec* parent() const {
+        return isRegion() ? form.session().experiment().findBuffer(spec().parent) : nullptr;
+    }
+    MemoryFlags flagsInForce() const { return parent() ? spec().flags.inheriting(parent()->flags) : spec().flags; }
+
+    bool holdsFloats() const {
+        const BufferSpec& whole = parent() ? *parent() : spec();
+        return isFloating((whole.image ? whole.image->format.pixelType() : whole.type.value_or(ElementType{})).scalar);
+    }
+
+    template <class T>
+    Locator<T> member(T BufferSpec::*field) const {
+        return [buffer = buffer, field](Experiment& experiment) -> T& { return buffer(experiment).*field; };
+    }
+};
+
+void addShapeRows(const Subject& it) {
+    Form& form = it.form;
+    form.addRow(Form::tr("Name"), {form.name("name", Form::tr("Name"), it.member(&BufferSpec::name))});
+
+    const Binding<std::string> type{[it](const Experiment&) { return it.spec().type ? it.spec().type->name() : ""; },
+                                    [it](Experiment& experiment, const std::string& name) {
+                                        it.buffer(experiment).type = ElementType::parse(name);
+                                    }};
+    const auto count = [&] {
+        return form.text("count", Form::tr("Count"), bindMember<std::string>(it.buffer, &BufferSpec::count),
+                         Form::tr("elements"));
+    };
+    QComboBox* types = form.choice(
+        "type", Form::tr("Type"), [] { return qt(ElementType::allNames()); }, type);
+    QCheckBox* reinterpret =
+        form.check("reinterpret", Form::tr("Reinterpret"), bindMember<bool>(it.buffer, &BufferSpec::reinterpret));
+    reinterpret->setToolTip(Form::tr("Let a kernel take these bits as another type."));
+    form.showWhen(form.addRow(Form::tr("Type × count"), {types, makeLabel("×"), count(), reinterpret}),
+                  [it] { return !it.isRegion() && !it.spec().image; });
+
+    QLineEdit* first = form.text("first_element", Form::tr("First element"),
+                                 bindMember<std::string>(it.buffer, &BufferSpec::firstElement), "0");
+    form.showWhen(form.addRow(Form::tr("First element"), {first, makeLabel(Form::tr("Count")), count()}),
+                  [it] { return it.isRegion(); });
+
+    // While the rows are hidden, their bindings are still read.
+    const Locator<ImageSpec> image = [buffer = it.buffer,
+                                      none = std::make_shared<ImageSpec>()](Experiment& experiment) -> ImageSpec& {
+        return buffer(experiment).image ? *buffer(experiment).image : *none;
+    };
+    const Locator<ImageFormat> format = [image](Experiment& experiment) -> ImageFormat& {
+        return image(experiment).format;
+    };
+    const auto isImage = [it] { return it.spec().image.has_value(); };
+    form.showWhen(form.addRow(Form::tr("Pixels"), {form.text("image/width", Form::tr("Width"),
+                                                             bindMember<std::string>(image, &ImageSpec::width)),
+                                                   makeLabel("×"),
+                                                   form.text("image/height", Form::tr("Height"),
+                                                             bindMember<std::string>(image, &ImageSpec::height))}),
+                  isImage);
+    form.showWhen(form.addRow(Form::tr("Format"),
+                              {form.choice("image/order", Form::tr("Channel order"), qt(allNames<ChannelOrder>()),
+                                           bindMember<int>(format, &ImageFormat::order)),
+                               form.choice("image/channel_type", Form::tr("Channel type"), qt(allNames<ChannelType>()),
+                                           bindMember<int>(format, &ImageFormat::channelType))}),
+                  isImage);
+}
+
+/// A chooser for one group of flags, with the meaning of the choice beneath it.
+template <class Group>
+QComboBox* addFlagRow(const Subject& it, const char* key, const QString& label, int choices, Group MemoryFlags::*group,
+                      std::function<const char*()> meaning) {
+    QStringList options;
+    for (int i = 0; i < choices; ++i) {
+        MemoryFlags flags;
+        flags.*group = static_cast<Group>(i);
+        options.append(i == 0 ? Form::tr("no flag") : qt(joined(flags.names(), " | ")));
+    }
+    Binding<int> binding = bindMember<int>(it.member(&BufferSpec::flags), group);
+    binding.set = [it, set = binding.set](Experiment& experiment, int index) {
+        BufferSpec& spec = it.buffer(experiment);
+        const bool tookPointer = spec.flags.takesHostPointer();
+        set(experiment, index);
+        if (!tookPointer && spec.flags.takesHostPointer())
+            spec.upload = Via::Default; // the data now arrives with the buffer
+        dropForbiddenChoices(experiment);
+    };
+    QComboBox* chooser = it.form.choice(key, label, options, binding);
+    QLabel* hint = makeLabel({}, LabelRole::Hint);
+    hint->setObjectName(QString(key) + "Meaning");
+    it.form.onRefresh(hint, [hint, meaning = std::move(meaning)] { hint->setText(meaning()); });
+    auto* cell = new QWidget;
+    QVBoxLayout* column = makeColumn(cell, false);
+    column->setSpacing(1);
+    column->addWidget(chooser);
+    column->addWidget(hint);
+    QLabel* title = makeLabel(label);
+    title->setFixedHeight(chooser->sizeHint().height());
+    it.form.rows().addRow(title, cell);
+    return chooser;
+}
+
+void addFlagRows(const Subject& it) {
+    QComboBox* kernel = addFlagRow(it, "kernelAccess", Form::tr("Kernel access"), 4, &MemoryFlags::kernel,
+                                   [it] { return meaningOf(it.spec().flags.kernel, it.isRegion()); });
+    QComboBox* pointer = addFlagRow(it, "hostPointer", Form::tr("Host pointer"), 5, &MemoryFlags::pointer,
+                                    [it] { return meaningOf(it.spec().flags.pointer); });
+    QComboBox* host = addFlagRow(it, "hostAccess", Form::tr("Host access"), 4, &MemoryFlags::host,
+                                 [it] { return meaningOf(it.spec().flags.host, it.isRegion()); });
+    it.form.showWhen(pointer->parentWidget(),
+                     [it] { return !it.isRegion() || it.spec().flags.pointer != HostPointer::None; });
+    it.form.onRefresh(kernel, [it, kernel, host] {
+        const MemoryFlags parent = it.parent() ? it.parent()->flags : MemoryFlags{};
+        const QString reason = Form::tr("A sub-buffer cannot widen its parent's access.");
+        for (int i = 0; i < kernel->count(); ++i) {
+            const MemoryFlags flags{.kernel = static_cast<KernelAccess>(i), .host = static_cast<HostAccess>(i)};
+            setOptionEnabled(kernel, i, !flags.widensKernelAccessOf(parent), reason);
+            setOptionEnabled(host, i, !flags.widensHostAccessOf(parent), reason);
+        }
+    });
+}
+
+QComboBox* transferChooser(const Subject& it, const char* key, const QString& label, Via BufferSpec::*member,
+                           Via direct) {
+    const std::array ways{Via::Default, direct, Via::Map};
+    const Binding<int> binding{
+        [=](const Experiment&) { return static_cast<int>(std::ranges::find(ways, it.spec().*member) - ways.begin()); },
+        [=](Experiment& experiment, int index) {
+            it.buffer(experiment).*member = ways[static_cast<std::size_t>(index)];
+        }};
+    QComboBox* chooser =
+        it.form.choice(key, label, {Form::tr("as needed"), qt(nameOf(direct)), qt(nameOf(Via::Map))}, binding);
+    it.form.onRefresh(chooser, [=] {
+        const MemoryFlags flags = it.flagsInForce();
+        const bool allowed = direct == Via::Write ? flags.hostMayWrite() && !it.isRegion() : flags.hostMayRead();
+        for (const int index : {1, 2})
+            setOptionEnabled(chooser, index, allowed,
+                             direct == Via::Write && it.isRegion()
+                                 ? Form::tr("A sub-buffer is uploaded with its parent.")
+                                 : Form::tr("%1 forbids it.").arg(qt(nameOf(flags.host))));
+    });
+    return chooser;
+}
+
+void addCall(const Subject& it) {
+    QLabel* call = makeLabel({}, LabelRole::Code);
+    call->setObjectName("creationCall");
+    it.form.rows().addRow(call);
+    it.form.onRefresh(call, [it, call] {
+        try {
+            const Plan plan = planLayout(it.form.session().experiment(), it.form.session().alignmentBytes());
+            call->setText(qt(creationCall(plan, plan.buffers[*plan.findBuffer(it.spec().name)])));
+        } catch (const Failure&) {
+            call->setText(Form::tr("// The call is shown once the sizes are valid."));
+        }
+    });
+}
+
+} // namespace
+
+void buildBufferForm(Form& form, const Locator<BufferSpec>& buffer) {
+    const Subject it{form, buffer};
+    addShapeRows(it);
+    addFillRow(form, it.member(&BufferSpec::fill),
+               [it] { return !it.isRegion() || it.spec().fill.kind != Values::Kind::None; });
+    addExpectationRows(
+        form, it.member(&BufferSpec::expect), it.member(&BufferSpec::tolerance), [] { return true; },
+        [it] { return it.holdsFloats(); });
+    addFlagRows(it);
+    form.addRow(Form::tr("Upload"),
+                {transferChooser(it, "upload", Form::tr("Upload"), &BufferSpec::upload, Via::Write),
+                 makeLabel(Form::tr("Download")),
+                 transferChooser(it, "download", Form::tr("Download"), &BufferSpec::download, Via::Read)});
+    addCall(it);
+}
+
+} // namespace clwb::ui

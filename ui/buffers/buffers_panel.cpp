@@ -1,0 +1,56 @@
+#include "ui/buffers/buffers_panel.h"
+
+#include "core/experiment/edits.h"
+#include "ui/buffers/buffer_form.h"
+#include "ui/forms/value_fields.h"
+#include "ui/style/strings.h"
+
+namespace clwb::ui {
+
+BuffersPanel::BuffersPanel(Session& session)
+    : ListPanel(session, "buffers", tr("Buffers"), {tr("Name"), tr("Holds"), tr("Contents")}) {
+    list().setEmptyText(tr("Add a buffer for each pointer that the kernel takes."));
+    const auto add = [this, &session](const QString& label, const Document::Change& change) {
+        session.document().edit(label, change);
+        select(count() - 1);
+    };
+    addButton(makeButton("addBuffer", "plus-lg", tr("Buffer"), tr("Add a buffer")), [add, &session] {
+        add(tr("Add buffer"), [&](Experiment& experiment) { addBuffer(experiment, session.kernels()); });
+    });
+    addButton(makeButton("addImage", "plus-lg", tr("Image"), tr("Add a 2-D image")), [add] {
+        add(tr("Add image"), [](Experiment& experiment) {
+            experiment.buffers.push_back(
+                {.name = unusedName(experiment, "picture"), .image = ImageSpec{"32", "32"}, .fill = Values::of("i")});
+        });
+    });
+    addButton(
+        makeButton("removeBuffer", "trash", tr("Remove"), tr("Remove this buffer and its regions")),
+        [this, &session] {
+            const std::string name = session.experiment().buffers[*selected()].name;
+            session.document().edit(tr("Remove buffer"),
+                                    [&](Experiment& experiment) { removeBuffer(experiment, name); });
+        },
+        [this] { return selected().has_value(); });
+    buildBufferForm(form(), [this](Experiment& experiment) -> BufferSpec& { return experiment.buffers[*selected()]; });
+}
+
+std::size_t BuffersPanel::count() const {
+    return session().experiment().buffers.size();
+}
+
+QStringList BuffersPanel::cellsOf(std::size_t index) const {
+    const BufferSpec& buffer = session().experiment().buffers[index];
+    QString holds = tr("%1 × %2").arg(buffer.type ? qt(buffer.type->name()) : "?", qt(buffer.count));
+    if (!buffer.parent.empty())
+        holds = tr("region of %1").arg(qt(buffer.parent));
+    else if (buffer.image)
+        holds = tr("image %1 × %2").arg(qt(buffer.image->width), qt(buffer.image->height));
+    QStringList contents;
+    if (buffer.fill.kind != Values::Kind::None)
+        contents.append(valuesText(buffer.fill));
+    if (buffer.expect.kind != Values::Kind::None)
+        contents.append(tr("expect %1").arg(valuesText(buffer.expect)));
+    return {qt(buffer.name), holds.left(32), contents.join("; ")};
+}
+
+} // namespace clwb::ui

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "ui/forms/list_panel.h"
+
+namespace clwb::ui {
+
+class BuffersPanel : public ListPanel {
+public:
+    explicit BuffersPanel(Session& session);
+
+private:
+    std::size_t count() const override;
+    QStringList cellsOf(std::size_t index) const override;
+};
+
+} // namespace clwb::ui

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "ui/session/session.h"
+
+#include <QComboBox>
+
+namespace clwb::ui {
+
+/// Shows and sets the first queue's device.
+class DeviceChooser : public QComboBox {
+public:
+    explicit DeviceChooser(Session& session);
+};
+
+QIcon iconOf(DeviceKind kind);
+
+} // namespace clwb::ui

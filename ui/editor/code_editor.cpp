@@ -1,0 +1,151 @@
+#include "ui/editor/code_editor.h"
+
+#include "ui/editor/opencl_lexer.h"
+#include "ui/style/icons.h"
+#include "ui/style/strings.h"
+
+#include <Qsci/qscicommandset.h>
+
+namespace clwb::ui {
+namespace {
+
+QFont editorFont() {
+    QFont font = codeFont();
+    font.setPointSizeF(font.pointSizeF() + 1);
+    return font;
+}
+
+constexpr int markMargin = 0;
+constexpr int numberMargin = 1;
+constexpr int errorTextStyle = 200; // beyond the lexer's
+
+int offsetOf(Severity severity) {
+    return severity == Severity::Error ? 0 : 1;
+}
+
+} // namespace
+
+CodeEditor::CodeEditor(std::string_view bytes) : m_lexer(new OpenClLexer(this)) {
+    setAccessibleName(tr("Kernel source"));
+    setFrameShape(QFrame::NoFrame);
+    setUtf8(true);
+    m_lexer->applyTheme(editorFont());
+    setLexer(m_lexer);
+    // It knows nothing of the experiment's defines, and would grey out live code.
+    SendScintilla(SCI_SETPROPERTY, "lexer.cpp.track.preprocessor", "0");
+    SendScintilla(SCI_SETSCROLLWIDTH, 1);
+    SendScintilla(SCI_SETSCROLLWIDTHTRACKING, 1);
+    setExtraAscent(1);
+    setExtraDescent(1);
+    setAutoIndent(true);
+    setTabWidth(4);
+    setIndentationsUseTabs(bytes.find("\n\t") != std::string_view::npos);
+    setBackspaceUnindents(true);
+    setBraceMatching(SloppyBraceMatch);
+    setCaretLineVisible(true);
+    setAnnotationDisplay(AnnotationIndented);
+    setMarginType(markMargin, SymbolMargin);
+    setMarginWidth(markMargin, 20);
+    setMarginMarkerMask(markMargin, 0b11);
+    setMarginType(numberMargin, NumberMargin);
+    setMarginMarkerMask(numberMargin, 0);
+    SendScintilla(SCI_SETMARGINLEFT, 0UL, 6L);
+    // The window's own actions have these keys, and zoom every source alike.
+    for (const auto command : {QsciCommand::ZoomIn, QsciCommand::ZoomOut})
+        standardCommands()->find(command)->setKey(0);
+
+    const std::size_t lineEnd = bytes.find_first_of("\r\n");
+    if (lineEnd != std::string_view::npos && bytes[lineEnd] == '\r')
+        setEolMode(bytes.substr(lineEnd, 2) == "\r\n" ? EolWindows : EolMac);
+    SendScintilla(SCI_APPENDTEXT, bytes.size(), bytes.data());
+    SendScintilla(SCI_EMPTYUNDOBUFFER);
+
+    applyTheme();
+    connect(&Theme::instance(), &Theme::changed, this, [this] {
+        m_lexer->applyTheme(editorFont());
+        applyTheme();
+    });
+    connect(this, &QsciScintilla::linesChanged, this, &CodeEditor::fitLineNumbers);
+    connect(this, &QsciScintillaBase::SCN_ZOOM, this, &CodeEditor::fitLineNumbers);
+}
+
+void CodeEditor::applyTheme() {
+    const Colors& c = colors();
+    SendScintilla(SCI_STYLESETBACK, STYLE_DEFAULT, c.base);
+    setMarginsFont(editorFont());
+    setMarginsBackgroundColor(c.base);
+    setMarginsForegroundColor(tint(c.muted, 0.8));
+    setCaretForegroundColor(c.text);
+    setCaretLineBackgroundColor(tint(c.muted, 0.08));
+    setSelectionBackgroundColor(tint(c.accent, 0.3));
+    resetSelectionForegroundColor();
+    setMatchedBraceForegroundColor(c.text);
+    setMatchedBraceBackgroundColor(tint(c.accent, 0.35));
+    setUnmatchedBraceForegroundColor(c.bad);
+    setUnmatchedBraceBackgroundColor(tint(c.bad, 0.25));
+    for (const Severity severity : {Severity::Error, Severity::Warning}) {
+        const int offset = offsetOf(severity), style = errorTextStyle + offset;
+        const QColor color = colorOf(severity);
+        indicatorDefine(SquiggleIndicator, errorIndicator + offset);
+        setIndicatorForegroundColor(color, errorIndicator + offset);
+        markerDefine(severity == Severity::Error ? Circle : RightTriangle, errorMarker + offset);
+        setMarkerBackgroundColor(color, errorMarker + offset);
+        setMarkerForegroundColor(color, errorMarker + offset);
+        SendScintilla(SCI_STYLESETFORE, style, color);
+        SendScintilla(SCI_STYLESETBACK, style, tint(color, 0.1));
+        SendScintilla(SCI_STYLESETFONT, style, font().family().toUtf8().constData());
+        SendScintilla(SCI_STYLESETSIZE, style, codeFont().pointSize());
+    }
+    fitLineNumbers();
+}
+
+void CodeEditor::fitLineNumbers() {
+    setMarginWidth(numberMargin, QString(QString::number(lines()).size() + 1, '9'));
+}
+
+std::string CodeEditor::contents() const {
+    return {static_cast<const char*>(SendScintillaPtrResult(SCI_GETCHARACTERPOINTER)),
+            static_cast<std::size_t>(length())};
+}
+
+long CodeEditor::positionOf(int line, int column) const {
+    const int index = std::clamp(line, 1, lines()) - 1;
+    if (column <= 0)
+        return SendScintilla(SCI_GETLINEINDENTPOSITION, index);
+    return std::min(SendScintilla(SCI_POSITIONFROMLINE, index) + column - 1,
+                    SendScintilla(SCI_GETLINEENDPOSITION, index));
+}
+
+void CodeEditor::showDiagnostics(const std::vector<Diagnostic>& diagnostics) {
+    clearAnnotations();
+    for (const int offset : {0, 1}) {
+        markerDeleteAll(errorMarker + offset);
+        SendScintilla(SCI_SETINDICATORCURRENT, errorIndicator + offset);
+        SendScintilla(SCI_INDICATORCLEARRANGE, 0UL, static_cast<long>(length()));
+    }
+    std::map<int, std::pair<QStringList, int>> messagesOfLine;
+    for (const Diagnostic& diagnostic : diagnostics) {
+        const int line = std::clamp(diagnostic.line, 1, lines()) - 1, offset = offsetOf(diagnostic.severity);
+        long start = positionOf(diagnostic.line, diagnostic.column);
+        if (start == SendScintilla(SCI_GETLINEENDPOSITION, line)) // as for a missing ';'
+            start = SendScintilla(SCI_POSITIONBEFORE, start);
+        const long end =
+            std::max(SendScintilla(SCI_WORDENDPOSITION, start, 1L), SendScintilla(SCI_POSITIONAFTER, start));
+        SendScintilla(SCI_SETINDICATORCURRENT, errorIndicator + offset);
+        SendScintilla(SCI_INDICATORFILLRANGE, start, end - start);
+        markerAdd(line, errorMarker + offset);
+        auto& [messages, worst] = messagesOfLine.try_emplace(line, QStringList(), offset).first->second;
+        messages.append(" " + qt(nameOf(diagnostic.severity) + ": " + diagnostic.message) + " ");
+        worst = std::min(worst, offset);
+    }
+    for (const auto& [line, entry] : messagesOfLine)
+        annotate(line, entry.first.join('\n'), errorTextStyle + entry.second);
+}
+
+void CodeEditor::goTo(int line, int column) {
+    SendScintilla(SCI_GOTOPOS, positionOf(line, column));
+    SendScintilla(SCI_VERTICALCENTRECARET);
+    setFocus();
+}
+
+} // namespace clwb::ui

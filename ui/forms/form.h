@@ -1,0 +1,92 @@
+#pragma once
+
+#include "ui/session/session.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPointer>
+
+namespace clwb::ui {
+
+/// How a widget reads and changes the experiment.
+template <class T>
+struct Binding {
+    std::function<T(const Experiment&)> get;
+    std::function<void(Experiment&, T)> set;
+};
+
+/// Finds a part of the experiment.
+template <class T>
+using Locator = std::function<T&(Experiment&)>;
+
+template <class T>
+const T& located(const Locator<T>& locator, const Experiment& experiment) {
+    return locator(const_cast<Experiment&>(experiment));
+}
+
+/// Binds a member as it is, or an enum as its index.
+template <class Bound, class Part, class T>
+Binding<Bound> bindMember(const Locator<Part>& part, T Part::*member) {
+    return {[=](const Experiment& experiment) { return static_cast<Bound>(located(part, experiment).*member); },
+            [=](Experiment& experiment, Bound value) { part(experiment).*member = static_cast<T>(value); }};
+}
+
+/// Fields for one object of the experiment, such as a buffer. Each keystroke is an undoable edit, every change of the
+/// experiment is shown, and the problems that point into the object mark their fields.
+///
+/// A field's `key` is its JSON pointer from that object, without the first slash, and is its object name too.
+class Form : public QWidget {
+public:
+    /// `pointer` gives the object's JSON pointer, or nothing while there is no object. No binding is called then.
+    Form(Session& session, std::function<std::optional<std::string>()> pointer);
+
+    Session& session() const { return m_session; }
+    QFormLayout& rows() const { return *m_rows; }
+
+    // These make a field, and leave placing it to the caller. `label` is for screen readers and undo.
+    QLineEdit* text(const QString& key, const QString& label, Binding<std::string> binding,
+                    const QString& placeholder = {});
+    /// For a name that other fields use: it takes effect once typed, if it is valid and free, and renames its uses.
+    QLineEdit* name(const QString& key, const QString& label, Locator<std::string> locator);
+    QComboBox* choice(const QString& key, const QString& label, const QStringList& options, Binding<int> binding);
+    /// A value that is not among the options is shown as one more.
+    QComboBox* choice(const QString& key, const QString& label, std::function<QStringList()> options,
+                      Binding<std::string> binding);
+    QCheckBox* check(const QString& key, const QString& label, Binding<bool> binding);
+
+    /// Adds a row of widgets, and returns the widget that holds them.
+    QWidget* addRow(const QString& label, std::initializer_list<QWidget*> widgets);
+    /// Calls `update` at each refresh, for as long as `owner` lives.
+    void onRefresh(QObject* owner, std::function<void()> update);
+    /// `widget` is a row's own widget, or any other.
+    void showWhen(QWidget* widget, std::function<bool()> condition);
+
+    void refresh();
+    /// Gives the focus to the field that a pointer leads to.
+    void reveal(const std::string& pointer);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    void adopt(QWidget* field, const QString& key, const QString& label);
+    void commit(QWidget* field, const Document::Change& change, bool merges);
+    QWidget* fieldAt(const std::string& pointer) const;
+    void showProblems();
+    void showMessage(const QString& text, Severity severity);
+
+    Session& m_session;
+    std::function<std::optional<std::string>()> m_pointer;
+    QFormLayout* m_rows = new QFormLayout;
+    QLabel* m_message;
+    std::vector<std::pair<QPointer<QObject>, std::function<void()>>> m_updates;
+    QWidget* m_committing = nullptr;
+};
+
+/// Enables or disables one option.
+void setOptionEnabled(QComboBox* box, int index, bool enabled, const QString& reason = {});
+
+} // namespace clwb::ui

@@ -1,0 +1,90 @@
+#include "ui/forms/list_panel.h"
+
+#include "ui/style/icons.h"
+#include "ui/style/strings.h"
+
+#include <QHeaderView>
+
+namespace clwb::ui {
+
+ListPanel::ListPanel(Session& session, const char* key, const QString& title, const QStringList& headers)
+    : m_pointer(pointerTo("", key)), m_model(new TableModel(headers, this)), m_list(new ListView(key, title)),
+      m_buttons(makeRow({nullptr})), m_form(new Form(session, [this]() -> std::optional<std::string> {
+          const auto index = selected();
+          return index ? std::optional(pointerTo(m_pointer, *index)) : std::nullopt;
+      })) {
+    setObjectName(QString(key) + "Panel");
+    m_list->setModel(m_model);
+    m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_buttons->setContentsMargins(4, 3, 4, 0);
+    m_buttons->setSpacing(2);
+    QVBoxLayout* column = makeColumn(this, false);
+    column->addWidget(m_list);
+    column->addLayout(m_buttons);
+    column->addWidget(makeScrolling(m_form), 1);
+
+    connect(m_list->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &ListPanel::showSelection);
+    connect(&session.document(), &Document::replaced, this, [this] { m_list->selectionModel()->clear(); });
+    connect(&session.document(), &Document::experimentChanged, this, &ListPanel::refresh);
+    connect(&session, &Session::devicesChanged, this, &ListPanel::refresh);
+    connect(&session, &Session::checked, this, &ListPanel::refresh);
+}
+
+std::optional<std::size_t> ListPanel::selected() const {
+    const auto row = static_cast<std::size_t>(m_list->currentIndex().row());
+    return row < count() ? std::optional(row) : std::nullopt;
+}
+
+void ListPanel::select(std::size_t index) {
+    m_list->setCurrentIndex(m_model->index(static_cast<int>(index), 0));
+}
+
+QToolButton* ListPanel::addButton(QToolButton* button, const std::function<void()>& action,
+                                  std::function<bool()> enabled) {
+    m_buttons->insertWidget(m_buttons->count() - 1, button);
+    if (action)
+        connect(button, &QToolButton::clicked, this, action);
+    if (enabled)
+        m_conditions.emplace_back(button, std::move(enabled));
+    return button;
+}
+
+void ListPanel::refresh() {
+    std::vector<TableModel::Row> rows;
+    for (std::size_t i = 0; i < count(); ++i) {
+        TableModel::Row& row = rows.emplace_back(TableModel::Row{cellsOf(i)});
+        for (const Diagnostic& problem : session().problems()) {
+            if (row.icon.isNull() && (problem.pointer + "/").starts_with(pointerTo(m_pointer, i) + "/")) {
+                row.icon = iconOf(problem.severity);
+                row.tip = qt(problem.message);
+            }
+        }
+    }
+    m_model->setRows(std::move(rows));
+    if (!selected() && count() > 0)
+        select(0);
+    constexpr int fewestRows = 3, mostRows = 8;
+    const int rowHeight = std::max(m_list->sizeHintForRow(0), fontMetrics().height() + 2);
+    m_list->setFixedHeight(m_list->header()->sizeHint().height() + 4 +
+                           rowHeight * std::clamp(m_model->rowCount(), fewestRows, mostRows));
+    showSelection();
+}
+
+void ListPanel::showSelection() {
+    m_form->setVisible(selected().has_value());
+    m_form->refresh();
+    for (const auto& [button, enabled] : m_conditions)
+        button->setEnabled(enabled());
+}
+
+bool ListPanel::reveal(const std::string& pointer, const std::function<void()>& show) {
+    if (!(pointer + "/").starts_with(m_pointer + "/"))
+        return false;
+    show();
+    if (const std::size_t index = qt(pointer).section('/', 2, 2).toUInt(); index < count())
+        select(index);
+    m_form->reveal(pointer);
+    return true;
+}
+
+} // namespace clwb::ui

@@ -1,0 +1,134 @@
+#include "ui/forms/value_fields.h"
+
+#include "core/experiment/expression.h"
+#include "ui/style/strings.h"
+#include "ui/style/widgets.h"
+
+#include <QRegularExpressionValidator>
+
+namespace clwb::ui {
+namespace {
+
+using Kind = Values::Kind;
+
+Values startingValues(Kind kind, bool isFill) {
+    switch (kind) {
+    case Kind::Expression:
+        return Values::of(isFill ? "i" : "0");
+    case Kind::Random:
+        return {.kind = kind, .low = "0", .high = "100"};
+    default:
+        return {.kind = kind};
+    }
+}
+
+/// A number that may be left out, written with a point in every locale.
+template <class Part, class T>
+QLineEdit* optionalNumber(Form& form, const QString& key, const QString& label, const QString& placeholder,
+                          const Locator<Part>& part, std::optional<T> Part::*member) {
+    const auto get = [=](const Experiment& experiment) {
+        const std::optional<T>& value = located(part, experiment).*member;
+        return value ? Number(*value).text() : std::string();
+    };
+    const auto set = [=](Experiment& experiment, const std::string& text) {
+        const auto number = Number::fromText(text);
+        std::optional<T>& value = part(experiment).*member;
+        value.reset();
+        if (number)
+            value = std::is_integral_v<T> ? static_cast<T>(number->integer()) : static_cast<T>(number->real());
+    };
+    QLineEdit* field = form.text(key, label, {get, set}, placeholder);
+    const QRegularExpression pattern(std::is_integral_v<T> ? R"(\d{0,19})" : R"(\d*\.?\d*([eE]-?\d{0,2})?)");
+    field->setValidator(new QRegularExpressionValidator(pattern, field));
+    return field;
+}
+
+void addValuesRow(Form& form, bool isFill, const Locator<Values>& values, const std::function<bool()>& applies) {
+    const QString key = isFill ? "fill" : "expect", label = isFill ? Form::tr("Fill") : Form::tr("Expect");
+    QStringList kinds{isFill ? Form::tr("Poison") : Form::tr("Nothing"), Form::tr("Expression"), Form::tr("List")};
+    if (isFill)
+        kinds.append(Form::tr("Random"));
+    const auto kindNow = [&form, values] { return located(values, form.session().experiment()).kind; };
+    const auto setKind = [=](Experiment& experiment, int index) {
+        if (values(experiment).kind != static_cast<Kind>(index))
+            values(experiment) = startingValues(static_cast<Kind>(index), isFill);
+    };
+    QComboBox* kind = form.choice(key + "Kind", label, kinds,
+                                  {[kindNow](const Experiment&) { return static_cast<int>(kindNow()); }, setKind});
+    kind->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    kind->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+
+    QLabel* none =
+        makeLabel(isFill ? Form::tr("shows what is never written") : Form::tr("so it is not checked"), LabelRole::Hint);
+    none->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    QLineEdit* expression =
+        form.text(key, label, bindMember<std::string>(values, &Values::expression), Form::tr("a number, or C"));
+    expression->setToolTip(isFill ? Form::tr("A number, or a C expression of the index i and the params.")
+                                  : Form::tr("A number, or a C expression of the index i, the params and the buffers' "
+                                             "initial values, such as a[i] + b[i]."));
+    QLineEdit* list =
+        form.text(key, label, bindList([=](Experiment& experiment) -> auto& { return values(experiment).list; }),
+                  Form::tr("every value, with commas"));
+    QWidget* row = form.addRow(label, {kind, none, expression, list});
+    form.showWhen(row, applies);
+    form.showWhen(none, [=] { return kindNow() == Kind::None; });
+    form.showWhen(expression, [=] { return kindNow() == Kind::Expression; });
+    form.showWhen(list, [=] { return kindNow() == Kind::List; });
+    if (!isFill)
+        return;
+    auto* random = new QWidget;
+    random->setLayout(makeRow(
+        {form.text(key, Form::tr("Lowest random value"), bindMember<std::string>(values, &Values::low)),
+         makeLabel(Form::tr("to")),
+         form.text(key + "High", Form::tr("Highest random value"), bindMember<std::string>(values, &Values::high)),
+         optionalNumber(form, key + "Seed", Form::tr("Seed"), Form::tr("seed"), values, &Values::seed)}));
+    row->layout()->addWidget(random);
+    form.showWhen(random, [=] { return kindNow() == Kind::Random; });
+}
+
+} // namespace
+
+void addFillRow(Form& form, const Locator<Values>& fill, const std::function<bool()>& applies) {
+    addValuesRow(form, true, fill, applies);
+}
+
+void addExpectationRows(Form& form, const Locator<Values>& expect, const Locator<Tolerance>& tolerance,
+                        const std::function<bool()>& applies, const std::function<bool()>& isFloating) {
+    addValuesRow(form, false, expect, applies);
+    const QString usual = Form::tr("auto");
+    QWidget* row = form.addRow(
+        Form::tr("Tolerance"),
+        {makeLabel("abs"),
+         optionalNumber(form, "tolerance/abs", Form::tr("Absolute tolerance"), usual, tolerance, &Tolerance::abs),
+         makeLabel("rel"),
+         optionalNumber(form, "tolerance/rel", Form::tr("Relative tolerance"), usual, tolerance, &Tolerance::rel),
+         makeLabel("ULP"),
+         optionalNumber(form, "tolerance/ulp", Form::tr("Tolerance in ULP"), {}, tolerance, &Tolerance::ulp)});
+    form.showWhen(row, [=, &form] {
+        return applies() && located(expect, form.session().experiment()).kind != Kind::None && isFloating();
+    });
+}
+
+Binding<std::string> bindList(const Locator<std::vector<Expr>>& list) {
+    return {[=](const Experiment& experiment) { return joined(located(list, experiment)); },
+            [=](Experiment& experiment, const std::string& text) { list(experiment) = splitAtCommas(text); }};
+}
+
+QString valuesText(const Values& values) {
+    constexpr std::size_t shown = 8;
+    switch (values.kind) {
+    case Kind::Expression:
+        return qt(values.expression);
+    case Kind::List:
+        return qt(joined({values.list.begin(),
+                          values.list.begin() + static_cast<std::ptrdiff_t>(std::min(shown, values.list.size()))})) +
+               (values.list.size() > shown ? ", …" : "");
+    case Kind::Random:
+        return Form::tr("random %1 to %2").arg(qt(values.low), qt(values.high));
+    case Kind::None:
+        break;
+    }
+    return {};
+}
+
+} // namespace clwb::ui

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "ui/forms/form.h"
+
+namespace clwb::ui {
+
+// Rows that buffers and steps share. Each is shown while `applies` holds.
+
+void addFillRow(Form& form, const Locator<Values>& fill, const std::function<bool()>& applies);
+
+/// The tolerance's row is shown only where there is an expectation and `isFloating` holds.
+void addExpectationRows(Form& form, const Locator<Values>& expect, const Locator<Tolerance>& tolerance,
+                        const std::function<bool()>& applies, const std::function<bool()>& isFloating);
+
+/// A list of expressions as one text with commas.
+Binding<std::string> bindList(const Locator<std::vector<Expr>>& list);
+
+/// "random 0 to 9", "a[i] + 1".
+QString valuesText(const Values& values);
+
+} // namespace clwb::ui

@@ -1,0 +1,82 @@
+#include "ui/problems/problems_panel.h"
+
+#include "ui/style/icons.h"
+#include "ui/style/strings.h"
+#include "ui/style/table_model.h"
+#include "ui/style/widgets.h"
+
+#include <QHeaderView>
+#include <QTableView>
+
+namespace clwb::ui {
+namespace {
+
+/// The place as the window names it: "k.cl:4:19", "buffer a", "step 0".
+QString placeOf(const Diagnostic& diagnostic, const Experiment& experiment) {
+    if (!diagnostic.file.empty())
+        return qt(diagnostic.place());
+    const QStringList parts = qt(diagnostic.pointer).split('/');
+    const QString list = parts.value(1), item = parts.value(2);
+    if (list == "buffers" && !item.isEmpty() && item.toUInt() < experiment.buffers.size())
+        return QObject::tr("buffer %1").arg(qt(experiment.buffers[item.toUInt()].name));
+    return item.isEmpty() ? list : list.chopped(1) + " " + item;
+}
+
+} // namespace
+
+ProblemsPanel::ProblemsPanel(Session& session) {
+    auto* model = new TableModel({tr("Problem"), tr("Where")}, this);
+    auto* table = new QTableView;
+    table->setObjectName("problems");
+    table->setAccessibleName(tr("Problems"));
+    table->setModel(model);
+    table->setFrameShape(QFrame::NoFrame);
+    table->setShowGrid(false);
+    table->setAlternatingRowColors(true);
+    table->setTabKeyNavigation(false);
+    table->setSelectionBehavior(QTableView::SelectRows);
+    table->setSelectionMode(QTableView::SingleSelection);
+    table->setVerticalScrollMode(QTableView::ScrollPerPixel);
+    table->horizontalHeader()->hide();
+    table->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
+    table->horizontalHeader()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
+    table->verticalHeader()->hide();
+    table->verticalHeader()->setMinimumSectionSize(fontMetrics().height() + 10);
+    connect(table->horizontalHeader(), &QHeaderView::sectionResized, table, &QTableView::resizeRowsToContents);
+    QLabel* none =
+        makeLabel(tr("No problems. The source is built and the forms are checked as you type."), LabelRole::Hint);
+    none->setAlignment(Qt::AlignCenter);
+    QLabel* detail = makeLabel({}, LabelRole::Code);
+    detail->setMaximumHeight(fontMetrics().height() * 7);
+    detail->setAlignment(Qt::AlignTop);
+    QVBoxLayout* column = makeColumn(this, false);
+    column->addWidget(table, 1);
+    column->addWidget(none, 1);
+    column->addWidget(detail);
+
+    const auto showDetail = [table, detail, &session] {
+        const auto row = static_cast<std::size_t>(std::max(0, table->currentIndex().row()));
+        detail->setText(row < session.problems().size() ? qt(session.problems()[row].detail) : QString());
+        detail->setVisible(!detail->text().isEmpty());
+    };
+    const auto refresh = [=, &session] {
+        std::vector<TableModel::Row> rows;
+        for (const Diagnostic& problem : session.problems())
+            rows.push_back({{qt(problem.message), placeOf(problem, session.experiment())}, iconOf(problem.severity)});
+        table->setVisible(!rows.empty());
+        none->setVisible(rows.empty());
+        model->setRows(std::move(rows));
+        table->resizeRowsToContents();
+        showDetail();
+    };
+    const auto activate = [this, &session](const QModelIndex& index) {
+        emit activated(Diagnostic(session.problems()[static_cast<std::size_t>(index.row())]));
+    };
+    connect(&session, &Session::checked, this, refresh);
+    connect(table->selectionModel(), &QItemSelectionModel::currentRowChanged, this, showDetail);
+    connect(table, &QTableView::clicked, this, activate);
+    connect(table, &QTableView::activated, this, activate);
+    refresh();
+}
+
+} // namespace clwb::ui

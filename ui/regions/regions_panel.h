@@ -1,0 +1,56 @@
+#pragma once
+
+#include "ui/forms/list_panel.h"
+#include "ui/regions/region_bar.h"
+
+#include <QDoubleSpinBox>
+#include <QPushButton>
+
+namespace clwb::ui {
+
+/// A bar for each buffer, and the numbers of the selected region.
+class RegionsPanel : public SetupPanel {
+public:
+    explicit RegionsPanel(Session& session);
+
+    bool reveal(const std::string& pointer, const std::function<void()>& show) override;
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    QWidget* makeDetails();
+    RegionBar* makeBar();
+    const PlannedBuffer* planned(const std::string& name) const;
+    const PlannedBuffer* selectedRegion() const;
+    std::uint64_t stepOf(const PlannedBuffer& buffer) const;
+
+    void refresh();
+    void showBars();
+    void showDetails();
+    void select(const std::string& name);
+    void add(const std::string& parent, ElementRange range);
+    void addHalf();
+    void move(const std::string& name, ElementRange range);
+    void moveToTyped();
+    void remove(const std::string& name);
+    void runOnRegion();
+
+    Session& m_session;
+    std::optional<Plan> m_plan;
+    std::string m_selected; ///< a region, or a whole buffer
+    std::vector<RegionBar*> m_bars;
+    QVBoxLayout* m_barColumn = new QVBoxLayout;
+    QCheckBox* m_snap = new QCheckBox;
+    QToolButton* m_add = nullptr;
+    QToolButton* m_remove = nullptr;
+    QWidget* m_details = nullptr;
+    QLabel* m_title = makeLabel({}, LabelRole::Heading);
+    QLabel* m_extent = makeLabel({}, LabelRole::Hint);
+    QLabel* m_use = makeLabel({}, LabelRole::Hint);
+    QLabel* m_message = makeLabel({}, LabelRole::Warning);
+    QDoubleSpinBox* m_first = new QDoubleSpinBox;
+    QDoubleSpinBox* m_count = new QDoubleSpinBox;
+};
+
+} // namespace clwb::ui

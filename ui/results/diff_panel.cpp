@@ -1,0 +1,137 @@
+#include "ui/results/diff_panel.h"
+
+#include "core/report/verdict.h"
+#include "core/runner/messages.h"
+#include "ui/results/mismatch_strip.h"
+#include "ui/style/icons.h"
+#include "ui/style/strings.h"
+
+namespace clwb::ui {
+
+DiffPanel::DiffPanel(Session& session)
+    : m_session(session), m_model(new DiffModel(session, this)), m_table(new DiffTable(m_model)),
+      m_previous(makeButton("previousMismatch", "chevron-up", {}, tr("Previous mismatch (Shift+F8)"))),
+      m_next(makeButton("nextMismatch", "chevron-down", tr("Next mismatch"), tr("Next mismatch (F8)"))) {
+    m_chooser->setObjectName("resultChooser");
+    m_chooser->setAccessibleName(tr("Result"));
+    m_chooser->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    m_chooser->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    auto* strip = new MismatchStrip(*m_model);
+    QVBoxLayout* controls = makeColumn(m_controls, false);
+    controls->setContentsMargins(8, 5, 8, 3);
+    controls->setSpacing(4);
+    controls->addLayout(makeRow({m_chooser, m_previous, m_next}));
+    controls->addWidget(strip);
+    controls->addWidget(m_note);
+
+    QVBoxLayout* column = makeColumn(this, false);
+    column->addWidget(m_controls);
+    QHBoxLayout* table = makeRow({m_table, m_table->scrollBar()});
+    table->setSpacing(0);
+    column->addLayout(table, 1);
+
+    connect(&session, &Session::reportChanged, this, &DiffPanel::showReport);
+    connect(&session, &Session::outOfDateChanged, this, &DiffPanel::nameResults);
+    connect(m_chooser, &QComboBox::activated, this, &DiffPanel::showResult);
+    connect(m_previous, &QToolButton::clicked, this, [this] { goToMismatch(false); });
+    connect(m_next, &QToolButton::clicked, this, [this] { goToMismatch(true); });
+    connect(m_model, &DiffModel::pageArrived, this, &DiffPanel::showNote);
+    connect(m_table, &DiffTable::scrolled, strip, qOverload<>(&QWidget::update));
+    connect(strip, &MismatchStrip::clicked, this,
+            [this](std::uint64_t index, bool wrong) { wrong ? search(index, true, false) : m_table->goTo(index); });
+    showReport();
+}
+
+void DiffPanel::showReport() {
+    const std::optional<Report>& report = m_session.report();
+    m_chooser->clear();
+    int best = -1, bestRank = -1;
+    for (const Result& result : report ? report->results : std::vector<Result>()) {
+        const bool wrong = result.mismatches > 0;
+        m_chooser->addItem(QString());
+        // A wrong result comes first, then a compared one; among equals, the one that was being looked at.
+        const int rank =
+            (wrong ? 4 : 0) + (result.compared > 0 ? 2 : 0) + (result.name == m_model->result().name ? 1 : 0);
+        if (rank > bestRank) {
+            bestRank = rank;
+            best = m_chooser->count() - 1;
+        }
+    }
+    nameResults();
+    m_chooser->setCurrentIndex(best);
+    m_table->setEmptyText(!report ? tr("Run to see the device's values beside the host's.")
+                          : exitCodeOf(report->status) == 0
+                              ? tr("No kernel writes a buffer, so there are no values to show.")
+                              : tr("This run left no values."));
+    showResult();
+}
+
+void DiffPanel::nameResults() {
+    for (int i = 0; i < m_chooser->count(); ++i) {
+        const Result& result = m_session.report()->results[static_cast<std::size_t>(i)];
+        const bool isOld = m_session.isOutOfDate();
+        m_chooser->setItemText(i,
+                               qt(result.name + ": " + comparisonText(result)) + (isOld ? tr(" (out of date)") : ""));
+        m_chooser->setItemIcon(i, isOld                   ? icon("clock-history", &Colors::muted)
+                                  : result.mismatches > 0 ? iconOf(Severity::Error)
+                                  : result.compared > 0   ? icon("check-circle-fill", &Colors::good)
+                                                          : icon("question-circle-fill", &Colors::muted));
+    }
+}
+
+void DiffPanel::showResult() {
+    const std::string previous = m_model->result().name;
+    const std::uint64_t position = m_model->first();
+    const int index = m_chooser->currentIndex();
+    m_model->setResult(index < 0 ? std::nullopt : std::optional(static_cast<std::size_t>(index)));
+    const Result& result = m_model->result();
+    m_controls->setVisible(index >= 0);
+    m_table->setHeaderHidden(index < 0);
+    m_table->scrollBar()->setVisible(index >= 0);
+    m_previous->setVisible(result.mismatches > 0);
+    m_next->setVisible(result.mismatches > 0);
+    showNote();
+    if (result.firstMismatch)
+        m_table->goTo(result.firstMismatch->index);
+    else
+        m_table->scrollToScalar(result.name == previous ? position : 0);
+}
+
+void DiffPanel::showNote() {
+    const Result& result = m_model->result();
+    QStringList notes;
+    if (result.tolerance)
+        notes.append(tr("Values match %1.").arg(qt(toleranceText(*result.tolerance))));
+    if (m_model->lostValues())
+        notes.append(tr("The runner has ended, and most values with it. Run again to see them all."));
+    m_note->setText(notes.join(' '));
+    m_note->setVisible(!notes.isEmpty());
+}
+
+void DiffPanel::goToMismatch(bool forward) {
+    const Result& result = m_model->result();
+    if (result.mismatches == 0)
+        return;
+    const auto current = m_table->current();
+    search(!current ? m_model->first() : forward ? *current + 1 : *current - 1, forward, true);
+}
+
+void DiffPanel::search(std::uint64_t from, bool forward, bool mayWrap) {
+    const int result = m_chooser->currentIndex();
+    m_session.findMismatch({.result = static_cast<std::size_t>(result), .first = from, .forward = forward},
+                           [=, this](std::optional<std::uint64_t> found) {
+                               if (result != m_chooser->currentIndex())
+                                   return;
+                               // The report's own sample outlives the runner.
+                               for (const Mismatch& known : m_model->result().mismatchSample)
+                                   if (m_model->lostValues() &&
+                                       (forward ? known.index >= from && !found : known.index <= from))
+                                       found = known.index;
+                               if (found)
+                                   m_table->goTo(*found);
+                               else if (mayWrap)
+                                   search(forward ? 0 : m_model->result().scalars() - 1, forward, false);
+                           });
+}
+
+} // namespace clwb::ui

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "ui/results/diff_table.h"
+
+#include <QComboBox>
+
+namespace clwb::ui {
+
+/// One result's values against the host's.
+class DiffPanel : public QWidget {
+public:
+    explicit DiffPanel(Session& session);
+
+    /// From the selected row on, wrapping around.
+    void goToMismatch(bool forward);
+
+private:
+    void showReport();
+    void nameResults();
+    void showResult();
+    void showNote();
+    void search(std::uint64_t from, bool forward, bool mayWrap);
+
+    Session& m_session;
+    DiffModel* m_model;
+    DiffTable* m_table;
+    QWidget* m_controls = new QWidget;
+    QComboBox* m_chooser = new QComboBox;
+    QToolButton* m_previous;
+    QToolButton* m_next;
+    QLabel* m_note = makeLabel({}, LabelRole::Hint);
+};
+
+} // namespace clwb::ui

@@ -1,0 +1,130 @@
+#include "ui/results/diff_table.h"
+
+#include "ui/style/theme.h"
+
+#include <QHeaderView>
+#include <QKeyEvent>
+#include <QScopedValueRollback>
+#include <QStyledItemDelegate>
+
+namespace clwb::ui {
+namespace {
+
+int rowHeightOf(const QFontMetrics& metrics) {
+    return std::max(metrics.height(), 16) + 3;
+}
+
+class RowDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        return {QStyledItemDelegate::sizeHint(option, index).width(), rowHeightOf(option.fontMetrics)};
+    }
+};
+
+std::uint64_t shifted(std::uint64_t index, std::int64_t by) {
+    return by < 0 ? index - std::min(index, static_cast<std::uint64_t>(-by)) : index + static_cast<std::uint64_t>(by);
+}
+
+} // namespace
+
+DiffTable::DiffTable(DiffModel* model) : ListView("diff", tr("Values")), m_model(model) {
+    setModel(model);
+    setItemDelegate(new RowDelegate(this));
+    setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setAutoScroll(false);
+    header()->setSectionResizeMode(QHeaderView::Fixed);
+    m_scrollBar->setAccessibleName(tr("Position in the buffer"));
+    connect(m_scrollBar, &QScrollBar::valueChanged, this, [this](int value) {
+        if (!m_isScrolling)
+            scrollToScalar(static_cast<std::uint64_t>(value) * scalarsPerStep());
+    });
+    connect(model, &DiffModel::modelReset, this, [this] { m_current.reset(); });
+    connect(model, &DiffModel::pageArrived, this, &DiffTable::fitColumns);
+}
+
+int DiffTable::rowsThatFit() const {
+    return std::max(1, viewport()->height() / rowHeightOf(fontMetrics()));
+}
+
+/// A scroll bar counts in ints.
+std::uint64_t DiffTable::scalarsPerStep() const {
+    return (m_model->result().scalars() >> 30) + 1;
+}
+
+/// Each column gets what its values need, and an equal share of the rest.
+void DiffTable::fitColumns() {
+    const int columns = m_model->columnCount();
+    std::vector<int> widths;
+    int spare = viewport()->width();
+    for (int column = 0; column < columns; ++column)
+        spare -= widths.emplace_back(std::max(sizeHintForColumn(column), header()->sectionSizeHint(column)));
+    for (int column = 0; column < columns; ++column)
+        setColumnWidth(column, widths[static_cast<std::size_t>(column)] + std::max(0, spare) / columns);
+}
+
+void DiffTable::scrollToScalar(std::uint64_t first) {
+    const QScopedValueRollback scrolling(m_isScrolling, true);
+    m_model->setWindow(first, rowsThatFit());
+    const auto rows = static_cast<std::uint64_t>(m_model->rowCount());
+    const std::uint64_t step = scalarsPerStep();
+    m_scrollBar->setRange(0, static_cast<int>((m_model->result().scalars() - rows + step - 1) / step));
+    m_scrollBar->setPageStep(static_cast<int>(rows));
+    m_scrollBar->setValue(static_cast<int>(m_model->first() / step));
+    if (m_current && *m_current - m_model->first() < rows)
+        setCurrentIndex(m_model->index(static_cast<int>(*m_current - m_model->first()), 0));
+    else
+        selectionModel()->clear();
+    emit scrolled();
+}
+
+void DiffTable::goTo(std::uint64_t index) {
+    if (m_model->result().scalars() == 0)
+        return;
+    m_current = index = std::min(index, m_model->result().scalars() - 1);
+    const std::uint64_t first = m_model->first();
+    const auto rows = static_cast<std::uint64_t>(rowsThatFit());
+    if (index - first < rows)
+        scrollToScalar(first);
+    else if (index + 1 == first || index == first + rows) // one step over the edge
+        scrollToScalar(index < first ? index : first + 1);
+    else
+        scrollToScalar(index - std::min(index, rows / 3));
+}
+
+void DiffTable::resizeEvent(QResizeEvent* event) {
+    ListView::resizeEvent(event);
+    scrollToScalar(m_model->first());
+    fitColumns();
+}
+
+void DiffTable::wheelEvent(QWheelEvent* event) {
+    constexpr int anglePerRow = 40;
+    if (event->angleDelta().y() == 0)
+        return ListView::wheelEvent(event);
+    m_wheelRemainder -= event->angleDelta().y();
+    scrollToScalar(shifted(m_model->first(), m_wheelRemainder / anglePerRow));
+    m_wheelRemainder %= anglePerRow;
+}
+
+void DiffTable::keyPressEvent(QKeyEvent* event) {
+    const std::map<int, std::int64_t> steps{{Qt::Key_Up, -1},
+                                            {Qt::Key_Down, 1},
+                                            {Qt::Key_PageUp, -rowsThatFit()},
+                                            {Qt::Key_PageDown, rowsThatFit()},
+                                            {Qt::Key_Home, -INT64_MAX},
+                                            {Qt::Key_End, INT64_MAX}};
+    if (const auto step = steps.find(event->key()); step != steps.end())
+        goTo(shifted(m_current.value_or(m_model->first()), step->second));
+    else
+        ListView::keyPressEvent(event);
+}
+
+void DiffTable::currentChanged(const QModelIndex& current, const QModelIndex& previous) {
+    ListView::currentChanged(current, previous);
+    if (!m_isScrolling && current.isValid())
+        m_current = m_model->first() + static_cast<std::uint64_t>(current.row());
+}
+
+} // namespace clwb::ui

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "ui/session/session.h"
+#include "ui/style/widgets.h"
+
+namespace clwb::ui {
+
+/// Each command's time in the last run, as a number and as a bar.
+class TimingsView : public ListView {
+public:
+    explicit TimingsView(Session& session);
+};
+
+} // namespace clwb::ui

@@ -1,0 +1,104 @@
+#include "ui/results/verdict_bar.h"
+
+#include "core/report/verdict.h"
+#include "ui/style/icons.h"
+#include "ui/style/strings.h"
+#include "ui/style/widgets.h"
+
+#include <QPainter>
+
+namespace clwb::ui {
+namespace {
+
+constexpr int iconSize = 18;
+constexpr int margin = 12;
+
+std::pair<const char*, QColor Colors::*> lookOf(Status status) {
+    switch (status) {
+    case Status::Passed:
+        return {"check-circle-fill", &Colors::good};
+    case Status::Unverified:
+        return {"question-circle-fill", &Colors::warning};
+    case Status::Cancelled:
+        return {"stop-circle-fill", &Colors::muted};
+    default:
+        return {"x-circle-fill", &Colors::bad};
+    }
+}
+
+} // namespace
+
+VerdictBar::VerdictBar(Session& session)
+    : m_session(session), m_headline(makeLabel({}, LabelRole::Heading)), m_detail(makeLabel()) {
+    m_headline->setObjectName("verdict");
+    m_headline->setWordWrap(false);
+    m_headline->setMinimumWidth(0);
+    m_detail->setObjectName("verdictDetail");
+    m_detail->setWordWrap(true);
+    m_detail->setMinimumWidth(1);
+    m_detail->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_progressBar->setAccessibleName(tr("Progress"));
+    m_progressBar->setTextVisible(false);
+    m_progressBar->setFixedSize(140, 6);
+    QHBoxLayout* row = makeRow({m_headline, m_detail, m_progressBar});
+    row->setStretch(1, 1);
+    row->setSpacing(10);
+    row->setContentsMargins(margin + iconSize + 8, 10, margin, 10);
+    setLayout(row);
+
+    connect(&session, &Session::progressed, this, [this](const Progress& progress) {
+        m_progress = progress;
+        refresh();
+    });
+    connect(&session, &Session::runningChanged, this, [this] {
+        m_progress = {"starting"};
+        refresh();
+    });
+    connect(&session, &Session::reportChanged, this, &VerdictBar::refresh);
+    connect(&session, &Session::outOfDateChanged, this, &VerdictBar::refresh);
+    connect(&session, &Session::checked, this, &VerdictBar::refresh);
+    refresh();
+}
+
+void VerdictBar::refresh() {
+    constexpr int steps = 1000;
+    m_progressBar->setVisible(m_session.isRunning());
+    if (m_session.isRunning()) {
+        m_progressBar->setRange(0, m_progress.fraction ? steps : 0);
+        m_progressBar->setValue(static_cast<int>(m_progress.fraction.value_or(0) * steps));
+        return display("hourglass-split", &Colors::accent, tr("Running"), qt(m_progress.stage) + "…");
+    }
+    const std::optional<Report>& report = m_session.report();
+    if (!report) {
+        const auto& problems = m_session.problems();
+        if (const auto error = std::ranges::find(problems, Severity::Error, &Diagnostic::severity);
+            error != problems.end())
+            return display("exclamation-triangle-fill", &Colors::warning, tr("Not ready"), qt(error->message));
+        return display("play-circle", &Colors::muted, tr("Ready"),
+                       tr("Press F5 to run the kernel and check it against the host."));
+    }
+    const Verdict verdict = verdictOf(*report);
+    if (m_session.isOutOfDate())
+        return display("clock-history", &Colors::muted, tr("Out of date"),
+                       tr("Press F5 to run again. Before the edit: %1").arg(qt(lowered(verdict.headline))));
+    const auto [iconName, color] = lookOf(report->status);
+    display(iconName, color, qt(verdict.headline), qt(verdict.detail));
+}
+
+void VerdictBar::display(const char* iconName, QColor Colors::*color, const QString& headline, const QString& detail) {
+    constexpr int longestDetail = 400; // Problems has the rest
+    m_icon = icon(iconName, color);
+    m_color = color;
+    m_headline->setText(headline);
+    m_detail->setText(detail.size() > longestDetail ? detail.left(longestDetail) + "…" : detail);
+    update();
+}
+
+void VerdictBar::paintEvent(QPaintEvent*) {
+    QPainter painter(this);
+    painter.fillRect(rect(), tint(colors().*m_color));
+    painter.fillRect(0, 0, 3, height(), colors().*m_color);
+    m_icon.paint(&painter, margin, (height() - iconSize) / 2, iconSize, iconSize);
+}
+
+} // namespace clwb::ui

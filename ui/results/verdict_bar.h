@@ -1,0 +1,33 @@
+#pragma once
+
+#include "ui/session/session.h"
+#include "ui/style/theme.h"
+
+#include <QIcon>
+#include <QLabel>
+#include <QProgressBar>
+
+namespace clwb::ui {
+
+/// The last run in one line, or the stage of the one under way.
+class VerdictBar : public QWidget {
+public:
+    explicit VerdictBar(Session& session);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    void refresh();
+    void display(const char* iconName, QColor Colors::*color, const QString& headline, const QString& detail);
+
+    Session& m_session;
+    Progress m_progress;
+    QIcon m_icon;
+    QColor Colors::*m_color = &Colors::muted;
+    QLabel* m_headline;
+    QLabel* m_detail;
+    QProgressBar* m_progressBar = new QProgressBar;
+};
+
+} // namespace clwb::ui

@@ -1,0 +1,252 @@
+#include "ui/session/session.h"
+
+#include "core/experiment/queue_choice.h"
+#include "core/runner/runner_process.h"
+#include "ui/session/runner_thread.h"
+
+namespace clwb::ui {
+namespace {
+
+using Lane = RunnerThread::Lane;
+
+constexpr std::chrono::milliseconds typingPause{350};
+/// Nothing else would end a compiler that hangs in the background.
+constexpr std::chrono::seconds backgroundPatience{120};
+
+bool namesDevice(const Experiment& experiment) {
+    const std::string device = lowered(experiment.queues.front().device);
+    return (!device.empty() && device != "auto") || experiment.contextType == ContextType::Gpu ||
+           experiment.contextType == ContextType::Cpu;
+}
+
+CallOptions withPatience(CallOptions options) {
+    options.timeout = backgroundPatience;
+    return options;
+}
+
+} // namespace
+
+Session::Session(const RunnerCommand& runner)
+    : m_runner(std::make_unique<RunnerThread>(std::make_unique<RunnerProcess>(runner))) {
+    m_pause.setSingleShot(true);
+    connect(&m_pause, &QTimer::timeout, this,
+            [this] { m_runOnEdit&& std::exchange(m_wasEdited, false) ? run() : check(); });
+    connect(&m_document, &Document::replaced, this, &Session::onReplaced);
+    connect(&m_document, &Document::experimentChanged, this, &Session::onEdited);
+    connect(&m_document, &Document::sourceChanged, this, &Session::onEdited);
+    listDevices();
+}
+
+Session::~Session() = default;
+
+void Session::listDevices() {
+    m_runner->submit(
+        Lane::Devices,
+        [](Client& client, const CallOptions& options) { return client.listDevices(withPatience(options)); },
+        [this](DeviceListing listing) {
+            if (std::ranges::count(listing.diagnostics, Code::Cancelled, &Diagnostic::code) > 0)
+                return listDevices();
+            m_devices = listing.devices();
+            m_listing = std::move(listing);
+            emit devicesChanged();
+            if (!m_isRunning)
+                check();
+        });
+}
+
+std::string Session::deviceOverride() const {
+    if (namesDevice(experiment()) || m_preferredDevice.empty() || !m_listing)
+        return namesDevice(experiment()) ? "" : m_preferredDevice;
+    try {
+        selectDevice(m_devices, m_preferredDevice);
+        return m_preferredDevice;
+    } catch (const Failure&) {
+        return {};
+    }
+}
+
+std::optional<std::size_t> Session::currentDevice() const {
+    try {
+        const Experiment firstQueueOnly{.queues = {experiment().queues.front()},
+                                        .contextType = experiment().contextType};
+        return chooseQueues(firstQueueOnly, m_devices, deviceOverride()).devices.front();
+    } catch (const Failure&) {
+        return std::nullopt;
+    }
+}
+
+std::uint64_t Session::alignmentBytes() const {
+    constexpr std::uint64_t leastInFullProfile = 128;
+    try {
+        std::uint64_t bytes = 1;
+        for (const std::size_t device : chooseQueues(experiment(), m_devices, deviceOverride()).devices)
+            bytes = std::max(bytes, m_devices[device].alignmentBytes);
+        return bytes;
+    } catch (const Failure&) {
+        return leastInFullProfile;
+    }
+}
+
+void Session::chooseDevice(std::size_t index) {
+    const std::string selector = selectorOf(m_devices, index);
+    if (namesDevice(experiment()))
+        m_document.edit(tr("Choose device"), [&](Experiment& edited) { edited.queues.front().device = selector; });
+    setPreferredDevice(selector);
+}
+
+void Session::setPreferredDevice(std::string selector) {
+    m_preferredDevice = std::move(selector);
+    emit devicesChanged();
+    if (m_listing)
+        onEdited();
+}
+
+Session::Inputs Session::inputs() const {
+    Inputs inputs{experiment()};
+    for (const OpenSource& source : m_document.sources())
+        inputs.sources.push_back(source.text);
+    inputs.experiment.sources.clear(); // Save As only renames them
+    inputs.device = m_preferredDevice;
+    return inputs;
+}
+
+Job Session::job() const {
+    return {experiment(), collectSources(experiment(), m_document.reader()), deviceOverride()};
+}
+
+void Session::onReplaced() {
+    stop();
+    for (const Lane lane : {Lane::Run, Lane::Page, Lane::Search})
+        m_runner->forget(lane);
+    m_kernels.clear();
+    m_build.reset();
+    m_checkDiagnostics.clear();
+    m_report.reset();
+    m_isOutOfDate = false;
+    m_latestInputs = inputs();
+    setRunning(false);
+    emit reportChanged();
+    updateProblems();
+}
+
+void Session::onEdited() {
+    const Inputs now = inputs();
+    // Opening a file runs no code, even with "run on edit".
+    m_wasEdited = now != std::exchange(m_latestInputs, now);
+    m_runner->forget(Lane::Check);
+    m_isChecking = true;
+    m_pause.start(m_wasEdited ? typingPause : std::chrono::milliseconds(0));
+    if (m_report && m_isOutOfDate != (now != m_reportInputs)) {
+        m_isOutOfDate = !m_isOutOfDate;
+        emit outOfDateChanged();
+    }
+}
+
+void Session::check() {
+    if (!m_listing) // it follows the listing
+        return;
+    m_isChecking = true;
+    try {
+        m_runner->submit(
+            Lane::Check,
+            [job = job()](Client& client, const CallOptions& options) {
+                return client.check(job, withPatience(options));
+            },
+            [this](const Report& report) { takeCheck(report); });
+    } catch (const Failure& failure) {
+        takeCheck(Report::of(failure));
+    }
+}
+
+void Session::takeBuild(const Report& report) {
+    if (!report.build)
+        return;
+    m_build = report.build;
+    if (m_build->succeeded)
+        m_kernels = m_build->kernels;
+}
+
+void Session::takeCheck(const Report& report) {
+    if (report.status == Status::Cancelled)
+        return;
+    m_isChecking = false;
+    takeBuild(report);
+    m_checkDiagnostics = report.diagnostics;
+    updateProblems();
+}
+
+void Session::run() {
+    emit aboutToRun();
+    stop();
+    m_pause.stop();
+    for (const Lane lane : {Lane::Check, Lane::Run, Lane::Page, Lane::Search})
+        m_runner->forget(lane);
+    try {
+        m_runner->submit(
+            Lane::Run, [job = job()](Client& client, const CallOptions& options) { return client.run(job, options); },
+            [this, ranOn = inputs()](Report report) { takeRun(std::move(report), ranOn); },
+            [this](const Progress& progress) { emit progressed(progress); });
+        setRunning(true);
+    } catch (const Failure& failure) {
+        takeRun(Report::of(failure), inputs());
+    }
+}
+
+void Session::stop() {
+    m_runner->stop(Lane::Run);
+}
+
+void Session::takeRun(Report report, Inputs ranOn) {
+    m_reportInputs = std::move(ranOn);
+    m_isOutOfDate = inputs() != m_reportInputs;
+    const bool saysAllThatACheckWould = !m_isOutOfDate && report.build;
+    if (saysAllThatACheckWould) {
+        takeBuild(report);
+        m_checkDiagnostics.clear();
+        m_isChecking = false;
+    }
+    m_report = std::move(report);
+    setRunning(false);
+    emit reportChanged();
+    updateProblems();
+    if (!saysAllThatACheckWould && !m_pause.isActive())
+        check(); // after a crash or a stop, this also readies a new runner
+}
+
+void Session::updateProblems() {
+    m_problems.clear();
+    if (m_report && !m_isOutOfDate)
+        std::ranges::copy_if(m_report->diagnostics, std::back_inserter(m_problems),
+                             [](const Diagnostic& diagnostic) { return diagnostic.code != Code::Cancelled; });
+    for (const Diagnostic& diagnostic : m_checkDiagnostics) {
+        const auto isSame = [&](const Diagnostic& other) {
+            return other.code == diagnostic.code && other.place() == diagnostic.place() &&
+                   other.message.starts_with(diagnostic.message);
+        };
+        if (std::ranges::none_of(m_problems, isSame))
+            m_problems.push_back(diagnostic);
+    }
+    emit checked();
+}
+
+void Session::setRunning(bool running) {
+    if (std::exchange(m_isRunning, running) != running)
+        emit runningChanged();
+}
+
+void Session::fetchPage(const ResultRange& range, std::function<void(std::optional<Page>)> done) {
+    if (!m_isRunning)
+        m_runner->submit(
+            Lane::Page, [range](Client& client, const CallOptions& options) { return client.page(range, options); },
+            std::move(done));
+}
+
+void Session::findMismatch(const ResultRange& range, std::function<void(std::optional<std::uint64_t>)> done) {
+    if (!m_isRunning)
+        m_runner->submit(
+            Lane::Search,
+            [range](Client& client, const CallOptions& options) { return client.findMismatch(range, options); },
+            std::move(done));
+}
+
+} // namespace clwb::ui

@@ -1,0 +1,119 @@
+#pragma once
+
+#include "core/experiment/job.h"
+#include "core/report/device_listing.h"
+#include "core/report/page.h"
+#include "core/report/progress.h"
+#include "ui/document/document.h"
+
+#include <QTimer>
+
+namespace clwb {
+struct ResultRange;
+struct RunnerCommand;
+} // namespace clwb
+
+namespace clwb::ui {
+
+class RunnerThread;
+
+/// What the panels share: the document, the devices, and what the runner has said about them. Every edit is built and
+/// checked in the background shortly after it.
+class Session : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Session(const RunnerCommand& runner);
+    ~Session() override;
+
+    Document& document() { return m_document; }
+    const Experiment& experiment() const { return m_document.experiment(); }
+
+    /// Nothing until the drivers have answered.
+    const std::optional<DeviceListing>& listing() const { return m_listing; }
+    const std::vector<DeviceSummary>& devices() const { return m_devices; }
+    /// The first queue's, as an index into devices().
+    std::optional<std::size_t> currentDevice() const;
+    /// Edits the experiment if it names a device, and otherwise only sets the preferred one.
+    void chooseDevice(std::size_t index);
+    /// A selector, for experiments that name no device. It is passed over while no device matches.
+    const std::string& preferredDevice() const { return m_preferredDevice; }
+    void setPreferredDevice(std::string selector);
+    /// The strictest sub-buffer alignment of the experiment's devices.
+    std::uint64_t alignmentBytes() const;
+
+    /// Of the latest source that built.
+    const std::vector<KernelSignature>& kernels() const { return m_kernels; }
+    const std::optional<BuildResult>& build() const { return m_build; }
+    /// The latest check's, and the last run's until that is out of date.
+    const std::vector<Diagnostic>& problems() const { return m_problems; }
+    bool isChecking() const { return m_isChecking; }
+
+    void run();
+    void stop();
+    void setRunOnEdit(bool enabled) { m_runOnEdit = enabled; }
+    bool isRunning() const { return m_isRunning; }
+    const std::optional<Report>& report() const { return m_report; }
+    /// Whether the experiment, a source or the device differs from what report() is of.
+    bool isOutOfDate() const { return m_isOutOfDate; }
+
+    // Of report(). Only the latest request of each kind is answered. A page is nothing once the runner is gone.
+    void fetchPage(const ResultRange& range, std::function<void(std::optional<Page>)> done);
+    void findMismatch(const ResultRange& range, std::function<void(std::optional<std::uint64_t>)> done);
+
+signals:
+    /// The listing, or the current device.
+    void devicesChanged();
+    /// kernels(), build() or problems().
+    void checked();
+    /// Before a run takes the experiment, so that a form can commit what is being typed.
+    void aboutToRun();
+    void runningChanged();
+    void progressed(const clwb::Progress& progress);
+    void reportChanged();
+    void outOfDateChanged();
+
+private:
+    /// What a report depends on, apart from headers.
+    struct Inputs {
+        Experiment experiment;
+        std::vector<std::string> sources;
+        std::string device;
+
+        bool operator==(const Inputs&) const = default;
+    };
+
+    Inputs inputs() const;
+    Job job() const;
+    std::string deviceOverride() const;
+    void listDevices();
+    void onReplaced();
+    void onEdited();
+    void check();
+    void takeCheck(const Report& report);
+    void takeRun(Report report, Inputs ranOn);
+    void takeBuild(const Report& report);
+    void updateProblems();
+    void setRunning(bool running);
+
+    Document m_document;
+    std::optional<DeviceListing> m_listing;
+    std::vector<DeviceSummary> m_devices;
+    std::string m_preferredDevice;
+    std::vector<KernelSignature> m_kernels;
+    std::optional<BuildResult> m_build;
+    std::vector<Diagnostic> m_checkDiagnostics;
+    std::vector<Diagnostic> m_problems;
+    std::optional<Report> m_report;
+    Inputs m_reportInputs;
+    Inputs m_latestInputs;
+    bool m_isOutOfDate = false;
+    bool m_isChecking = false;
+    bool m_isRunning = false;
+    bool m_runOnEdit = false;
+    bool m_wasEdited = false;
+    QTimer m_pause;
+    std::unique_ptr<RunnerThread> m_runner;
+};
+
+} // namespace clwb::ui

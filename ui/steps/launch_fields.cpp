@@ -1,0 +1,204 @@
+#include "ui/steps/launch_fields.h"
+
+#include "core/experiment/edits.h"
+#include "core/experiment/expression.h"
+#include "ui/forms/value_fields.h"
+#include "ui/style/strings.h"
+#include "ui/style/widgets.h"
+
+namespace clwb::ui {
+namespace {
+
+using Kind = Argument::Kind;
+
+constexpr const char* nullOption = "(null pointer)";
+
+/// The rows for the selected launch's arguments.
+class ArgumentRows : public QObject {
+public:
+    ArgumentRows(Form& form, Locator<StepSpec> step) : QObject(&form), m_form(form), m_step(std::move(step)) {
+        form.onRefresh(this, [this] { follow(); });
+    }
+
+private:
+    const StepSpec& step() const { return located(m_step, m_form.session().experiment()); }
+
+    void follow() {
+        const KernelSignature* kernel =
+            step().kind == StepKind::Launch ? findKernel(m_form.session().kernels(), step().target) : nullptr;
+        const std::vector<KernelParameter> parameters = kernel ? kernel->parameters : std::vector<KernelParameter>();
+        std::vector<std::string> leftovers;
+        for (const auto& argument : step().args)
+            if (kernel && std::ranges::count(parameters, argument.first, &KernelParameter::name) == 0)
+                leftovers.push_back(argument.first);
+        if (parameters == m_parameters && leftovers == m_leftovers)
+            return;
+        m_parameters = parameters;
+        m_leftovers = leftovers;
+        for (QWidget* row : std::exchange(m_rows, {}))
+            m_form.rows().removeRow(row);
+        if (!parameters.empty()) {
+            m_rows.push_back(makeLabel(tr("Arguments"), LabelRole::Heading));
+            m_form.rows().addRow(m_rows.back());
+        }
+        for (const KernelParameter& parameter : parameters)
+            addParameter(parameter);
+        for (const std::string& name : leftovers)
+            addLeftover(name);
+    }
+
+    /// Binds a view of the argument. One that is left out is the buffer or the param of the parameter's own name.
+    template <class T>
+    Binding<T> bind(const std::string& name, std::function<T(const Argument&)> get,
+                    std::function<void(Argument&, T)> set) const {
+        const auto current = [this, name] {
+            const Argument* given = findNamed(step().args, name);
+            return given ? *given : Argument{};
+        };
+        return {[=](const Experiment&) { return get(current()); },
+                [=, this](Experiment& experiment, T value) {
+                    Argument argument = current();
+                    set(argument, value);
+                    setArgument(m_step(experiment), name, argument);
+                }};
+    }
+
+    QWidget* bufferField(const QString& key, const KernelParameter& parameter) {
+        const auto names = [this] { return bufferNames(m_form.session().experiment()); };
+        const auto options = [names, isImage = parameter.kind == ParameterKind::Image] {
+            return qt(names()) + (isImage ? QStringList() : QStringList(nullOption));
+        };
+        const auto get = [names, own = parameter.name](const Argument& argument) -> std::string {
+            if (argument.kind == Kind::Null)
+                return nullOption;
+            return argument.text.empty() && std::ranges::count(names(), own) > 0 ? own : argument.text;
+        };
+        const auto set = [](Argument& argument, const std::string& text) {
+            argument = text == nullOption ? Argument{.kind = Kind::Null} : Argument{.text = text};
+        };
+        QComboBox* field = m_form.choice(key, qt(parameter.name), options, bind<std::string>(parameter.name, get, set));
+        field->setPlaceholderText(tr("choose one"));
+        return field;
+    }
+
+    QWidget* valueField(const QString& key, const KernelParameter& parameter) {
+        const bool isLocal = parameter.kind == ParameterKind::Local;
+        const auto get = [](const Argument& argument) {
+            return argument.kind == Kind::Vector ? joined(argument.lanes) : argument.text;
+        };
+        const auto set = [isLocal](Argument& argument, const std::string& text) {
+            const std::vector<Expr> lanes = splitAtCommas(text);
+            argument = isLocal            ? Argument{.kind = Kind::LocalBytes, .text = text}
+                       : lanes.size() > 1 ? Argument{.kind = Kind::Vector, .lanes = lanes}
+                                          : Argument{.text = text};
+        };
+        QLineEdit* field = m_form.text(key, qt(parameter.name), bind<std::string>(parameter.name, get, set));
+        m_form.onRefresh(field, [this, field, parameter, isLocal] {
+            const Experiment& experiment = m_form.session().experiment();
+            const unsigned lanes = parameter.type ? parameter.type->lanes : 1;
+            if (isLocal)
+                field->setPlaceholderText(
+                    tr("bytes, as in 64 * sizeof(%1)").arg(qt(parameter.type.value_or(ElementType{}).name())));
+            else if (findNamed(experiment.params, parameter.name) || findNamed(experiment.defines, parameter.name))
+                field->setPlaceholderText(tr("the param %1").arg(qt(parameter.name)));
+            else
+                field->setPlaceholderText(lanes == 1 ? tr("a number or an expression")
+                                                     : tr("%1 values, with commas").arg(lanes));
+        });
+        return field;
+    }
+
+    template <class Bound, class T>
+    Binding<Bound> bindSampler(const std::string& name, T SamplerSpec::*member, Bound unset) const {
+        return bind<Bound>(
+            name,
+            [=](const Argument& argument) {
+                return argument.kind == Kind::Sampler ? static_cast<Bound>(argument.sampler.*member) : unset;
+            },
+            [=](Argument& argument, Bound value) {
+                argument = {.kind = Kind::Sampler, .sampler = argument.sampler};
+                argument.sampler.*member = static_cast<T>(value);
+            });
+    }
+
+    void addParameter(const KernelParameter& parameter) {
+        const std::string& name = parameter.name;
+        const QString key = "args/" + qt(name);
+        if (parameter.kind == ParameterKind::Sampler) {
+            QComboBox* addressing = m_form.choice(key, tr("Addressing"), qt(allNames<Addressing>()),
+                                                  bindSampler(name, &SamplerSpec::addressing, -1));
+            QComboBox* filter = m_form.choice(key + "/filter", tr("Filter"), qt(allNames<Filter>()),
+                                              bindSampler(name, &SamplerSpec::filter, -1));
+            addressing->setPlaceholderText(tr("addressing"));
+            addressing->setMinimumContentsLength(11);
+            filter->setPlaceholderText(tr("filter"));
+            m_rows.push_back(
+                m_form.addRow(qt(name), {addressing, filter,
+                                         m_form.check(key + "/normalized", tr("Normalized"),
+                                                      bindSampler(name, &SamplerSpec::normalized, false))}));
+            return;
+        }
+        QLabel* declaration = makeLabel(qt(parameter.declaration()), LabelRole::Hint);
+        declaration->setFixedWidth(m_form.fontMetrics().horizontalAdvance("global const float16*"));
+        m_rows.push_back(
+            m_form.addRow(qt(name), {parameter.takesMemory() ? bufferField(key, parameter) : valueField(key, parameter),
+                                     declaration}));
+    }
+
+    void addLeftover(const std::string& name) {
+        QToolButton* remove = makeButton("removeArgument", "trash", tr("Remove"));
+        // Queued, since the edit deletes the button.
+        connect(
+            remove, &QToolButton::clicked, this,
+            [this, name] {
+                m_form.session().document().edit(
+                    tr("Remove argument"), [&](Experiment& experiment) { setArgument(m_step(experiment), name, {}); });
+            },
+            Qt::QueuedConnection);
+        m_rows.push_back(
+            m_form.addRow(qt(name), {makeLabel(tr("The kernel has no such parameter.")), nullptr, remove}));
+    }
+
+    Form& m_form;
+    Locator<StepSpec> m_step;
+    std::vector<KernelParameter> m_parameters;
+    std::vector<std::string> m_leftovers;
+    std::vector<QWidget*> m_rows;
+};
+
+} // namespace
+
+void addLaunchFields(Form& form, const Locator<StepSpec>& step) {
+    const auto addRow = [&](const QString& label, std::initializer_list<QWidget*> widgets) {
+        form.showWhen(form.addRow(label, widgets),
+                      [&form, step] { return located(step, form.session().experiment()).kind == StepKind::Launch; });
+    };
+    const auto sizes = [&](const char* key, const QString& label, std::vector<Expr> StepSpec::*member,
+                           const QString& placeholder) {
+        return form.text(key, label,
+                         bindList([=](Experiment& experiment) -> auto& { return step(experiment).*member; }),
+                         placeholder);
+    };
+    const auto kernels = [&form] {
+        QStringList names;
+        for (const KernelSignature& kernel : form.session().kernels())
+            names.append(qt(kernel.name));
+        return names;
+    };
+    addRow(Form::tr("Kernel"),
+           {form.choice("launch", Form::tr("Kernel"), kernels, bindMember<std::string>(step, &StepSpec::target))});
+    addRow(Form::tr("Global size"),
+           {sizes("global", Form::tr("Global size"), &StepSpec::global, Form::tr("one to three, with commas"))});
+    addRow(Form::tr("Local size"),
+           {sizes("local", Form::tr("Local size"), &StepSpec::local, Form::tr("the driver chooses")),
+            makeLabel(Form::tr("Offset")), sizes("offset", Form::tr("Offset"), &StepSpec::offset, Form::tr("none"))});
+    addRow(Form::tr("Bytes moved"),
+           {form.text("bytes", Form::tr("Bytes moved"), bindMember<std::string>(step, &StepSpec::bytes),
+                      Form::tr("to get GB/s")),
+            makeLabel(Form::tr("Flops")),
+            form.text("flops", Form::tr("Flops"), bindMember<std::string>(step, &StepSpec::flops),
+                      Form::tr("to get GFLOP/s"))});
+    new ArgumentRows(form, step);
+}
+
+} // namespace clwb::ui

@@ -1,0 +1,136 @@
+#include "ui/window/file_commands.h"
+
+#include "ui/document/examples.h"
+#include "ui/style/strings.h"
+#include "ui/style/widgets.h"
+
+#include <QFileDialog>
+#include <QMessageBox>
+#include <QPointer>
+#include <QSettings>
+
+namespace clwb::ui {
+namespace {
+
+constexpr const char* recentKey = "files/recent";
+constexpr int mostRecent = 10;
+
+void remember(const QString& path) {
+    if (isBundled(path))
+        return;
+    QSettings settings;
+    QStringList recent = settings.value(recentKey).toStringList();
+    const QString absolute = QFileInfo(path).absoluteFilePath();
+    recent.removeAll(absolute);
+    recent.prepend(absolute);
+    settings.setValue(recentKey, QStringList(recent.mid(0, mostRecent)));
+}
+
+QMessageBox::StandardButton ask(QWidget* window, const QString& title, const QString& question,
+                                QMessageBox::StandardButtons buttons, QMessageBox::StandardButton usual) {
+    QMessageBox box(QMessageBox::Question, title, {}, buttons, window);
+    box.setTextFormat(Qt::PlainText);
+    box.setText(question);
+    box.setDefaultButton(usual);
+    return static_cast<QMessageBox::StandardButton>(box.exec());
+}
+
+} // namespace
+
+FileCommands::FileCommands(Document& document, QWidget* window)
+    : QObject(window), m_document(document), m_window(window) {}
+
+bool FileCommands::attempt(const QString& title, const std::function<void()>& action) {
+    try {
+        action();
+        return true;
+    } catch (const Failure& failure) {
+        const std::string& pointer = failure.diagnostic.pointer;
+        showProblem(m_window, title,
+                    qt(failure.what()) + (pointer.empty() ? QString() : tr("\n\nIn the file, at %1").arg(qt(pointer))));
+        return false;
+    }
+}
+
+/// A few fields take effect only when they lose the focus.
+void FileCommands::commitTyping() {
+    if (const QPointer<QWidget> focus = m_window->focusWidget()) {
+        focus->clearFocus();
+        if (focus)
+            focus->setFocus();
+    }
+}
+
+bool FileCommands::mayDiscard() {
+    commitTyping();
+    if (!m_document.isModified())
+        return true;
+    const auto answer = ask(m_window, tr("Unsaved work"), tr("Save the changes to %1?").arg(m_document.name()),
+                            QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
+    return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
+}
+
+bool FileCommands::openNew() {
+    if (!mayDiscard())
+        return false;
+    m_document.openNew();
+    return true;
+}
+
+bool FileCommands::open(const QString& path) {
+    if (!mayDiscard() || !attempt(tr("Cannot open %1").arg(QFileInfo(path).fileName()), [&] { m_document.open(path); }))
+        return false;
+    remember(path);
+    return true;
+}
+
+bool FileCommands::chooseAndOpen() {
+    const QString path =
+        QFileDialog::getOpenFileName(m_window, tr("Open"), QFileInfo(m_document.suggestedPath()).path(),
+                                     tr("Experiments and kernels (*.json *.cl *.JSON *.CL);;All files (*)"));
+    return !path.isEmpty() && open(path);
+}
+
+bool FileCommands::save() {
+    commitTyping();
+    return m_document.path().isEmpty() ? saveAs() : attempt(tr("Cannot save"), [this] { m_document.save(); });
+}
+
+bool FileCommands::saveAs() {
+    commitTyping();
+    QFileDialog dialog(m_window, tr("Save the experiment and its kernel"), m_document.suggestedPath(),
+                       tr("Experiments (*.json)"));
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix("json");
+    if (dialog.exec() != QDialog::Accepted)
+        return false;
+    const QString path = dialog.selectedFiles().front();
+    const QStringList replaced = m_document.sourcesReplacedBy(path);
+    if (!replaced.isEmpty() && ask(m_window, tr("Replace the kernel?"),
+                                   tr("The kernel is saved beside the experiment, and %1 is already there. Replace it?")
+                                       .arg(replaced.join(", ")),
+                                   QMessageBox::Yes | QMessageBox::Cancel, QMessageBox::Cancel) != QMessageBox::Yes)
+        return false;
+    if (!attempt(tr("Cannot save"), [&] { m_document.saveAs(path); }))
+        return false;
+    remember(path);
+    return true;
+}
+
+void FileCommands::fillRecentMenu(QMenu* menu) {
+    menu->clear();
+    for (const QString& path : QSettings().value(recentKey).toStringList())
+        menu->addAction(withoutMnemonics(path), this, [this, path] { open(path); });
+    if (menu->isEmpty())
+        menu->addAction(tr("No recent files"))->setEnabled(false);
+}
+
+void FileCommands::fillExamplesMenu(QMenu* menu) {
+    menu->clear();
+    menu->setToolTipsVisible(true);
+    for (const Example& example : bundledExamples())
+        menu->addAction(withoutMnemonics(example.title), this, [this, path = example.path] { open(path); })
+            ->setToolTip(plainTip(example.description));
+}
+
+} // namespace clwb::ui

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "ui/document/document.h"
+
+#include <QMenu>
+
+namespace clwb::ui {
+
+/// New, Open and Save as the user meets them: with dialogs, the prompt for unsaved work, and the recent files. Each
+/// returns whether it went through.
+class FileCommands : public QObject {
+public:
+    FileCommands(Document& document, QWidget* window);
+
+    bool openNew();
+    bool open(const QString& path);
+    bool chooseAndOpen();
+    bool save();
+    bool saveAs();
+    /// Asks what to do with unsaved work, if there is any.
+    bool mayDiscard();
+
+    void fillRecentMenu(QMenu* menu);
+    void fillExamplesMenu(QMenu* menu);
+
+private:
+    bool attempt(const QString& title, const std::function<void()>& action);
+    void commitTyping();
+
+    Document& m_document;
+    QWidget* m_window;
+};
+
+} // namespace clwb::ui

@@ -1,0 +1,252 @@
+#include "ui/window/main_window.h"
+
+#include "ui/devices/device_chooser.h"
+#include "ui/devices/devices_page.h"
+#include "ui/document/examples.h"
+#include "ui/editor/code_editor.h"
+#include "ui/editor/editor_panel.h"
+#include "ui/editor/find_bar.h"
+#include "ui/style/icons.h"
+#include "ui/style/strings.h"
+#include "ui/style/widgets.h"
+#include "ui/window/file_commands.h"
+#include "ui/window/workbench_page.h"
+
+#include <QApplication>
+#include <QCloseEvent>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QScreen>
+#include <QToolBar>
+
+namespace clwb::ui {
+namespace {
+
+constexpr int settingsFormat = 1;
+constexpr const char* themeKey = "view/theme";
+constexpr const char* deviceKey = "run/device";
+constexpr const char* geometryKey = "layout/window";
+
+ThemeMode savedTheme() {
+    return parseName<ThemeMode>(QSettings().value(themeKey).toString().toStdString()).value_or(ThemeMode::System);
+}
+
+} // namespace
+
+MainWindow::MainWindow(const RunnerCommand& runner) : m_session(runner) {
+    const QSettings settings;
+    Theme::instance().apply(savedTheme());
+    setWindowIcon(QIcon(":/resources/clworkbench.svg"));
+    setContextMenuPolicy(Qt::NoContextMenu);
+    m_session.setPreferredDevice(settings.value(deviceKey).toString().toStdString());
+    m_files = new FileCommands(m_session.document(), this);
+    m_workbench = new WorkbenchPage(m_session);
+    m_pages->addWidget(m_workbench);
+    setCentralWidget(m_pages);
+    addFileMenu();
+    addEditMenu();
+    addViewMenu();
+    addRunMenu();
+    addHelpMenu();
+    addTools();
+
+    Document& document = m_session.document();
+    connect(&document, &Document::replaced, this, &MainWindow::showWorkbench);
+    connect(&document, &Document::stateChanged, this, [this, &document] {
+        setWindowTitle(document.name() + (document.isModified() ? " •" : "") + " – clworkbench");
+    });
+    constexpr QSize usualSize(1440, 860);
+    resize(usualSize.boundedTo(screen()->availableSize()));
+    if (!restoreGeometry(settings.value(geometryKey).toByteArray()) && size() != usualSize)
+        setWindowState(Qt::WindowMaximized); // or else the frame would not fit the screen
+    m_workbench->restoreLayout(settings);
+    document.open(firstExample);
+}
+
+MainWindow::~MainWindow() {
+    // Widgets use the session to the last, and would otherwise outlive it.
+    hide();
+    qDeleteAll(findChildren<QToolBar*>(Qt::FindDirectChildrenOnly));
+    delete m_pages;
+}
+
+bool MainWindow::open(const QString& path) {
+    return m_files->open(path);
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    if (!m_files->mayDiscard())
+        return event->ignore();
+    QSettings settings;
+    settings.setValue("format", settingsFormat);
+    settings.setValue(geometryKey, saveGeometry());
+    settings.setValue(deviceKey, qt(m_session.preferredDevice()));
+    m_workbench->saveLayout(settings);
+}
+
+QAction* MainWindow::addCommand(QMenu* menu, const char* name, const QString& text, const QList<QKeySequence>& keys,
+                                const std::function<void()>& action) {
+    QAction* command = menu->addAction(text, this, action);
+    command->setObjectName(name);
+    command->setShortcuts(keys);
+    if (!keys.isEmpty())
+        command->setToolTip(tr("%1 (%2)").arg(command->iconText(), keys.front().toString(QKeySequence::NativeText)));
+    return command;
+}
+
+void MainWindow::addPage(QMenu* menu, const char* name, const char* iconName, const QString& title,
+                         const std::function<QWidget*()>& make) {
+    const auto key = static_cast<Qt::Key>(Qt::Key_1 + m_pageActions->actions().size());
+    QAction* action =
+        addCommand(menu, name, title, {Qt::CTRL | key}, [this, make, page = std::make_shared<QWidget*>()] {
+            if (!*page)
+                m_pages->addWidget(*page = make());
+            m_pages->setCurrentWidget(*page);
+        });
+    action->setIcon(icon(iconName));
+    action->setCheckable(true);
+    m_pageActions->addAction(action);
+}
+
+void MainWindow::showWorkbench() {
+    m_pageActions->actions().front()->setChecked(true);
+    m_pages->setCurrentWidget(m_workbench);
+}
+
+void MainWindow::addFileMenu() {
+    QMenu* menu = menuBar()->addMenu(tr("&File"));
+    addCommand(menu, "new", tr("&New"), {QKeySequence::New}, [this] {
+        m_files->openNew();
+    })->setIcon(icon("file-earmark-plus"));
+    addCommand(menu, "open", tr("&Open…"), {QKeySequence::Open}, [this] {
+        m_files->chooseAndOpen();
+    })->setIcon(icon("folder2-open"));
+    QMenu* recent = menu->addMenu(tr("Open &recent"));
+    recent->setObjectName("recent");
+    connect(recent, &QMenu::aboutToShow, this, [this, recent] { m_files->fillRecentMenu(recent); });
+    QMenu* examples = menu->addMenu(icon("collection"), tr("&Examples"));
+    examples->menuAction()->setObjectName("examples");
+    connect(examples, &QMenu::aboutToShow, this, [this, examples] { m_files->fillExamplesMenu(examples); });
+    menu->addSeparator();
+    addCommand(menu, "save", tr("&Save"), {QKeySequence::Save}, [this] { m_files->save(); })->setIcon(icon("save"));
+    addCommand(menu, "saveAs", tr("Save &as…"), {Qt::CTRL | Qt::SHIFT | Qt::Key_S}, [this] { m_files->saveAs(); });
+    menu->addSeparator();
+    addCommand(menu, "quit", tr("&Quit"), {Qt::CTRL | Qt::Key_Q}, [this] { close(); });
+}
+
+void MainWindow::addEditMenu() {
+    QMenu* menu = menuBar()->addMenu(tr("&Edit"));
+    // The editor has a history of its own; everywhere else, undo is about the forms.
+    const auto focusedEditor = [this]() -> CodeEditor* {
+        CodeEditor* editor = m_workbench->editor().currentEditor();
+        return editor && editor == focusWidget() ? editor : nullptr;
+    };
+    QUndoStack* stack = &m_session.document().undoStack();
+    addCommand(menu, "undo", tr("&Undo"), {QKeySequence::Undo},
+               [=] { focusedEditor() ? focusedEditor()->undo() : stack->undo(); });
+    addCommand(menu, "redo", tr("&Redo"), {Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y},
+               [=] { focusedEditor() ? focusedEditor()->redo() : stack->redo(); });
+    menu->addSeparator();
+    const auto findBar = [this]() -> FindBar& {
+        showWorkbench();
+        return m_workbench->editor().findBar();
+    };
+    addCommand(menu, "find", tr("&Find…"), {Qt::CTRL | Qt::Key_F}, [=] { findBar().open(false); });
+    addCommand(menu, "replace", tr("Re&place…"), {Qt::CTRL | Qt::Key_H}, [=] { findBar().open(true); });
+    addCommand(menu, "findNext", tr("Find &next"), {Qt::Key_F3}, [=] { findBar().findNext(true); });
+    addCommand(menu, "findPrevious", tr("Find pre&vious"), {Qt::SHIFT | Qt::Key_F3},
+               [=] { findBar().findNext(false); });
+}
+
+void MainWindow::addViewMenu() {
+    QMenu* menu = menuBar()->addMenu(tr("&View"));
+    addPage(menu, "workbenchPage", "code-square", tr("&Workbench"), [this] { return m_workbench; });
+    addPage(menu, "devicesPage", "gpu-card", tr("&Devices"), [this] { return new DevicesPage(m_session); });
+    menu->addSeparator();
+    EditorPanel* editor = &m_workbench->editor();
+    addCommand(menu, "zoomIn", tr("Zoom &in"), {Qt::CTRL | Qt::Key_Plus, Qt::CTRL | Qt::Key_Equal},
+               [=] { editor->setZoom(editor->zoom() + 1); });
+    addCommand(menu, "zoomOut", tr("Zoom &out"), {Qt::CTRL | Qt::Key_Minus},
+               [=] { editor->setZoom(editor->zoom() - 1); });
+    addCommand(menu, "zoomReset", tr("&Normal size"), {Qt::CTRL | Qt::Key_0}, [=] { editor->setZoom(0); });
+    menu->addSeparator();
+    QMenu* themes = menu->addMenu(tr("&Theme"));
+    auto* group = new QActionGroup(this);
+    for (const ThemeMode mode : {ThemeMode::System, ThemeMode::Light, ThemeMode::Dark}) {
+        QAction* action = addCommand(themes, ("theme" + nameOf(mode)).c_str(), "&" + qt(nameOf(mode)), {}, [mode] {
+            QSettings().setValue(themeKey, qt(nameOf(mode)));
+            Theme::instance().apply(mode);
+        });
+        action->setCheckable(true);
+        action->setChecked(mode == savedTheme());
+        group->addAction(action);
+    }
+}
+
+void MainWindow::addRunMenu() {
+    QMenu* menu = menuBar()->addMenu(tr("&Run"));
+    QAction* run = addCommand(menu, "run", tr("&Run"), {Qt::Key_F5}, [this] {
+        showWorkbench();
+        m_session.run();
+    });
+    run->setIcon(icon("play-fill", &Colors::good));
+    run->setAutoRepeat(false);
+    QAction* stop = addCommand(menu, "stop", tr("&Stop"), {Qt::SHIFT | Qt::Key_F5}, [this] { m_session.stop(); });
+    stop->setIcon(icon("stop-fill", &Colors::bad));
+    stop->setEnabled(false);
+    connect(&m_session, &Session::runningChanged, this, [this, run, stop] {
+        run->setEnabled(!m_session.isRunning());
+        stop->setEnabled(m_session.isRunning());
+    });
+    QAction* onEdit = menu->addAction(tr("Run on &edit"), &m_session, &Session::setRunOnEdit);
+    onEdit->setObjectName("runOnEdit");
+    onEdit->setCheckable(true);
+    menu->addSeparator();
+    addCommand(menu, "nextMismatch", tr("&Next mismatch"), {Qt::Key_F8}, [this] { m_workbench->goToMismatch(true); });
+    addCommand(menu, "previousMismatch", tr("&Previous mismatch"), {Qt::SHIFT | Qt::Key_F8},
+               [this] { m_workbench->goToMismatch(false); });
+}
+
+void MainWindow::addHelpMenu() {
+    addCommand(menuBar()->addMenu(tr("&Help")), "about", tr("&About clworkbench"), {}, [this] {
+        QMessageBox::about(
+            this, tr("About clworkbench"),
+            tr("<h3>clworkbench %1</h3><p>A workbench for OpenCL.</p><p>Free software under the GNU GPL, "
+               "version 3. Made with Qt, QScintilla and Bootstrap Icons.</p>")
+                .arg(QApplication::applicationVersion()));
+    });
+}
+
+void MainWindow::addTools() {
+    QToolBar* bar = addToolBar(tr("Tools"));
+    bar->setMovable(false);
+    bar->setIconSize({16, 16});
+    bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    const auto add = [&](const char* name) {
+        QAction* action = findChild<QAction*>(name);
+        bar->addAction(action);
+        auto* button = static_cast<QToolButton*>(bar->widgetForAction(action));
+        button->setObjectName(name);
+        button->setPopupMode(QToolButton::InstantPopup);
+    };
+    bar->addActions(m_pageActions->actions());
+    bar->addSeparator();
+    for (const char* name : {"examples", "open", "save"})
+        add(name);
+    bar->addSeparator();
+    bar->addWidget(new DeviceChooser(m_session));
+    add("run");
+    add("stop");
+
+    for (QAction* action : bar->actions())
+        action->setIconText(" " + action->iconText()); // the style leaves no gap after the icon
+
+    QAction* onEdit = findChild<QAction*>("runOnEdit");
+    auto* box = new QCheckBox(onEdit->iconText());
+    box->setToolTip(tr("Run again shortly after each change. Opening a file never runs it."));
+    connect(box, &QCheckBox::clicked, onEdit, &QAction::trigger);
+    connect(onEdit, &QAction::toggled, box, &QCheckBox::setChecked);
+    bar->addWidget(box);
+}
+
+} // namespace clwb::ui

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "ui/session/session.h"
+
+#include <QActionGroup>
+#include <QMainWindow>
+#include <QStackedWidget>
+
+namespace clwb::ui {
+
+class FileCommands;
+class WorkbenchPage;
+
+/// The menus, the toolbar and the pages. It opens on the first example, with the layout that it was closed with.
+class MainWindow : public QMainWindow {
+public:
+    explicit MainWindow(const RunnerCommand& runner);
+    ~MainWindow() override;
+
+    Session& session() { return m_session; }
+    /// As File > Open does, with its messages.
+    bool open(const QString& path);
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+
+private:
+    QAction* addCommand(QMenu* menu, const char* name, const QString& text, const QList<QKeySequence>& keys,
+                        const std::function<void()>& action);
+    /// The page is made when it is first shown.
+    void addPage(QMenu* menu, const char* name, const char* iconName, const QString& title,
+                 const std::function<QWidget*()>& make);
+    void showWorkbench();
+
+    void addFileMenu();
+    void addEditMenu();
+    void addViewMenu();
+    void addRunMenu();
+    void addHelpMenu();
+    void addTools();
+
+    Session m_session;
+    FileCommands* m_files = nullptr;
+    WorkbenchPage* m_workbench = nullptr;
+    QStackedWidget* m_pages = new QStackedWidget;
+    QActionGroup* m_pageActions = new QActionGroup(this);
+};
+
+} // namespace clwb::ui

@@ -1,0 +1,165 @@
+#include "ui/window/workbench_page.h"
+
+#include "core/base/wording.h"
+#include "ui/buffers/buffers_panel.h"
+#include "ui/editor/editor_panel.h"
+#include "ui/params/params_panel.h"
+#include "ui/problems/problems_panel.h"
+#include "ui/regions/regions_panel.h"
+#include "ui/results/diff_panel.h"
+#include "ui/results/timings_view.h"
+#include "ui/results/verdict_bar.h"
+#include "ui/steps/steps_panel.h"
+#include "ui/style/icons.h"
+#include "ui/style/strings.h"
+
+#include <QPlainTextEdit>
+
+namespace clwb::ui {
+namespace {
+
+QPlainTextEdit* makeLog(const char* name, const QString& title) {
+    auto* log = new QPlainTextEdit;
+    log->setObjectName(name);
+    log->setAccessibleName(title);
+    log->setReadOnly(true);
+    log->setFont(codeFont());
+    log->setFrameShape(QFrame::NoFrame);
+    return log;
+}
+
+void setLog(QPlainTextEdit* log, const std::string& text, const QString& placeholder) {
+    log->setPlaceholderText(placeholder);
+    if (log->toPlainText() != qt(text))
+        log->setPlainText(qt(text));
+}
+
+void split(QSplitter* splitter, const char* name, QWidget* first, QWidget* second, const QList<int>& sizes) {
+    splitter->setObjectName(name);
+    splitter->setHandleWidth(1);
+    splitter->setChildrenCollapsible(false);
+    splitter->addWidget(first);
+    splitter->addWidget(second);
+    splitter->setSizes(sizes);
+}
+
+} // namespace
+
+WorkbenchPage::WorkbenchPage(Session& session) : m_session(session), m_editor(new EditorPanel(session)) {
+    split(m_left, "editorAndResults", m_editor, makeOutputs(), {3200, 3400});
+    split(this, "workbench", m_left, makeSetup(), {800, 470});
+    setStretchFactor(0, 1);
+    connect(&session, &Session::reportChanged, this, &WorkbenchPage::showWhatMatters);
+}
+
+QWidget* WorkbenchPage::makeOutputs() {
+    m_diff = new DiffPanel(m_session);
+    split(m_results, "valuesAndTimings", m_diff, new TimingsView(m_session), {4000, 4000});
+    auto* problems = new ProblemsPanel(m_session);
+    m_problems = problems;
+    QPlainTextEdit* output = makeLog("output", tr("Output"));
+    QPlainTextEdit* buildLog = makeLog("buildLog", tr("Build log"));
+    m_outputTabs->setObjectName("outputTabs");
+    m_outputTabs->addTab(m_results, tr("Results"));
+    m_outputTabs->addTab(problems, tr("Problems"));
+    m_outputTabs->addTab(output, tr("Output"));
+    m_outputTabs->addTab(buildLog, tr("Build log"));
+
+    connect(problems, &ProblemsPanel::activated, this, &WorkbenchPage::reveal);
+    connect(&m_session, &Session::reportChanged, this, [this, output] {
+        const std::string text = m_session.report() ? m_session.report()->output : "";
+        setLog(output, text, tr("What a kernel prints with printf appears here."));
+        m_outputTabs->setTabText(m_outputTabs->indexOf(output), text.empty() ? tr("Output") : tr("Output •"));
+    });
+    connect(&m_session, &Session::checked, this, [this, buildLog] {
+        const auto& all = m_session.problems();
+        const int tab = m_outputTabs->indexOf(m_problems);
+        m_outputTabs->setTabText(tab, all.empty() ? tr("Problems") : tr("Problems (%1)").arg(all.size()));
+        m_outputTabs->setTabIcon(tab, all.empty() ? QIcon()
+                                                  : iconOf(std::ranges::min(all, {}, &Diagnostic::severity).severity));
+        const auto& build = m_session.build();
+        setLog(buildLog, build ? build->log : "",
+               build ? tr("The driver built the source in %1, and its log is empty.")
+                           .arg(qt(durationText(static_cast<double>(build->durationNs))))
+                     : tr("The driver's own log appears here after a build."));
+    });
+
+    auto* outputs = new QWidget;
+    QVBoxLayout* column = makeColumn(outputs, false);
+    column->addWidget(new VerdictBar(m_session));
+    column->addWidget(m_outputTabs, 1);
+    return outputs;
+}
+
+void WorkbenchPage::addSetupPanel(SetupPanel* panel, const QString& title) {
+    m_setupTabs->addTab(panel, title);
+    m_setupPanels.insert(m_setupPanels.begin(), panel); // a later, more special panel is asked first
+}
+
+QWidget* WorkbenchPage::makeSetup() {
+    m_setupTabs->setObjectName("setupTabs");
+    addSetupPanel(new BuffersPanel(m_session), tr("Buffers"));
+    addSetupPanel(new RegionsPanel(m_session), tr("Regions"));
+    addSetupPanel(new StepsPanel(m_session), tr("Steps"));
+    addSetupPanel(new ParamsPanel(m_session), tr("Parameters"));
+
+    QLabel* title = makeLabel({}, LabelRole::Heading);
+    QLabel* description = makeLabel({}, LabelRole::Hint);
+    auto* about = new QWidget;
+    QVBoxLayout* aboutColumn = makeColumn(about, true);
+    aboutColumn->setSpacing(2);
+    aboutColumn->setContentsMargins(10, 8, 10, 2);
+    aboutColumn->addWidget(title);
+    aboutColumn->addWidget(description);
+    connect(&m_session.document(), &Document::experimentChanged, this, [=, this] {
+        constexpr int longestTitle = 120, longestDescription = 700;
+        const Experiment& experiment = m_session.experiment();
+        title->setText(qt(experiment.title).simplified().left(longestTitle));
+        description->setText(qt(experiment.description).simplified().left(longestDescription));
+        title->setVisible(!experiment.title.empty());
+        description->setVisible(!experiment.description.empty());
+        about->setVisible(!experiment.title.empty() || !experiment.description.empty());
+    });
+
+    auto* setup = new QWidget;
+    QVBoxLayout* column = makeColumn(setup, false);
+    column->addWidget(about);
+    column->addWidget(m_setupTabs, 1);
+    return setup;
+}
+
+void WorkbenchPage::reveal(const Diagnostic& diagnostic) {
+    if (m_editor->reveal(diagnostic))
+        return;
+    for (SetupPanel* panel : m_setupPanels)
+        if (panel->reveal(diagnostic.pointer, [&] { m_setupTabs->setCurrentWidget(panel); }))
+            return;
+}
+
+/// After a run that left no values, the problems; and back to the values once they are mended.
+void WorkbenchPage::showWhatMatters() {
+    const std::optional<Report>& report = m_session.report();
+    if (report && report->results.empty() && report->count(Severity::Error) > 0 && report->status != Status::Cancelled)
+        m_outputTabs->setCurrentWidget(m_problems);
+    else if (m_outputTabs->currentWidget() == m_problems)
+        m_outputTabs->setCurrentWidget(m_results);
+}
+
+void WorkbenchPage::goToMismatch(bool forward) {
+    m_outputTabs->setCurrentWidget(m_results);
+    m_diff->goToMismatch(forward);
+}
+
+void WorkbenchPage::restoreLayout(const QSettings& settings) {
+    for (QSplitter* splitter : {static_cast<QSplitter*>(this), m_left, m_results})
+        splitter->restoreState(settings.value("layout/" + splitter->objectName()).toByteArray());
+    m_editor->setZoom(settings.value("editor/zoom").toInt());
+}
+
+void WorkbenchPage::saveLayout(QSettings& settings) const {
+    for (const QSplitter* splitter : std::initializer_list<const QSplitter*>{this, m_left, m_results})
+        settings.setValue("layout/" + splitter->objectName(), splitter->saveState());
+    settings.setValue("editor/zoom", m_editor->zoom());
+}
+
+} // namespace clwb::ui

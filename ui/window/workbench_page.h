@@ -1,0 +1,44 @@
+#pragma once
+
+#include "ui/session/session.h"
+
+#include <QSettings>
+#include <QSplitter>
+#include <QTabWidget>
+
+namespace clwb::ui {
+
+class DiffPanel;
+class EditorPanel;
+class SetupPanel;
+
+/// The editor over the results, beside the forms.
+class WorkbenchPage : public QSplitter {
+public:
+    explicit WorkbenchPage(Session& session);
+
+    EditorPanel& editor() const { return *m_editor; }
+    void goToMismatch(bool forward);
+
+    void restoreLayout(const QSettings& settings);
+    void saveLayout(QSettings& settings) const;
+
+private:
+    QWidget* makeOutputs();
+    QWidget* makeSetup();
+    void addSetupPanel(SetupPanel* panel, const QString& title);
+    void reveal(const Diagnostic& diagnostic);
+    void showWhatMatters();
+
+    Session& m_session;
+    EditorPanel* m_editor;
+    DiffPanel* m_diff = nullptr;
+    QWidget* m_problems = nullptr;
+    QSplitter* m_left = new QSplitter(Qt::Vertical);
+    QSplitter* m_results = new QSplitter;
+    QTabWidget* m_outputTabs = new QTabWidget;
+    QTabWidget* m_setupTabs = new QTabWidget;
+    std::vector<SetupPanel*> m_setupPanels;
+};
+
+} // namespace clwb::ui
