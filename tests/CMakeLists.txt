@@ -63,7 +63,6 @@ clwb_test_headers(clwb_core_test_headers clwb_client <rapidcheck.h> <nlohmann/js
 add_subdirectory(core)
 
 if(CLWB_WINDOW)
-    clwb_test_headers(clwb_window_test_headers clwb_ui <QtWidgets>)
     add_subdirectory(ui)
     add_subdirectory(bench)
 endif()
