@@ -59,8 +59,8 @@ function(clwb_test name)
         ENVIRONMENT "${CLWB_TEST_ENVIRONMENT};XDG_CONFIG_HOME=${PROJECT_BINARY_DIR}/tests/home/config/${name}")
 endfunction()
 
-clwb_test_headers(clwb_core_test_headers clwb_client <rapidcheck.h> <nlohmann/json.hpp>)
 add_subdirectory(core)
+add_subdirectory(cli)
 
 if(CLWB_WINDOW)
     add_subdirectory(ui)

@@ -34,6 +34,18 @@ std::string ProgramText::key() const {
     return key;
 }
 
+bool ProgramText::isSelfContained() const {
+    const auto includesUnknown = [](std::string_view line) {
+        const auto hash = line.find('#');
+        return hash != line.npos && trimmed(line.substr(hash + 1)).starts_with("include") &&
+               line.find("\"clwb_header_") == line.npos;
+    };
+    const auto isWhole = [&](const std::string& text) {
+        return std::ranges::none_of(splitLines(text), includesUnknown);
+    };
+    return isWhole(m_text) && std::ranges::all_of(m_headers, isWhole, &SourceFile::text);
+}
+
 void ProgramText::locate(Diagnostic& diagnostic) const {
     for (std::size_t i = 0; i < m_headers.size(); ++i) {
         if (diagnostic.file.ends_with(headerFileName(i))) {

@@ -16,6 +16,8 @@ public:
 
     /// Equal for programs that build alike.
     std::string key() const;
+    /// False if an #include is left for the compiler to find, so that key() cannot tell when that file changes.
+    bool isSelfContained() const;
 
     /// Turns the place that the compiler gave into the user's file and line, or the define at fault.
     void locate(Diagnostic& diagnostic) const;

@@ -46,7 +46,7 @@ const Build& Builder::build(const ProgramText& text, const ProgressSink& progres
     std::string key = text.key();
     const auto found =
         std::ranges::find(m_recent, key, [](const auto& entry) -> const std::string& { return entry.first; });
-    if (found != m_recent.end()) {
+    if (found != m_recent.end() && text.isSelfContained()) {
         m_recent.splice(m_recent.begin(), m_recent, found);
         found->second.result.cached = true;
         return found->second;

@@ -40,7 +40,11 @@ void append(std::vector<Diagnostic>& to, const std::vector<Diagnostic>& more) {
 Status statusOf(const std::vector<Result>& results) {
     if (std::ranges::any_of(results, &Result::mismatches))
         return Status::Mismatch;
-    return std::ranges::any_of(results, &Result::compared) ? Status::Passed : Status::Unverified;
+    // An expectation that could compare nothing does not hold just because another one does.
+    const auto isVoid = [](const Result& result) { return result.referenceNs && result.compared == 0; };
+    return std::ranges::any_of(results, &Result::compared) && std::ranges::none_of(results, isVoid)
+               ? Status::Passed
+               : Status::Unverified;
 }
 
 /// Runs `work`, and turns what it throws into the report's status.

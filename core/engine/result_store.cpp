@@ -79,6 +79,7 @@ ResultStore::ResultStore(const Setup& setup, const HostData& data, const Reading
     for (std::size_t i = 0; i < plan.buffers.size(); ++i)
         m_arrays.push_back(data.initialArray(i));
 
+    std::vector<Result> results; // a report must not list values that were lost with a failure here
     for (const Subject& subject : subjectsOf(setup, data, readings)) {
         const PlannedValues& values = subject.expectation.values;
         const FractionDone fraction =
@@ -87,7 +88,7 @@ ResultStore::ResultStore(const Setup& setup, const HostData& data, const Reading
                                       !plan.buffers[plan.buffers[subject.buffer].root].fill,
                                       data.readsUnfilled(values)};
         Entry entry{Comparison(subject.got, subject.undefined ? ValueSource() : subject.expected, rules)};
-        Result& result = report.results.emplace_back(entry.comparison.summarize(fraction));
+        Result& result = results.emplace_back(entry.comparison.summarize(fraction));
         result.name = subject.name;
         result.undefined = subject.undefined;
         for (const std::size_t input : inputsOf(setup, subject)) {
@@ -105,6 +106,7 @@ ResultStore::ResultStore(const Setup& setup, const HostData& data, const Reading
                            values.what),
                  values.pointer});
     }
+    report.results = std::move(results);
 }
 
 Page ResultStore::page(std::size_t result, std::uint64_t first, std::uint64_t count) const {

@@ -17,7 +17,12 @@ static inline int64_t round_up(int64_t n, int64_t m) { return ceil_div(n, m) * m
 static inline int64_t padded(int64_t index) { return index + index / 3; }
 static inline int64_t checked(int64_t index, int64_t length, int64_t input, int64_t i, int64_t *fault) {
     if (index >= 0 && index < length) return index;
-    if (fault[0] < 0) { fault[0] = input; fault[1] = index; fault[2] = i; }
+    if (fault[0] < 0 && fault[3] == 0) { fault[0] = input; fault[1] = index; fault[2] = i; }
+    return 0;
+}
+static inline int shift(int64_t by, int64_t bits, int64_t i, int64_t *fault) {
+    if (by >= 0 && by < bits) return by;
+    if (fault[0] < 0 && fault[3] == 0) { fault[1] = by; fault[2] = i; fault[3] = bits; }
     return 0;
 }
 )";
@@ -97,6 +102,19 @@ private:
         return formatted("{}({})", name, joined(operands));
     }
 
+    /// Where C leaves the result undefined, a compiler may make up the very value that a faulty kernel gives.
+    std::string binary(const std::string& symbol, const std::string& left, const std::string& right) {
+        const bool shifts = symbol == "<<" || symbol == ">>";
+        if (!shifts && symbol != "/" && symbol != "%")
+            return formatted("({} {} {})", left, symbol, right);
+        const std::size_t n = m_temporaries++;
+        const std::string result =
+            shifts ? formatted("x{0} {1} shift(y{0} | 0, 8 * sizeof(+x{0}), i, fault)", n, symbol)
+                   : formatted("if (y{0} == 0 && (__typeof__(x{0} + y{0}))0.5 == 0) __builtin_trap(); x{0} {1} y{0}", n,
+                               symbol);
+        return formatted("({{ __auto_type x{0} = {1}; __auto_type y{0} = {2}; {3}; }})", n, left, right, result);
+    }
+
     std::string emit(const Expression& expression) {
         if (isIntegerConstant(expression))
             return integerLiteral(m_plan.scope.evaluate(expression).integer());
@@ -111,7 +129,7 @@ private:
         case Kind::Unary:
             return formatted("({} {})", expression.text, operands[0]);
         case Kind::Binary:
-            return formatted("({} {} {})", operands[0], expression.text, operands[1]);
+            return binary(expression.text, operands[0], operands[1]);
         case Kind::Conditional:
             return formatted("({} ? {} : {})", operands[0], operands[1], operands[2]);
         case Kind::Call:

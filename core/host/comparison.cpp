@@ -41,9 +41,15 @@ template <class T>
 void judge(ScalarKind kind, const T* got, const T* want, const Comparison::Rules& rules,
            std::vector<Outcome>& outcomes) {
     const std::uint64_t poison = poisonBits(kind);
-    const bool skipsPoison = rules.expectsFromPoison && !hasShortPoison(kind);
+    const auto comesFromPoison = [&](std::size_t k) {
+        // Arithmetic may change a NaN's bits. A short poison may be a real value, which only a difference can judge.
+        if constexpr (std::is_integral_v<T>)
+            return bitsOf(want[k]) == poison && (!hasShortPoison(kind) || got[k] == want[k]);
+        else
+            return std::isnan(static_cast<double>(want[k]));
+    };
     for (std::size_t k = 0; k < outcomes.size(); ++k) {
-        if (skipsPoison && bitsOf(want[k]) == poison) {
+        if (rules.expectsFromPoison && comesFromPoison(k)) {
             outcomes[k] = Outcome::Skipped;
         } else if constexpr (std::is_integral_v<T>) {
             const auto initial = static_cast<T>(bitsOf(want[k]) == poison ? ~poison : poison);

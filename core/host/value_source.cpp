@@ -90,6 +90,11 @@ ValueSource compiledSource(const Plan& plan, const PlannedValues& values, const 
         reinterpret_cast<GeneratedFunction>(function.get())(to, static_cast<std::int64_t>(first),
                                                             static_cast<std::int64_t>(count), arrays.data(),
                                                             lengths.data(), params.data(), &fault);
+        if (fault.shiftedBits > 0)
+            refuse(pointer, formatted("{} shifts a {}-bit value by {} when i is {}, which C leaves undefined: keep the "
+                                      "shift from 0 to {}{}",
+                                      what, fault.shiftedBits, fault.index, fault.i, fault.shiftedBits - 1,
+                                      fault.shiftedBits < 64 ? ", or cast the value to long" : ""));
         if (const auto input = static_cast<std::size_t>(fault.input); fault.input >= 0)
             refuse(pointer, formatted("{0} reads {1}[{2}] when i is {3}, and {1} has {4}: keep the index in range",
                                       what, names[input], fault.index, fault.i,

@@ -67,6 +67,11 @@ std::string detailOf(const Report& report) {
     case Status::Mismatch:
         return mismatchText(report) + timingText(report);
     case Status::Unverified:
+        for (const Result& result : report.results)
+            if (result.referenceNs && result.compared == 0)
+                return formatted("{} was not compared, since its expectation reads a buffer that has no fill",
+                                 result.name) +
+                       timingText(report);
         return (std::ranges::any_of(report.results, &Result::undefined)
                     ? "nothing was compared, since OpenCL leaves these values undefined"
                     : "nothing was compared; give an output buffer an expectation") +

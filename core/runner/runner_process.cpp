@@ -27,8 +27,9 @@ std::string likelyCause(const ProcessEnd& end, const std::string& stage) {
     if (end.signal == SIGKILL)
         return "the system may have run out of memory; make the buffers smaller";
     if (stage.starts_with("computing"))
-        return end.signal == SIGFPE || end.signal == SIGILL ? "it divides an integer by zero; check the divisor"
-                                                            : "check that expression";
+        return end.signal == SIGFPE || end.signal == SIGILL || end.signal == SIGTRAP
+                   ? "it divides an integer by zero; check the divisor"
+                   : "check that expression";
     if (stage.starts_with("running") || stage.starts_with("downloading"))
         return "a kernel probably read or wrote outside a buffer; check its indices against the buffers' sizes";
     return "this is a fault of the driver or of clworkbench; try again, or choose another device";

@@ -1,3 +1,5 @@
+clwb_test_headers(clwb_core_test_headers clwb_client <rapidcheck.h> <nlohmann/json.hpp>)
+
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
 foreach(source ${tests})
     get_filename_component(name ${source} NAME_WE)

@@ -1,0 +1,108 @@
+"""The JSON Schema and clwb's reader must agree on the keys and shapes of an experiment."""
+import json
+import re
+
+from jsonschema import Draft202012Validator
+
+from support import ROOT, ClwbTest, buffer, launch
+
+SCHEMA = json.loads((ROOT / "resources/experiment.schema.json").read_bytes())
+VALIDATOR = Draft202012Validator(SCHEMA)
+KERNEL = "kernel void k(global int *c) { c[I] = 1; }"
+
+
+def complaints(path):
+    return [f"{list(error.absolute_path)}: {error.message}"
+            for error in VALIDATOR.iter_errors(json.loads(path.read_bytes()))]
+
+
+def with_buffer(**keys):
+    return {"buffers": [buffer("c", **keys)]}
+
+
+def with_step(step):
+    return {"steps": [step]}
+
+
+# Each is one change to a good experiment, under the pointer that clwb gives for it.
+BAD = [
+    ("/format", {"format": 2}),
+    ("/format", {"format": "1"}),
+    ("/bufers", {"bufers": []}),
+    ("/source", {"source": 3}),
+    ("/guard", {"guard": "yes"}),
+    ("/params/N", {"params": {"N": [1]}}),
+    ("/context_type", {"context_type": "fpga"}),
+    ("/queues", {"queues": []}),
+    ("/queues", {"queues": [{}] * 65}),
+    ("/queues/0/profile", {"queues": [{"profile": True}]}),
+    ("/buffers", {"buffers": {}}),
+    ("/buffers/0/type", with_buffer(type="int5")),
+    ("/buffers/0/count", with_buffer(count=None)),
+    ("/buffers/0/flags", with_buffer(flags=["READONLY"])),
+    ("/buffers/0/upload", with_buffer(upload="read")),
+    ("/buffers/0/fill", with_buffer(fill={"random": [1]})),
+    ("/buffers/0/fill/seed", with_buffer(fill={"random": [0, 1], "seed": -1})),
+    ("/buffers/0/tolerance/ulp", with_buffer(tolerance={"ulp": 0.5})),
+    ("/buffers/0/tolerance/rel", with_buffer(tolerance={"rel": -1})),
+    ("/buffers/0/image/order", with_buffer(image={"order": "RGB"})),
+    ("/steps/0", with_step({})),
+    ("/steps/0/copy", with_step(launch(copy="c"))),
+    ("/steps/0/queue", with_step(launch(queue="0"))),
+    ("/steps/0/args/c", with_step(launch(args={"c": {}}))),
+    ("/steps/0/args/c/sampler/filter", with_step(launch(args={"c": {"sampler": {"filter": "cubic"}}}))),
+    ("/steps/0/via", with_step({"snapshot": "c", "as": "s", "via": "write"})),
+    ("/steps/0/queue", with_step({"alias": "c", "as": "d", "queue": 0})),
+]
+
+
+class SchemaTest(ClwbTest):
+    def changed(self, keys):
+        good = json.loads(self.experiment(KERNEL, [buffer("c", expect=1)]).read_bytes())
+        return self.write("e.json", json.dumps(good | keys))
+
+    def test_the_schema_is_well_formed(self):
+        Draft202012Validator.check_schema(SCHEMA)
+
+    def test_every_example_validates(self):
+        paths = sorted((ROOT / "kernels").rglob("*.json"))
+        self.assertTrue(paths)
+        for path in paths:
+            with self.subTest(path.name):
+                self.assertEqual(complaints(path), [])
+
+    def test_every_case_validates_unless_clwb_refuses_it(self):
+        refused = [path for path in sorted(ROOT.glob("tests/cases/*/*/experiment.json")) if complaints(path)]
+        self.assertIn("misspelt-key", [path.parent.name for path in refused])
+        for path in refused:
+            with self.subTest(path.parent.name, complaints=complaints(path)):
+                # A file that the reader refuses never gets as far as choosing a device.
+                self.assertEqual(self.run_as("invalid", path)["devices"], [])
+
+    def test_both_reject_bad_keys_and_shapes(self):
+        for pointer, keys in BAD:
+            with self.subTest(pointer, keys=keys):
+                path = self.changed(keys)
+                self.assertTrue(complaints(path))
+                self.assertEqual(self.run_as("invalid", path)["diagnostics"][0]["pointer"], pointer)
+
+    def test_both_need_the_format(self):
+        path = self.write("e.json", '{"source": "k.cl"}')
+        self.assertTrue(complaints(path))
+        self.said(self.run_as("invalid", path), "invalid_experiment", '"format": 1')
+
+    def test_both_accept_short_forms_and_any_letter_case(self):
+        path = self.changed({
+            "$schema": "experiment.schema.json", "source": ["k.cl"], "options": ["-w"], "context_type": "ALL",
+            "buffers": [buffer("c", "Int", flags="cl_mem_write_only", download="MAP", expect=1),
+                        {"name": "p", "image": {"width": 2, "height": 2, "order": "CL_RGBA", "channel_type": "float"}}],
+            "steps": [{"launch": "k", "global": 64, "id": 7}, {"snapshot": "c", "as": "s", "after": 7}]})
+        self.assertEqual(complaints(path), [])
+        self.run_as("passed", path)
+
+    def test_the_manuals_example_validates_and_passes(self):
+        page = (ROOT / "docs/experiment-format.md").read_text(encoding="utf-8")
+        self.write("vector_add.cl", (ROOT / "kernels/vector_add.cl").read_bytes())
+        path = self.write("e.json", re.search(r"```json\n(.*?)```", page, re.DOTALL)[1])
+        self.assertEqual(complaints(path), [])
+        self.run_as("passed", path)

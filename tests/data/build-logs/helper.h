@@ -1,0 +1,3 @@
+float twice(float x) {
+    return x * factor;
+}
