@@ -39,6 +39,9 @@ Job buildJob(const Invocation& invocation) {
     Job job{.experiment = {.sources = {invocation.file}, .options = invocation.options}, .device = invocation.device};
     if (std::error_code ignored; !fs::exists(invocation.file, ignored))
         refuse({}, formatted("the source {} does not exist", inQuotes(invocation.file)));
+    if (lowered(fs::path(invocation.file).extension().string()) == ".json")
+        refuse(Code::Usage, {},
+               formatted("{} is an experiment: use 'clwb run', or build its kernel file", inQuotes(invocation.file)));
     job.sources = collectSources(job.experiment, diskReader({}));
     return job;
 }

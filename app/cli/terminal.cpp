@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/base/wording.h"
+#include "core/host/markers.h"
 #include "core/report/queries.h"
 #include "core/report/timing_rows.h"
 #include "core/report/verdict.h"
@@ -22,6 +23,11 @@ std::string section(std::string_view title, const Rows& rows) {
     return rows.empty() ? "" : formatted("{}\n{}\n", title, tableText(rows));
 }
 
+bool isPoison(ScalarKind kind, const Number& value) {
+    const std::uint64_t bits = poisonBits(kind);
+    return !hasShortPoison(kind) && value == loadScalar(kind, reinterpret_cast<const std::byte*>(&bits));
+}
+
 std::string resultsText(const Report& report) {
     constexpr std::size_t valuesShown = 6, mismatchesShown = 5;
     Rows summary, mismatches;
@@ -29,9 +35,11 @@ std::string resultsText(const Report& report) {
         const ScalarKind kind = result.type.scalar;
         std::vector<std::string> head;
         for (std::size_t i = 0; i < std::min(valuesShown, result.head.size()); ++i)
-            head.push_back(scalarText(kind, result.head[i]));
+            head.push_back(result.compared == 0 && isPoison(kind, result.head[i]) ? "unwritten"
+                                                                                  : scalarText(kind, result.head[i]));
+        const bool hasSum = std::ranges::count(head, "unwritten") == 0;
         summary.push_back({result.name, formatted("{} × {}", result.type.name(), grouped(result.count)),
-                           comparisonText(result), "sum " + result.sum.text(),
+                           comparisonText(result), hasSum ? "sum " + result.sum.text() : "",
                            joined(head) + (result.scalars() > valuesShown ? ", …" : "")});
         for (std::size_t i = 0; i < std::min(mismatchesShown, result.mismatchSample.size()); ++i) {
             const Mismatch& mismatch = result.mismatchSample[i];

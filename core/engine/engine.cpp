@@ -37,14 +37,12 @@ void append(std::vector<Diagnostic>& to, const std::vector<Diagnostic>& more) {
     to.insert(to.end(), more.begin(), more.end());
 }
 
-Status statusOf(const std::vector<Result>& results) {
-    if (std::ranges::any_of(results, &Result::mismatches))
+Status statusOf(const Report& report) {
+    if (std::ranges::any_of(report.results, &Result::mismatches))
         return Status::Mismatch;
-    // An expectation that could compare nothing does not hold just because another one does.
-    const auto isVoid = [](const Result& result) { return result.referenceNs && result.compared == 0; };
-    return std::ranges::any_of(results, &Result::compared) && std::ranges::none_of(results, isVoid)
-               ? Status::Passed
-               : Status::Unverified;
+    // An expectation made of poison can agree with a kernel that read the same poison.
+    const bool isUnsound = std::ranges::count(report.diagnostics, Code::UnfilledInput, &Diagnostic::code) > 0;
+    return std::ranges::any_of(report.results, &Result::compared) && !isUnsound ? Status::Passed : Status::Unverified;
 }
 
 /// Runs `work`, and turns what it throws into the report's status.
@@ -138,7 +136,7 @@ public:
         const std::vector<Diagnostic> strayWrites = findStrayWrites(setup, data, readings);
         report.diagnostics.insert(report.diagnostics.begin(), strayWrites.begin(), strayWrites.end());
         results = ResultStore(setup, data, readings, report, progress);
-        report.status = strayWrites.empty() ? statusOf(report.results) : Status::KernelFault;
+        report.status = strayWrites.empty() ? statusOf(report) : Status::KernelFault;
 
         const OutputCapture repeatedOutput;
         report.kernels = timeKernels(execution, report.commands, strayWrites.empty() ? job.samples : 0,

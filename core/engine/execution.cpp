@@ -234,6 +234,12 @@ void Execution::readResults(Recorder& recorder) {
             getUntimed(m_setup.context, m_queues[0], guardOf(i), m_readings.guards[i].values().data);
         }
     }
+    for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
+        if (!m_readings.buffers[i] && m_setup.isExposed(i)) {
+            m_readings.buffers[i] = HostArray(plan.buffers[i].type, plan.buffers[i].count);
+            getUntimed(m_setup.context, m_queues[0], valuesOf(i), m_readings.buffers[i].values().data);
+        }
+    }
 }
 
 Readings Execution::verdictPass(Report& report) {

@@ -7,7 +7,7 @@ namespace clwb {
 
 /// What the verdict pass read back.
 struct Readings {
-    std::vector<HostArray> buffers;   ///< the final contents of each root that holds a result
+    std::vector<HostArray> buffers;   ///< the final contents of each root that holds a result or is exposed
     std::vector<HostArray> guards;    ///< the final guard of each root that has one
     std::vector<HostArray> snapshots; ///< for each step
 };

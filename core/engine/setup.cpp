@@ -145,7 +145,8 @@ void checkHostMemory(const Setup& setup) {
         const PlannedBuffer& buffer = setup.plan.buffers[i];
         const bool driverCopy = buffer.flags.pointer != HostPointer::Use && sharesMemory;
         if (buffer.ownsMemory())
-            total += buffer.sizeBytes() * (1U + setup.needsHostArray(i) + setup.isResult(i) + driverCopy);
+            total += buffer.sizeBytes() *
+                     (1U + setup.needsHostArray(i) + (setup.isResult(i) || setup.isExposed(i)) + driverCopy);
     }
     for (const PlannedStep& step : setup.plan.steps)
         if (step.spec.kind == StepKind::Snapshot)
@@ -170,6 +171,15 @@ bool Setup::isResult(std::size_t buffer) const {
         for (const Access& access : step.accesses)
             if (access.writes && !access.onHost &&
                 (access.buffer == buffer || plan.buffers[access.buffer].root == buffer))
+                return true;
+    return false;
+}
+
+bool Setup::isExposed(std::size_t root) const {
+    for (const ScheduledStep& step : schedule.steps)
+        for (const BoundArgument& argument : step.arguments)
+            if (argument.buffer && argument.parameter.writable && !argument.writes &&
+                plan.buffers[*argument.buffer].root == root)
                 return true;
     return false;
 }

@@ -50,8 +50,7 @@ Changes changesOutsideRegions(const Setup& setup, std::size_t root, const ArrayV
                 access.writes && (!access.onHost || borrowed) && buffer.root == root)
                 writable.emplace_back(buffer.firstElement, buffer.firstElement + buffer.count);
     Changes all;
-    if (writable.size() == 1)
-        return all;
+
     std::ranges::sort(writable);
     std::uint64_t from = 0;
     for (const auto& [first, end] : writable) {
@@ -71,26 +70,31 @@ Changes changesOutsideRegions(const Setup& setup, std::size_t root, const ArrayV
 std::vector<Diagnostic> findStrayWrites(const Setup& setup, const HostData& data, const Readings& readings) {
     std::vector<Diagnostic> found;
     for (std::size_t i = 0; i < setup.plan.buffers.size(); ++i) {
-        if (!readings.guards[i])
-            continue;
-        const std::string& name = setup.plan.buffers[i].name;
+        const PlannedBuffer& buffer = setup.plan.buffers[i];
         const ArrayView guard = readings.guards[i].values();
-        if (const Changes past = findChanges(data.initialArray(i).guard(), guard); past.elements > 0) {
+        if (const Changes past = readings.guards[i] ? findChanges(data.initialArray(i).guard(), guard) : Changes{};
+            past.elements > 0) {
             // A value written over an equal one leaves no trace, so a nearly full stretch counts as full.
             const std::uint64_t stretch = past.last - past.first + 1;
             const std::uint64_t elements = past.elements * 10 >= stretch * 9 ? stretch : past.elements;
             found.push_back(strayWrite(
                 setup, i,
-                formatted("{} past the end of {}", wereWritten(elements, past.last + 1 == guard.count), name)));
+                formatted("{} past the end of {}", wereWritten(elements, past.last + 1 == guard.count), buffer.name)));
         }
         if (!readings.buffers[i])
             continue;
-        if (const Changes outside = changesOutsideRegions(setup, i, data.initial(i), readings.buffers[i].values());
-            outside.elements > 0)
+        const Changes outside = changesOutsideRegions(setup, i, data.initial(i), readings.buffers[i].values());
+        if (outside.elements > 0 && setup.isExposed(i))
+            found.push_back({Severity::Error, Code::InvalidAccess,
+                             formatted("{} in {}, from element {}, where the kernel has it READ_ONLY, which OpenCL "
+                                       "leaves undefined: change the flag, or do not write it",
+                                       wereWritten(outside.elements, false), buffer.name, grouped(outside.first)),
+                             buffer.pointer + "/flags"});
+        else if (outside.elements > 0)
             found.push_back(
                 strayWrite(setup, i,
                            formatted("{} in {} outside the regions that the steps may write, from element {}",
-                                     wereWritten(outside.elements, false), name, grouped(outside.first))));
+                                     wereWritten(outside.elements, false), buffer.name, grouped(outside.first))));
     }
     return found;
 }

@@ -124,6 +124,12 @@ void removeBuffer(Experiment& experiment, const std::string& name) {
             removeBuffer(experiment, other.name);
 }
 
+void replaceEverywhere(Experiment& experiment, const std::string& name, const std::string& text) {
+    visitNames(experiment, [&](std::string& whole) {
+        whole = replaceNames(whole, [&](const std::string& word) { return word == name ? text : word; });
+    });
+}
+
 void rename(Experiment& experiment, const std::string& from, const std::string& to,
             const std::vector<KernelSignature>& kernels) {
     const std::string old = from; // it may be one of the texts that change
@@ -131,9 +137,7 @@ void rename(Experiment& experiment, const std::string& from, const std::string& 
         if (const KernelSignature* kernel = step.kind == StepKind::Launch ? findKernel(kernels, step.target) : nullptr)
             if (std::ranges::count(kernel->parameters, old, &KernelParameter::name) > 0 && !findNamed(step.args, old))
                 step.args.emplace_back(old, Argument{.text = old});
-    visitNames(experiment, [&](std::string& text) {
-        text = replaceNames(text, [&](const std::string& name) { return name == old ? to : name; });
-    });
+    replaceEverywhere(experiment, old, to);
     for (StepSpec& step : experiment.steps)
         if (const Argument* argument = findNamed(step.args, to))
             setArgument(step, to, Argument(*argument));

@@ -136,6 +136,7 @@ constexpr auto namesOf(ContextType) {
 }
 
 struct Experiment {
+    std::string schema; ///< where an editor finds the JSON Schema
     std::string title;
     std::string description;
     std::vector<std::string> sources;

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <cmath>
 
 namespace clwb {
 namespace {
@@ -92,6 +93,9 @@ public:
     }
 
     std::uint64_t natural() const {
+        if (const double real = m_json->is_number_float() ? m_json->get<double>() : -1;
+            real >= 0 && real < 1e15 && real == std::floor(real))
+            return static_cast<std::uint64_t>(real);
         if (!m_json->is_number_integer() || (!m_json->is_number_unsigned() && m_json->get<std::int64_t>() < 0))
             mustBe("a whole number from 0");
         return m_json->get<std::uint64_t>();
@@ -299,6 +303,7 @@ Experiment readExperiment(const Json& json) {
     if (!root.find("format"))
         refuse("/format", R"(the file does not say that it is an experiment: add "format": 1)");
     Experiment experiment;
+    root.read("$schema", experiment.schema, &Field::text);
     root.read("title", experiment.title, &Field::text);
     root.read("description", experiment.description, &Field::text);
     root.read("source", experiment.sources, &Field::texts);

@@ -142,6 +142,7 @@ Json writeQueue(const QueueSpec& queue) {
 
 Json toJson(const Experiment& experiment) {
     Json json{{"format", experimentFormat}};
+    put(json, "$schema", experiment.schema);
     put(json, "title", experiment.title);
     put(json, "description", experiment.description);
     json["source"] = experiment.sources.size() == 1 ? Json(experiment.sources.front()) : Json(experiment.sources);

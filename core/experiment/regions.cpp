@@ -221,4 +221,31 @@ std::string runOnRegionOnly(Experiment& experiment, const std::string& region,
     return name;
 }
 
+bool isRestriction(const Experiment& experiment, const std::string& region) {
+    const BufferSpec* spec = experiment.findBuffer(region);
+    return spec && experiment.findBuffer(spec->parent) && spec->firstElement != spec->count &&
+           isRegionParam(experiment, spec->firstElement) && isRegionParam(experiment, spec->count);
+}
+
+void runOnWholeBuffers(Experiment& experiment, const std::string& region) {
+    const BufferSpec model = specOf(experiment, region);
+    const Expr total = specOf(experiment, model.parent).count;
+    for (const BufferSpec& old : std::vector(experiment.buffers)) {
+        if (!experiment.findBuffer(old.parent) || old.firstElement != model.firstElement || old.count != model.count)
+            continue;
+        const BufferSpec part = specOf(experiment, old.name);
+        if (BufferSpec& whole = specOf(experiment, part.parent); whole.expect.kind == Values::Kind::None) {
+            whole.expect = part.expect;
+            whole.tolerance = part.tolerance;
+        }
+        removeBuffer(experiment, part.name);
+        replaceEverywhere(experiment, part.name, part.parent);
+    }
+    std::erase_if(experiment.params,
+                  [&](const auto& param) { return param.first == model.firstElement || param.first == model.count; });
+    replaceEverywhere(experiment, model.firstElement, "0");
+    replaceEverywhere(experiment, model.count,
+                      std::ranges::all_of(total, isIdentifierCharacter) ? total : "(" + total + ")");
+}
+
 } // namespace clwb

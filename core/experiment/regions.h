@@ -32,4 +32,9 @@ void moveRegion(Experiment& experiment, const std::string& name, ElementRange ra
 std::string runOnRegionOnly(Experiment& experiment, const std::string& region,
                             const std::vector<KernelSignature>& kernels, std::uint64_t alignmentBytes);
 
+/// Whether runOnRegionOnly() made this region, so that runOnWholeBuffers() can take it back.
+bool isRestriction(const Experiment& experiment, const std::string& region);
+/// Removes the region and its like in the other buffers. The launches and expectations cover the whole buffers again.
+void runOnWholeBuffers(Experiment& experiment, const std::string& region);
+
 } // namespace clwb

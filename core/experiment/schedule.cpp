@@ -72,6 +72,13 @@ public:
         scheduled.accesses = accessesOf(step, scheduled.arguments);
         if (step.spec.kind == StepKind::Launch)
             warnOfOverlap(step, scheduled.accesses);
+        for (const BoundArgument& argument : scheduled.arguments)
+            if (argument.buffer && !argument.parameter.writable &&
+                m_plan.buffers[*argument.buffer].flags.kernel == KernelAccess::WriteOnly)
+                warn(Code::IllegalFlags, m_plan.buffers[*argument.buffer].pointer + "/flags",
+                     formatted("{} is WRITE_ONLY, and {} can only read it, which OpenCL leaves undefined: make it "
+                               "READ_ONLY or READ_WRITE",
+                               m_plan.buffers[*argument.buffer].name, step.spec.target));
         order(step, scheduled);
         trackUndefined(step, scheduled);
         m_schedule.steps.push_back(std::move(scheduled));

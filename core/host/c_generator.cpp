@@ -20,6 +20,9 @@ static inline int64_t checked(int64_t index, int64_t length, int64_t input, int6
     if (fault[0] < 0 && fault[3] == 0) { fault[0] = input; fault[1] = index; fault[2] = i; }
     return 0;
 }
+static inline void misfit(int64_t i, int64_t *fault) {
+    if (fault[0] < 0 && fault[3] == 0) { fault[2] = i; fault[3] = -1; }
+}
 static inline int shift(int64_t by, int64_t bits, int64_t i, int64_t *fault) {
     if (by >= 0 && by < bits) return by;
     if (fault[0] < 0 && fault[3] == 0) { fault[1] = by; fault[2] = i; fault[3] = bits; }
@@ -53,7 +56,7 @@ public:
         : m_plan(plan), m_values(values), m_target(target) {}
 
     GeneratedCode generate() {
-        const std::string value = emit(m_values.expression);
+        const std::string value = converted(m_target.type.scalar, emit(m_values.expression));
         for (std::size_t k = 0; k < m_values.inputs.size(); ++k)
             m_declarations += formatted("    const {} *in{} = arrays[{}];\n",
                                         cTypeOf(m_plan.buffers[m_values.inputs[k]].type.scalar), k, k);
@@ -115,6 +118,16 @@ private:
         return formatted("({{ __auto_type x{0} = {1}; __auto_type y{0} = {2}; {3}; }})", n, left, right, result);
     }
 
+    /// The same goes for a real number that an integer type cannot hold.
+    std::string converted(ScalarKind kind, const std::string& value) {
+        if (isFloating(kind))
+            return formatted("(({}){})", cTypeOf(kind), value);
+        return formatted(
+            "({{ __auto_type x{0} = {1}; if ((__typeof__(x{0}))0.5 != 0 && !(x{0} > {2}.0L && x{0} < {3}.0L)) "
+            "misfit(i, fault); ({4})x{0}; }})",
+            m_temporaries++, value, lowestOf(kind) - 1, highestOf(kind) + 1, cTypeOf(kind));
+    }
+
     std::string emit(const Expression& expression) {
         if (isIntegerConstant(expression))
             return integerLiteral(m_plan.scope.evaluate(expression).integer());
@@ -135,7 +148,7 @@ private:
         case Kind::Call:
             return call(expression.text, operands);
         case Kind::Cast:
-            return formatted("(({}){})", cTypeOf(expression.type.scalar), operands[0]);
+            return converted(expression.type.scalar, operands[0]);
         default:
             return expression.text == "i" ? "i" : param(m_plan.scope.evaluate(expression));
         }

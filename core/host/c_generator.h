@@ -6,12 +6,12 @@
 
 namespace clwb {
 
-/// The first read outside an array, or undefined shift, that generated code was kept from making.
+/// The first read outside an array, or undefined shift or conversion, that generated code was kept from making.
 struct IndexFault {
     std::int64_t input = -1; ///< position in PlannedValues::inputs; negative if no read was at fault
     std::int64_t index = 0;  ///< or the distance of the shift
     std::int64_t i = 0;
-    std::int64_t shiftedBits = 0; ///< the width of the value; 0 if no shift was at fault
+    std::int64_t shiftedBits = 0; ///< the width of the value; 0 if no shift was at fault; -1 for a conversion
 };
 
 /// Writes the scalars from `first` on to `out`, packed. `arrays` and `lengths` follow PlannedValues::inputs.

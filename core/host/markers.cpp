@@ -52,7 +52,8 @@ void fillGuard(const ArrayView& guard, std::string_view bufferName) {
         T* scalars = reinterpret_cast<T*>(guard.data);
         for (std::uint64_t i = 0; i < guard.count * guard.type.storedLanes(); ++i) {
             const auto value = static_cast<double>(20 + randomBits(seed, i) % choices);
-            scalars[i] = static_cast<T>(std::is_integral_v<T> ? value : value + 0.5);
+            const double sign = std::is_unsigned_v<T> || i % 2 == 1 ? 1 : -1;
+            scalars[i] = static_cast<T>(sign * (std::is_integral_v<T> ? value : value + 0.5));
         }
     });
 }

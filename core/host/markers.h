@@ -16,7 +16,7 @@ bool hasShortPoison(ScalarKind kind);
 void keepPoisonUnexpected(const ArrayView& array, const ValueSource& expected);
 
 /// Modest finite values that differ from buffer to buffer: `c[i] = a[i]` would copy a shared pattern, and `+= 1` would
-/// leave a NaN or a huge float as it is.
+/// leave a NaN or a huge float as it is. Signs alternate, since abs() or a clamp would keep one sign as it is.
 void fillGuard(const ArrayView& guard, std::string_view bufferName);
 
 struct Changes {

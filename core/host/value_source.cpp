@@ -90,6 +90,10 @@ ValueSource compiledSource(const Plan& plan, const PlannedValues& values, const 
         reinterpret_cast<GeneratedFunction>(function.get())(to, static_cast<std::int64_t>(first),
                                                             static_cast<std::int64_t>(count), arrays.data(),
                                                             lengths.data(), params.data(), &fault);
+        if (fault.shiftedBits < 0)
+            refuse(pointer, formatted("{} gives a real number that its integer type cannot hold when i is {}, which C "
+                                      "leaves undefined: clamp it, or use a wider type",
+                                      what, fault.i));
         if (fault.shiftedBits > 0)
             refuse(pointer, formatted("{} shifts a {}-bit value by {} when i is {}, which C leaves undefined: keep the "
                                       "shift from 0 to {}{}",

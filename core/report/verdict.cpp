@@ -43,6 +43,14 @@ std::string mismatchText(const Report& report) {
     return text;
 }
 
+std::string unjudgedText(const Report& report) {
+    std::vector<std::string> names;
+    for (const Result& result : report.results)
+        if (result.undefined)
+            names.push_back(result.name);
+    return names.empty() ? "" : "; undefined and not judged: " + joined(names);
+}
+
 std::string timingText(const Report& report) {
     double median = 0, deviation = 0;
     bool wallClock = false;
@@ -63,21 +71,24 @@ std::string timingText(const Report& report) {
 std::string detailOf(const Report& report) {
     switch (report.status) {
     case Status::Passed:
-        return formatted("{0} of {0} match the host", grouped(total(report, &Result::compared))) + timingText(report);
+        return formatted("{0} of {0} match the host", grouped(total(report, &Result::compared))) +
+               unjudgedText(report) + timingText(report);
     case Status::Mismatch:
         return mismatchText(report) + timingText(report);
     case Status::Unverified:
-        for (const Result& result : report.results)
-            if (result.referenceNs && result.compared == 0)
-                return formatted("{} was not compared, since its expectation reads a buffer that has no fill",
-                                 result.name) +
-                       timingText(report);
+        if (std::ranges::count(report.diagnostics, Code::UnfilledInput, &Diagnostic::code) > 0)
+            return "an expectation reads a buffer that has no fill, so it proves nothing" + timingText(report);
         return (std::ranges::any_of(report.results, &Result::undefined)
                     ? "nothing was compared, since OpenCL leaves these values undefined"
                     : "nothing was compared; give an output buffer an expectation") +
                timingText(report);
     case Status::Built:
         return counted(report.build ? report.build->kernels.size() : 0, "kernel");
+    case Status::Cancelled: {
+        constexpr std::string_view repeated = "stopped ";
+        const std::string message = firstError(report);
+        return message.substr(message.starts_with(repeated) ? repeated.size() : 0);
+    }
     default:
         return firstError(report);
     }

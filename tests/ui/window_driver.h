@@ -10,10 +10,10 @@
 
 namespace clwb::ui {
 
-constexpr int patienceMs = 60'000;
+constexpr int patienceMs = 40'000;
 
 /// Waits for a condition, which a driver's first build can take seconds to meet.
-#define EVENTUALLY(condition) QTRY_VERIFY_WITH_TIMEOUT(condition, patienceMs)
+#define EVENTUALLY(condition) QVERIFY(QTest::qWaitFor([&] { return bool(condition); }, patienceMs))
 
 /// The real window on the real runner, worked as a user would: through its widgets, found by object name.
 class WindowDriver {
@@ -118,7 +118,11 @@ public:
         return QTest::qWaitFor([this] { return !session().isRunning(); }, patienceMs) ? text("verdict") : "no verdict";
     }
 
-    void pressRun() { QTest::keyClick(&window, Qt::Key_F5); }
+    void pressRun() {
+        window.activateWindow(); // without a window manager, nothing does so after a dialog
+        if (QTest::qWaitForWindowActive(&window))
+            QTest::keyClick(&window, Qt::Key_F5);
+    }
 
     QString run() {
         pressRun();
@@ -148,6 +152,7 @@ public:
 
     void answerWithFile(const QString& path) {
         whenAsked<QFileDialog>([=](QFileDialog* dialog) {
+            dialog->findChild<QListView*>("listView")->clearSelection();
             dialog->findChild<QLineEdit*>("fileNameEdit")->setText(path);
             static_cast<QDialog*>(dialog)->accept();
         });

@@ -156,6 +156,11 @@ private slots:
         user.type("regionFirst", "100");
         QCOMPARE(user.run(), "Cannot run");
         QVERIFY(user.text("regionMessage").contains("use element 96 or 128"));
+
+        user.click("runOnWhole");
+        QCOMPARE(user.experiment().buffers.size(), 3U);
+        QCOMPARE(user.run(), "Passed");
+        QVERIFY(user.text("verdictDetail").startsWith("2,048 of 2,048"));
     }
 
     void findsMismatches() {

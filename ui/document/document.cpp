@@ -156,7 +156,9 @@ QStringList Document::sourcesReplacedBy(const QString& path) const {
     const std::vector<std::string> names = sourceNamesAt(path);
     for (std::size_t i = 0; i < names.size(); ++i) {
         const QFileInfo target(QFileInfo(path).dir(), qt(names[i]));
-        if (target.exists() && target != QFileInfo(QDir(m_folder), qt(m_sources[i].name)))
+        const bool isOwn = target == QFileInfo(QDir(m_folder), qt(m_sources[i].name));
+        // The experiment that this one is saved from still uses its own sources.
+        if (target.exists() && (!isOwn || (m_sources[i].isModified() && !m_path.isEmpty() && path != m_path)))
             replaced.append(target.fileName());
     }
     return replaced;
@@ -196,7 +198,9 @@ void Document::saveAs(const QString& path) {
                 oldFolder != "." && std::ranges::count(experiment.includeDirs, oldFolder) == 0)
                 experiment.includeDirs.push_back(oldFolder);
         }
-        std::ranges::replace(experiment.sources, oldName, source.name);
+        for (std::size_t k = 0; k < experiment.sources.size(); ++k)
+            if (m_experiment.sources[k] == oldName)
+                experiment.sources[k] = source.name;
     }
     write(path.toStdString(), experimentText(experiment));
 

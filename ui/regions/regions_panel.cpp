@@ -70,7 +70,7 @@ QWidget* RegionsPanel::makeDetails() {
     auto* run = new QPushButton(icon("play-fill", &Colors::good), tr("Run on this region only"));
     run->setObjectName("runOnRegion");
     run->setToolTip(tr("Gives the kernel this same region of each of its buffers, sets the launch size and the "
-                       "expectation to match, and runs. Undo takes it back."));
+                       "expectation to match, and runs."));
     connect(run, &QPushButton::clicked, this, &RegionsPanel::runOnRegion);
 
     auto* details = new QWidget;
@@ -80,7 +80,12 @@ QWidget* RegionsPanel::makeDetails() {
     column->addWidget(m_title);
     column->addLayout(makeRow({makeLabel(tr("First element")), m_first, makeLabel(tr("Count")), m_count}));
     column->addWidget(m_extent);
-    column->addLayout(makeRow({run, nullptr}));
+    column->addLayout(makeRow({run, m_whole, nullptr}));
+    m_whole->setObjectName("runOnWhole");
+    connect(m_whole, &QPushButton::clicked, this, [this] {
+        m_session.document().edit(m_whole->text(),
+                                  [this](Experiment& experiment) { runOnWholeBuffers(experiment, m_selected); });
+    });
     return details;
 }
 
@@ -129,6 +134,9 @@ void RegionsPanel::refresh() {
     for (const Diagnostic& problem : m_session.problems())
         if (problem.code == Code::MisalignedSubBuffer || problem.code == Code::OverlappingSubBuffers)
             messages.append(qt(problem.message));
+    const bool refused =
+        m_session.report() && !m_session.isOutOfDate() && m_session.report()->status == Status::Invalid;
+    setRole(m_message, refused ? LabelRole::Error : LabelRole::Warning);
     m_message->setText(messages.join('\n'));
     m_message->setVisible(!messages.isEmpty());
     m_snap->setText(tr("Snap to %1").arg(qt(counted(m_session.alignmentBytes(), "byte"))));
@@ -165,7 +173,9 @@ void RegionsPanel::showBars() {
 void RegionsPanel::showDetails() {
     const PlannedBuffer* region = selectedRegion();
     m_details->setVisible(region != nullptr);
+    const bool restricts = isRestriction(m_session.experiment(), m_selected);
     m_remove->setEnabled(region != nullptr);
+    m_whole->setVisible(restricts);
     if (!region) {
         m_use->setText(
             m_add->isEnabled() || !m_plan
@@ -237,7 +247,9 @@ void RegionsPanel::moveToTyped() {
 }
 
 void RegionsPanel::remove(const std::string& name) {
-    m_session.document().edit(tr("Remove region"), [&](Experiment& experiment) { removeBuffer(experiment, name); });
+    m_session.document().edit(tr("Remove region"), [&](Experiment& experiment) {
+        isRestriction(experiment, name) ? runOnWholeBuffers(experiment, name) : removeBuffer(experiment, name);
+    });
 }
 
 void RegionsPanel::runOnRegion() {

@@ -42,6 +42,7 @@ private:
     std::vector<RegionBar*> m_bars;
     QVBoxLayout* m_barColumn = new QVBoxLayout;
     QCheckBox* m_snap = new QCheckBox;
+    QPushButton* m_whole = new QPushButton(tr("Back to whole buffers"));
     QToolButton* m_add = nullptr;
     QToolButton* m_remove = nullptr;
     QWidget* m_details = nullptr;

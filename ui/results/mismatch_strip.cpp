@@ -43,11 +43,14 @@ std::uint64_t MismatchStrip::scalarAt(double x) const {
 void MismatchStrip::mousePressEvent(QMouseEvent* event) {
     const Result& result = m_model.result();
     const std::vector<std::uint64_t>& map = result.mismatchMap;
-    for (const double slip : {0, -2, 2, -4, 4}) { // a mark is narrow
-        const std::uint64_t stretch =
-            map.empty() ? 0 : scalarAt(event->position().x() + slip) * map.size() / result.scalars();
-        if (!map.empty() && map[stretch] > 0)
-            return emit clicked(stretch * result.scalars() / map.size(), true);
+    for (const double slip : {0, 2, 4}) { // a mark is narrow
+        const auto stretchAt = [&](double x) {
+            return scalarAt(event->position().x() + x) * map.size() / result.scalars();
+        };
+        for (std::uint64_t stretch = map.empty() ? 1 : stretchAt(-slip); !map.empty() && stretch <= stretchAt(slip);
+             ++stretch)
+            if (map[stretch] > 0)
+                return emit clicked(stretch * result.scalars() / map.size(), true);
     }
     mouseMoveEvent(event);
 }

@@ -66,7 +66,9 @@ TimingsView::TimingsView(Session& session) : ListView("timings", tr("Timings")) 
     connect(&session, &Session::reportChanged, this, [this, model, &session] {
         model->setRows(session.report() ? rowsOf(*session.report()) : std::vector<TableModel::Row>());
         setHeaderHidden(model->rowCount() == 0);
+        setEnabled(!session.isOutOfDate());
     });
+    connect(&session, &Session::outOfDateChanged, this, [this, &session] { setEnabled(!session.isOutOfDate()); });
 }
 
 } // namespace clwb::ui

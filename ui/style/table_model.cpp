@@ -9,15 +9,16 @@ TableModel::TableModel(QStringList headers, QObject* parent)
 
 void TableModel::setRows(std::vector<Row> rows) {
     const int before = rowCount(), after = static_cast<int>(rows.size());
-    if (after > before)
+    if (after > before) {
         beginInsertRows({}, before, after - 1);
-    else if (after < before)
-        beginRemoveRows({}, after, before - 1);
-    m_rows = std::move(rows);
-    if (after > before)
+        m_rows.resize(rows.size());
         endInsertRows();
-    else if (after < before)
+    } else if (after < before) {
+        beginRemoveRows({}, after, before - 1);
+        m_rows.resize(rows.size());
         endRemoveRows();
+    }
+    m_rows = std::move(rows);
     if (after > 0)
         emit dataChanged(index(0, 0), index(after - 1, columnCount() - 1));
 }
