@@ -11,9 +11,13 @@ else()
     message(WARNING "PoCL was not found, so tests that run kernels will fail: install it, or set CLWB_POCL_ICD")
 endif()
 
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/home)
+file(CHMOD ${CMAKE_CURRENT_BINARY_DIR}/home PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
 set(CLWB_TEST_ENVIRONMENT
     OCL_ICD_VENDORS=${CLWB_TEST_VENDORS}/
     XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/home/cache
+    CLWB_FAKE_DRIVERS=${CMAKE_CURRENT_BINARY_DIR}/drivers
+    XDG_RUNTIME_DIR=${CMAKE_CURRENT_BINARY_DIR}/home
     QT_QPA_PLATFORM=offscreen
     RC_PARAMS=seed=1)
 if(CLWB_SANITIZERS)
@@ -59,6 +63,7 @@ function(clwb_test name)
         ENVIRONMENT "${CLWB_TEST_ENVIRONMENT};XDG_CONFIG_HOME=${PROJECT_BINARY_DIR}/tests/home/config/${name}")
 endfunction()
 
+add_subdirectory(drivers)
 add_subdirectory(core)
 add_subdirectory(cli)
 

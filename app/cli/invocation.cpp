@@ -30,7 +30,9 @@ std::optional<Invocation> parseArguments(int argc, char** argv) {
         return command;
     };
 
-    addVerb(Verb::Devices, "devices", "List the OpenCL platforms and devices");
+    CLI::App* devices = addVerb(Verb::Devices, "devices", "List the OpenCL drivers, platforms and devices");
+    devices->add_flag("--all", invocation.all, "Print every property, not only a summary");
+    devices->add_flag("--markdown", invocation.markdown, "Print every property as Markdown")->excludes("--json");
 
     CLI::App* build = addVerb(Verb::Build, "build", "Compile a kernel file, and show its errors and kernels");
     build->add_option("FILE", invocation.file, "An OpenCL C file")->required();

@@ -15,6 +15,8 @@ struct Invocation {
     Verb verb = Verb::Devices;
     bool json = false;
     bool inProcess = false;
+    bool all = false;
+    bool markdown = false;
     std::string file;
     std::string device;
     std::string options;

@@ -2,6 +2,7 @@
 #include "app/cli/terminal.h"
 #include "core/base/format.h"
 #include "core/base/wording.h"
+#include "core/queries/info_rows.h"
 #include "core/report/report_json.h"
 #include "core/runner/runner_process.h"
 #include "core/runner/server/server.h"
@@ -85,8 +86,11 @@ int perform(const Invocation& invocation) {
     Client client(std::move(transport));
 
     if (invocation.verb == Verb::Devices) {
-        const DeviceListing listing = client.listDevices(options);
-        print(invocation.json ? jsonText(toJson(listing)) : listingText(listing));
+        const DeviceListing listing =
+            client.listDevices(invocation.json || invocation.all || invocation.markdown, options);
+        print(invocation.json       ? jsonText(toJson(listing))
+              : invocation.markdown ? markdownOf(listing)
+                                    : listingText(listing, invocation.all));
         const bool failed = std::ranges::count(listing.diagnostics, Severity::Error, &Diagnostic::severity) > 0;
         return failed ? exitCodeOf(Status::DriverError) : 0;
     }

@@ -3,7 +3,7 @@
 #include "core/base/format.h"
 #include "core/base/wording.h"
 #include "core/host/markers.h"
-#include "core/report/queries.h"
+#include "core/queries/info_rows.h"
 #include "core/report/timing_rows.h"
 #include "core/report/verdict.h"
 
@@ -70,13 +70,26 @@ std::string kernelsText(const Report& report) {
     return section("Kernels", rows);
 }
 
-std::string infoText(const std::vector<InfoEntry>& info, std::size_t indent) {
+std::string infoText(const std::vector<InfoRow>& info, std::size_t indent, bool withGroups) {
+    std::string text;
     Rows rows;
-    for (const InfoEntry& entry : info) {
-        const InfoText text = describe(entry);
-        rows.push_back({text.label, text.value});
+    for (std::size_t i = 0; i < info.size(); ++i) {
+        rows.push_back({info[i].label, info[i].values[0]});
+        if (i + 1 < info.size() && (!withGroups || info[i + 1].group == info[i].group))
+            continue;
+        if (withGroups)
+            text += std::string(indent, ' ') + nameOf(info[i].group) + "\n";
+        text += tableText(std::exchange(rows, {}), indent + (withGroups ? 2 : 0));
     }
-    return tableText(rows, indent);
+    return text;
+}
+
+std::string driversText(const DeviceListing& listing) {
+    Rows rows;
+    for (const ListedDriver& driver : listing.drivers)
+        rows.push_back(
+            {driver.file, driver.library, driver.problem.empty() ? counted(driver.devices, "device") : driver.problem});
+    return rows.empty() ? formatted("There is no .icd file in {}.\n", listing.driverSearch) : section("Drivers", rows);
 }
 
 } // namespace
@@ -123,16 +136,18 @@ std::string reportText(const Report& report, bool listKernels) {
            (saidAlready ? "" : ": " + verdict.detail) + "\n";
 }
 
-std::string listingText(const DeviceListing& listing) {
+std::string listingText(const DeviceListing& listing, bool all) {
     std::string text;
     for (const ListedPlatform& platform : listing.platforms) {
-        text += formatted("Platform {}\n{}\n", platform.name, infoText(platform.info, 2));
+        text += formatted("Platform {}\n{}", platform.name,
+                          all ? infoText(infoRows({ListedDevice{.info = platform.info}}), 2, true) + "\n" : "");
         for (const ListedDevice& device : platform.devices)
-            text += formatted("  Device {} ({})\n{}\n", device.summary.name, nameOf(device.summary.kind),
-                              infoText(device.info, 4));
+            text += formatted("  Device {}\n{}\n", device.summary.name,
+                              infoText(all ? infoRows({device}) : summaryRows(device), 4, all));
         if (platform.devices.empty())
             text += "  This platform has no device here.\n\n";
     }
+    text += driversText(listing);
     for (const Diagnostic& diagnostic : listing.diagnostics)
         text += diagnosticText(diagnostic);
     return listing.devices().empty() ? text + "No OpenCL device was found. " + noDeviceAdvice() + "\n" : text;

@@ -8,7 +8,7 @@ namespace clwb::cli {
 // Reports as people read them in a terminal.
 
 std::string reportText(const Report& report, bool listKernels);
-std::string listingText(const DeviceListing& listing);
+std::string listingText(const DeviceListing& listing, bool all);
 std::string diagnosticText(const Diagnostic& diagnostic);
 
 /// Rows as aligned columns, each line indented.

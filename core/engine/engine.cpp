@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/engine/builder.h"
+#include "core/engine/live_objects.h"
 #include "core/engine/output_capture.h"
 #include "core/engine/result_store.h"
 #include "core/engine/stray_writes.h"
@@ -66,28 +67,27 @@ Report reported(Work work) {
 
 class Engine::State {
 public:
-    const std::vector<Platform>& platforms(const ProgressSink& progress) {
-        if (!m_platforms) {
-            progress({listingStage});
-            m_platforms = findPlatforms();
-        }
-        return *m_platforms;
+    const Machine& machine(const ProgressSink& progress) {
+        if (!m_machine)
+            m_machine = findPlatforms(leftOut, progress);
+        return *m_machine;
     }
 
     /// Chooses the devices, and notes them in the report.
     Builder& builderFor(const Job& job, Report& report, const ProgressSink& progress) {
-        std::vector<Device> machine;
+        std::vector<Device> all;
         std::vector<DeviceSummary> summaries;
-        for (const Platform& platform : platforms(progress)) {
+        append(report.diagnostics, machine(progress).warnings);
+        for (const Platform& platform : machine(progress).platforms) {
             for (const Device& device : platform.devices) {
-                machine.push_back(device);
+                all.push_back(device);
                 summaries.push_back(device.summary);
             }
         }
         const QueueChoice choice = chooseQueues(job.experiment, summaries, job.device);
         std::vector<Device> devices;
         for (const std::size_t index : choice.devices) {
-            devices.push_back(machine[index]);
+            devices.push_back(all[index]);
             report.devices.push_back(summaries[index]);
         }
         report.queues = choice.queues;
@@ -126,12 +126,13 @@ public:
         return setup;
     }
 
-    void execute(const Job& job, Setup& setup, Report& report, const ProgressSink& progress) {
+    void execute(const Job& job, Setup& setup, const Program& program, Report& report, const ProgressSink& progress) {
         const HostData data(setup, m_compiler, progress);
         Execution execution(setup, data, progress);
         OutputCapture output;
         const Readings readings = execution.verdictPass(report);
         report.output = output.finish();
+        report.objects = describeObjects(setup, execution, program);
 
         const std::vector<Diagnostic> strayWrites = findStrayWrites(setup, data, readings);
         report.diagnostics.insert(report.diagnostics.begin(), strayWrites.begin(), strayWrites.end());
@@ -144,9 +145,10 @@ public:
     }
 
     ResultStore results;
+    LeftOutDrivers leftOut;
 
 private:
-    std::optional<std::vector<Platform>> m_platforms;
+    std::optional<Machine> m_machine;
     std::map<std::pair<std::vector<std::size_t>, ContextType>, Builder> m_builders;
     CCompiler m_compiler;
 };
@@ -155,9 +157,13 @@ Engine::Engine() : m_state(std::make_unique<State>()) {}
 
 Engine::~Engine() = default;
 
-DeviceListing Engine::listDevices(const ProgressSink& progress) {
+void Engine::leaveOut(std::map<std::string, std::string> drivers) {
+    m_state->leftOut = std::move(drivers);
+}
+
+DeviceListing Engine::listDevices(bool withImageFormats, const ProgressSink& progress) {
     try {
-        return describePlatforms(m_state->platforms(progress));
+        return describe(m_state->machine(progress), withImageFormats, progress);
     } catch (const Failure& failure) {
         return {.diagnostics = {failure.diagnostic}};
     }
@@ -188,7 +194,7 @@ Report Engine::run(const Job& job, const ProgressSink& progress) {
         if (!program.isBuilt())
             return;
         Setup setup = State::setUp(job, builder, std::move(plan), program, report);
-        m_state->execute(job, setup, report, progress);
+        m_state->execute(job, setup, program, report, progress);
     });
 }
 

@@ -5,6 +5,7 @@
 #include "core/report/page.h"
 #include "core/report/progress.h"
 
+#include <map>
 #include <memory>
 
 namespace clwb {
@@ -16,7 +17,9 @@ public:
     Engine();
     ~Engine();
 
-    DeviceListing listDevices(const ProgressSink& progress);
+    /// For each library that must not be loaded, what it did. It has no effect once the drivers are loaded.
+    void leaveOut(std::map<std::string, std::string> drivers);
+    DeviceListing listDevices(bool withImageFormats, const ProgressSink& progress);
     /// Builds, and makes every check that needs no memory. None of the user's code runs. `built` means all is well.
     Report check(const Job& job, const ProgressSink& progress);
     Report run(const Job& job, const ProgressSink& progress);

@@ -124,6 +124,12 @@ void removeBuffer(Experiment& experiment, const std::string& name) {
             removeBuffer(experiment, other.name);
 }
 
+void removeQueue(Experiment& experiment, std::size_t index) {
+    experiment.queues.erase(experiment.queues.begin() + static_cast<std::ptrdiff_t>(index));
+    for (StepSpec& step : experiment.steps)
+        step.queue = step.queue == index ? 0 : step.queue - (step.queue > index ? 1 : 0);
+}
+
 void replaceEverywhere(Experiment& experiment, const std::string& name, const std::string& text) {
     visitNames(experiment, [&](std::string& whole) {
         whole = replaceNames(whole, [&](const std::string& word) { return word == name ? text : word; });

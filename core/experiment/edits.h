@@ -19,6 +19,8 @@ std::string addBuffer(Experiment& experiment, const std::vector<KernelSignature>
 /// Its regions go with it. Launches that got a removed region get its parent.
 void removeBuffer(Experiment& experiment, const std::string& name);
 
+/// Its steps move to the first queue.
+void removeQueue(Experiment& experiment, std::size_t index);
 /// Replaces a name in every expression, and wherever it names a buffer.
 void replaceEverywhere(Experiment& experiment, const std::string& name, const std::string& text);
 /// Renames a buffer, a param or a define wherever the experiment uses it.

@@ -1,6 +1,8 @@
 #include "core/opencl/platform.h"
 
-#include "core/report/queries.h"
+#include "core/base/format.h"
+#include "core/opencl/ask.h"
+#include "core/queries/query_table.h"
 
 #include <cstring>
 
@@ -34,55 +36,94 @@ DeviceSummary summarize(const cl::Device& device, const std::string& platform) {
             .images = infoOr<cl_bool>(device, CL_DEVICE_IMAGE_SUPPORT, CL_FALSE) != CL_FALSE};
 }
 
-InfoValue decode(const std::string& bytes, Query::Type type) {
-    if (type == Query::Type::Text)
-        return std::string(trimmed(bytes.c_str()));
-    std::vector<std::uint64_t> numbers(std::max<std::size_t>(1, (bytes.size() + 7) / 8));
-    std::memcpy(numbers.data(), bytes.data(), bytes.size());
-    if (type == Query::Type::Sizes)
-        return numbers;
-    return type == Query::Type::Bool ? InfoValue(numbers[0] != 0) : InfoValue(numbers[0]);
+std::string whyNoDevice(const std::string& platform) {
+    if (platform == "rusticl")
+        return "rusticl offers only the drivers named in RUSTICL_ENABLE, such as radeonsi, iris or llvmpipe";
+    if (platform == "Clover")
+        return "Mesa's Clover serves only some older AMD cards; without one, it can be ignored";
+    if (platform == "Portable Computing Language")
+        return "PoCL has no device: check POCL_DEVICES";
+    return "it finds none of its hardware: check that the card is there, and that you may open its device files";
 }
 
-template <class Handle, class Getter>
-std::vector<InfoEntry> ask(Handle handle, Getter get, std::span<const Query> queries) {
-    std::vector<InfoEntry> info;
-    for (const Query& query : queries) {
-        std::size_t size = 0;
-        if (get(handle, query.id, 0, nullptr, &size) != CL_SUCCESS)
-            continue;
-        std::string bytes(size, '\0');
-        if (get(handle, query.id, size, bytes.data(), nullptr) == CL_SUCCESS)
-            info.push_back({query.key, decode(bytes, query.type)});
+std::vector<ListedFormat> imageFormatsOf(const Device& device) {
+    const cl::Context context(device.handle);
+    std::map<std::pair<cl_uint, cl_uint>, ListedFormat> found;
+    for (const cl_mem_flags flags : {CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY}) {
+        std::vector<cl::ImageFormat> formats;
+        if (context())
+            context.getSupportedImageFormats(flags, CL_MEM_OBJECT_IMAGE2D, &formats);
+        for (const cl::ImageFormat& format : formats) {
+            ListedFormat& listed = found[{format.image_channel_order, format.image_channel_data_type}];
+            const auto plain = [](const std::string& name) { return name.substr(name.starts_with("CL_") ? 3 : 0); };
+            listed.order = plain(symbolName(symbols::channelOrders, format.image_channel_order));
+            listed.channelType = plain(symbolName(symbols::channelTypes, format.image_channel_data_type));
+            (flags == CL_MEM_READ_ONLY ? listed.read : listed.write) = true;
+        }
     }
-    return info;
+    std::vector<ListedFormat> formats;
+    for (const auto& entry : found)
+        formats.push_back(entry.second);
+    return formats;
 }
 
 } // namespace
 
-std::vector<Platform> findPlatforms() {
-    std::vector<cl::Platform> handles;
-    if (const cl_int code = cl::Platform::get(&handles); code != CL_PLATFORM_NOT_FOUND_KHR)
-        check(code, "clGetPlatformIDs");
-    std::vector<Platform> platforms;
-    for (const cl::Platform& handle : handles) {
-        Platform& platform =
-            platforms.emplace_back(Platform{handle, infoOr<std::string>(handle, CL_PLATFORM_NAME, "unnamed platform")});
+Abilities abilitiesOf(const Device& device) {
+    return {infoOr<std::string>(device.handle, CL_DEVICE_VERSION, ""),
+            infoOr<std::string>(device.handle, CL_DEVICE_EXTENSIONS, "")};
+}
+
+Machine findPlatforms(const LeftOutDrivers& leftOut, const ProgressSink& progress) {
+    const Drivers drivers = loadDrivers(leftOut, progress);
+    Machine machine{.drivers = drivers.listed, .driverSearch = drivers.search};
+    for (const cl_platform_id id : drivers.platforms) {
+        ListedDriver unknown; // a layer or a preloaded library can add a platform
+        ListedDriver& driver = drivers.owners.contains(id) ? machine.drivers[drivers.owners.at(id)] : unknown;
+        announceDriver(driver.library, progress);
+        const cl::Platform handle(id);
+        Platform& platform = machine.platforms.emplace_back(
+            Platform{handle, infoOr<std::string>(handle, CL_PLATFORM_NAME, "unnamed platform"), {}, driver.library});
         std::vector<cl::Device> devices;
         handle.getDevices(CL_DEVICE_TYPE_ALL, &devices); // a platform that cannot tell has none to offer
         for (const cl::Device& device : devices)
-            platform.devices.push_back({device, handle(), summarize(device, platform.name)});
+            platform.devices.push_back({device, id, summarize(device, platform.name)});
+        driver.platforms.push_back(platform.name);
+        driver.devices += devices.size();
     }
-    return platforms;
+    for (ListedDriver& driver : machine.drivers) {
+        if (driver.problem.empty() && driver.devices == 0)
+            driver.problem = driver.platforms.empty() ? "the ICD loader turned it down: it may lack cl_khr_icd"
+                                                      : whyNoDevice(driver.platforms.front());
+        if (leftOut.contains(driver.library))
+            machine.warnings.push_back(
+                {Severity::Warning, Code::DriverLeftOut,
+                 formatted("the driver {} ({}): {}", driver.library, driver.file, driver.problem)});
+    }
+    progress({"choosing the device"});
+    return machine;
 }
 
-DeviceListing describePlatforms(const std::vector<Platform>& platforms) {
-    DeviceListing listing;
-    for (const Platform& platform : platforms) {
+DeviceListing describe(const Machine& machine, bool withImageFormats, const ProgressSink& progress) {
+    DeviceListing listing{
+        .drivers = machine.drivers, .driverSearch = machine.driverSearch, .diagnostics = machine.warnings};
+    for (const Platform& platform : machine.platforms) {
+        announceDriver(platform.library, progress);
+        const HandleNamer name = [&](const void* handle) {
+            return handle == platform.handle() ? platform.name : "another object";
+        };
+        const Abilities abilities{infoOr<std::string>(platform.handle, CL_PLATFORM_VERSION, ""),
+                                  infoOr<std::string>(platform.handle, CL_PLATFORM_EXTENSIONS, "")};
         ListedPlatform& listed = listing.platforms.emplace_back(
-            ListedPlatform{platform.name, ask(platform.handle(), clGetPlatformInfo, platformQueries())});
-        for (const Device& device : platform.devices)
-            listed.devices.push_back({device.summary, ask(device.handle(), clGetDeviceInfo, deviceQueries())});
+            ListedPlatform{platform.name, ask(std::bind_front(clGetPlatformInfo, platform.handle()), platformQueries(),
+                                              abilities, name)});
+        for (const Device& device : platform.devices) {
+            announceDriver(platform.library, progress); // each device gets the full patience
+            listed.devices.push_back(
+                {device.summary,
+                 ask(std::bind_front(clGetDeviceInfo, device.handle()), deviceQueries(), abilitiesOf(device), name),
+                 withImageFormats && device.summary.images ? imageFormatsOf(device) : std::vector<ListedFormat>()});
+        }
     }
     return listing;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/opencl/api.h"
-#include "core/report/device_listing.h"
+#include "core/opencl/drivers.h"
+#include "core/queries/answer.h"
 
 namespace clwb {
 
@@ -20,12 +20,22 @@ struct Platform {
     cl::Platform handle;
     std::string name;
     std::vector<Device> devices;
+    std::string library; ///< its driver's
+};
+
+struct Machine {
+    std::vector<Platform> platforms;
+    std::vector<ListedDriver> drivers;
+    std::string driverSearch;
+    std::vector<Diagnostic> warnings; ///< of the drivers that were left out
 };
 
 /// Loads the drivers. No platform, or one without devices, is an answer and not an error.
-std::vector<Platform> findPlatforms();
+Machine findPlatforms(const LeftOutDrivers& leftOut, const ProgressSink& progress);
 
-/// Asks every query of the tables.
-DeviceListing describePlatforms(const std::vector<Platform>& platforms);
+/// Asks every query of the tables. Image formats need a context on each device, which takes time.
+DeviceListing describe(const Machine& machine, bool withImageFormats, const ProgressSink& progress);
+
+Abilities abilitiesOf(const Device& device);
 
 } // namespace clwb

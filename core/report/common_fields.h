@@ -2,6 +2,7 @@
 
 #include "core/report/device.h"
 #include "core/report/diagnostic.h"
+#include "core/report/info.h"
 #include "core/report/json_fields.h"
 
 // The JSON of the values that several kinds of report hold.
@@ -26,5 +27,9 @@ void fields(auto& field, DeviceSummary& value) {
     field("out_of_order", value.outOfOrder);
     field("images", value.images);
 }
+
+/// The keys `info`, by query name, and `errors`, for the queries that failed.
+void infoField(FieldWriter& field, const Info& info);
+void infoField(FieldReader& field, Info& info);
 
 } // namespace clwb

@@ -3,29 +3,26 @@
 #include "core/report/common_fields.h"
 
 namespace clwb {
-namespace {
 
-void infoField(FieldWriter& field, const std::vector<InfoEntry>& info) {
-    Json& object = field.object["info"] = Json::object();
-    for (const InfoEntry& entry : info)
-        object[entry.key] = std::visit([](const auto& value) { return Json(value); }, entry.value);
+void fields(auto& field, ListedFormat& value) {
+    field("order", value.order);
+    field("channel_type", value.channelType);
+    field("read", value.read);
+    field("write", value.write);
 }
 
-void infoField(FieldReader& field, std::vector<InfoEntry>& info) {
-    for (const auto& item : field.object.at("info").items()) {
-        const Json& value = item.value();
-        info.push_back({item.key(), value.is_boolean()  ? InfoValue(value.get<bool>())
-                                    : value.is_number() ? InfoValue(value.get<std::uint64_t>())
-                                    : value.is_string() ? InfoValue(value.get<std::string>())
-                                                        : InfoValue(value.get<std::vector<std::uint64_t>>())});
-    }
+void fields(auto& field, ListedDriver& value) {
+    field("file", value.file);
+    field("library", value.library);
+    field("platforms", value.platforms);
+    field("devices", value.devices);
+    field.ifSet("problem", value.problem);
 }
-
-} // namespace
 
 void fields(auto& field, ListedDevice& value) {
     fields(field, value.summary);
     infoField(field, value.info);
+    field("image_formats", value.imageFormats);
 }
 
 void fields(auto& field, ListedPlatform& value) {
@@ -38,6 +35,8 @@ void fields(auto& field, DeviceListing& value) {
     int format = 1;
     field("format", format);
     field("platforms", value.platforms);
+    field("drivers", value.drivers);
+    field("driver_search", value.driverSearch);
     field("diagnostics", value.diagnostics);
 }
 
@@ -55,6 +54,21 @@ Json toJson(const DeviceListing& listing) {
 
 DeviceListing listingFromJson(const Json& json) {
     return decoded<DeviceListing>(json);
+}
+
+DeviceListing parseListing(std::string_view fileBytes) {
+    try {
+        const Json json = parseJson(fileBytes);
+        if (!json.is_object() || !json.contains("platforms"))
+            throw std::runtime_error("it lists no platforms");
+        if (json.value("format", 1) > 1)
+            throw std::runtime_error("it is from a newer clworkbench");
+        return listingFromJson(json);
+    } catch (const std::exception& error) {
+        refuse(Code::FileError, {},
+               std::string("this is no device report that can be read (") + error.what() +
+                   "): make one with Export, or with 'clwb devices --json'");
+    }
 }
 
 } // namespace clwb

@@ -9,11 +9,9 @@ namespace clwb {
 struct Progress {
     std::string stage; ///< completes "while …": "building the kernel"
     std::optional<double> fraction;
+    std::string driver; ///< the library being loaded or asked, where a crash or a hang is its own fault
 };
 
 using ProgressSink = std::function<void(const Progress&)>;
-
-/// The stage in which drivers are loaded, where a crash or a hang is theirs and not the kernel's.
-constexpr const char* listingStage = "listing the devices";
 
 } // namespace clwb

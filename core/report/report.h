@@ -3,6 +3,7 @@
 #include "core/base/element_type.h"
 #include "core/report/device.h"
 #include "core/report/diagnostic.h"
+#include "core/report/info.h"
 
 #include <cstdint>
 #include <optional>
@@ -138,6 +139,22 @@ struct KernelTiming {
     std::optional<std::int64_t> deviationNs; ///< median absolute deviation
 };
 
+/// An OpenCL object of a run, and what the driver says of it after the verdict pass.
+struct LiveObject {
+    std::string name;
+    Info info;
+    std::uint64_t guardBytes = 0;       ///< the part of a buffer's size that is its guard
+    std::vector<std::string> arguments; ///< a kernel's, as declared
+};
+
+struct LiveObjects {
+    LiveObject context;
+    std::vector<LiveObject> queues;
+    std::vector<LiveObject> buffers;
+    LiveObject program;
+    std::vector<LiveObject> kernels;
+};
+
 /// All that comes back from a build or a run. It holds no bulk data, so it outlives the runner.
 struct Report {
     Status status = Status::Invalid;
@@ -148,6 +165,7 @@ struct Report {
     std::vector<Result> results;
     std::vector<Command> commands;
     std::vector<KernelTiming> kernels;
+    std::optional<LiveObjects> objects;
     std::string output;
 
     static Report of(const Failure& failure);

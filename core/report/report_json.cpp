@@ -96,6 +96,21 @@ void fields(auto& field, KernelTiming& value) {
     field("deviation_ns", value.deviationNs);
 }
 
+void fields(auto& field, LiveObject& value) {
+    field("name", value.name);
+    infoField(field, value.info);
+    field.ifSet("guard_bytes", value.guardBytes);
+    field.ifSet("arguments", value.arguments);
+}
+
+void fields(auto& field, LiveObjects& value) {
+    field("context", value.context);
+    field("queues", value.queues);
+    field("buffers", value.buffers);
+    field("program", value.program);
+    field("kernels", value.kernels);
+}
+
 void fields(auto& field, Report& value) {
     int format = 1;
     field("format", format);
@@ -108,6 +123,7 @@ void fields(auto& field, Report& value) {
     field("commands", value.commands);
     field("kernels", value.kernels);
     field("output", value.output);
+    field("objects", value.objects);
 }
 
 void fields(auto& field, PageRow& value) {

@@ -32,9 +32,9 @@ auto Client::call(Action action, const Json& body, const CallOptions& options, R
     }
 }
 
-DeviceListing Client::listDevices(const CallOptions& options) {
+DeviceListing Client::listDevices(bool withImageFormats, const CallOptions& options) {
     try {
-        return call(Action::ListDevices, {}, options, listingFromJson);
+        return call(Action::ListDevices, {{"image_formats", withImageFormats}}, options, listingFromJson);
     } catch (const Failure& failure) {
         return {.diagnostics = {failure.diagnostic}};
     }

@@ -14,7 +14,7 @@ class Client {
 public:
     explicit Client(std::unique_ptr<Transport> transport);
 
-    DeviceListing listDevices(const CallOptions& options = {});
+    DeviceListing listDevices(bool withImageFormats, const CallOptions& options = {});
     Report check(const Job& job, const CallOptions& options = {});
     Report run(const Job& job, const CallOptions& options = {});
 

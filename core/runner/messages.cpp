@@ -28,6 +28,7 @@ void fields(auto& field, ResultRange& value) {
 void fields(auto& field, Progress& value) {
     field("stage", value.stage);
     field("fraction", value.fraction);
+    field.ifSet("driver", value.driver);
 }
 
 Json toJson(const Job& job) {

@@ -6,7 +6,8 @@
 
 namespace clwb {
 
-// The client sends {"action", "body"}. The runner answers with any number of {"progress"}, then one {"reply"}.
+// The client sends {"action", "body", "left_out"}. The runner answers with any number of {"progress"}, then one
+// {"reply"}.
 
 enum class Action { ListDevices, Check, Run, Page, FindMismatch };
 constexpr auto namesOf(Action) {

@@ -23,6 +23,13 @@ constexpr std::chrono::seconds startPatience{30};
     throw Failure(status, {.code = code, .message = std::move(message), .detail = std::move(detail)});
 }
 
+std::chrono::duration<double> driverPatience(const Environment& environment) {
+    constexpr const char* name = "CLWB_DRIVER_SECONDS";
+    const char* chosen = environment.contains(name) ? environment.at(name).c_str() : std::getenv(name);
+    const auto seconds = Number::fromText(chosen ? chosen : "");
+    return std::chrono::duration<double>(seconds && seconds->real() > 0 ? seconds->real() : 15);
+}
+
 std::string likelyCause(const ProcessEnd& end, const std::string& stage) {
     if (end.signal == SIGKILL)
         return "the system may have run out of memory; make the buffers smaller";
@@ -60,13 +67,31 @@ void RunnerProcess::start() {
 }
 
 Json RunnerProcess::call(Action action, const Json& body, const CallOptions& options) {
+    for (;;) {
+        const std::size_t leftOut = m_leftOut.size();
+        try {
+            return callOnce(action, body, options);
+        } catch (const Failure&) {
+            if (m_leftOut.size() == leftOut)
+                throw;
+        }
+    }
+}
+
+void RunnerProcess::blameDriver(std::string fault) {
+    m_leftOut[m_driver] = fault;
+    fail(Status::Crashed, Code::Crashed, formatted("the driver {} {}: update or remove it", m_driver, fault));
+}
+
+Json RunnerProcess::callOnce(Action action, const Json& body, const CallOptions& options) {
     if (options.stop.stop_requested())
         fail(Status::Cancelled, Code::Cancelled, "stopped before it began");
     try {
-        const std::string request = frame({{"action", nameOf(action)}, {"body", body}});
+        const std::string request = frame({{"action", nameOf(action)}, {"body", body}, {"left_out", m_leftOut}});
         if (!isAlive())
             start();
         m_stage = startingStage;
+        m_driver.clear();
         m_errors.clear();
         return exchange(request, options);
     } catch (const Failure&) {
@@ -84,6 +109,7 @@ Json RunnerProcess::exchange(std::string_view request, const CallOptions& option
     const Pipe wake;
     const std::stop_callback onStop(options.stop, [&] { wake.writeEnd.writeAll("!"); });
     const auto start = SteadyClock::now();
+    auto lastHeard = start;
     const Descriptor& channel = m_child->channel();
     bool errorsOpen = true;
     std::array<char, 65536> block;
@@ -97,6 +123,8 @@ Json RunnerProcess::exchange(std::string_view request, const CallOptions& option
             } else if (message->contains("progress")) {
                 const Progress progress = progressFromJson(message->at("progress"));
                 m_stage = progress.stage;
+                m_driver = progress.driver;
+                lastHeard = SteadyClock::now();
                 if (options.progress)
                     options.progress(progress);
             } else {
@@ -110,6 +138,9 @@ Json RunnerProcess::exchange(std::string_view request, const CallOptions& option
             fail(Status::TimedOut, Code::TimedOut,
                  formatted("still {} after {:g} s: look for an endless loop, or allow more time", m_stage,
                            options.timeout->count()));
+        if (const auto patience = driverPatience(m_command.environment);
+            !m_driver.empty() && SteadyClock::now() - lastHeard > patience)
+            blameDriver(formatted("hung for {:g} s (CLWB_DRIVER_SECONDS sets that limit)", patience.count()));
         if (!m_greeted && elapsed > startPatience)
             throw std::runtime_error("it did not answer");
 
@@ -149,6 +180,8 @@ void RunnerProcess::failAfterDeath() {
     pollfd errors{m_child->errors().number(), POLLIN, 0};
     for (int blocks = 0; blocks < 64 && ::poll(&errors, 1, 0) > 0 && readErrors();)
         ++blocks;
+    if (!m_driver.empty())
+        blameDriver(formatted("crashed ({})", end.text()));
     fail(Status::Crashed, Code::Crashed,
          formatted("the runner died ({}) while {}: {}", end.text(), m_stage, likelyCause(end, m_stage)),
          std::string(trimmed(m_errors)));

@@ -2,19 +2,16 @@
 
 #include "core/base/child_process.h"
 #include "core/runner/framing.h"
+#include "core/runner/runner_command.h"
 #include "core/runner/transport.h"
 
 #include <memory>
 
 namespace clwb {
 
-struct RunnerCommand {
-    std::vector<std::string> arguments; ///< such as {"/usr/bin/clwb", "serve"}
-    Environment environment;
-};
-
 /// An engine in a child process, started when first needed and again after it ends. Only ending a process stops an
-/// endless kernel, and only a process contains a wild write. Use it from one thread.
+/// endless kernel, and only a process contains a wild write. A driver that crashes or hangs while being
+/// listed is left out from then on, and the call is made again. Use it from one thread.
 class RunnerProcess : public Transport {
 public:
     explicit RunnerProcess(RunnerCommand command);
@@ -25,6 +22,8 @@ public:
 
 private:
     void start();
+    Json callOnce(Action action, const Json& body, const CallOptions& options);
+    [[noreturn]] void blameDriver(std::string fault);
     Json exchange(std::string_view request, const CallOptions& options);
     bool readErrors();
     [[noreturn]] void failAfterDeath();
@@ -34,6 +33,8 @@ private:
     FrameReader m_reader;
     bool m_greeted = false;
     std::string m_stage;
+    std::string m_driver; ///< the library that it is listing
+    std::map<std::string, std::string> m_leftOut;
     std::string m_errors; ///< the end of its standard error during this call
 };
 

@@ -77,7 +77,12 @@ def start(programs: Path) -> Outcome:
     return Outcome("Start to first paint", "empty window with a QScintilla", *times, 3)
 
 
-BENCHMARKS: dict[str, Callable[[Path], Outcome]] = {"rerun": rerun, "edit": edit, "start": start}
+def devices(programs: Path) -> Outcome:
+    times = medians(whole_process(programs / "clwb", "devices", "--json"), whole_process("clinfo", "--raw"))
+    return Outcome("clwb devices --json", "clinfo --raw", *times, 1.5)
+
+
+BENCHMARKS: dict[str, Callable[[Path], Outcome]] = {"rerun": rerun, "edit": edit, "start": start, "devices": devices}
 
 
 @contextmanager

@@ -18,6 +18,13 @@ def clwb(*arguments, env=None, cwd=None):
                           text=True, timeout=120, check=False)
 
 
+def other_drivers():
+    """For each CPU driver besides PoCL, the environment in which it is the only one, or None if it is not installed."""
+    places = {"rusticl": Path("/etc/OpenCL/vendors/rusticl.icd"), "oclgrind": Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so")}
+    return {name: {"OCL_ICD_VENDORS": str(path), "RUSTICL_ENABLE": "llvmpipe"} if path.exists() else None
+            for name, path in places.items()}
+
+
 def buffer(name, type="int", count=64, **keys):
     return {"name": name, "type": type, "count": count, **keys}
 

@@ -102,6 +102,27 @@ public:
         return cells;
     }
 
+    /// The cells of the row, at any depth, whose first cell starts with `label`. Empty if there is none.
+    QStringList rowNamed(const QString& name, const QString& label) const {
+        const QModelIndex first = indexNamed(name, label);
+        QStringList cells;
+        for (int column = 0; first.isValid() && column < first.model()->columnCount(first.parent()); ++column)
+            cells.append(first.siblingAtColumn(column).data().toString());
+        return cells;
+    }
+
+    QModelIndex indexNamed(const QString& name, const QString& label) const {
+        const QAbstractItemModel* model = find<QAbstractItemView>(name)->model();
+        return model->match(model->index(0, 0), Qt::DisplayRole, label, 1, Qt::MatchStartsWith | Qt::MatchRecursive)
+            .value(0);
+    }
+
+    void selectNamed(const QString& name, const QString& label) const {
+        find<QAbstractItemView>(name)->setCurrentIndex(indexNamed(name, label));
+    }
+
+    void tick(const QString& name) const { find<QCheckBox>(name)->click(); }
+
     void replaceInSource(const QString& from, const QString& to) const {
         if (!editor()->findFirst(from, false, true, false, true, true, 0, 0))
             throw std::runtime_error("the source lacks " + from.toStdString());

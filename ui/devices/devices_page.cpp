@@ -1,75 +1,174 @@
 #include "ui/devices/devices_page.h"
 
-#include "core/report/queries.h"
+#include "core/base/files.h"
 #include "ui/devices/device_chooser.h"
+#include "ui/devices/device_view.h"
+#include "ui/devices/drivers_view.h"
+#include "ui/session/runner_settings.h"
 #include "ui/style/icons.h"
 #include "ui/style/strings.h"
-#include "ui/style/table_model.h"
-#include "ui/style/widgets.h"
 
-#include <QStandardItemModel>
+#include <QFileDialog>
+#include <QHeaderView>
+#include <QScopedValueRollback>
+#include <nlohmann/json.hpp>
 
 namespace clwb::ui {
 namespace {
 
-void fillTree(QStandardItemModel& model, const DeviceListing& listing) {
-    model.clear();
-    for (const ListedPlatform& platform : listing.platforms) {
-        auto* item = new QStandardItem(
-            icon("hdd-stack"), qt(platform.name) + (platform.devices.empty() ? QObject::tr(" (no device)") : ""));
-        for (const ListedDevice& device : platform.devices)
-            item->appendRow(new QStandardItem(iconOf(device.summary.kind), qt(device.summary.name)));
-        model.appendRow(item);
-    }
-}
-
-std::vector<TableModel::Row> rowsOf(const DeviceListing& listing, const QModelIndex& index) {
-    std::vector<TableModel::Row> rows;
-    if (!index.isValid())
-        return rows;
-    const bool isDevice = index.parent().isValid();
-    const ListedPlatform& platform =
-        listing.platforms[static_cast<std::size_t>((isDevice ? index.parent() : index).row())];
-    for (const InfoEntry& entry :
-         isDevice ? platform.devices[static_cast<std::size_t>(index.row())].info : platform.info) {
-        const InfoText text = describe(entry);
-        rows.push_back({{qt(text.label), qt(entry.key), qt(text.value)}});
-    }
-    return rows;
-}
+constexpr const char* driversTitle = "Drivers";
 
 } // namespace
 
-DevicesPage::DevicesPage(Session& session) {
-    auto* treeModel = new QStandardItemModel(this);
-    auto* tree = new ListView("deviceTree", tr("Platforms and devices"));
-    tree->setModel(treeModel);
-    tree->setHeaderHidden(true);
-    tree->setEditTriggers(ListView::NoEditTriggers);
-    auto* infoModel = new TableModel({tr("Property"), tr("Query"), tr("Value")}, this);
-    auto* info = new ListView("deviceInfo", tr("Properties"));
-    info->setModel(infoModel);
-    info->setEmptyText(tr("Looking for devices…"));
-    addWidget(tree);
-    addWidget(info);
+DevicesPage::DevicesPage(Session& session)
+    : m_session(session), m_tree(new ListView("deviceTree", tr("Platforms and devices"))), m_device(new DeviceView) {
+    m_tree->setModel(m_model);
+    m_tree->setHeaderHidden(true);
+    m_tree->header()->setSectionResizeMode(QHeaderView::Stretch);
+    m_tree->setEditTriggers(ListView::NoEditTriggers);
+    m_tree->setItemsExpandable(false);
+    m_tree->setIndentation(14);
+    QToolButton* rescan = makeButton("rescan", "arrow-clockwise", tr("Rescan"), tr("Load the drivers again"));
+    QToolButton* save = makeButton("exportDevices", "box-arrow-up", tr("Export"),
+                                   tr("Save every device as JSON, or the rows shown as Markdown"));
+    QToolButton* open = makeButton("openDevices", "folder2-open", tr("Open"),
+                                   tr("Open another machine's exported JSON, to compare with it"));
+    QLabel* hint = makeLabel(tr("Tick devices to see them side by side."), LabelRole::Hint);
+    hint->setContentsMargins(10, 6, 10, 6);
+    QHBoxLayout* buttons = makeRow({rescan, save, open, nullptr});
+    buttons->setContentsMargins(6, 4, 6, 4);
+    auto* side = new QWidget;
+    QVBoxLayout* column = makeColumn(side, false);
+    column->addLayout(buttons);
+    column->addWidget(m_tree, 1);
+    column->addWidget(hint);
+    m_views->addWidget(new DriversView(session));
+    m_views->addWidget(m_device);
+    addWidget(side);
+    addWidget(m_views);
     setHandleWidth(1);
-    setSizes({300, 900});
+    setChildrenCollapsible(false);
+    setSizes({270, 1010});
+    setStretchFactor(1, 1);
 
-    connect(tree->selectionModel(), &QItemSelectionModel::currentChanged, this,
-            [infoModel, &session](const QModelIndex& index) { infoModel->setRows(rowsOf(*session.listing(), index)); });
-    const auto refresh = [=, &session] {
-        if (!session.listing())
-            return;
-        fillTree(*treeModel, *session.listing());
-        tree->expandAll();
-        info->setEmptyText(qt(session.listing()->diagnostics.empty() ? "No OpenCL device was found. " + noDeviceAdvice()
-                                                                     : session.listing()->diagnostics.front().message));
-        for (int row = treeModel->rowCount(); row-- > 0;)
-            if (const QStandardItem* device = treeModel->item(row)->child(0))
-                tree->setCurrentIndex(device->index());
+    connect(rescan, &QToolButton::clicked, this, [&session] { session.rescan(savedEnvironment()); });
+    connect(save, &QToolButton::clicked, this, &DevicesPage::exportReport);
+    connect(open, &QToolButton::clicked, this, &DevicesPage::openReport);
+    connect(m_tree->selectionModel(), &QItemSelectionModel::currentChanged, this, [this](const QModelIndex& index) {
+        if (!m_isRebuilding)
+            m_selected = index.data(Qt::UserRole + 1).toString();
+        showSelection();
+    });
+    connect(m_model, &QStandardItemModel::itemChanged, this, [this](const QStandardItem* item) {
+        m_ticked.removeAll(item->data().toString());
+        if (item->checkState() == Qt::Checked) {
+            m_ticked.append(item->data().toString());
+            m_tree->setCurrentIndex(item->index());
+        }
+        showSelection();
+    });
+    connect(&session, &Session::devicesChanged, this, &DevicesPage::rebuild);
+    session.completeListing();
+    rebuild();
+}
+
+void DevicesPage::addListing(const DeviceListing& listing, const QString& origin) {
+    const auto add = [&](const QIcon& look, const QString& name, const ListedDevice& device) {
+        QString title = name + origin;
+        for (int twin = 2; std::ranges::count(m_entries, title, &Entry::title) > 0; ++twin)
+            title = QStringLiteral("%1 #%2%3").arg(name, QString::number(twin), origin);
+        auto* item = new QStandardItem(look, title);
+        item->setData(title);
+        item->setToolTip(plainTip(title));
+        m_entries.push_back({title, device, item});
+        return item;
     };
-    connect(&session, &Session::devicesChanged, this, refresh);
-    refresh();
+    for (const ListedPlatform& platform : listing.platforms) {
+        QStandardItem* parent =
+            add(icon(origin.isEmpty() ? "hdd-stack" : "file-earmark-text"),
+                qt(platform.name) + (platform.devices.empty() ? tr(" (no device)") : ""), {.info = platform.info});
+        for (const ListedDevice& device : platform.devices) {
+            QStandardItem* item = add(iconOf(device.summary.kind), qt(device.summary.name), device);
+            item->setCheckable(true);
+            item->setCheckState(m_ticked.contains(item->text()) ? Qt::Checked : Qt::Unchecked);
+            parent->appendRow(item);
+        }
+        m_model->appendRow(parent);
+    }
+}
+
+void DevicesPage::rebuild() {
+    const QScopedValueRollback rebuilding(m_isRebuilding, true);
+    m_entries.clear();
+    m_model->clear();
+    const DeviceListing listing = m_session.listing().value_or(DeviceListing{});
+    addListing(listing, {});
+    for (const auto& [name, opened] : m_opened)
+        addListing(opened, " · " + name);
+    const auto broken =
+        std::ranges::count_if(listing.drivers, [](const ListedDriver& driver) { return driver.platforms.empty(); });
+    auto* drivers =
+        new QStandardItem(broken > 0 ? iconOf(Severity::Warning) : icon("plug"),
+                          broken > 0 ? tr("Drivers (%1 not loaded)").arg(broken) : tr("Drivers and settings"));
+    drivers->setData(driversTitle);
+    m_model->appendRow(drivers);
+    m_tree->expandAll();
+
+    auto entry = std::ranges::find(m_entries, m_selected, &Entry::title);
+    if (const auto current = m_session.currentDevice();
+        entry == m_entries.end() && current && m_selected != driversTitle)
+        entry = std::ranges::find(m_entries, m_session.devices()[*current],
+                                  [](const Entry& other) { return other.device.summary; });
+    m_tree->setCurrentIndex((entry == m_entries.end() ? drivers : entry->item)->index());
+}
+
+/// The selected device is compared with those that are ticked.
+void DevicesPage::showSelection() {
+    const QStandardItem* current = m_model->itemFromIndex(m_tree->currentIndex());
+    QStringList titles;
+    std::vector<ListedDevice> devices;
+    for (const Entry& entry : m_entries) {
+        if (entry.item == current || (current && current->isCheckable() && m_ticked.contains(entry.title))) {
+            titles.append(entry.title);
+            devices.push_back(entry.device);
+        }
+    }
+    m_views->setCurrentIndex(devices.empty() ? 0 : 1);
+    if (!devices.empty())
+        m_device->setDevices(titles, devices);
+}
+
+void DevicesPage::focusSearch() {
+    m_device->focusSearch();
+}
+
+void DevicesPage::exportReport() {
+    exportFile(this, tr("Export the devices"), "devices",
+               {tr("JSON, of every device (*.json)"), tr("Markdown, of the rows shown (*.md)")},
+               [this](const QString& path) {
+                   const DeviceListing listing = m_session.listing().value_or(DeviceListing{});
+                   if (!path.endsWith(".md", Qt::CaseInsensitive))
+                       return jsonText(toJson(listing));
+                   return m_device->isVisible() ? m_device->markdown() : markdownOf(listing);
+               });
+}
+
+void DevicesPage::openReport() {
+    const QString path = QFileDialog::getOpenFileName(this, tr("Open a device report"), {},
+                                                      tr("Device reports (*.json *.JSON);;All files (*)"));
+    if (path.isEmpty())
+        return;
+    try {
+        m_opened.emplace_back(QFileInfo(path).completeBaseName(), parseListing(readFile(path.toStdString())));
+    } catch (const std::exception& error) {
+        return showProblem(this, tr("Cannot open %1").arg(QFileInfo(path).fileName()), qt(error.what()));
+    }
+    const std::size_t known = m_entries.size();
+    rebuild();
+    for (std::size_t i = known; i < m_entries.size() && m_ticked.isEmpty(); ++i)
+        if (m_entries[i].item->isCheckable())
+            m_ticked.append(m_entries[i].title);
+    rebuild();
 }
 
 } // namespace clwb::ui

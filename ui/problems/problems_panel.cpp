@@ -26,23 +26,8 @@ QString placeOf(const Diagnostic& diagnostic, const Experiment& experiment) {
 
 ProblemsPanel::ProblemsPanel(Session& session) {
     auto* model = new TableModel({tr("Problem"), tr("Where")}, this);
-    auto* table = new QTableView;
-    table->setObjectName("problems");
-    table->setAccessibleName(tr("Problems"));
-    table->setModel(model);
-    table->setFrameShape(QFrame::NoFrame);
-    table->setShowGrid(false);
-    table->setAlternatingRowColors(true);
-    table->setTabKeyNavigation(false);
-    table->setSelectionBehavior(QTableView::SelectRows);
-    table->setSelectionMode(QTableView::SingleSelection);
-    table->setVerticalScrollMode(QTableView::ScrollPerPixel);
-    table->horizontalHeader()->hide();
-    table->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
-    table->horizontalHeader()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
-    table->verticalHeader()->hide();
-    table->verticalHeader()->setMinimumSectionSize(fontMetrics().height() + 10);
-    connect(table->horizontalHeader(), &QHeaderView::sectionResized, table, &QTableView::resizeRowsToContents);
+    QTableView* table = makeWrappingTable("problems", tr("Problems"), model, 0);
+
     QLabel* none =
         makeLabel(tr("No problems. The source is built and the forms are checked as you type."), LabelRole::Hint);
     none->setAlignment(Qt::AlignCenter);
@@ -66,7 +51,6 @@ ProblemsPanel::ProblemsPanel(Session& session) {
         table->setVisible(!rows.empty());
         none->setVisible(rows.empty());
         model->setRows(std::move(rows));
-        table->resizeRowsToContents();
         showDetail();
     };
     const auto activate = [this, &session](const QModelIndex& index) {

@@ -2,6 +2,7 @@
 
 #include "core/experiment/queue_choice.h"
 #include "core/runner/runner_process.h"
+#include "ui/session/runner_settings.h"
 #include "ui/session/runner_thread.h"
 
 namespace clwb::ui {
@@ -26,23 +27,41 @@ CallOptions withPatience(CallOptions options) {
 
 } // namespace
 
-Session::Session(const RunnerCommand& runner)
-    : m_runner(std::make_unique<RunnerThread>(std::make_unique<RunnerProcess>(runner))) {
+Session::Session(const RunnerCommand& runner) : m_command(runner) {
     m_pause.setSingleShot(true);
     connect(&m_pause, &QTimer::timeout, this,
             [this] { m_runOnEdit&& std::exchange(m_wasEdited, false) ? run() : check(); });
     connect(&m_document, &Document::replaced, this, &Session::onReplaced);
     connect(&m_document, &Document::experimentChanged, this, &Session::onEdited);
     connect(&m_document, &Document::sourceChanged, this, &Session::onEdited);
-    listDevices();
+    rescan(savedEnvironment());
 }
 
 Session::~Session() = default;
 
+void Session::rescan(const std::map<std::string, std::string>& environment) {
+    RunnerCommand command = m_command;
+    for (const auto& [name, value] : environment)
+        command.environment[name] = value;
+    m_runner = std::make_unique<RunnerThread>(std::make_unique<RunnerProcess>(command));
+    m_listing.reset();
+    m_devices.clear();
+    setRunning(false);
+    emit devicesChanged();
+    listDevices();
+}
+
+void Session::completeListing() {
+    if (!std::exchange(m_listsFormats, true))
+        listDevices();
+}
+
 void Session::listDevices() {
     m_runner->submit(
         Lane::Devices,
-        [](Client& client, const CallOptions& options) { return client.listDevices(withPatience(options)); },
+        [full = m_listsFormats](Client& client, const CallOptions& options) {
+            return client.listDevices(full, withPatience(options));
+        },
         [this](DeviceListing listing) {
             if (std::ranges::count(listing.diagnostics, Code::Cancelled, &Diagnostic::code) > 0)
                 return listDevices();
@@ -72,6 +91,15 @@ std::optional<std::size_t> Session::currentDevice() const {
         return chooseQueues(firstQueueOnly, m_devices, deviceOverride()).devices.front();
     } catch (const Failure&) {
         return std::nullopt;
+    }
+}
+
+const DeviceSummary* Session::deviceOfQueue(std::size_t queue) const {
+    try {
+        const QueueChoice choice = chooseQueues(experiment(), m_devices, deviceOverride());
+        return &m_devices[choice.devices[choice.queues[queue].device]];
+    } catch (const Failure&) {
+        return nullptr;
     }
 }
 

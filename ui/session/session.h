@@ -4,13 +4,14 @@
 #include "core/report/device_listing.h"
 #include "core/report/page.h"
 #include "core/report/progress.h"
+#include "core/runner/runner_command.h"
 #include "ui/document/document.h"
 
 #include <QTimer>
 
 namespace clwb {
 struct ResultRange;
-struct RunnerCommand;
+
 } // namespace clwb
 
 namespace clwb::ui {
@@ -32,8 +33,14 @@ public:
     /// Nothing until the drivers have answered.
     const std::optional<DeviceListing>& listing() const { return m_listing; }
     const std::vector<DeviceSummary>& devices() const { return m_devices; }
+    /// Lists the devices again with their image formats, unless that has been done.
+    void completeListing();
+    /// Replaces the runner by one with these variables set too, and lists the devices again.
+    void rescan(const std::map<std::string, std::string>& environment);
     /// The first queue's, as an index into devices().
     std::optional<std::size_t> currentDevice() const;
+    /// Null while the queues cannot be made.
+    const DeviceSummary* deviceOfQueue(std::size_t queue) const;
     /// Edits the experiment if it names a device, and otherwise only sets the preferred one.
     void chooseDevice(std::size_t index);
     /// A selector, for experiments that name no device. It is passed over while no device matches.
@@ -96,6 +103,8 @@ private:
     void updateProblems();
     void setRunning(bool running);
 
+    RunnerCommand m_command;
+    bool m_listsFormats = false;
     Document m_document;
     std::optional<DeviceListing> m_listing;
     std::vector<DeviceSummary> m_devices;

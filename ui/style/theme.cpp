@@ -121,6 +121,7 @@ QString styleSheetOf(const Colors& c) {
         QLineEdit:focus { border-color: @accent; }
         QLineEdit[invalid="true"] { border: 2px solid @bad; padding: 1px; }
         QComboBox { combobox-popup: 0; }
+        QWidget#card { background: @base; border: 1px solid @border; border-radius: 6px; }
         QProgressBar { border: none; background: @border; }
         QProgressBar::chunk { background: @accent; }
         QLabel[role="hint"] { color: @muted; }

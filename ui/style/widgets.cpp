@@ -1,7 +1,11 @@
 #include "ui/style/widgets.h"
 
+#include "core/base/files.h"
+#include "core/base/wording.h"
 #include "ui/style/icons.h"
+#include "ui/style/strings.h"
 
+#include <QFileDialog>
 #include <QHeaderView>
 #include <QMessageBox>
 #include <QPainter>
@@ -106,6 +110,73 @@ void showProblem(QWidget* parent, const QString& title, const QString& text) {
     box.setTextFormat(Qt::PlainText);
     box.setText(text.left(1).toUpper() + text.mid(1));
     box.exec();
+}
+
+QTableView* makeWrappingTable(const char* name, const QString& accessibleName, QAbstractItemModel* model,
+                              int wideColumn) {
+    auto* table = new QTableView;
+    table->setObjectName(name);
+    table->setAccessibleName(accessibleName);
+    table->setModel(model);
+    table->setFrameShape(QFrame::NoFrame);
+    table->setShowGrid(false);
+    table->setAlternatingRowColors(true);
+    table->setTabKeyNavigation(false);
+    table->setSelectionBehavior(QTableView::SelectRows);
+    table->setSelectionMode(QTableView::SingleSelection);
+    table->setVerticalScrollMode(QTableView::ScrollPerPixel);
+    table->horizontalHeader()->hide();
+    table->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    table->horizontalHeader()->setSectionResizeMode(wideColumn, QHeaderView::Stretch);
+    table->verticalHeader()->hide();
+    table->verticalHeader()->setMinimumSectionSize(table->fontMetrics().height() + 10);
+    QObject::connect(table->horizontalHeader(), &QHeaderView::sectionResized, table, &QTableView::resizeRowsToContents);
+    QObject::connect(model, &QAbstractItemModel::dataChanged, table, &QTableView::resizeRowsToContents);
+    return table;
+}
+
+QString askSavePath(QWidget* parent, const QString& title, const QString& name, const QStringList& filters) {
+    QFileDialog dialog(parent, title, name);
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setNameFilters(filters);
+    const auto takeSuffix = [&](const QString& filter) {
+        dialog.setDefaultSuffix(filter.section("*.", 1, 1).section(')', 0, 0));
+    };
+    takeSuffix(filters.front());
+    QObject::connect(&dialog, &QFileDialog::filterSelected, &dialog, takeSuffix);
+    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().front() : QString();
+}
+
+void exportFile(QWidget* parent, const QString& title, const QString& name, const QStringList& filters,
+                const std::function<std::string(const QString&)>& contents) {
+    const QString path = askSavePath(parent, title, name, filters);
+    try {
+        if (!path.isEmpty())
+            writeFileAtomically(path.toStdString(), contents(path));
+    } catch (const std::runtime_error& error) {
+        showProblem(parent, title, qt("cannot write " + inQuotes(path.toStdString()) + ": " + error.what()));
+    }
+}
+
+std::function<void()> whenVisible(QWidget* widget, std::function<void()> update) {
+    struct Watcher : QObject {
+        using QObject::QObject;
+        bool eventFilter(QObject*, QEvent* event) override {
+            if (event->type() == QEvent::Show && std::exchange(isDue, false))
+                update();
+            return false;
+        }
+        std::function<void()> update;
+        bool isDue = false;
+    };
+    auto* watcher = new Watcher(widget);
+    watcher->update = std::move(update);
+    widget->installEventFilter(watcher);
+    return [widget, watcher] {
+        watcher->isDue = !widget->isVisible();
+        if (!watcher->isDue)
+            watcher->update();
+    };
 }
 
 } // namespace clwb::ui

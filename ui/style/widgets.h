@@ -2,8 +2,10 @@
 
 #include <QBoxLayout>
 #include <QLabel>
+#include <QTableView>
 #include <QToolButton>
 #include <QTreeView>
+#include <functional>
 
 namespace clwb::ui {
 
@@ -38,6 +40,19 @@ protected:
 private:
     QString m_emptyText;
 };
+
+/// A table without headers, whose rows are as tall as their text needs. One column takes the spare width.
+QTableView* makeWrappingTable(const char* name, const QString& accessibleName, QAbstractItemModel* model,
+                              int wideColumn);
+
+/// Asks for a file with one of the `filters`, as in "CSV (*.csv)". Empty if the user cancels.
+QString askSavePath(QWidget* parent, const QString& title, const QString& name, const QStringList& filters);
+/// Asks in the same way, and writes what `contents` gives for the chosen path. It tells the user if that fails.
+void exportFile(QWidget* parent, const QString& title, const QString& name, const QStringList& filters,
+                const std::function<std::string(const QString&)>& contents);
+
+/// Calls `update` at once if the widget is visible, and otherwise when it is next shown.
+std::function<void()> whenVisible(QWidget* widget, std::function<void()> update);
 
 /// A modal message whose text stays text.
 void showProblem(QWidget* parent, const QString& title, const QString& text);

@@ -98,13 +98,10 @@ bool FileCommands::save() {
 
 bool FileCommands::saveAs() {
     commitTyping();
-    QFileDialog dialog(m_window, tr("Save the experiment and its kernel"), m_document.suggestedPath(),
-                       tr("Experiments (*.json)"));
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix("json");
-    if (dialog.exec() != QDialog::Accepted)
+    const QString path = askSavePath(m_window, tr("Save the experiment and its kernel"), m_document.suggestedPath(),
+                                     {tr("Experiments (*.json)")});
+    if (path.isEmpty())
         return false;
-    const QString path = dialog.selectedFiles().front();
     const QStringList replaced = m_document.sourcesReplacedBy(path);
     if (!replaced.isEmpty() && ask(m_window, tr("Replace the kernel?"),
                                    tr("The kernel is saved beside the experiment, and %1 is already there. Replace it?")

@@ -151,7 +151,10 @@ void MainWindow::addEditMenu() {
         showWorkbench();
         return m_workbench->editor().findBar();
     };
-    addCommand(menu, "find", tr("&Find…"), {Qt::CTRL | Qt::Key_F}, [=] { findBar().open(false); });
+    addCommand(menu, "find", tr("&Find…"), {Qt::CTRL | Qt::Key_F}, [=, this] {
+        auto* devices = dynamic_cast<DevicesPage*>(m_pages->currentWidget());
+        devices ? devices->focusSearch() : findBar().open(false);
+    });
     addCommand(menu, "replace", tr("Re&place…"), {Qt::CTRL | Qt::Key_H}, [=] { findBar().open(true); });
     addCommand(menu, "findNext", tr("Find &next"), {Qt::Key_F3}, [=] { findBar().findNext(true); });
     addCommand(menu, "findPrevious", tr("Find pre&vious"), {Qt::SHIFT | Qt::Key_F3},

@@ -3,8 +3,10 @@
 #include "core/base/wording.h"
 #include "ui/buffers/buffers_panel.h"
 #include "ui/editor/editor_panel.h"
+#include "ui/objects/objects_view.h"
 #include "ui/params/params_panel.h"
 #include "ui/problems/problems_panel.h"
+#include "ui/queues/queues_panel.h"
 #include "ui/regions/regions_panel.h"
 #include "ui/results/diff_panel.h"
 #include "ui/results/timings_view.h"
@@ -64,6 +66,7 @@ QWidget* WorkbenchPage::makeOutputs() {
     m_outputTabs->addTab(problems, tr("Problems"));
     m_outputTabs->addTab(output, tr("Output"));
     m_outputTabs->addTab(buildLog, tr("Build log"));
+    m_outputTabs->addTab(new ObjectsView(m_session), tr("Objects"));
 
     connect(problems, &ProblemsPanel::activated, this, &WorkbenchPage::reveal);
     connect(&m_session, &Session::reportChanged, this, [this, output] {
@@ -101,6 +104,7 @@ QWidget* WorkbenchPage::makeSetup() {
     addSetupPanel(new BuffersPanel(m_session), tr("Buffers"));
     addSetupPanel(new RegionsPanel(m_session), tr("Regions"));
     addSetupPanel(new StepsPanel(m_session), tr("Steps"));
+    addSetupPanel(new QueuesPanel(m_session), tr("Queues"));
     addSetupPanel(new ParamsPanel(m_session), tr("Parameters"));
 
     QLabel* title = makeLabel({}, LabelRole::Heading);

@@ -44,7 +44,7 @@ void givePoclItsCache() {
 ProgressSink throttledTo(const Descriptor& output) {
     return [&output, stage = std::string(), lastTold = SteadyClock::time_point()](const Progress& progress) mutable {
         constexpr std::chrono::milliseconds interval{50};
-        if (progress.stage == stage && SteadyClock::now() - lastTold < interval)
+        if (progress.stage == stage && progress.driver.empty() && SteadyClock::now() - lastTold < interval)
             return;
         stage = progress.stage;
         lastTold = SteadyClock::now();
@@ -57,7 +57,7 @@ ProgressSink throttledTo(const Descriptor& output) {
 Json LocalEngine::call(Action action, const Json& body, const CallOptions& options) {
     const ProgressSink progress = options.progress ? options.progress : [](const Progress&) {};
     if (action == Action::ListDevices)
-        return toJson(m_engine.listDevices(progress));
+        return toJson(m_engine.listDevices(body.at("image_formats"), progress));
     if (action == Action::Check || action == Action::Run) {
         try {
             const Job job = jobFromJson(body);
@@ -98,6 +98,7 @@ void serve() {
             reader.append({block.data(), count});
             while (const std::optional<Json> request = reader.take()) {
                 const Action action = parseName<Action>(request->at("action").get<std::string>()).value();
+                engine.engine().leaveOut(request->at("left_out"));
                 output.writeAll(frame({{"reply", engine.call(action, request->at("body"), {throttledTo(output)})}}));
             }
         }

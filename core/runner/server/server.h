@@ -13,6 +13,8 @@ public:
     bool isAlive() override { return true; }
     void retire() override {}
 
+    Engine& engine() { return m_engine; }
+
 private:
     Engine m_engine;
 };

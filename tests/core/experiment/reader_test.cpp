@@ -106,6 +106,7 @@ private slots:
         QVERIFY(rc::check([] {
             const Experiment experiment{anyText(),
                                         anyText(),
+                                        anyText(),
                                         anyTexts(),
                                         anyText(),
                                         anyTexts(),

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/opencl/api.h"
+#include "core/report/device_listing.h"
+#include "core/report/progress.h"
+
+#include <map>
+
+namespace clwb {
+
+/// For each library that must not be loaded, what it did: "crashed (Segmentation fault)".
+using LeftOutDrivers = std::map<std::string, std::string>;
+
+struct Drivers {
+    std::vector<ListedDriver> listed;
+    std::string search;
+    std::map<cl_platform_id, std::size_t> owners; ///< indices into `listed`
+    std::vector<cl_platform_id> platforms;        ///< as the ICD loader lists them
+};
+
+/// Loads each driver by itself, announcing it first, and only then starts the ICD loader. The loader would load them
+/// all at once and in silence, so that nobody could tell which one crashed, hung or failed to load. Call it once.
+Drivers loadDrivers(const LeftOutDrivers& leftOut, const ProgressSink& progress);
+
+/// Says that this driver is about to be used for the listing.
+void announceDriver(const std::string& library, const ProgressSink& progress);
+
+} // namespace clwb

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/queries/query.h"
+#include "core/report/info.h"
+
+#include <functional>
+
+namespace clwb {
+
+/// What a platform or a device has, which decides what it may be asked.
+struct Abilities {
+    std::string version; ///< "OpenCL 3.0 CUDA"
+    std::string extensions;
+
+    bool allows(const Query& query) const;
+};
+
+/// Names the object that a pointer in an answer stands for.
+using HandleNamer = std::function<std::string(const void*)>;
+
+/// A driver's answer as a typed value. Any bytes will do: missing ones read as zeros, and spare ones are dropped.
+InfoValue decodeAnswer(const Query& query, std::string_view bytes, const HandleNamer& nameOfHandle);
+
+/// The symbol's name, or else the number in hexadecimal.
+std::string symbolName(std::span<const Symbol> symbols, std::uint64_t value);
+
+} // namespace clwb

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "ui/session/session.h"
+
+#include <QSplitter>
+
+namespace clwb::ui {
+
+/// The last run's OpenCL objects as a tree, and what the driver said of the selected one.
+class ObjectsView : public QSplitter {
+public:
+    explicit ObjectsView(Session& session);
+};
+
+} // namespace clwb::ui
