@@ -18,7 +18,7 @@ include(cmake/compiler.cmake)
 
 add_subdirectory(core)
 if(CLWB_WINDOW)
-    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg PrintSupport)
     add_subdirectory(ui)
 endif()
 add_subdirectory(app)

@@ -1,10 +1,14 @@
 find_library(QSCINTILLA_LIBRARY qscintilla2_qt6 REQUIRED)
 find_path(BOOTSTRAP_ICONS_DIR play-fill.svg PATHS /usr/share/bootstrap-icons/svg REQUIRED)
 
+find_library(QCUSTOMPLOT_LIBRARY QCustomPlotQt6 REQUIRED)
+
 clwb_library(clwb_ui *)
 set_target_properties(clwb_ui PROPERTIES AUTOMOC ON)
 target_compile_options(clwb_ui PRIVATE ${CLWB_QUICK_COMPILE})
-target_link_libraries(clwb_ui PUBLIC clwb_client Qt6::Widgets ${QSCINTILLA_LIBRARY} PRIVATE Qt6::Svg)
+target_link_libraries(clwb_ui PUBLIC clwb_client Qt6::Widgets ${QSCINTILLA_LIBRARY} ${QCUSTOMPLOT_LIBRARY} Qt6::PrintSupport
+                              PRIVATE Qt6::Svg)
+target_compile_definitions(clwb_ui PUBLIC QCUSTOMPLOT_USE_LIBRARY)
 target_precompile_headers(clwb_ui PRIVATE <algorithm> <filesystem> <set> <stop_token> <QAbstractTableModel> <QAction>
                           <QApplication> <QBoxLayout> <QCheckBox> <QComboBox> <QFormLayout> <QHeaderView> <QLabel>
                           <QLineEdit> <QPainter> <QPushButton> <QTimer> <QToolButton> <QTreeView> <QtGui/qevent.h>)
@@ -16,4 +20,5 @@ qt_add_resources(clwb_ui icons PREFIX /icons BASE ${BOOTSTRAP_ICONS_DIR} FILES $
 
 file(GLOB_RECURSE examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*)
 qt_add_resources(clwb_ui bundled PREFIX / BASE ${PROJECT_SOURCE_DIR}
-                 FILES ${examples} ${PROJECT_SOURCE_DIR}/resources/clworkbench.svg)
+                 FILES ${examples} ${PROJECT_SOURCE_DIR}/resources/clworkbench.svg
+                       ${PROJECT_SOURCE_DIR}/resources/gallery.txt)

@@ -47,6 +47,16 @@ std::optional<Invocation> parseArguments(int argc, char** argv) {
                     "Timing passes; 0 for the verdict alone (default: up to 30, within 0.5 s)")
         ->check(CLI::Range(std::size_t{0}, limits::samples).description(""));
 
+    run->add_option("--trace", invocation.trace, "Write the timeline as a Chrome trace, for Perfetto")
+        ->type_name("FILE");
+
+    CLI::App* memory = addVerb(Verb::Memory, "memory", "Measure which way of making a buffer is the fastest");
+    memory->add_flag("--csv", invocation.csv, "Print CSV")->excludes("--json");
+    memory->add_option("--largest", invocation.largestBytes, "The largest size, such as 16MiB (default: 256MiB)")
+        ->transform(CLI::AsSizeValue(false).description(""))
+        ->check(CLI::Range(std::uint64_t{4096}, std::uint64_t{1} << 36).description(""))
+        ->type_name("SIZE");
+
     addVerb(Verb::Serve, "serve", "Be the runner of another clwb or of the window");
 
     try {

@@ -8,7 +8,7 @@
 
 namespace clwb::cli {
 
-enum class Verb { Devices, Build, Run, Serve };
+enum class Verb { Devices, Build, Run, Memory, Serve };
 
 /// What the command line asks for.
 struct Invocation {
@@ -17,6 +17,9 @@ struct Invocation {
     bool inProcess = false;
     bool all = false;
     bool markdown = false;
+    bool csv = false;
+    std::uint64_t largestBytes = usualLargestBytes;
+    std::string trace;
     std::string file;
     std::string device;
     std::string options;

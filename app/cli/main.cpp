@@ -1,9 +1,12 @@
 #include "app/cli/invocation.h"
+#include "app/cli/memory_command.h"
 #include "app/cli/terminal.h"
+#include "core/base/files.h"
 #include "core/base/format.h"
 #include "core/base/wording.h"
 #include "core/queries/info_rows.h"
 #include "core/report/report_json.h"
+#include "core/report/timeline.h"
 #include "core/runner/runner_process.h"
 #include "core/runner/server/server.h"
 
@@ -96,7 +99,18 @@ int perform(const Invocation& invocation) {
     }
     if (invocation.verb == Verb::Build)
         return finish(client.check(buildJob(invocation), options), invocation.json, true);
-    return finish(client.run(runJob(invocation), options), invocation.json, false);
+    if (invocation.verb == Verb::Memory)
+        return studyMemory(client, invocation, options);
+    Report report = client.run(runJob(invocation), options);
+    try {
+        if (!invocation.trace.empty())
+            writeFileAtomically(invocation.trace, chromeTrace(report));
+    } catch (const std::runtime_error& error) {
+        report.fail({Status::Invalid,
+                     {.code = Code::FileError,
+                      .message = formatted("cannot write {}: {}", inQuotes(invocation.trace), error.what())}});
+    }
+    return finish(report, invocation.json, false);
 }
 
 } // namespace

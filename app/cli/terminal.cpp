@@ -2,13 +2,15 @@
 
 #include "core/base/format.h"
 #include "core/base/wording.h"
-#include "core/host/markers.h"
+
 #include "core/queries/info_rows.h"
 #include "core/report/timing_rows.h"
 #include "core/report/verdict.h"
 
 #include <algorithm>
 #include <cstdio>
+#include <unistd.h>
+#include <utility>
 
 namespace clwb::cli {
 namespace {
@@ -23,24 +25,14 @@ std::string section(std::string_view title, const Rows& rows) {
     return rows.empty() ? "" : formatted("{}\n{}\n", title, tableText(rows));
 }
 
-bool isPoison(ScalarKind kind, const Number& value) {
-    const std::uint64_t bits = poisonBits(kind);
-    return !hasShortPoison(kind) && value == loadScalar(kind, reinterpret_cast<const std::byte*>(&bits));
-}
-
 std::string resultsText(const Report& report) {
-    constexpr std::size_t valuesShown = 6, mismatchesShown = 5;
+    constexpr std::size_t mismatchesShown = 5;
     Rows summary, mismatches;
     for (const Result& result : report.results) {
         const ScalarKind kind = result.type.scalar;
-        std::vector<std::string> head;
-        for (std::size_t i = 0; i < std::min(valuesShown, result.head.size()); ++i)
-            head.push_back(result.compared == 0 && isPoison(kind, result.head[i]) ? "unwritten"
-                                                                                  : scalarText(kind, result.head[i]));
-        const bool hasSum = std::ranges::count(head, "unwritten") == 0;
         summary.push_back({result.name, formatted("{} × {}", result.type.name(), grouped(result.count)),
-                           comparisonText(result), hasSum ? "sum " + result.sum.text() : "",
-                           joined(head) + (result.scalars() > valuesShown ? ", …" : "")});
+                           comparisonText(result), result.poisonedHead == 0 ? "sum " + result.sum.text() : "",
+                           headText(result)});
         for (std::size_t i = 0; i < std::min(mismatchesShown, result.mismatchSample.size()); ++i) {
             const Mismatch& mismatch = result.mismatchSample[i];
             mismatches.push_back({formatted("{}[{}]", result.name, mismatch.index),
@@ -158,6 +150,11 @@ void print(std::string_view text) {
     std::ranges::replace_if(
         safe, [](char c) { return c >= 0 && c < ' ' && c != '\n' && c != '\t'; }, '?');
     std::fwrite(safe.data(), 1, safe.size(), stdout);
+}
+
+void showProgress(const std::string& text) {
+    if (::isatty(STDERR_FILENO) != 0)
+        std::fprintf(stderr, "\r\x1b[K%s", text.c_str());
 }
 
 } // namespace clwb::cli

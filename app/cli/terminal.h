@@ -17,4 +17,7 @@ std::string tableText(const std::vector<std::vector<std::string>>& rows, std::si
 /// With control characters other than tabs and line ends made harmless, since a file's text can reach the terminal.
 void print(std::string_view text);
 
+/// Replaces the line of progress on standard error, if that is a terminal.
+void showProgress(const std::string& text);
+
 } // namespace clwb::cli

@@ -3,6 +3,7 @@
 #include "core/base/format.h"
 #include "core/engine/builder.h"
 #include "core/engine/live_objects.h"
+#include "core/engine/memory_trip.h"
 #include "core/engine/output_capture.h"
 #include "core/engine/result_store.h"
 #include "core/engine/stray_writes.h"
@@ -196,6 +197,14 @@ Report Engine::run(const Job& job, const ProgressSink& progress) {
         Setup setup = State::setUp(job, builder, std::move(plan), program, report);
         m_state->execute(job, setup, program, report, progress);
     });
+}
+
+MemoryStudy Engine::measureMemory(const MemoryRequest& request, const ProgressSink& progress) {
+    MemoryStudy study;
+    const Report failed = reported([&](Report& report) {
+        study = measureTrips(m_state->builderFor({.device = request.device}, report, progress), request, progress);
+    });
+    return study.points.empty() ? MemoryStudy{.status = failed.status, .diagnostics = failed.diagnostics} : study;
 }
 
 Page Engine::page(std::size_t result, std::uint64_t first, std::uint64_t count) const {

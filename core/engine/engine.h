@@ -4,6 +4,7 @@
 #include "core/report/device_listing.h"
 #include "core/report/page.h"
 #include "core/report/progress.h"
+#include "core/study/memory_study.h"
 
 #include <map>
 #include <memory>
@@ -23,6 +24,8 @@ public:
     /// Builds, and makes every check that needs no memory. None of the user's code runs. `built` means all is well.
     Report check(const Job& job, const ProgressSink& progress);
     Report run(const Job& job, const ProgressSink& progress);
+
+    MemoryStudy measureMemory(const MemoryRequest& request, const ProgressSink& progress);
 
     // Of the last run. `result` is an index into its results; both throw std::out_of_range for another.
     Page page(std::size_t result, std::uint64_t first, std::uint64_t count) const;

@@ -65,7 +65,7 @@ void Execution::createRoot(Recorder& recorder, std::size_t root) {
         create();
         putUntimed(context, m_queues[0], guardOf(root), m_data.initialArray(root).guard().data);
     }
-    const std::byte* values = m_data.initial(root).data;
+    const std::byte* values = (buffer.upload == Via::Pinned ? m_data.host(root) : m_data.initial(root)).data;
     if (buffer.upload != Via::Default || (!takesPointer && buffer.fill && buffer.flags.hostMayWrite()))
         recorder.wait(upload(recorder, {.queue = 0}, valuesOf(root), values, buffer.upload));
     else if (!takesPointer)
@@ -213,10 +213,12 @@ void Execution::readResults(Recorder& recorder) {
     const auto readInto = [&](std::size_t buffer, const HostArray& whole) {
         const PlannedBuffer& planned = plan.buffers[buffer];
         std::byte* to = whole.values().slice(planned.firstElement, planned.count).data;
-        if (planned.flags.hostMayRead())
-            recorder.wait(download(recorder, {.queue = 0}, valuesOf(buffer), to, planned.download));
-        else
-            getUntimed(m_setup.context, m_queues[0], valuesOf(buffer), to);
+        if (!planned.flags.hostMayRead())
+            return getUntimed(m_setup.context, m_queues[0], valuesOf(buffer), to);
+        std::byte* first = planned.download == Via::Pinned ? m_data.host(buffer).data : to;
+        recorder.wait(download(recorder, {.queue = 0}, valuesOf(buffer), first, planned.download));
+        if (first != to)
+            std::memcpy(to, first, planned.sizeBytes());
     };
     for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
         const PlannedBuffer& buffer = plan.buffers[i];

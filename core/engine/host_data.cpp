@@ -6,6 +6,18 @@
 
 namespace clwb {
 
+namespace {
+
+HostArray pinnedCopy(const Setup& setup, const HostArray& array) {
+    const ArrayView all = array.withGuard();
+    HostArray copy(all.type, array.values().count, array.guard().count,
+                   allocatePinned(setup.context, setup.devices.front(), all.sizeBytes()));
+    std::memcpy(copy.values().data, all.data, all.sizeBytes());
+    return copy;
+}
+
+} // namespace
+
 FractionDone beginStage(const ProgressSink& progress, const std::string& stage) {
     progress({stage});
     return [&progress, stage](double fraction) { progress({stage, fraction}); };
@@ -60,7 +72,9 @@ HostData::HostData(const Setup& setup, CCompiler& compiler, const ProgressSink& 
     for (std::size_t i = 0; i < count; ++i)
         adjustPoison(i, plan.buffers[i].expect.values, m_bufferExpectations[i]);
     for (std::size_t i = 0; i < count; ++i)
-        m_host.push_back(m_initial[i] && setup.needsHostArray(i) ? m_initial[i].clone() : m_initial[i]);
+        m_host.push_back(!m_initial[i] || !setup.needsHostArray(i) ? m_initial[i]
+                         : setup.isPinned(i)                       ? pinnedCopy(setup, m_initial[i])
+                                                                   : m_initial[i].clone());
 }
 
 ArrayView HostData::regionOf(const std::vector<HostArray>& arrays, std::size_t buffer) const {

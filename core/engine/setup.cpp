@@ -184,8 +184,19 @@ bool Setup::isExposed(std::size_t root) const {
     return false;
 }
 
+bool Setup::isPinned(std::size_t root) const {
+    return std::ranges::any_of(plan.buffers,
+                               [&](const PlannedBuffer& buffer) {
+                                   return buffer.root == root &&
+                                          (buffer.upload == Via::Pinned || buffer.download == Via::Pinned);
+                               }) ||
+           std::ranges::any_of(plan.steps, [&](const PlannedStep& step) {
+               return step.via == Via::Pinned && plan.buffers[step.buffer].root == root;
+           });
+}
+
 bool Setup::needsHostArray(std::size_t root) const {
-    return plan.buffers[root].flags.pointer == HostPointer::Use || schedule.writes(plan, root, true);
+    return isPinned(root) || plan.buffers[root].flags.pointer == HostPointer::Use || schedule.writes(plan, root, true);
 }
 
 void checkLimits(Setup& setup, const Program& program, bool guard) {

@@ -26,6 +26,8 @@ struct Setup {
     bool isResult(std::size_t buffer) const;
     /// Whether a kernel gets a READ_ONLY part of this root through a pointer that lets it write all the same.
     bool isExposed(std::size_t root) const;
+    /// Whether a transfer of this root, or of a part of it, needs its host array in pinned memory.
+    bool isPinned(std::size_t root) const;
     /// Whether a buffer that owns memory needs a host array apart from its initial values.
     bool needsHostArray(std::size_t root) const;
 };

@@ -39,9 +39,9 @@ std::vector<Via> waysOf(StepKind kind) {
     case StepKind::Snapshot:
         return {Via::Read, Via::Map, Via::Host};
     case StepKind::Upload:
-        return {Via::Write, Via::Map};
+        return {Via::Write, Via::Map, Via::Pinned};
     case StepKind::Download:
-        return {Via::Read, Via::Map};
+        return {Via::Read, Via::Map, Via::Pinned};
     default:
         return {Via::Default};
     }

@@ -45,9 +45,9 @@ struct Values {
 };
 
 /// How data is moved or seen. Each use allows a few of these.
-enum class Via { Default, Host, Write, Read, Map };
+enum class Via { Default, Host, Write, Read, Map, Pinned };
 constexpr auto namesOf(Via) {
-    return std::array{"", "host", "write", "read", "map"};
+    return std::array{"", "host", "write", "read", "map", "pinned"};
 }
 
 struct ImageSpec {

@@ -15,7 +15,7 @@ void checkHostAccess(const PlannedBuffer& buffer, Via via, bool writes, const st
         return;
     refuse(Code::IllegalFlags, pointer,
            formatted("{} is {}, which forbids a {}{}: change the flag, or do not ask for this transfer", buffer.name,
-                     nameOf(buffer.flags.host), nameOf(via),
+                     nameOf(buffer.flags.host), via == Via::Pinned ? "pinned transfer" : nameOf(via),
                      via != Via::Map ? ""
                      : writes        ? " for writing"
                                      : " for reading"));

@@ -3,6 +3,7 @@
 #include "core/base/format.h"
 #include "core/experiment/binding.h"
 #include "core/experiment/edits.h"
+#include "core/experiment/narrow_launch.h"
 
 #include <algorithm>
 
@@ -89,52 +90,14 @@ private:
         if (anchor == arguments.end())
             return;
         const PlannedBuffer& old = m_plan.buffers[*anchor->buffer];
-        if (planned.global.size() != 1)
-            refuse({}, formatted("{} has more than one dimension, so no launch size follows from a region: give it {} "
-                                 "and its sizes in the steps",
-                                 planned.label, m_region.name));
         if (m_first.empty()) {
             const BufferSpec* spec = old.ownsMemory() ? nullptr : m_experiment.findBuffer(old.name);
             const Expr firstInUse = spec ? spec->firstElement : "", countInUse = spec ? spec->count : "";
             m_first = param(firstInUse, "FIRST", m_region.firstElement);
             m_count = param(countInUse == firstInUse ? "" : countInUse, "COUNT", m_region.count);
         }
-        bool checksBounds = false;
-        for (const BoundArgument& argument : arguments) {
-            const KernelParameter& parameter = argument.parameter;
-            if (argument.buffer) {
-                const PlannedBuffer& bound = m_plan.buffers[*argument.buffer];
-                const PlannedBuffer& root = m_plan.buffers[bound.root];
-                if (!bound.image && root.origin == PlannedBuffer::Origin::Declared && bound.count == old.count &&
-                    root.count == m_parent.count)
-                    setArgument(launch, parameter.name, {.text = regionFor(bound)});
-            } else if (!argument.value.empty() && parameter.type->lanes == 1 &&
-                       loadScalar(parameter.type->scalar, argument.value.data()) == Number(old.count)) {
-                setArgument(launch, parameter.name, {.text = m_count});
-                checksBounds = true;
-            }
-        }
-        resize(launch, planned, old.count, checksBounds);
-    }
-
-    void resize(StepSpec& launch, const PlannedStep& planned, std::uint64_t oldCount, bool checksBounds) const {
-        const std::uint64_t items = planned.global[0];
-        Expr size = m_count;
-        std::uint64_t newItems = m_region.count;
-        if (items > oldCount && items % oldCount == 0) {
-            size = formatted("{} * {}", m_count, items / oldCount);
-            newItems *= items / oldCount;
-        } else if (items < oldCount && oldCount % items == 0) {
-            size = formatted("{} / {}", m_count, oldCount / items);
-            newItems /= oldCount / items;
-        }
-        if (!planned.local.empty() && checksBounds)
-            size = formatted("round_up({}, {})", size, launch.local[0]);
-        else if (!planned.local.empty() && newItems % planned.local[0] != 0)
-            launch.local.clear();
-        launch.global = {size};
-        launch.bytes.clear();
-        launch.flops.clear();
+        narrowLaunch(launch, m_plan, planned, arguments, old, {m_count, m_region.count},
+                     [this](const PlannedBuffer& bound) { return regionFor(bound); });
     }
 
     /// Outside the region nothing is expected, and the engine reports any change there.

@@ -186,8 +186,10 @@ Result Comparison::summarize(const FractionDone& progress) const {
     for (const Number& sum : sums) // in order, so that a float sum does not depend on the threads
         result.sum =
             sum.isInteger() ? Number(result.sum.integer() + sum.integer()) : Number(result.sum.real() + sum.real());
-    for (std::uint64_t i = 0; i < std::min(scalars, headScalars); ++i)
-        result.head.push_back(m_got.at(i));
+    for (const PageRow& row : page(0, headScalars).rows) {
+        result.poisonedHead |= (row.unwritten ? 1U : 0U) << result.head.size();
+        result.head.push_back(row.got);
+    }
     if (m_expected)
         result.referenceNs = referenceTime.count();
     if (m_expected && isFloating(kind))

@@ -28,6 +28,10 @@ public:
     /// Throws std::bad_alloc.
     HostArray(ElementType type, std::uint64_t count, std::uint64_t guardElements = 0);
 
+    /// Over memory from elsewhere, which must have room for both.
+    HostArray(ElementType type, std::uint64_t count, std::uint64_t guardElements, std::shared_ptr<std::byte> memory)
+        : m_type(type), m_count(count), m_guardElements(guardElements), m_memory(std::move(memory)) {}
+
     HostArray clone() const;
     explicit operator bool() const { return m_memory != nullptr; }
 

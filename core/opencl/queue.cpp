@@ -131,4 +131,15 @@ void Queue::finish() const {
     check(m_handle.finish(), "clFinish");
 }
 
+std::shared_ptr<std::byte> allocatePinned(const Context& context, const Device& device, std::uint64_t sizeBytes) {
+    const Queue queue(context, device, false, false);
+    Mapping mapping{
+        Region::all(Memory::buffer(context, "the pinned memory", {.pointer = HostPointer::Alloc}, sizeBytes, nullptr))};
+    queue.map(mapping, MapMode::Edit).wait(mapping.region.memory.name);
+    return {mapping.data, [queue, mapping](std::byte* data) {
+                queue.handle().enqueueUnmapMemObject(mapping.region.memory.handle, data);
+                queue.handle().finish();
+            }};
+}
+
 } // namespace clwb

@@ -60,4 +60,7 @@ private:
     bool m_isTimed;
 };
 
+/// Host memory that the driver can move at full speed: an ALLOC_HOST_PTR buffer that stays mapped while this lives.
+std::shared_ptr<std::byte> allocatePinned(const Context& context, const Device& device, std::uint64_t sizeBytes);
+
 } // namespace clwb

@@ -72,6 +72,7 @@ struct Result {
     std::uint64_t count = 0;
     Number sum;
     std::vector<Number> head;
+    std::uint32_t poisonedHead = 0; ///< a bit for each of `head` that nothing has written
     std::uint64_t compared = 0;
     std::uint64_t mismatches = 0;
     std::uint64_t unwritten = 0; ///< mismatches that still hold the poison
@@ -117,6 +118,10 @@ struct Command {
     std::vector<std::size_t> waits; ///< indices of the commands whose events it waited on
 
     std::optional<std::int64_t> durationNs() const;
+    /// Whether its time is that of moving `bytes`. Creating and mapping may move none, or leave it for later.
+    bool movesItsBytes() const {
+        return kind != CommandKind::Create && kind != CommandKind::Map && kind != CommandKind::Unmap;
+    }
 };
 
 struct QueueReport {

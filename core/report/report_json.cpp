@@ -48,6 +48,7 @@ void fields(auto& field, Result& value) {
     field("count", value.count);
     field("sum", value.sum);
     field("head", value.head);
+    field.ifSet("poisoned_head", value.poisonedHead);
     field("compared", value.compared);
     field("mismatches", value.mismatches);
     field("unwritten", value.unwritten);

@@ -13,11 +13,6 @@ std::string timeText(std::int64_t nanoseconds) {
     return durationText(static_cast<double>(nanoseconds));
 }
 
-/// Whether the time is that of moving the bytes. Creating and mapping may move none, or leave it for later.
-bool hasRate(CommandKind kind) {
-    return kind != CommandKind::Create && kind != CommandKind::Map && kind != CommandKind::Unmap;
-}
-
 TimingRow rowOf(const Report& report, const Command& command) {
     TimingRow row{.kind = command.queue ? TimingRow::Kind::Transfer : TimingRow::Kind::Host,
                   .what = commandText(command),
@@ -39,7 +34,7 @@ TimingRow rowOf(const Report& report, const Command& command) {
         notes.push_back(bytesText(*command.bytes));
     }
     if (const auto time = static_cast<double>(row.durationNs.value_or(0)); time > 0) {
-        if (command.bytes && hasRate(command.kind))
+        if (command.bytes && command.movesItsBytes())
             notes.push_back(rateText(static_cast<double>(*command.bytes), time));
         if (command.flops)
             notes.push_back(formatted("{:.4g} GFLOP/s", *command.flops / time));

@@ -125,4 +125,13 @@ std::string toleranceText(const Tolerance& tolerance) {
     return "within " + joined(rules, " or ");
 }
 
+std::string headText(const Result& result) {
+    constexpr std::size_t shown = 6;
+    std::vector<std::string> values;
+    for (std::size_t i = 0; i < std::min(shown, result.head.size()); ++i)
+        values.push_back((result.poisonedHead >> i & 1) != 0 ? "unwritten"
+                                                             : scalarText(result.type.scalar, result.head[i]));
+    return joined(values) + (result.scalars() > shown ? ", …" : "");
+}
+
 } // namespace clwb

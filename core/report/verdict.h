@@ -21,4 +21,7 @@ std::string comparisonText(const Result& result);
 /// "within 1e-05 + 1e-05·|host|", "within 4 ULP".
 std::string toleranceText(const Tolerance& tolerance);
 
+/// "1, 3, 5, …"
+std::string headText(const Result& result);
+
 } // namespace clwb

@@ -66,6 +66,17 @@ Report Client::run(const Job& job, const CallOptions& options) {
     return result;
 }
 
+MemoryStudy Client::measureMemory(const MemoryRequest& request, const CallOptions& options) {
+    try {
+        MemoryStudy study = call(Action::MeasureMemory, toJson(request), options, memoryStudyFromJson);
+        if (study.status == Status::DriverError)
+            m_transport->retire();
+        return study;
+    } catch (const Failure& failure) {
+        return {.status = failure.status, .diagnostics = {failure.diagnostic}};
+    }
+}
+
 bool Client::hasValues() {
     return m_hasValues && m_transport->isAlive();
 }

@@ -3,6 +3,7 @@
 #include "core/report/device_listing.h"
 #include "core/report/page.h"
 #include "core/runner/transport.h"
+#include "core/study/memory_study.h"
 
 #include <memory>
 
@@ -17,6 +18,8 @@ public:
     DeviceListing listDevices(bool withImageFormats, const CallOptions& options = {});
     Report check(const Job& job, const CallOptions& options = {});
     Report run(const Job& job, const CallOptions& options = {});
+
+    MemoryStudy measureMemory(const MemoryRequest& request, const CallOptions& options = {});
 
     /// Whether the last run's values are still in the engine. If not, the calls below return nothing.
     bool hasValues();

@@ -136,18 +136,22 @@ void addFlagRows(const Subject& it) {
 
 QComboBox* transferChooser(const Subject& it, const char* key, const QString& label, Via BufferSpec::*member,
                            Via direct) {
-    const std::array ways{Via::Default, direct, Via::Map};
+    const std::array ways{Via::Default, direct, Via::Map, Via::Pinned};
     const Binding<int> binding{
         [=](const Experiment&) { return static_cast<int>(std::ranges::find(ways, it.spec().*member) - ways.begin()); },
         [=](Experiment& experiment, int index) {
             it.buffer(experiment).*member = ways[static_cast<std::size_t>(index)];
         }};
-    QComboBox* chooser =
-        it.form.choice(key, label, {Form::tr("as needed"), qt(nameOf(direct)), qt(nameOf(Via::Map))}, binding);
+    QComboBox* chooser = it.form.choice(
+        key, label, {Form::tr("as needed"), qt(nameOf(direct)), qt(nameOf(Via::Map)), qt(nameOf(Via::Pinned))},
+        binding);
+    chooser->setToolTip(
+        Form::tr("'pinned' keeps the host's array in a mapped ALLOC_HOST_PTR buffer, which a GPU moves fastest. Where "
+                 "a host-access flag forbids a transfer, the tool uses an untimed staging copy."));
     it.form.onRefresh(chooser, [=] {
         const MemoryFlags flags = it.flagsInForce();
         const bool allowed = direct == Via::Write ? flags.hostMayWrite() && !it.isRegion() : flags.hostMayRead();
-        for (const int index : {1, 2})
+        for (const int index : {1, 2, 3})
             setOptionEnabled(chooser, index, allowed,
                              direct == Via::Write && it.isRegion()
                                  ? Form::tr("A sub-buffer is uploaded with its parent.")

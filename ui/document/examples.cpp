@@ -3,19 +3,22 @@
 #include "core/experiment/experiment_json.h"
 #include "ui/style/strings.h"
 
-#include <QDirIterator>
+#include <QDir>
 
 namespace clwb::ui {
 
 std::vector<Example> bundledExamples() {
     std::vector<Example> examples;
-    for (QDirIterator files(":/kernels", {"*.json"}, QDir::Files, QDirIterator::Subdirectories); files.hasNext();) {
-        const QString path = files.next();
+    QString group;
+    for (const QString& line : qt(*bundledReader({})(":/resources/gallery.txt")).split('\n', Qt::SkipEmptyParts)) {
+        if (line.startsWith("# ")) {
+            group = line.mid(2);
+            continue;
+        }
+        const QString path = ":/kernels/" + line + ".json";
         const Experiment experiment = loadExample(path);
-        examples.push_back({path, qt(experiment.title), qt(experiment.description)});
+        examples.push_back({group, path, qt(experiment.title), qt(experiment.description)});
     }
-    std::ranges::sort(examples, {},
-                      [](const Example& example) { return std::pair(example.path != firstExample, example.title); });
     return examples;
 }
 

@@ -11,14 +11,14 @@ namespace clwb::ui {
 constexpr const char* firstExample = ":/kernels/vector_add.json";
 
 struct Example {
+    QString group;
     QString path;
     QString title;
     QString description;
 };
 
-/// The first example first, then by title.
+/// In the groups and the order of resources/gallery.txt.
 std::vector<Example> bundledExamples();
-
 bool isBundled(const QString& path);
 FileReader bundledReader(const QString& folder);
 Experiment loadExample(const QString& path);

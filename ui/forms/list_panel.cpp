@@ -11,7 +11,7 @@ ListPanel::ListPanel(Session& session, const char* key, const QString& title, co
     : m_pointer(pointerTo("", key)), m_model(new TableModel(headers, this)), m_list(new ListView(key, title)),
       m_buttons(makeRow({nullptr})), m_form(new Form(session, [this]() -> std::optional<std::string> {
           const auto index = selected();
-          return index ? std::optional(pointerTo(m_pointer, *index)) : std::nullopt;
+          return index ? std::optional(pointerOf(*index)) : std::nullopt;
       })) {
     setObjectName(QString(key) + "Panel");
     m_list->setModel(m_model);
@@ -49,15 +49,21 @@ QToolButton* ListPanel::addButton(QToolButton* button, const std::function<void(
     return button;
 }
 
+std::optional<std::size_t> ListPanel::itemAt(const std::string& pointer) const {
+    for (std::size_t i = pointer.starts_with(m_pointer) ? count() : 0; i-- > 0;)
+        if ((pointer + "/").starts_with(pointerOf(i) + "/"))
+            return i;
+    return std::nullopt;
+}
+
 void ListPanel::refresh() {
     std::vector<TableModel::Row> rows;
-    for (std::size_t i = 0; i < count(); ++i) {
-        TableModel::Row& row = rows.emplace_back(TableModel::Row{cellsOf(i)});
-        for (const Diagnostic& problem : session().problems()) {
-            if (row.icon.isNull() && (problem.pointer + "/").starts_with(pointerTo(m_pointer, i) + "/")) {
-                row.icon = iconOf(problem.severity);
-                row.tip = qt(problem.message);
-            }
+    for (std::size_t i = 0; i < count(); ++i)
+        rows.push_back({cellsOf(i)});
+    for (const Diagnostic& problem : session().problems()) {
+        if (const auto item = itemAt(problem.pointer); item && rows[*item].icon.isNull()) {
+            rows[*item].icon = iconOf(problem.severity);
+            rows[*item].tip = qt(problem.message);
         }
     }
     m_model->setRows(std::move(rows));
@@ -81,8 +87,8 @@ bool ListPanel::reveal(const std::string& pointer, const std::function<void()>& 
     if (!(pointer + "/").starts_with(m_pointer + "/"))
         return false;
     show();
-    if (const std::size_t index = qt(pointer).section('/', 2, 2).toUInt(); index < count())
-        select(index);
+    if (const auto index = itemAt(pointer))
+        select(*index);
     m_form->reveal(pointer);
     return true;
 }

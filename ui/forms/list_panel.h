@@ -29,6 +29,8 @@ protected:
 
     virtual std::size_t count() const = 0;
     virtual QStringList cellsOf(std::size_t index) const = 0;
+    virtual std::string pointerOf(std::size_t index) const { return pointerTo(m_pointer, index); }
+    void showEvent(QShowEvent*) override { refresh(); }
 
     /// Adds a button after the earlier ones. With `enabled`, it is disabled while that does not hold.
     QToolButton* addButton(QToolButton* button, const std::function<void()>& action,
@@ -38,6 +40,8 @@ protected:
     Session& session() const { return m_form->session(); }
 
 private:
+    /// The innermost item that a pointer leads into.
+    std::optional<std::size_t> itemAt(const std::string& pointer) const;
     void refresh();
     void showSelection();
 

@@ -2,6 +2,7 @@
 
 #include "core/base/wording.h"
 #include "core/experiment/edits.h"
+#include "core/experiment/split.h"
 #include "ui/style/icons.h"
 #include "ui/style/strings.h"
 
@@ -32,12 +33,17 @@ RegionsPanel::RegionsPanel(Session& session) : m_session(session) {
            "the driver does with one that does not."));
     m_add = makeButton("addRegion", "plus-lg", tr("Region"), tr("Add a region to the selected buffer"));
     m_remove = makeButton("removeRegion", "trash", tr("Remove"), tr("Remove the selected region"));
+    m_split = makeButton("splitAcrossQueues", "diagram-2", tr("Split across queues"),
+                         tr("Gives each queue an aligned region of the selected buffer and its equally long ones, and "
+                            "a launch of its own"));
+    connect(m_split, &QToolButton::clicked, this, &RegionsPanel::split);
     m_details = makeDetails();
     m_message->setObjectName("regionMessage");
 
     auto* content = new QWidget;
     QVBoxLayout* column = makeColumn(content, true);
-    column->addLayout(makeRow({m_add, m_remove, nullptr, m_snap}));
+    column->addLayout(makeRow({m_add, m_remove, m_split, nullptr}));
+    column->addWidget(m_snap);
     column->addLayout(m_barColumn);
     column->addWidget(m_details);
     column->addWidget(m_use);
@@ -168,6 +174,7 @@ void RegionsPanel::showBars() {
         m_bars[spare]->hide();
     }
     m_add->setEnabled(used > 0);
+    m_split->setEnabled(used > 0);
 }
 
 void RegionsPanel::showDetails() {
@@ -215,11 +222,14 @@ void RegionsPanel::add(const std::string& parent, ElementRange range) {
                               [&](Experiment& experiment) { m_selected = addRegion(experiment, parent, range); });
 }
 
+const PlannedBuffer& RegionsPanel::selectedRoot() const {
+    const PlannedBuffer* selected = planned(m_selected);
+    return selected ? m_plan->buffers[selected->root] : *std::ranges::find_if(m_plan->buffers, canHaveRegions);
+}
+
 /// The first half of the selected buffer, or else what follows its last region.
 void RegionsPanel::addHalf() {
-    const PlannedBuffer* selected = planned(m_selected);
-    const PlannedBuffer parent =
-        selected ? m_plan->buffers[selected->root] : *std::ranges::find_if(m_plan->buffers, canHaveRegions);
+    const PlannedBuffer parent = selectedRoot();
     std::uint64_t end = 0;
     for (const PlannedBuffer& region : m_plan->buffers)
         if (!region.ownsMemory() && region.root == parent.root)
@@ -252,18 +262,30 @@ void RegionsPanel::remove(const std::string& name) {
     });
 }
 
-void RegionsPanel::runOnRegion() {
+bool RegionsPanel::attempt(const QString& label, const Document::Change& change) {
     try {
         if (m_session.kernels().empty())
             refuse({}, "the kernel has not built yet, so its parameters are unknown: mend it first");
-        m_session.document().edit(tr("Run on region"), [this](Experiment& experiment) {
-            m_selected = runOnRegionOnly(experiment, m_selected, m_session.kernels(), m_plan->scope.alignmentBytes);
-        });
-        m_session.run();
+        m_session.document().edit(label, change);
+        return true;
     } catch (const Failure& failure) {
         m_message->setText(qt(failure.what()));
         m_message->show();
+        return false;
     }
+}
+
+void RegionsPanel::runOnRegion() {
+    if (attempt(tr("Run on region"), [this](Experiment& experiment) {
+            m_selected = runOnRegionOnly(experiment, m_selected, m_session.kernels(), m_plan->scope.alignmentBytes);
+        }))
+        m_session.run();
+}
+
+void RegionsPanel::split() {
+    attempt(m_split->text(), [this](Experiment& experiment) {
+        splitAcrossQueues(experiment, selectedRoot().name, m_session.kernels(), m_plan->scope.alignmentBytes);
+    });
 }
 
 bool RegionsPanel::reveal(const std::string& pointer, const std::function<void()>& show) {

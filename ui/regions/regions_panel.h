@@ -35,6 +35,10 @@ private:
     void moveToTyped();
     void remove(const std::string& name);
     void runOnRegion();
+    void split();
+    /// An edit that needs the kernels' signatures, and may be refused. False if it was.
+    bool attempt(const QString& label, const Document::Change& change);
+    const PlannedBuffer& selectedRoot() const;
 
     Session& m_session;
     std::optional<Plan> m_plan;
@@ -45,6 +49,7 @@ private:
     QPushButton* m_whole = new QPushButton(tr("Back to whole buffers"));
     QToolButton* m_add = nullptr;
     QToolButton* m_remove = nullptr;
+    QToolButton* m_split = nullptr;
     QWidget* m_details = nullptr;
     QLabel* m_title = makeLabel({}, LabelRole::Heading);
     QLabel* m_extent = makeLabel({}, LabelRole::Hint);

@@ -3,10 +3,18 @@
 #include "core/report/verdict.h"
 #include "core/runner/messages.h"
 #include "ui/results/mismatch_strip.h"
+#include "ui/results/sums_view.h"
 #include "ui/style/icons.h"
 #include "ui/style/strings.h"
 
 namespace clwb::ui {
+
+namespace {
+
+constexpr int tableMode = 0;
+constexpr int sumsMode = 1;
+
+} // namespace
 
 DiffPanel::DiffPanel(Session& session)
     : m_session(session), m_model(new DiffModel(session, this)), m_table(new DiffTable(m_model)),
@@ -20,7 +28,7 @@ DiffPanel::DiffPanel(Session& session)
     QVBoxLayout* controls = makeColumn(m_controls, false);
     controls->setContentsMargins(8, 5, 8, 3);
     controls->setSpacing(4);
-    controls->addLayout(makeRow({m_chooser, m_previous, m_next}));
+    controls->addLayout(makeRow({m_chooser, m_mode, m_previous, m_next}));
     controls->addWidget(strip);
     controls->addWidget(m_note);
 
@@ -28,7 +36,21 @@ DiffPanel::DiffPanel(Session& session)
     column->addWidget(m_controls);
     QHBoxLayout* table = makeRow({m_table, m_table->scrollBar()});
     table->setSpacing(0);
-    column->addLayout(table, 1);
+    auto* values = new QWidget;
+    values->setLayout(table);
+    auto* sums = new SumsView(session);
+    m_views->addWidget(values);
+    m_views->addWidget(sums);
+    column->addWidget(m_views, 1);
+    m_mode->setObjectName("resultView");
+    m_mode->setAccessibleName(tr("View"));
+    m_mode->addItems({tr("Table"), tr("Sums")});
+    connect(m_mode, &QComboBox::activated, this, &DiffPanel::showMode);
+    connect(sums, &SumsView::activated, this, [this](const QModelIndex& index) {
+        m_chooser->setCurrentIndex(SumsView::resultAt(index));
+        showResult();
+        showMode(tableMode);
+    });
 
     connect(&session, &Session::reportChanged, this, &DiffPanel::showReport);
     connect(&session, &Session::outOfDateChanged, this, &DiffPanel::nameResults);
@@ -44,6 +66,7 @@ DiffPanel::DiffPanel(Session& session)
 
 void DiffPanel::showReport() {
     const std::optional<Report>& report = m_session.report();
+    const bool hadResults = m_chooser->count() > 0;
     m_chooser->clear();
     int best = -1, bestRank = -1;
     for (const Result& result : report ? report->results : std::vector<Result>()) {
@@ -64,6 +87,13 @@ void DiffPanel::showReport() {
                               ? tr("No kernel writes a buffer, so there are no values to show.")
                               : tr("This run left no values."));
     showResult();
+    // Steps that make results of their own are there to be compared with each other.
+    const bool hasNamedSteps =
+        std::ranges::any_of(m_session.experiment().steps, [](const StepSpec& step) { return !step.as.empty(); });
+    if (best < 0 || (m_model->result().mismatches > 0 && m_mode->currentIndex() == sumsMode))
+        showMode(tableMode);
+    else if (!hadResults && hasNamedSteps && m_model->result().mismatches == 0)
+        showMode(sumsMode);
 }
 
 void DiffPanel::nameResults() {
@@ -72,11 +102,13 @@ void DiffPanel::nameResults() {
         const bool isOld = m_session.isOutOfDate();
         m_chooser->setItemText(i,
                                qt(result.name + ": " + comparisonText(result)) + (isOld ? tr(" (out of date)") : ""));
-        m_chooser->setItemIcon(i, isOld                   ? icon("clock-history", &Colors::muted)
-                                  : result.mismatches > 0 ? iconOf(Severity::Error)
-                                  : result.compared > 0   ? icon("check-circle-fill", &Colors::good)
-                                                          : icon("question-circle-fill", &Colors::muted));
+        m_chooser->setItemIcon(i, iconOf(result, isOld));
     }
+}
+
+void DiffPanel::showMode(int mode) {
+    m_mode->setCurrentIndex(mode);
+    m_views->setCurrentIndex(mode);
 }
 
 void DiffPanel::showResult() {

@@ -3,6 +3,7 @@
 #include "ui/results/diff_table.h"
 
 #include <QComboBox>
+#include <QStackedWidget>
 
 namespace clwb::ui {
 
@@ -19,6 +20,7 @@ private:
     void nameResults();
     void showResult();
     void showNote();
+    void showMode(int mode);
     void search(std::uint64_t from, bool forward, bool mayWrap);
 
     Session& m_session;
@@ -26,6 +28,8 @@ private:
     DiffTable* m_table;
     QWidget* m_controls = new QWidget;
     QComboBox* m_chooser = new QComboBox;
+    QComboBox* m_mode = new QComboBox;
+    QStackedWidget* m_views = new QStackedWidget;
     QToolButton* m_previous;
     QToolButton* m_next;
     QLabel* m_note = makeLabel({}, LabelRole::Hint);

@@ -41,6 +41,14 @@ void RunnerThread::stop(Lane lane) {
         task.stop.request_stop();
 }
 
+void RunnerThread::dismiss() {
+    for (auto& latest : m_latest)
+        ++latest.second;
+    const std::scoped_lock lock(m_mutex);
+    for (const Task& task : m_tasks)
+        task.stop.request_stop();
+}
+
 void RunnerThread::deliver(const Task& task, std::function<void()> call) {
     QMetaObject::invokeMethod(
         this,

@@ -33,6 +33,8 @@ public:
 
     /// Ends the lane's request early, and whatever it is waiting behind. Its answer still comes.
     void stop(Lane lane);
+    /// Ends every request and drops every answer, so that this can be deleted later.
+    void dismiss();
     /// Drops the lane's answer.
     void forget(Lane lane);
 

@@ -40,15 +40,25 @@ Session::Session(const RunnerCommand& runner) : m_command(runner) {
 Session::~Session() = default;
 
 void Session::rescan(const std::map<std::string, std::string>& environment) {
-    RunnerCommand command = m_command;
-    for (const auto& [name, value] : environment)
-        command.environment[name] = value;
-    m_runner = std::make_unique<RunnerThread>(std::make_unique<RunnerProcess>(command));
+    m_environment = environment;
+    m_runner = makeRunner();
     m_listing.reset();
     m_devices.clear();
     setRunning(false);
     emit devicesChanged();
     listDevices();
+}
+
+std::unique_ptr<RunnerThread> Session::makeRunner() const {
+    RunnerCommand command = m_command;
+    for (const auto& [name, value] : m_environment)
+        command.environment[name] = value;
+    return std::make_unique<RunnerThread>(std::make_unique<RunnerProcess>(command));
+}
+
+std::string Session::currentSelector() const {
+    const auto current = currentDevice();
+    return current ? selectorOf(m_devices, *current) : std::string();
 }
 
 void Session::completeListing() {

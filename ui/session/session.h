@@ -39,6 +39,10 @@ public:
     void rescan(const std::map<std::string, std::string>& environment);
     /// The first queue's, as an index into devices().
     std::optional<std::size_t> currentDevice() const;
+    /// A selector for currentDevice(), or empty.
+    std::string currentSelector() const;
+    /// A runner of its own for a long measurement, so that checks and the last run's values are left alone.
+    std::unique_ptr<RunnerThread> makeRunner() const;
     /// Null while the queues cannot be made.
     const DeviceSummary* deviceOfQueue(std::size_t queue) const;
     /// Edits the experiment if it names a device, and otherwise only sets the preferred one.
@@ -104,6 +108,7 @@ private:
     void setRunning(bool running);
 
     RunnerCommand m_command;
+    std::map<std::string, std::string> m_environment;
     bool m_listsFormats = false;
     Document m_document;
     std::optional<DeviceListing> m_listing;

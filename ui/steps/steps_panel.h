@@ -11,8 +11,10 @@ public:
 private:
     std::size_t count() const override;
     QStringList cellsOf(std::size_t index) const override;
-
-    void addLaunch();
+    void add(StepKind kind);
+    /// A button for an edit of the selected step, which returns the step to select next.
+    void addEditButton(const char* name, const char* iconName, const QString& text, const QString& tip,
+                       std::function<std::size_t(Experiment&, std::size_t)> edit);
 };
 
 } // namespace clwb::ui

@@ -160,12 +160,16 @@ Theme& Theme::instance() {
     return theme;
 }
 
-void Theme::apply(ThemeMode mode) {
+void Theme::prepare(ThemeMode mode) {
     const bool dark = mode == ThemeMode::System ? m_systemIsDark : mode == ThemeMode::Dark;
     m_colors = dark ? darkColors() : lightColors();
     const QPalette palette = paletteOf(m_colors, dark);
     QApplication::setPalette(palette);
     QToolTip::setPalette(palette);
+}
+
+void Theme::apply(ThemeMode mode) {
+    prepare(mode);
     qApp->setStyleSheet(styleSheetOf(m_colors));
     emit changed();
 }

@@ -27,6 +27,8 @@ public:
     static Theme& instance();
 
     void apply(ThemeMode mode);
+    /// All of apply() but the style sheet, which slows the putting together of widgets.
+    void prepare(ThemeMode mode);
     const Colors& colors() const { return m_colors; }
 
 signals:

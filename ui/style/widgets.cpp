@@ -179,4 +179,12 @@ std::function<void()> whenVisible(QWidget* widget, std::function<void()> update)
     };
 }
 
+QWidget* LazyPanel::panel() {
+    if (!m_panel) {
+        makeColumn(this, false)->addWidget(m_panel = m_make());
+        m_panel->show();
+    }
+    return m_panel;
+}
+
 } // namespace clwb::ui

@@ -54,6 +54,20 @@ void exportFile(QWidget* parent, const QString& title, const QString& name, cons
 /// Calls `update` at once if the widget is visible, and otherwise when it is next shown.
 std::function<void()> whenVisible(QWidget* widget, std::function<void()> update);
 
+/// Holds a panel that is made when it is first shown or asked for, so that the window starts quickly.
+class LazyPanel : public QWidget {
+public:
+    explicit LazyPanel(std::function<QWidget*()> make) : m_make(std::move(make)) {}
+    QWidget* panel();
+
+protected:
+    void showEvent(QShowEvent*) override { panel(); }
+
+private:
+    std::function<QWidget*()> m_make;
+    QWidget* m_panel = nullptr;
+};
+
 /// A modal message whose text stays text.
 void showProblem(QWidget* parent, const QString& title, const QString& text);
 

@@ -3,6 +3,7 @@
 #include "ui/document/examples.h"
 #include "ui/style/strings.h"
 #include "ui/style/widgets.h"
+#include "ui/window/gallery.h"
 
 #include <QFileDialog>
 #include <QMessageBox>
@@ -122,12 +123,9 @@ void FileCommands::fillRecentMenu(QMenu* menu) {
         menu->addAction(tr("No recent files"))->setEnabled(false);
 }
 
-void FileCommands::fillExamplesMenu(QMenu* menu) {
-    menu->clear();
-    menu->setToolTipsVisible(true);
-    for (const Example& example : bundledExamples())
-        menu->addAction(withoutMnemonics(example.title), this, [this, path = example.path] { open(path); })
-            ->setToolTip(plainTip(example.description));
+bool FileCommands::chooseExample() {
+    Gallery gallery(m_window);
+    return gallery.exec() == QDialog::Accepted && open(gallery.chosenPath());
 }
 
 } // namespace clwb::ui

@@ -15,13 +15,13 @@ public:
     bool openNew();
     bool open(const QString& path);
     bool chooseAndOpen();
+    bool chooseExample();
     bool save();
     bool saveAs();
     /// Asks what to do with unsaved work, if there is any.
     bool mayDiscard();
 
     void fillRecentMenu(QMenu* menu);
-    void fillExamplesMenu(QMenu* menu);
 
 private:
     bool attempt(const QString& title, const std::function<void()>& action);

@@ -6,9 +6,11 @@
 #include "ui/editor/code_editor.h"
 #include "ui/editor/editor_panel.h"
 #include "ui/editor/find_bar.h"
+#include "ui/memory/memory_page.h"
 #include "ui/style/icons.h"
 #include "ui/style/strings.h"
 #include "ui/style/widgets.h"
+#include "ui/timeline/timeline_panel.h"
 #include "ui/window/file_commands.h"
 #include "ui/window/workbench_page.h"
 
@@ -35,7 +37,7 @@ ThemeMode savedTheme() {
 
 MainWindow::MainWindow(const RunnerCommand& runner) : m_session(runner) {
     const QSettings settings;
-    Theme::instance().apply(savedTheme());
+    Theme::instance().prepare(savedTheme());
     setWindowIcon(QIcon(":/resources/clworkbench.svg"));
     setContextMenuPolicy(Qt::NoContextMenu);
     m_session.setPreferredDevice(settings.value(deviceKey).toString().toStdString());
@@ -55,6 +57,7 @@ MainWindow::MainWindow(const RunnerCommand& runner) : m_session(runner) {
     connect(&document, &Document::stateChanged, this, [this, &document] {
         setWindowTitle(document.name() + (document.isModified() ? " •" : "") + " – clworkbench");
     });
+    Theme::instance().apply(savedTheme());
     constexpr QSize usualSize(1440, 860);
     resize(usualSize.boundedTo(screen()->availableSize()));
     if (!restoreGeometry(settings.value(geometryKey).toByteArray()) && size() != usualSize)
@@ -124,12 +127,15 @@ void MainWindow::addFileMenu() {
     QMenu* recent = menu->addMenu(tr("Open &recent"));
     recent->setObjectName("recent");
     connect(recent, &QMenu::aboutToShow, this, [this, recent] { m_files->fillRecentMenu(recent); });
-    QMenu* examples = menu->addMenu(icon("collection"), tr("&Examples"));
-    examples->menuAction()->setObjectName("examples");
-    connect(examples, &QMenu::aboutToShow, this, [this, examples] { m_files->fillExamplesMenu(examples); });
+    addCommand(menu, "examples", tr("&Examples…"), {Qt::CTRL | Qt::Key_E}, [this] {
+        m_files->chooseExample();
+    })->setIcon(icon("collection"));
     menu->addSeparator();
     addCommand(menu, "save", tr("&Save"), {QKeySequence::Save}, [this] { m_files->save(); })->setIcon(icon("save"));
     addCommand(menu, "saveAs", tr("Save &as…"), {Qt::CTRL | Qt::SHIFT | Qt::Key_S}, [this] { m_files->saveAs(); });
+    menu->addSeparator();
+    QMenu* exports = menu->addMenu(icon("box-arrow-up"), tr("E&xport"));
+    addCommand(exports, "saveTrace", tr("&Timeline as a Chrome trace…"), {}, [this] { exportTrace(m_session, this); });
     menu->addSeparator();
     addCommand(menu, "quit", tr("&Quit"), {Qt::CTRL | Qt::Key_Q}, [this] { close(); });
 }
@@ -165,6 +171,7 @@ void MainWindow::addViewMenu() {
     QMenu* menu = menuBar()->addMenu(tr("&View"));
     addPage(menu, "workbenchPage", "code-square", tr("&Workbench"), [this] { return m_workbench; });
     addPage(menu, "devicesPage", "gpu-card", tr("&Devices"), [this] { return new DevicesPage(m_session); });
+    addPage(menu, "memoryPage", "memory", tr("&Memory"), [this] { return new MemoryPage(m_session); });
     menu->addSeparator();
     EditorPanel* editor = &m_workbench->editor();
     addCommand(menu, "zoomIn", tr("Zoom &in"), {Qt::CTRL | Qt::Key_Plus, Qt::CTRL | Qt::Key_Equal},
@@ -230,7 +237,6 @@ void MainWindow::addTools() {
         bar->addAction(action);
         auto* button = static_cast<QToolButton*>(bar->widgetForAction(action));
         button->setObjectName(name);
-        button->setPopupMode(QToolButton::InstantPopup);
     };
     bar->addActions(m_pageActions->actions());
     bar->addSeparator();

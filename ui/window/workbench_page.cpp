@@ -14,6 +14,7 @@
 #include "ui/steps/steps_panel.h"
 #include "ui/style/icons.h"
 #include "ui/style/strings.h"
+#include "ui/timeline/timeline_panel.h"
 
 #include <QPlainTextEdit>
 
@@ -54,6 +55,11 @@ WorkbenchPage::WorkbenchPage(Session& session) : m_session(session), m_editor(ne
     connect(&session, &Session::reportChanged, this, &WorkbenchPage::showWhatMatters);
 }
 
+template <class Panel>
+void WorkbenchPage::addOutputPanel(const QString& title) {
+    m_outputTabs->addTab(new LazyPanel([this] { return new Panel(m_session); }), title);
+}
+
 QWidget* WorkbenchPage::makeOutputs() {
     m_diff = new DiffPanel(m_session);
     split(m_results, "valuesAndTimings", m_diff, new TimingsView(m_session), {4000, 4000});
@@ -63,10 +69,11 @@ QWidget* WorkbenchPage::makeOutputs() {
     QPlainTextEdit* buildLog = makeLog("buildLog", tr("Build log"));
     m_outputTabs->setObjectName("outputTabs");
     m_outputTabs->addTab(m_results, tr("Results"));
+    addOutputPanel<TimelinePanel>(tr("Timeline"));
     m_outputTabs->addTab(problems, tr("Problems"));
     m_outputTabs->addTab(output, tr("Output"));
     m_outputTabs->addTab(buildLog, tr("Build log"));
-    m_outputTabs->addTab(new ObjectsView(m_session), tr("Objects"));
+    addOutputPanel<ObjectsView>(tr("Objects"));
 
     connect(problems, &ProblemsPanel::activated, this, &WorkbenchPage::reveal);
     connect(&m_session, &Session::reportChanged, this, [this, output] {
@@ -94,18 +101,20 @@ QWidget* WorkbenchPage::makeOutputs() {
     return outputs;
 }
 
-void WorkbenchPage::addSetupPanel(SetupPanel* panel, const QString& title) {
+template <class Panel>
+void WorkbenchPage::addSetupPanel(const QString& title) {
+    auto* panel = new LazyPanel([this] { return new Panel(m_session); });
     m_setupTabs->addTab(panel, title);
     m_setupPanels.insert(m_setupPanels.begin(), panel); // a later, more special panel is asked first
 }
 
 QWidget* WorkbenchPage::makeSetup() {
     m_setupTabs->setObjectName("setupTabs");
-    addSetupPanel(new BuffersPanel(m_session), tr("Buffers"));
-    addSetupPanel(new RegionsPanel(m_session), tr("Regions"));
-    addSetupPanel(new StepsPanel(m_session), tr("Steps"));
-    addSetupPanel(new QueuesPanel(m_session), tr("Queues"));
-    addSetupPanel(new ParamsPanel(m_session), tr("Parameters"));
+    addSetupPanel<BuffersPanel>(tr("Buffers"));
+    addSetupPanel<RegionsPanel>(tr("Regions"));
+    addSetupPanel<StepsPanel>(tr("Steps"));
+    addSetupPanel<QueuesPanel>(tr("Queues"));
+    addSetupPanel<ParamsPanel>(tr("Parameters"));
 
     QLabel* title = makeLabel({}, LabelRole::Heading);
     QLabel* description = makeLabel({}, LabelRole::Hint);
@@ -135,8 +144,10 @@ QWidget* WorkbenchPage::makeSetup() {
 void WorkbenchPage::reveal(const Diagnostic& diagnostic) {
     if (m_editor->reveal(diagnostic))
         return;
-    for (SetupPanel* panel : m_setupPanels)
-        if (panel->reveal(diagnostic.pointer, [&] { m_setupTabs->setCurrentWidget(panel); }))
+    for (LazyPanel* panel : m_setupPanels)
+        if (static_cast<SetupPanel*>(panel->panel())->reveal(diagnostic.pointer, [&] {
+                m_setupTabs->setCurrentWidget(panel);
+            }))
             return;
 }
 

@@ -10,7 +10,7 @@ namespace clwb::ui {
 
 class DiffPanel;
 class EditorPanel;
-class SetupPanel;
+class LazyPanel;
 
 /// The editor over the results, beside the forms.
 class WorkbenchPage : public QSplitter {
@@ -26,7 +26,10 @@ public:
 private:
     QWidget* makeOutputs();
     QWidget* makeSetup();
-    void addSetupPanel(SetupPanel* panel, const QString& title);
+    template <class Panel>
+    void addSetupPanel(const QString& title);
+    template <class Panel>
+    void addOutputPanel(const QString& title);
     void reveal(const Diagnostic& diagnostic);
     void showWhatMatters();
 
@@ -38,7 +41,7 @@ private:
     QSplitter* m_results = new QSplitter;
     QTabWidget* m_outputTabs = new QTabWidget;
     QTabWidget* m_setupTabs = new QTabWidget;
-    std::vector<SetupPanel*> m_setupPanels;
+    std::vector<LazyPanel*> m_setupPanels;
 };
 
 } // namespace clwb::ui

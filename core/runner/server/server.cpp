@@ -58,6 +58,8 @@ Json LocalEngine::call(Action action, const Json& body, const CallOptions& optio
     const ProgressSink progress = options.progress ? options.progress : [](const Progress&) {};
     if (action == Action::ListDevices)
         return toJson(m_engine.listDevices(body.at("image_formats"), progress));
+    if (action == Action::MeasureMemory)
+        return toJson(m_engine.measureMemory(memoryRequestFromJson(body), progress));
     if (action == Action::Check || action == Action::Run) {
         try {
             const Job job = jobFromJson(body);

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/experiment/experiment.h"
+
+namespace clwb {
+
+// Changes to the list of steps. A step that `after` names by its index stays the one named.
+
+/// Inserts a step of this kind at `index`, filled in so that it is as near to valid as can be.
+void insertStep(Experiment& experiment, std::size_t index, StepKind kind, const std::vector<KernelSignature>& kernels);
+void duplicateStep(Experiment& experiment, std::size_t index);
+void removeStep(Experiment& experiment, std::size_t index);
+/// Moves a step by one place, and returns its new index.
+std::size_t moveStep(Experiment& experiment, std::size_t index, bool down);
+
+} // namespace clwb

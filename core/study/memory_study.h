@@ -1,0 +1,79 @@
+#pragma once
+
+#include "core/base/json.h"
+#include "core/experiment/experiment.h"
+
+namespace clwb {
+
+/// A way to get data to a kernel and its result back.
+enum class Strategy { WriteRead, CopyHostPtr, UseAligned, UseUnaligned, MappedAlloc, Pinned };
+constexpr auto namesOf(Strategy) {
+    return std::array{
+        "write_read",    "copy_host_ptr", "use_host_ptr", "use_host_ptr_unaligned", "mapped_alloc_host_ptr",
+        "pinned_staging"};
+}
+inline constexpr std::array allStrategies{Strategy::WriteRead,    Strategy::CopyHostPtr, Strategy::UseAligned,
+                                          Strategy::UseUnaligned, Strategy::MappedAlloc, Strategy::Pinned};
+
+const char* titleOf(Strategy strategy);
+const char* meaningOf(Strategy strategy);
+
+/// One strategy at one size. The parts are those of the trip with the median time.
+struct MemoryPoint {
+    Strategy strategy = Strategy::WriteRead;
+    std::uint64_t bytes = 0;
+    std::size_t samples = 0;
+    std::int64_t tripNs = 0;
+    std::int64_t inNs = 0; ///< creating the buffer and getting the data in
+    std::int64_t kernelNs = 0;
+    std::int64_t outNs = 0;
+    std::int64_t hostCopyNs = 0;       ///< the part of `in` and `out` in which the host copies through a map
+    std::int64_t residentKernelNs = 0; ///< the kernel again, once nothing is left to copy
+    std::int64_t memcpyNs = 0;         ///< a copy of this size on the host, as a yardstick
+    /// The fastest single write and read of a buffer that is already in use, for the strategies that make them.
+    std::optional<std::int64_t> writeNs;
+    std::optional<std::int64_t> readNs;
+    std::string problem; ///< why it was not measured, or that its data came back wrong
+
+    bool isGood() const { return problem.empty() && samples > 0; }
+};
+
+struct MemoryRequest {
+    std::string device;
+    Strategy strategy = Strategy::WriteRead;
+    std::uint64_t bytes = 0;
+};
+
+/// The points so far. A study is measured a point at a time, so that Stop or a crash keeps the earlier ones.
+struct MemoryStudy {
+    Status status = Status::Passed;
+    std::vector<DeviceSummary> devices;
+    std::vector<MemoryPoint> points;
+    std::vector<Diagnostic> diagnostics;
+
+    /// What is to be measured, from small sizes to large ones.
+    static std::vector<MemoryRequest> requests(const std::string& device, std::uint64_t largestBytes);
+    /// Takes the answer to one request. False if the study cannot go on.
+    bool add(const MemoryRequest& request, MemoryStudy answer);
+
+    /// The fastest verified point at the measured size nearest to `bytes`.
+    const MemoryPoint* bestFor(std::uint64_t bytes) const;
+    const MemoryPoint* find(Strategy strategy, std::uint64_t bytes) const;
+    /// Whether, at the largest size, the driver spent too little time to have copied the data.
+    bool appearsZeroCopy(Strategy strategy) const;
+    /// "Zero-copy: … Fastest single transfers: …"
+    std::string findings() const;
+    std::string csv() const;
+};
+
+constexpr std::uint64_t usualLargestBytes = std::uint64_t{256} << 20;
+
+/// Gives a buffer the strategy's flags and transfers.
+void applyStrategy(BufferSpec& buffer, Strategy strategy);
+
+Json toJson(const MemoryStudy& study);
+Json toJson(const MemoryRequest& request);
+MemoryStudy memoryStudyFromJson(const Json& json);
+MemoryRequest memoryRequestFromJson(const Json& json);
+
+} // namespace clwb

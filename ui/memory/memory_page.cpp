@@ -1,0 +1,201 @@
+#include "ui/memory/memory_page.h"
+
+#include "core/base/wording.h"
+#include "core/experiment/plan.h"
+#include "ui/session/runner_thread.h"
+#include "ui/style/icons.h"
+#include "ui/style/plot.h"
+#include "ui/style/strings.h"
+
+#include <nlohmann/json.hpp>
+
+namespace clwb::ui {
+
+MemoryPage::MemoryPage(Session& session)
+    : m_session(session), m_plot(new Plot("memoryPlot", tr("Each strategy against the size"))),
+      m_export(makeButton("exportMemory", "box-arrow-up", tr("Export"), tr("Save as CSV or JSON"))) {
+    m_plot->setEmptyText(tr("Which flag should you use on this device?\n\nMeasure times the whole trip for each way of "
+                            "making a buffer: create it, get the data in, "
+                            "run a kernel that touches all of it, and get the result out. Drivers copy lazily, so "
+                            "timing one call would mislead."));
+    Plot::makeLogarithmic(m_plot->xAxis, 4,
+                          [](double bytes) { return qt(bytesText(static_cast<std::uint64_t>(std::llround(bytes)))); });
+    m_largest->setObjectName("largestSize");
+    m_largest->setAccessibleName(tr("Largest size"));
+    for (const std::uint64_t bytes :
+         {usualLargestBytes / 16, usualLargestBytes / 4, usualLargestBytes, usualLargestBytes * 4})
+        m_largest->addItem(tr("up to %1").arg(qt(bytesText(bytes))), static_cast<qulonglong>(bytes));
+    m_largest->setCurrentIndex(2);
+    m_measure->setAccessibleName(tr("What to plot"));
+    m_measure->addItems({tr("as GB/s"), tr("as time")});
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_largest, m_measure, m_export})
+        m_task->addWidget(widget);
+    auto* body = new QHBoxLayout;
+    body->setSpacing(12);
+    body->addWidget(m_plot, 1);
+    body->addWidget(makeAdvice());
+    QVBoxLayout* column = makeColumn(this, true);
+    column->addWidget(m_task);
+    column->addLayout(body, 1);
+
+    connect(m_task, &TaskBar::started, this, &MemoryPage::start);
+    connect(m_task, &TaskBar::stopped, this, [this] {
+        m_study.status = Status::Cancelled;
+        finish();
+    });
+    connect(m_measure, &QComboBox::activated, this, &MemoryPage::showPlot);
+    connect(m_export, &QToolButton::clicked, this, [this] {
+        exportFile(this, tr("Export the measurements"), "memory", {tr("CSV (*.csv)"), tr("JSON (*.json)")},
+                   [this](const QString& path) {
+                       return path.endsWith(".json", Qt::CaseInsensitive) ? jsonText(toJson(m_study)) : m_study.csv();
+                   });
+    });
+    connect(&session.document(), &Document::experimentChanged, this, whenVisible(this, [this] { showBuffers(); }));
+    connect(&session, &Session::devicesChanged, this, &MemoryPage::showAdvice);
+    showBuffers();
+}
+
+MemoryPage::~MemoryPage() = default;
+
+QWidget* MemoryPage::makeAdvice() {
+    m_buffer->setObjectName("memoryBuffer");
+    m_buffer->setAccessibleName(tr("Buffer"));
+    m_buffer->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    m_best->setObjectName("bestStrategy");
+    m_findings->setObjectName("memoryFindings");
+    m_apply->setObjectName("applyStrategy");
+    auto* ranking = new ListView("strategies", tr("Strategies, the fastest first"));
+    ranking->setModel(m_ranking);
+    ranking->setEmptyText(tr("The strategies are ranked here for the buffer's size."));
+    ranking->setFixedHeight((fontMetrics().height() + 8) * 7 + 6);
+    m_ranking->alignRight(1);
+    auto* advice = new QWidget;
+    advice->setFixedWidth(fontMetrics().horizontalAdvance('n') * 50);
+    QVBoxLayout* column = makeColumn(advice, false);
+    column->setSpacing(8);
+    column->addLayout(makeRow({makeLabel(tr("For the buffer")), m_buffer}));
+    column->addWidget(ranking);
+    column->addWidget(m_best);
+    column->addWidget(m_meaning);
+    column->addLayout(makeRow({m_apply, nullptr}));
+    column->addWidget(m_findings);
+    column->addStretch();
+    connect(m_buffer, &QComboBox::activated, this, &MemoryPage::showAdvice);
+    connect(m_apply, &QPushButton::clicked, this, [this] {
+        const Strategy best = m_study.bestFor(*chosenBytes())->strategy;
+        m_session.document().edit(m_apply->text(), [&](Experiment& experiment) {
+            applyStrategy(
+                *std::ranges::find(experiment.buffers, m_buffer->currentText().toStdString(), &BufferSpec::name), best);
+        });
+    });
+    return advice;
+}
+
+void MemoryPage::start() {
+    m_study = {};
+    m_requests = MemoryStudy::requests(m_session.currentSelector(), m_largest->currentData().toULongLong());
+    m_runner = m_session.makeRunner();
+    measureNext();
+}
+
+void MemoryPage::measureNext() {
+    const MemoryRequest request = m_requests[m_study.points.size()];
+    m_task->showBusy(tr("%1 at %2…").arg(titleOf(request.strategy), qt(bytesText(request.bytes))),
+                     m_study.points.size(), m_requests.size());
+    m_runner->submit(
+        RunnerThread::Lane::Run,
+        [request](Client& client, const CallOptions& options) { return client.measureMemory(request, options); },
+        [this, request](MemoryStudy answer) {
+            m_study.add(request, std::move(answer)) && m_study.points.size() < m_requests.size() ? measureNext()
+                                                                                                 : finish();
+            showPlot();
+            showAdvice();
+        });
+}
+
+void MemoryPage::finish() {
+    m_runner->dismiss();
+    m_runner.release()->deleteLater();
+    const auto failed = std::ranges::count(m_study.points, false, &MemoryPoint::isGood);
+    const QString device = m_study.devices.empty() ? QString() : qt(m_study.devices.front().name);
+    m_task->showIdle(
+        !m_study.diagnostics.empty()          ? qt(m_study.diagnostics.front().message)
+        : m_study.status == Status::Cancelled ? tr("Stopped. %1").arg(device)
+        : failed > 0
+            ? tr("Measured on %1; %2 failed.").arg(device, qt(counted(static_cast<std::uint64_t>(failed), "point")))
+            : tr("Measured on %1; all data verified.").arg(device));
+}
+
+void MemoryPage::showPlot() {
+    const bool asRate = m_measure->currentIndex() == 0;
+    m_plot->clearPlottables();
+    m_plot->yAxis->setLabel(asRate ? tr("GB/s: the size over the whole trip's time. Higher is better")
+                                   : tr("The whole trip's time. Lower is better"));
+    Plot::makeLogarithmic(m_plot->yAxis, 10,
+                          [asRate](double value) { return asRate ? QString::number(value) : qt(durationText(value)); });
+    m_plot->legend->setVisible(true);
+    m_plot->axisRect()->insetLayout()->setInsetAlignment(0, Qt::AlignBottom | Qt::AlignRight);
+    for (const Strategy strategy : allStrategies) {
+        QCPGraph* graph = m_plot->addSeries(titleOf(strategy), static_cast<std::size_t>(strategy));
+        for (const MemoryPoint& point : m_study.points)
+            if (const auto bytes = static_cast<double>(point.bytes), time = static_cast<double>(point.tripNs);
+                point.strategy == strategy && point.isGood())
+                graph->addData(bytes, asRate ? bytes / time : time);
+    }
+    m_plot->fitAndDraw();
+}
+
+void MemoryPage::showBuffers() {
+    const QString chosen = m_buffer->currentText();
+    m_buffer->clear();
+    for (const BufferSpec& buffer : m_session.experiment().buffers)
+        if (buffer.parent.empty())
+            m_buffer->addItem(qt(buffer.name));
+    m_buffer->setCurrentIndex(std::max(0, m_buffer->findText(chosen)));
+    showAdvice();
+}
+
+std::optional<std::uint64_t> MemoryPage::chosenBytes() const {
+    try {
+        const Plan plan = planLayout(m_session.experiment(), m_session.alignmentBytes());
+        return plan.buffers[plan.requireBuffer(m_buffer->currentText().toStdString(), {})].sizeBytes();
+    } catch (const Failure&) {
+        return std::nullopt;
+    }
+}
+
+void MemoryPage::showAdvice() {
+    const auto bytes = chosenBytes();
+    const MemoryPoint* best = bytes ? m_study.bestFor(*bytes) : nullptr;
+    std::vector<MemoryPoint> points;
+    std::ranges::copy_if(m_study.points, std::back_inserter(points),
+                         [&](const MemoryPoint& point) { return best && point.bytes == best->bytes; });
+    std::ranges::sort(points, {}, [](const MemoryPoint& point) { return std::pair(!point.isGood(), point.tripNs); });
+    std::vector<TableModel::Row> rows;
+    for (const MemoryPoint& point : points)
+        rows.push_back({.cells = {titleOf(point.strategy),
+                                  point.isGood() ? qt(durationText(static_cast<double>(point.tripNs))) : tr("failed"),
+                                  m_study.appearsZeroCopy(point.strategy) ? tr("zero-copy") : qt(point.problem)},
+                        .tip = meaningOf(point.strategy)});
+    m_ranking->setRows(std::move(rows));
+    m_export->setEnabled(!m_study.points.empty());
+    m_findings->setText(m_study.points.empty() ? QString() : qt(m_study.findings()));
+    m_best->setText(best ? tr("%1 has %2. At %3, the fastest is %4.")
+                               .arg(m_buffer->currentText(), qt(bytesText(*bytes)), qt(bytesText(best->bytes)),
+                                    titleOf(best->strategy))
+                         : QString());
+    m_apply->setVisible(best != nullptr);
+    m_meaning->setText(best ? meaningOf(best->strategy) : "");
+    if (!best)
+        return;
+    const DeviceSummary* device = m_session.deviceOfQueue(0);
+    if (device && *device != m_study.devices.front())
+        m_meaning->setText(tr("This was measured on another device than the chosen one: measure again."));
+    const BufferSpec& now = *m_session.experiment().findBuffer(m_buffer->currentText().toStdString());
+    BufferSpec applied = now;
+    applyStrategy(applied, best->strategy);
+    m_apply->setEnabled(applied != now);
+    m_apply->setText(applied != now ? tr("Apply the fastest") : tr("Applied"));
+}
+
+} // namespace clwb::ui

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/study/memory_study.h"
+#include "ui/session/session.h"
+#include "ui/style/table_model.h"
+#include "ui/style/task_bar.h"
+
+#include <QComboBox>
+
+namespace clwb::ui {
+
+class Plot;
+
+/// Measures each way of making a buffer on the current device, and applies the fastest to a buffer of the experiment.
+class MemoryPage : public QWidget {
+public:
+    explicit MemoryPage(Session& session);
+    ~MemoryPage() override;
+
+    void start();
+
+private:
+    QWidget* makeAdvice();
+    void measureNext();
+    void finish();
+    void showPlot();
+    void showBuffers();
+    void showAdvice();
+    /// The size of the chosen buffer, if its sizes are valid.
+    std::optional<std::uint64_t> chosenBytes() const;
+
+    Session& m_session;
+    std::unique_ptr<RunnerThread> m_runner;
+    std::vector<MemoryRequest> m_requests;
+    MemoryStudy m_study;
+    TaskBar* m_task = new TaskBar("measureMemory", tr("Measure"));
+    Plot* m_plot;
+    QComboBox* m_largest = new QComboBox;
+    QComboBox* m_measure = new QComboBox;
+    QComboBox* m_buffer = new QComboBox;
+    TableModel* m_ranking = new TableModel({tr("Strategy"), tr("Trip"), {}}, this);
+    QLabel* m_best = makeLabel({}, LabelRole::Heading);
+    QLabel* m_meaning = makeLabel({}, LabelRole::Hint);
+    QLabel* m_findings = makeLabel({}, LabelRole::Hint);
+    QPushButton* m_apply = new QPushButton(tr("Apply the fastest"));
+    QToolButton* m_export;
+};
+
+} // namespace clwb::ui

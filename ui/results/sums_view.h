@@ -1,0 +1,19 @@
+#pragma once
+
+#include "ui/session/session.h"
+#include "ui/style/widgets.h"
+
+namespace clwb::ui {
+
+/// Every result of the last run on a line of its own, so that snapshots can be read side by side.
+class SumsView : public ListView {
+public:
+    explicit SumsView(Session& session);
+
+    /// The index into the report's results of the one on this row.
+    static int resultAt(const QModelIndex& index) { return index.data(Qt::UserRole).toInt(); }
+};
+
+QIcon iconOf(const Result& result, bool isOutOfDate);
+
+} // namespace clwb::ui

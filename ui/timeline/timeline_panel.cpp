@@ -1,0 +1,47 @@
+#include "ui/timeline/timeline_panel.h"
+
+#include "ui/style/strings.h"
+#include "ui/style/widgets.h"
+#include "ui/timeline/timeline_view.h"
+
+namespace clwb::ui {
+
+TimelinePanel::TimelinePanel(Session& session) {
+    auto* view = new TimelineView;
+    QLabel* overlap = makeLabel();
+    overlap->setObjectName("overlap");
+    QLabel* legend = makeLabel(tr("├─ queued   ▬ submitted   █ running   → wait"), LabelRole::Hint);
+    legend->setWordWrap(false);
+    legend->setToolTip(tr("Scroll to zoom, drag to pan, and point at a command for its details. Ticks under the host's "
+                          "lane are its enqueue calls."));
+    QToolButton* all =
+        makeButton("fitAll", "arrows-angle-expand", tr("All"), tr("Show the uploads and downloads too (Home)"));
+    QToolButton* steps = makeButton("fitSteps", "bar-chart-steps", tr("Steps"), tr("Show the steps alone"));
+    QToolButton* save =
+        makeButton("exportTrace", "box-arrow-up", tr("Trace"), tr("Export a Chrome trace, for Perfetto"));
+    auto* controls = new QWidget;
+    controls->setLayout(makeRow({overlap, nullptr, legend, all, steps, save}));
+    controls->layout()->setContentsMargins(10, 2, 6, 2);
+    QVBoxLayout* column = makeColumn(this, false);
+    column->addWidget(controls);
+    column->addWidget(makeScrolling(view), 1);
+
+    const auto refresh = [=, &session] {
+        view->setReport(session.report().value_or(Report{}));
+        controls->setVisible(!view->timeline().spans.empty());
+        overlap->setText(qt(view->timeline().overlapText()));
+    };
+    connect(all, &QToolButton::clicked, this, [view] { view->fit(false); });
+    connect(steps, &QToolButton::clicked, this, [view] { view->fit(true); });
+    connect(save, &QToolButton::clicked, this, [this, &session] { exportTrace(session, this); });
+    connect(&session, &Session::reportChanged, this, whenVisible(this, refresh));
+    refresh();
+}
+
+void exportTrace(Session& session, QWidget* parent) {
+    const std::string trace = chromeTrace(session.report().value_or(Report{}));
+    exportFile(parent, QObject::tr("Export the timeline"), session.document().name() + "-trace",
+               {QObject::tr("Chrome trace (*.json)")}, [&](const QString&) { return trace; });
+}
+
+} // namespace clwb::ui
