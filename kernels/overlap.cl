@@ -1,8 +1,7 @@
-// Adds 1, slowly: after a multiple of 32 rounds, each value is back where it began.
-kernel void work(global uint *data, int rounds)
+// One work-group walks the whole buffer. That is slow on purpose, and leaves
+// a core free for the transfer where the device is a CPU.
+kernel void work(global uint *data, uint N)
 {
-    uint value = data[get_global_id(0)];
-    for (int round = 0; round < rounds; ++round)
-        value = rotate(value, 1u);
-    data[get_global_id(0)] = value + 1;
+    for (uint i = get_global_id(0); i < N; i += get_global_size(0))
+        data[i] += 1;
 }

@@ -62,7 +62,7 @@ const char* meaningOf(Strategy strategy) {
         "A plain buffer, written from and read into ordinary memory.",
         "The buffer copies your array as it is made; the result is read.",
         "The buffer borrows your page-aligned array; the result is mapped.",
-        "The same, with an array that starts 4 bytes into a page.",
+        "The buffer borrows an array that starts 4 bytes into a page; the result is mapped.",
         "The host copies your array in and out through maps of the driver's memory.",
         "A plain buffer, written from and read into pinned memory. It assumes that your data already lives there."};
     return meanings[static_cast<std::size_t>(strategy)];

@@ -37,8 +37,10 @@ def agrees(key, ours, theirs):
             return set(theirs.replace("|", " ").split()) - {"CL_NONE"} == set(ours)
         case str() if "NUMERIC_VERSION" in key:
             return int(theirs, 0) == packed(ours)
-        case str() if key.endswith(("LUID_KHR", "PCI_BUS_INFO_KHR")):
-            return theirs.replace("-", "").endswith(ours)
+        case str() if key.endswith("LUID_KHR"):  # outside Windows, drivers leave it uninitialised
+            return len(ours) == 16
+        case str() if key.endswith("PCI_BUS_INFO_KHR"):
+            return theirs.endswith(ours)
     return theirs == ours
 
 
