@@ -5,7 +5,7 @@ find_path(FMT_INCLUDE_DIR fmt/core.h REQUIRED)
 find_path(CLHPP_INCLUDE_DIR CL/opencl.hpp REQUIRED)
 
 # Plain values. They use OpenCL's constants, and never its library.
-clwb_library(clwb_values base report queries experiment study diagnostics)
+clwb_library(clwb_values base report queries source experiment study diagnostics)
 target_include_directories(clwb_values SYSTEM PUBLIC ${FMT_INCLUDE_DIR} ${OpenCL_INCLUDE_DIRS})
 target_link_libraries(clwb_values PUBLIC nlohmann_json::nlohmann_json Threads::Threads)
 target_precompile_headers(clwb_values PRIVATE <algorithm> <filesystem> <functional> <map> <optional> <set> <fmt/core.h>

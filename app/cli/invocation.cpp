@@ -39,10 +39,23 @@ std::optional<Invocation> parseArguments(int argc, char** argv) {
     build->add_option("--options", invocation.options, "Build options, such as '-DN=4 -I include'");
 
     CLI::App* run = addVerb(Verb::Run, "run", "Run an experiment, and compare its results with the host's");
-    run->add_option("FILE", invocation.file, "An experiment (.json)")->required();
-    run->add_option("--set", invocation.settings, "Change a param or a define")
-        ->type_name("NAME=VALUE")
+    run->add_option("FILE", invocation.file, "An experiment (.json), or a kernel file (.cl) to propose one for")
+        ->required();
+    CLI::App* fresh = addVerb(Verb::New, "new", "Print a proposed experiment for a kernel file");
+    fresh->add_option("FILE", invocation.file, "An OpenCL C file")->required();
+    for (CLI::App* command : {run, fresh}) {
+        command->add_option("--set", invocation.settings, "Change a param or a define; for a kernel file, add a define")
+            ->type_name("NAME=VALUE")
+            ->allow_extra_args(false);
+        command->add_option("--kernel", invocation.kernel, "Which kernel of a kernel file (default: the first)");
+        command->add_option("--options", invocation.options, "More build options, such as '-I include'");
+    }
+    run->add_option("--save", invocation.saves, "Write a result as a NumPy file")
+        ->type_name("BUFFER=FILE.npy")
         ->allow_extra_args(false);
+    run->add_option("--against", invocation.against, "Compare with the results of this other device, not with the host")
+        ->type_name("DEVICE");
+    run->add_flag("--watch", invocation.watch, "Run again whenever one of its files changes")->excludes("--in-process");
     run->add_option("--samples", invocation.samples,
                     "Timing passes; 0 for the verdict alone (default: up to 30, within 0.5 s)")
         ->check(CLI::Range(std::size_t{0}, limits::samples).description(""));

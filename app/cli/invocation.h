@@ -8,7 +8,7 @@
 
 namespace clwb::cli {
 
-enum class Verb { Devices, Build, Run, Memory, Serve };
+enum class Verb { Devices, Build, Run, New, Memory, Serve };
 
 /// What the command line asks for.
 struct Invocation {
@@ -20,6 +20,10 @@ struct Invocation {
     bool csv = false;
     std::uint64_t largestBytes = usualLargestBytes;
     std::string trace;
+    std::string kernel;
+    std::string against;
+    std::vector<std::string> saves; ///< BUFFER=FILE
+    bool watch = false;
     std::string file;
     std::string device;
     std::string options;

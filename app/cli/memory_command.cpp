@@ -35,11 +35,15 @@ std::string studyText(const MemoryStudy& study) {
 
 int studyMemory(Client& client, const Invocation& invocation, const CallOptions& options) {
     MemoryStudy study;
+    const auto start = std::chrono::steady_clock::now();
     const std::vector<MemoryRequest> requests = MemoryStudy::requests(invocation.device, invocation.largestBytes);
     for (const MemoryRequest& request : requests) {
         showProgress(formatted("{} of {}: {} at {}", study.points.size() + 1, requests.size(),
                                titleOf(request.strategy), bytesText(request.bytes)));
-        if (!study.add(request, client.measureMemory(request, options)))
+        CallOptions rest = options;
+        if (rest.timeout)
+            *rest.timeout -= std::chrono::steady_clock::now() - start;
+        if (!study.add(request, client.measureMemory(request, rest)))
             break;
     }
     showProgress({});

@@ -27,7 +27,7 @@ std::string section(std::string_view title, const Rows& rows) {
 
 std::string resultsText(const Report& report) {
     constexpr std::size_t mismatchesShown = 5;
-    Rows summary, mismatches;
+    Rows summary, errors, mismatches;
     for (const Result& result : report.results) {
         const ScalarKind kind = result.type.scalar;
         summary.push_back({result.name, formatted("{} × {}", result.type.name(), grouped(result.count)),
@@ -40,7 +40,12 @@ std::string resultsText(const Report& report) {
                                   result.tolerance && i == 0 ? "not " + toleranceText(*result.tolerance) : ""});
         }
     }
-    return section("Results", summary) + section("First mismatches", mismatches);
+    for (const Result& result : report.results)
+        if (result.largestErrors && result.largestErrors->abs > 0)
+            errors.push_back(
+                {result.name, errorsText(result) +
+                                  (result.tolerance ? " Values match " + toleranceText(*result.tolerance) + "." : "")});
+    return section("Results", summary) + section("Errors", errors) + section("First mismatches", mismatches);
 }
 
 std::string timingsText(const Report& report) {
@@ -107,7 +112,8 @@ std::string diagnosticText(const Diagnostic& diagnostic) {
     const std::string place = diagnostic.place();
     std::string text =
         formatted("{}{}: {}\n", place.empty() ? "" : place + ": ", nameOf(diagnostic.severity), diagnostic.message);
-    for (const std::string_view line : splitLines(diagnostic.detail))
+    for (const std::string_view line :
+         splitLines(diagnostic.code == Code::UndefinedMacro ? "" : std::string_view(diagnostic.detail)))
         text += formatted("    {}\n", line);
     return text;
 }

@@ -102,4 +102,12 @@ std::string ElementType::name() const {
     return nameOf(scalar) + (lanes == 1 ? "" : std::to_string(lanes));
 }
 
+const RecordType* findRecord(const std::vector<RecordType>& records, std::string_view name) {
+    const auto bare = [](std::string_view text) { return text.substr(text.starts_with("struct ") ? 7 : 0); };
+    for (const RecordType& record : records)
+        if (bare(record.name) == bare(name))
+            return &record;
+    return nullptr;
+}
+
 } // namespace clwb

@@ -32,18 +32,41 @@ std::string scalarText(ScalarKind kind, const Number& value);
 struct ElementType {
     ScalarKind scalar = ScalarKind::Float;
     unsigned lanes = 1;
+    bool isRecord = false; ///< a struct, seen as its `lanes` bytes
 
     static std::optional<ElementType> parse(std::string_view name);
     static std::vector<std::string> allNames();
 
     std::string name() const;
-    unsigned storedLanes() const { return lanes == 3 ? 4 : lanes; }
+    unsigned storedLanes() const { return lanes == 3 && !isRecord ? 4 : lanes; }
     std::size_t sizeBytes() const { return sizeOf(scalar) * storedLanes(); }
 
     /// Where the scalar with this user-visible index is stored, counted in scalars.
-    std::uint64_t storedIndex(std::uint64_t index) const { return lanes == 3 ? index + index / 3 : index; }
+    std::uint64_t storedIndex(std::uint64_t index) const { return storedLanes() != lanes ? index + index / 3 : index; }
 
     bool operator==(const ElementType&) const = default;
 };
+
+/// A member of a struct. An array counts as a vector of all its scalars, so it may have any number of lanes.
+struct RecordField {
+    std::string name; ///< "position", or "inner.x" within a nested struct
+    ElementType type;
+    std::uint64_t offsetBytes = 0;
+
+    bool operator==(const RecordField&) const = default;
+};
+
+/// A struct as the device's compiler lays it out.
+struct RecordType {
+    std::string name;
+    std::uint64_t sizeBytes = 0;
+    std::vector<RecordField> fields; ///< empty if its members could not be found
+
+    ElementType asBytes() const { return {ScalarKind::UChar, static_cast<unsigned>(sizeBytes), true}; }
+    bool operator==(const RecordType&) const = default;
+};
+
+/// "struct" before either name is optional.
+const RecordType* findRecord(const std::vector<RecordType>& records, std::string_view name);
 
 } // namespace clwb

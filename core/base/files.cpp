@@ -3,6 +3,7 @@
 #include "core/base/descriptor.h"
 #include "core/base/format.h"
 #include "core/base/limits.h"
+#include "core/base/text.h"
 #include "core/base/wording.h"
 
 #include <algorithm>
@@ -24,9 +25,9 @@ std::string readFile(const fs::path& path) {
     if (!S_ISREG(status.st_mode))
         throw std::runtime_error(S_ISDIR(status.st_mode) ? "it is a folder" : "it is not a regular file");
     const auto size = static_cast<std::size_t>(status.st_size);
-    if (size > limits::fileBytes)
-        throw std::runtime_error(
-            formatted("it has {}, and the limit is {}", bytesText(size), bytesText(limits::fileBytes)));
+    const std::size_t limit = lowered(path.extension().string()) == ".npy" ? limits::dataBytes : limits::fileBytes;
+    if (size > limit)
+        throw std::runtime_error(formatted("it has {}, and the limit is {}", bytesText(size), bytesText(limit)));
     std::string bytes(size, '\0');
     for (std::size_t done = 0; done < size;) {
         const std::size_t count = file.readSome(bytes.data() + done, size - done);

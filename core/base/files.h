@@ -8,7 +8,7 @@ namespace clwb {
 
 // Failures throw std::runtime_error, whose text is the cause alone ("Permission denied").
 
-/// A regular file's bytes, up to limits::fileBytes.
+/// A regular file's bytes, up to limits::dataBytes for a .npy file and limits::fileBytes for any other.
 std::string readFile(const std::filesystem::path& path);
 
 /// Replaces the file in one step, so that a failure leaves the old one whole. Keeps permissions and follows links.

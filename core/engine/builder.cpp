@@ -71,10 +71,9 @@ const Build& Builder::build(const ProgramText& text, const ProgressSink& progres
         build.diagnostics = parseBuildLog(build.result.log, !build.result.succeeded);
     }
     if (build.result.succeeded) {
-        build.result.kernels = build.program.signatures();
-        resolveTypedefs(build.result.kernels, m_context, m_devices.front(), text.text(), options);
+        build.result.kernels = build.program.signatures(m_devices.front());
+        resolveTypes(build.result, m_context, m_devices.front(), text, options);
     }
-
     m_recent.emplace_front(std::move(key), std::move(build));
     if (m_recent.size() > mostKept)
         m_recent.pop_back();

@@ -1,6 +1,7 @@
 #include "core/engine/engine.h"
 
 #include "core/base/format.h"
+#include "core/diagnostics/build_hints.h"
 #include "core/engine/builder.h"
 #include "core/engine/live_objects.h"
 #include "core/engine/memory_trip.h"
@@ -39,6 +40,10 @@ void append(std::vector<Diagnostic>& to, const std::vector<Diagnostic>& more) {
     to.insert(to.end(), more.begin(), more.end());
 }
 
+bool needsLayouts(const Experiment& experiment) {
+    return std::ranges::any_of(experiment.buffers, [](const BufferSpec& buffer) { return !buffer.record.empty(); });
+}
+
 Status statusOf(const Report& report) {
     if (std::ranges::any_of(report.results, &Result::mismatches))
         return Status::Mismatch;
@@ -55,6 +60,9 @@ Report reported(Work work) {
         work(report);
     } catch (const Failure& failure) {
         report.fail(failure);
+    } catch (const CompileError& error) {
+        report.status = Status::BuildFailed;
+        append(report.diagnostics, error.messages);
     } catch (const std::bad_alloc&) {
         report.fail({Status::Invalid,
                      {.code = Code::TooLarge,
@@ -112,6 +120,9 @@ public:
             if (std::ranges::count(report.diagnostics, diagnostic) == 0) // each device has its say
                 report.diagnostics.push_back(std::move(diagnostic));
         }
+        if (const Device& device = builder.devices().front(); !build.result.succeeded)
+            append(report.diagnostics,
+                   buildHints(report.diagnostics, text.text(), device.summary.name, abilitiesOf(device).extensions));
         report.status = build.result.succeeded ? Status::Built : Status::BuildFailed;
         return build.program;
     }
@@ -123,12 +134,14 @@ public:
         Setup setup{builder.context(), builder.devices(), report.queues, std::move(plan)};
         setup.schedule = makeSchedule(setup.plan, report.build->kernels, outOfOrder);
         append(report.diagnostics, setup.schedule.warnings);
+        if (job.sources.reference)
+            setup.reference.emplace(job.sources, setup.plan);
         checkLimits(setup, program, job.experiment.guard);
         return setup;
     }
 
     void execute(const Job& job, Setup& setup, const Program& program, Report& report, const ProgressSink& progress) {
-        const HostData data(setup, m_compiler, progress);
+        const HostData data(setup, job.data, m_compiler, progress);
         Execution execution(setup, data, progress);
         OutputCapture output;
         const Readings readings = execution.verdictPass(report);
@@ -137,7 +150,7 @@ public:
 
         const std::vector<Diagnostic> strayWrites = findStrayWrites(setup, data, readings);
         report.diagnostics.insert(report.diagnostics.begin(), strayWrites.begin(), strayWrites.end());
-        results = ResultStore(setup, data, readings, report, progress);
+        results = ResultStore(setup, data, readings, earlier, report, progress);
         report.status = strayWrites.empty() ? statusOf(report) : Status::KernelFault;
 
         const OutputCapture repeatedOutput;
@@ -146,6 +159,7 @@ public:
     }
 
     ResultStore results;
+    std::map<std::string, HostArray> earlier;
     LeftOutDrivers leftOut;
 
 private:
@@ -175,7 +189,9 @@ Report Engine::check(const Job& job, const ProgressSink& progress) {
         // The build comes first, so that the editor gets its marks even while a form is half filled in.
         Builder& builder = m_state->builderFor(job, report, progress);
         const Program& program = State::build(job, builder, report, progress);
-        Plan plan = makePlan(job.experiment, builder.context().alignmentBytes());
+        if (!program.isBuilt() && needsLayouts(job.experiment))
+            return;
+        Plan plan = makePlan(job.experiment, {builder.context().alignmentBytes(), report.build->records});
         for (const PlannedBuffer& buffer : plan.buffers)
             if (const auto misaligned = misalignment(plan, buffer))
                 report.diagnostics.push_back(*misaligned);
@@ -185,15 +201,23 @@ Report Engine::check(const Job& job, const ProgressSink& progress) {
 }
 
 Report Engine::run(const Job& job, const ProgressSink& progress) {
+    if (auto kept = m_state->results.keepsakes(); !kept.empty()) // a run that fails to build leaves none
+        m_state->earlier = std::move(kept);
     m_state->results = {};
     return reported([&](Report& report) {
         Builder& builder = m_state->builderFor(job, report, progress);
-        Plan plan = makePlan(job.experiment, builder.context().alignmentBytes());
-        if (plan.steps.empty())
+        Target target(builder.context().alignmentBytes());
+        std::optional<Plan> early; // so that a bad experiment is refused without waiting for the compiler
+        if (!needsLayouts(job.experiment))
+            early = makePlan(job.experiment, target);
+        if (job.experiment.steps.empty())
             refuse("/steps", "the experiment has no step, so there is nothing to run: add a launch");
         const Program& program = State::build(job, builder, report, progress);
         if (!program.isBuilt())
             return;
+        target.records = report.build->records;
+        Plan plan = early ? std::move(*early) : makePlan(job.experiment, target);
+        plan.records = target.records;
         Setup setup = State::setUp(job, builder, std::move(plan), program, report);
         m_state->execute(job, setup, program, report, progress);
     });
@@ -207,12 +231,8 @@ MemoryStudy Engine::measureMemory(const MemoryRequest& request, const ProgressSi
     return study.points.empty() ? MemoryStudy{.status = failed.status, .diagnostics = failed.diagnostics} : study;
 }
 
-Page Engine::page(std::size_t result, std::uint64_t first, std::uint64_t count) const {
-    return m_state->results.page(result, first, count);
-}
-
-std::optional<std::uint64_t> Engine::findMismatch(std::size_t result, std::uint64_t from, bool forward) const {
-    return m_state->results.findMismatch(result, from, forward);
+const ResultStore& Engine::results() const {
+    return m_state->results;
 }
 
 } // namespace clwb

@@ -11,6 +11,8 @@
 
 namespace clwb {
 
+class ResultStore;
+
 /// Experiment in, Report out. It loads the drivers into this process and runs the user's code there, so anything can
 /// happen to the process: see Client. Contexts, programs and the last run's values are kept. Use it from one thread.
 class Engine {
@@ -27,9 +29,8 @@ public:
 
     MemoryStudy measureMemory(const MemoryRequest& request, const ProgressSink& progress);
 
-    // Of the last run. `result` is an index into its results; both throw std::out_of_range for another.
-    Page page(std::size_t result, std::uint64_t first, std::uint64_t count) const;
-    std::optional<std::uint64_t> findMismatch(std::size_t result, std::uint64_t from, bool forward) const;
+    /// The last run's values.
+    const ResultStore& results() const;
 
 private:
     class State;

@@ -66,7 +66,7 @@ void Execution::createRoot(Recorder& recorder, std::size_t root) {
         putUntimed(context, m_queues[0], guardOf(root), m_data.initialArray(root).guard().data);
     }
     const std::byte* values = (buffer.upload == Via::Pinned ? m_data.host(root) : m_data.initial(root)).data;
-    if (buffer.upload != Via::Default || (!takesPointer && buffer.fill && buffer.flags.hostMayWrite()))
+    if (buffer.upload != Via::Default || (!takesPointer && m_setup.plan.isFilled(root) && buffer.flags.hostMayWrite()))
         recorder.wait(upload(recorder, {.queue = 0}, valuesOf(root), values, buffer.upload));
     else if (!takesPointer)
         putUntimed(context, m_queues[0], valuesOf(root), values);
@@ -192,7 +192,7 @@ void Execution::runSteps(Recorder& recorder, bool reportsProgress) {
     std::vector<std::optional<std::size_t>> lastCommandOf;
     for (std::size_t i = 0; i < plan.steps.size(); ++i) {
         const PlannedStep& step = plan.steps[i];
-        Command command{.label = step.spec.target, .queue = step.spec.queue, .step = i};
+        Command command{.label = step.spec.target, .queue = step.spec.queue, .step = step.authored};
         for (const std::size_t earlier : m_setup.schedule.steps[i].waits)
             if (lastCommandOf[earlier])
                 command.waits.push_back(*lastCommandOf[earlier]);
@@ -202,6 +202,7 @@ void Execution::runSteps(Recorder& recorder, bool reportsProgress) {
     // Everything is enqueued by now, on every queue.
     for (std::size_t i = firstCommand; i < recorder.size(); ++i) {
         const auto done = static_cast<double>(i - firstCommand) / static_cast<double>(recorder.size() - firstCommand);
+
         tell({stage, done > 0 ? std::optional(done) : std::nullopt});
         recorder.wait(i);
     }
@@ -223,10 +224,11 @@ void Execution::readResults(Recorder& recorder) {
     for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
         const PlannedBuffer& buffer = plan.buffers[i];
         if (m_setup.isResult(i)) {
-            HostArray& whole = m_readings.buffers[buffer.root];
+            const std::size_t root = plan.buffers[plan.holderOf(i)].root;
+            HostArray& whole = m_readings.buffers[root];
             if (!whole) {
-                whole = HostArray(buffer.type, plan.buffers[buffer.root].count);
-                readInto(buffer.root, whole);
+                whole = HostArray(plan.buffers[root].type, plan.buffers[root].count);
+                readInto(root, whole);
             }
             if (!buffer.ownsMemory() && buffer.download != Via::Default)
                 readInto(i, whole);
@@ -266,7 +268,8 @@ std::vector<Command> Execution::timingPass() {
         if (!plan.buffers[i].ownsMemory())
             continue;
         const ArrayView initial = m_data.initial(i);
-        const bool hostChanged = m_setup.schedule.writes(plan, i, true);
+        const bool hostChanged =
+            m_setup.schedule.writes(plan, i, true) || m_setup.isPinned(i); // results come back through it
         if (hostChanged)
             std::memcpy(m_data.host(i).data, initial.data, initial.sizeBytes());
         if (hostChanged || m_setup.schedule.writes(plan, i, false))

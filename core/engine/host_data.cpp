@@ -23,7 +23,49 @@ FractionDone beginStage(const ProgressSink& progress, const std::string& stage) 
     return [&progress, stage](double fraction) { progress({stage, fraction}); };
 }
 
-HostData::HostData(const Setup& setup, CCompiler& compiler, const ProgressSink& progress)
+ValueSource HostData::sourceOf(const PlannedValues& values, const PlannedBuffer& target,
+                               const std::vector<SourceFile>& files) const {
+    if (values.kind != PlannedValues::Kind::File)
+        return values
+                   ? makeValueSource(
+                         m_setup.plan, values, target, [this](std::size_t input) { return initial(input); }, m_compiler)
+                   : ValueSource();
+    const auto file = std::ranges::find(files, values.file, &SourceFile::name);
+    return fileSource(values, target, file == files.end() ? std::string_view() : file->text);
+}
+
+void HostData::fill(const std::vector<ValueSource>& fills, const ProgressSink& progress) {
+    const Plan& plan = m_setup.plan;
+    for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
+        const PlannedBuffer& buffer = plan.buffers[i];
+        if (!m_initial[i] && buffer.origin != PlannedBuffer::Origin::Field)
+            continue;
+        if (fills[i])
+            fillArray(initial(i), fills[i], beginStage(progress, "computing " + buffer.fill.what));
+        else if (plan.fieldsOf(i).empty())
+            poison(initial(i));
+        const ArrayView guard = m_initial[buffer.root].guard();
+        fillGuard(m_initial[i] ? guard : partOf(guard, buffer), buffer.name);
+    }
+}
+
+void HostData::hideExpectedPoison(const ProgressSink& progress) {
+    const Plan& plan = m_setup.plan;
+    const auto adjust = [&](std::size_t buffer, const PlannedValues& expect, const ValueSource& expected) {
+        if (!expected || plan.isFilled(buffer) || !hasShortPoison(plan.buffers[buffer].type.scalar) ||
+            readsUnfilled(expect))
+            return;
+        progress({"computing " + (expect ? expect.what : "the reference")});
+        keepPoisonUnexpected(initial(buffer), expected);
+    };
+    for (std::size_t i = 0; i < plan.steps.size(); ++i)
+        adjust(plan.steps[i].buffer, plan.steps[i].expect.values, m_stepExpectations[i]);
+    for (std::size_t i = 0; i < plan.buffers.size(); ++i)
+        adjust(plan.holderOf(i), plan.buffers[i].expect.values, m_bufferExpectations[i]);
+}
+
+HostData::HostData(const Setup& setup, const std::vector<SourceFile>& files, CCompiler& compiler,
+                   const ProgressSink& progress)
     : m_setup(setup), m_compiler(compiler) {
     const Plan& plan = setup.plan;
     const std::size_t count = plan.buffers.size();
@@ -34,43 +76,27 @@ HostData::HostData(const Setup& setup, CCompiler& compiler, const ProgressSink& 
     }
 
     progress({"compiling the fills and expectations"});
-    const auto sourceOf = [&](const PlannedValues& values, const PlannedBuffer& target) {
-        return values ? makeValueSource(
-                            plan, values, target, [this](std::size_t input) { return initial(input); }, compiler)
-                      : ValueSource();
-    };
     std::vector<ValueSource> fills;
     for (const PlannedBuffer& buffer : plan.buffers) {
-        fills.push_back(sourceOf(buffer.fill, buffer));
-        m_bufferExpectations.push_back(sourceOf(buffer.expect.values, buffer));
+        fills.push_back(sourceOf(buffer.fill, buffer, files));
+        m_bufferExpectations.push_back(sourceOf(buffer.expect.values, buffer, files));
     }
     for (const PlannedStep& step : plan.steps) {
-        m_stepExpectations.push_back(step.expect.values ? sourceOf(step.expect.values, plan.buffers[step.buffer])
+        m_stepExpectations.push_back(step.expect.values ? sourceOf(step.expect.values, plan.buffers[step.buffer], files)
                                                         : ValueSource());
         if (step.value) // compiled now, so that a fault in it is refused before any launch
-            sourceOf(step.value, plan.buffers[step.buffer]);
+            sourceOf(step.value, plan.buffers[step.buffer], files);
     }
-
-    for (std::size_t i = 0; i < count; ++i) {
-        if (!m_initial[i])
-            continue;
-        if (fills[i])
-            fillArray(m_initial[i].values(), fills[i], beginStage(progress, "computing " + plan.buffers[i].fill.what));
-        else
-            poison(m_initial[i].values());
-        fillGuard(m_initial[i].guard(), plan.buffers[i].name);
+    fill(fills, progress);
+    if (setup.reference) {
+        progress({"computing the reference"});
+        m_reference = setup.reference->run(plan, setup.schedule, m_initial);
+        std::erase_if(m_reference.buffers,
+                      [&](const auto& output) { return bool(plan.buffers[output.first].expect.values); });
+        for (const auto& [buffer, output] : m_reference.buffers)
+            m_bufferExpectations[buffer] = output.values;
     }
-    const auto adjustPoison = [&](std::size_t buffer, const PlannedValues& expect, const ValueSource& expected) {
-        const PlannedBuffer& root = plan.buffers[plan.buffers[buffer].root];
-        if (!expect || root.fill || !hasShortPoison(root.type.scalar) || readsUnfilled(expect))
-            return;
-        progress({"computing " + expect.what});
-        keepPoisonUnexpected(initial(buffer), expected);
-    };
-    for (std::size_t i = 0; i < plan.steps.size(); ++i)
-        adjustPoison(plan.steps[i].buffer, plan.steps[i].expect.values, m_stepExpectations[i]);
-    for (std::size_t i = 0; i < count; ++i)
-        adjustPoison(i, plan.buffers[i].expect.values, m_bufferExpectations[i]);
+    hideExpectedPoison(progress);
     for (std::size_t i = 0; i < count; ++i)
         m_host.push_back(!m_initial[i] || !setup.needsHostArray(i) ? m_initial[i]
                          : setup.isPinned(i)                       ? pinnedCopy(setup, m_initial[i])
@@ -79,7 +105,7 @@ HostData::HostData(const Setup& setup, CCompiler& compiler, const ProgressSink& 
 
 ArrayView HostData::regionOf(const std::vector<HostArray>& arrays, std::size_t buffer) const {
     const PlannedBuffer& planned = m_setup.plan.buffers[buffer];
-    return arrays[planned.root].values().slice(planned.firstElement, planned.count);
+    return partOf(arrays[planned.root].values(), planned);
 }
 
 ArrayView HostData::initial(std::size_t buffer) const {
@@ -91,8 +117,7 @@ ArrayView HostData::host(std::size_t buffer) const {
 }
 
 bool HostData::readsUnfilled(const PlannedValues& values) const {
-    const auto& buffers = m_setup.plan.buffers;
-    return std::ranges::any_of(values.inputs, [&](std::size_t input) { return !buffers[buffers[input].root].fill; });
+    return std::ranges::any_of(values.inputs, [&](std::size_t input) { return !m_setup.plan.isFilled(input); });
 }
 
 HostArray HostData::editedValues(const PlannedStep& edit, const ArrayView& current) const {

@@ -10,7 +10,8 @@ namespace clwb {
 class HostData {
 public:
     /// Compiles every expression and computes the fills. Throws a Failure.
-    HostData(const Setup& setup, CCompiler& compiler, const ProgressSink& progress);
+    HostData(const Setup& setup, const std::vector<SourceFile>& files, CCompiler& compiler,
+             const ProgressSink& progress);
 
     /// With the guard, for a buffer that owns memory.
     const HostArray& initialArray(std::size_t root) const { return m_initial[root]; }
@@ -22,6 +23,8 @@ public:
     /// Empty without an expectation.
     const ValueSource& expectedOfBuffer(std::size_t buffer) const { return m_bufferExpectations[buffer]; }
     const ValueSource& expectedOfStep(std::size_t step) const { return m_stepExpectations[step]; }
+    /// Empty without a reference. A buffer with an expectation of its own is not among them.
+    const Reference::Outputs& referenceOutputs() const { return m_reference; }
     bool readsUnfilled(const PlannedValues& values) const;
 
     /// A host edit's new values. In its expression the edited buffer is `current`, and others are their host arrays.
@@ -30,7 +33,13 @@ public:
 private:
     ArrayView regionOf(const std::vector<HostArray>& arrays, std::size_t buffer) const;
 
+    ValueSource sourceOf(const PlannedValues& values, const PlannedBuffer& target,
+                         const std::vector<SourceFile>& files) const;
+    void fill(const std::vector<ValueSource>& fills, const ProgressSink& progress);
+    void hideExpectedPoison(const ProgressSink& progress);
+
     const Setup& m_setup;
+    Reference::Outputs m_reference;
     CCompiler& m_compiler;
     std::vector<HostArray> m_initial;
     std::vector<HostArray> m_host;

@@ -15,7 +15,8 @@ LiveObjects describeObjects(const Setup& setup, const Execution& execution, cons
         names.emplace(device(), twins == 0 ? name : formatted("{} #{}", name, twins + 1));
     }
     for (const Memory& memory : execution.memories())
-        names.emplace(memory.handle(), memory.name); // an alias keeps the first name
+        if (memory.handle())
+            names.emplace(memory.handle(), memory.name); // an alias keeps the first name
     const HandleNamer nameOfHandle = [&](const void* handle) {
         return names.contains(handle) ? names.at(handle) : formatted("{}", handle);
     };
@@ -30,8 +31,10 @@ LiveObjects describeObjects(const Setup& setup, const Execution& execution, cons
     for (const Queue& queue : execution.queues())
         objects.queues.push_back(object(formatted("queue {}", objects.queues.size()),
                                         std::bind_front(clGetCommandQueueInfo, queue.handle()()), queueQueries()));
-    for (const Memory& memory : execution.memories()) {
-        const std::size_t index = objects.buffers.size();
+    for (std::size_t index = 0; index < setup.plan.buffers.size(); ++index) {
+        const Memory& memory = execution.memories()[index];
+        if (!memory.handle()) // a field
+            continue;
         objects.buffers.push_back(
             object(memory.name, std::bind_front(clGetMemObjectInfo, memory.handle()), memoryQueries()));
         objects.buffers.back().guardBytes = memory.sizeBytes - setup.plan.buffers[index].sizeBytes();
@@ -40,8 +43,7 @@ LiveObjects describeObjects(const Setup& setup, const Execution& execution, cons
         const cl_kernel kernel = setup.launches[i].kernel();
         const StepSpec& step = setup.plan.steps[i].spec;
         const std::size_t device = setup.queues[step.queue].device;
-        const std::string name =
-            setup.devices.size() == 1 ? step.target : formatted("{} on device {}", step.target, device);
+        const std::string name = setup.devices.size() == 1 ? step.target : formatted("{} ({})", step.target, device);
         if (!kernel || std::ranges::count(objects.kernels, name, &LiveObject::name) > 0)
             continue;
         LiveObject& described =

@@ -50,6 +50,8 @@ public:
         point.kernelNs = launch();
         point.outNs = timed([&] { getOut(region, borrowed, point); });
         point.tripNs = point.inNs + point.kernelNs + point.outNs;
+        point.driverNs += point.inNs + point.outNs;
+        point.firstKernelNs = point.kernelNs;
         if (!forEachValue(
                 borrowed.data ? borrowed.data : m_output,
                 [number](std::uint32_t value, std::uint32_t pattern) { return value == pattern + 1000 * number + 1; }))
@@ -90,8 +92,7 @@ private:
     void throughMap(const Region& region, MapMode mode, MemoryPoint& point) const {
         Mapping mapping{region};
         m_queue.map(mapping, mode).wait(region.memory.name);
-        point.hostCopyNs +=
-            timed([&] { mode == MapMode::Read ? mapping.copyTo(m_output) : mapping.copyFrom(m_input); });
+        point.driverNs -= timed([&] { mode == MapMode::Read ? mapping.copyTo(m_output) : mapping.copyFrom(m_input); });
         m_queue.unmap(mapping).wait(region.memory.name);
     }
 
@@ -151,6 +152,9 @@ MemoryStudy measureTrips(Builder& builder, const MemoryRequest& request, const P
     std::ranges::sort(samples, {}, &MemoryPoint::tripNs);
     point = samples[samples.size() / 2];
     point.samples = samples.size();
+    for (const auto time :
+         {&MemoryPoint::driverNs, &MemoryPoint::firstKernelNs, &MemoryPoint::residentKernelNs, &MemoryPoint::memcpyNs})
+        point.*time = std::ranges::min(samples, {}, time).*time;
     point.writeNs = std::ranges::min(samples, {}, &MemoryPoint::writeNs).writeNs;
     point.readNs = std::ranges::min(samples, {}, &MemoryPoint::readNs).readNs;
     if (isWrong) {

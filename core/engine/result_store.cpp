@@ -2,8 +2,11 @@
 
 #include "core/base/format.h"
 #include "core/base/wording.h"
+#include "core/host/markers.h"
+#include "core/host/thinning.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace clwb {
 namespace {
@@ -15,24 +18,31 @@ struct Subject {
     std::string name;
     std::string pointer;
     std::size_t buffer = 0;
+    std::size_t holder = 0;
     ArrayView got;
     const Expectation& expectation;
     const ValueSource& expected;
     bool undefined = false;
+    bool isOfReference = false;
 };
 
 std::vector<Subject> subjectsOf(const Setup& setup, const HostData& data, const Readings& readings) {
     const Plan& plan = setup.plan;
     std::vector<Subject> subjects;
-    for (std::size_t i = 0; i < plan.buffers.size(); ++i)
-        if (const PlannedBuffer& buffer = plan.buffers[i]; setup.isResult(i))
-            subjects.push_back({buffer.name, buffer.pointer, i,
-                                readings.buffers[buffer.root].values().slice(buffer.firstElement, buffer.count),
-                                buffer.expect, data.expectedOfBuffer(i), setup.schedule.undefinedAtEnd[i]});
+    for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
+        const PlannedBuffer &buffer = plan.buffers[i], &holder = plan.buffers[plan.holderOf(i)];
+        if (setup.isResult(i) && (buffer.expect.values || plan.fieldsOf(buffer.root).empty() ||
+                                  buffer.origin == PlannedBuffer::Origin::Field))
+            subjects.push_back({buffer.name, buffer.pointer, i, plan.holderOf(i),
+                                partOf(readings.buffers[holder.root].values(), holder), buffer.expect,
+                                data.expectedOfBuffer(i), setup.schedule.undefinedAtEnd[plan.holderOf(i)],
+                                data.referenceOutputs().buffers.contains(i)});
+    }
     for (std::size_t i = 0; i < plan.steps.size(); ++i)
         if (const PlannedStep& step = plan.steps[i]; readings.snapshots[i])
-            subjects.push_back({step.spec.as, step.pointer, step.buffer, readings.snapshots[i].values(), step.expect,
-                                data.expectedOfStep(i), setup.schedule.steps[i].undefined && step.via != Via::Host});
+            subjects.push_back({step.spec.as, step.pointer, step.buffer, step.buffer, readings.snapshots[i].values(),
+                                step.expect, data.expectedOfStep(i),
+                                setup.schedule.steps[i].undefined && step.via != Via::Host});
     return subjects;
 }
 
@@ -50,7 +60,11 @@ std::vector<std::size_t> inputsOf(const Setup& setup, const Subject& subject) {
                     inputs.push_back(*argument.buffer);
         }
     }
-    std::erase_if(inputs, [&](std::size_t input) { return !plan.buffers[plan.buffers[input].root].fill; });
+    std::erase_if(inputs,
+                  [&](std::size_t input) { return !plan.isFilled(input) || plan.buffers[input].type.isRecord; });
+    if (subject.isOfReference) // rows of another length would not line up with the result's
+        std::erase_if(inputs,
+                      [&](std::size_t input) { return plan.buffers[input].scalars() != subject.got.scalars(); });
     inputs.resize(std::min(inputs.size(), mostInputsShown));
     return inputs;
 }
@@ -69,10 +83,30 @@ Diagnostic unwrittenOutput(const Result& result, const std::string& pointer) {
             pointer};
 }
 
+std::uint64_t countChanges(const ArrayView& before, const ArrayView& now) {
+    const std::size_t size = sizeOf(now.type.scalar);
+    std::vector<std::byte> packed(now.scalars() * size);
+    now.gather(0, now.scalars(), packed.data());
+    return findChanges(before, {before.type, before.count, packed.data()}).elements;
+}
+
+/// Values that the reference left as they were agree with a kernel that does nothing either.
+void warnOfIdleReference(const HostData& data, const std::vector<Result>& results, Report& report) {
+    for (const Result& result : results)
+        if (result.referenceNs && result.compared == 0 && !data.referenceOutputs().buffers.empty())
+            report.diagnostics.push_back(
+                {data.referenceOutputs().changedAnything ? Severity::Note : Severity::Warning,
+                 data.referenceOutputs().changedAnything ? Code::UnwrittenOutput : Code::UnfilledInput,
+                 formatted(
+                     "the reference wrote nothing to {0}, so it was not compared. If it adds to {0}, give {0} a fill",
+                     result.name),
+                 "/reference"});
+}
+
 } // namespace
 
-ResultStore::ResultStore(const Setup& setup, const HostData& data, const Readings& readings, Report& report,
-                         const ProgressSink& progress)
+ResultStore::ResultStore(const Setup& setup, const HostData& data, const Readings& readings,
+                         const std::map<std::string, HostArray>& earlier, Report& report, const ProgressSink& progress)
     : m_arrays(readings.buffers) {
     const Plan& plan = setup.plan;
     m_arrays.insert(m_arrays.end(), readings.snapshots.begin(), readings.snapshots.end());
@@ -84,13 +118,24 @@ ResultStore::ResultStore(const Setup& setup, const HostData& data, const Reading
         const PlannedValues& values = subject.expectation.values;
         const FractionDone fraction =
             beginStage(progress, values ? "computing " + values.what : "summing " + subject.name);
-        const Comparison::Rules rules{subject.expectation.tolerance,
-                                      !plan.buffers[plan.buffers[subject.buffer].root].fill,
-                                      data.readsUnfilled(values)};
-        Entry entry{Comparison(subject.got, subject.undefined ? ValueSource() : subject.expected, rules)};
+        const std::vector<std::uint64_t>& shape = plan.buffers[subject.buffer].shape;
+        const Comparison::Rules rules{
+            subject.expectation.tolerance, !plan.isFilled(subject.holder), data.readsUnfilled(values),
+            subject.isOfReference ? data.referenceOutputs().buffers.at(subject.buffer).leftAlone : nullptr,
+            shape.empty() ? 0 : shape[1]};
+        Entry entry{subject.name, Comparison(subject.got, subject.undefined ? ValueSource() : subject.expected, rules)};
         Result& result = results.emplace_back(entry.comparison.summarize(fraction));
         result.name = subject.name;
         result.undefined = subject.undefined;
+        result.shape = shape;
+        if (subject.isOfReference && result.referenceNs)
+            result.referenceNs = data.referenceOutputs().durationNs;
+        if (const auto old = earlier.find(subject.name); old != earlier.end() &&
+                                                         old->second.values().type.scalar == result.type.scalar &&
+                                                         old->second.values().count == result.scalars()) {
+            entry.earlier = old->second;
+            result.changed = countChanges(entry.earlier.values(), subject.got);
+        }
         for (const std::size_t input : inputsOf(setup, subject)) {
             result.inputs.push_back({plan.buffers[input].name, plan.buffers[input].type});
             entry.inputs.push_back(data.initial(input));
@@ -106,6 +151,7 @@ ResultStore::ResultStore(const Setup& setup, const HostData& data, const Reading
                            values.what),
                  values.pointer});
     }
+    warnOfIdleReference(data, results, report);
     report.results = std::move(results);
 }
 
@@ -116,11 +162,41 @@ Page ResultStore::page(std::size_t result, std::uint64_t first, std::uint64_t co
         for (const ArrayView& input : entry.inputs)
             page.rows[k].inputs.push_back(first + k < input.scalars() ? std::optional(input.at(first + k))
                                                                       : std::nullopt);
+    const ArrayView &now = entry.comparison.values(), before = entry.earlier.values();
+    for (std::size_t k = 0; entry.earlier && k < page.rows.size(); ++k)
+        if (std::memcmp(before.scalarAt(first + k), now.scalarAt(first + k), sizeOf(now.type.scalar)) != 0)
+            page.rows[k].before = before.at(first + k);
     return page;
 }
 
 std::optional<std::uint64_t> ResultStore::findMismatch(std::size_t result, std::uint64_t from, bool forward) const {
     return m_entries.at(result).comparison.findMismatch(from, forward);
+}
+
+Overview ResultStore::overview(const OverviewRequest& request) const {
+    return overviewOf(m_entries.at(request.result).comparison, request);
+}
+
+std::string ResultStore::bytes(std::size_t result, std::uint64_t first, std::uint64_t count) const {
+    const ArrayView& values = m_entries.at(result).comparison.values();
+    count = std::min(count, values.scalars() - std::min(first, values.scalars()));
+    std::string packed(count * sizeOf(values.type.scalar), '\0');
+    values.gather(first, count, reinterpret_cast<std::byte*>(packed.data()));
+    return packed;
+}
+
+std::map<std::string, HostArray> ResultStore::keepsakes() const {
+    std::uint64_t room = std::uint64_t{32} << 20;
+    std::map<std::string, HostArray> kept;
+    for (const Entry& entry : m_entries) {
+        const ArrayView& values = entry.comparison.values();
+        if (values.sizeBytes() > room)
+            continue;
+        room -= values.sizeBytes();
+        kept[entry.name] = HostArray({values.type.scalar}, values.scalars());
+        values.gather(0, values.scalars(), kept[entry.name].values().data);
+    }
+    return kept;
 }
 
 } // namespace clwb

@@ -164,8 +164,11 @@ void checkHostMemory(const Setup& setup) {
 
 bool Setup::isResult(std::size_t buffer) const {
     const PlannedBuffer& own = plan.buffers[buffer];
-    if (own.expect.values || own.download != Via::Default || own.origin == PlannedBuffer::Origin::Clone ||
-        own.origin == PlannedBuffer::Origin::Alias)
+    if (own.origin == PlannedBuffer::Origin::Field && isResult(own.root))
+        return true;
+    buffer = plan.holderOf(buffer);
+    if (own.expect.values || (reference && reference->writes(plan, own)) || own.download != Via::Default ||
+        own.origin == PlannedBuffer::Origin::Clone || own.origin == PlannedBuffer::Origin::Alias)
         return true;
     for (const ScheduledStep& step : schedule.steps)
         for (const Access& access : step.accesses)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/experiment/schedule.h"
+#include "core/host/reference.h"
 #include "core/opencl/program.h"
 #include "core/opencl/queue.h"
 
@@ -21,6 +22,7 @@ struct Setup {
     Schedule schedule;
     std::vector<Launch> launches;             ///< for each step; empty for the other kinds
     std::vector<std::uint64_t> guardElements; ///< for each buffer
+    std::optional<Reference> reference;
 
     /// Whether a buffer is one of the report's results.
     bool isResult(std::size_t buffer) const;

@@ -36,7 +36,10 @@ std::vector<KernelTiming> timeKernels(Execution& execution, const std::vector<Co
     for (const Command& command : verdictPass) {
         if (command.kind != CommandKind::Launch)
             continue;
-        timings.push_back({.name = command.label, .step = *command.step, .clock = command.clock});
+        if (const auto known = std::ranges::find(timings, *command.step, &KernelTiming::step); known != timings.end())
+            ++known->launches;
+        else
+            timings.push_back({.name = command.label, .step = *command.step, .clock = command.clock});
         launchesNs += command.durationNs().value_or(0);
     }
     const std::size_t passes = timings.empty() ? 0 : samples.value_or(launchesNs > slowPassNs ? 0 : usualSamples);

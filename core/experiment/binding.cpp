@@ -17,8 +17,10 @@ public:
           m_pointer(pointerTo(launch.pointer + "/args", parameter.name)),
           m_what(formatted("{}'s parameter {}", launch.spec.target, parameter.name)) {
         const Argument* given = findNamed(launch.spec.args, parameter.name);
-        m_isGiven = given != nullptr;
-        m_argument = given ? *given : Argument{.text = parameter.name};
+        m_isGiven = given != nullptr || launch.names.contains(parameter.name);
+        m_argument = given ? *given
+                           : Argument{.text = launch.names.contains(parameter.name) ? launch.names.at(parameter.name)
+                                                                                    : parameter.name};
         m_argument.text = trimmed(m_argument.text);
     }
 
@@ -50,8 +52,10 @@ private:
     }
 
     std::vector<std::byte> value() const {
+        if (const RecordType* record = m_parameter.type ? nullptr : findRecord(m_plan.records, m_parameter.typeName))
+            return recordValue(*record);
         if (!m_parameter.type)
-            mismatch("which cannot be passed by value: pass its fields as separate parameters");
+            mismatch("whose size the device's compiler did not tell: pass its fields as separate parameters");
         const ElementType type = *m_parameter.type;
         if (!m_isGiven && !m_plan.scope.values.contains(m_parameter.name))
             mismatch(formatted("and has no value: give it one in the launch's arguments, or add a param {}",
@@ -60,17 +64,39 @@ private:
             mismatch(formatted("and {} is a buffer: give it a value", m_argument.text));
         const std::vector<Expr> lanes =
             m_argument.kind == Kind::Expression ? std::vector(type.lanes, m_argument.text) : m_argument.lanes;
-        // A typedef of a 3-vector cannot be told from one of a 4-vector.
-        const bool mayHaveThree = type.lanes == 4 && m_parameter.typeName != type.name();
-        if (lanes.size() != type.lanes && !(mayHaveThree && lanes.size() == 3))
+        if (lanes.size() != type.lanes)
             mismatch(type.lanes == 1 ? "so give it one number"
                                      : formatted("so give it a list of {} numbers", type.lanes));
         std::vector<std::byte> bytes(type.sizeBytes());
-        for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
-            const Number number = m_plan.scope.number(lanes[lane], m_pointer, m_what);
-            if (const auto why = whyNotRepresentable(type.scalar, number))
+        store(lanes, type.scalar, bytes.data());
+        return bytes;
+    }
+
+    void store(const std::vector<Expr>& lanes, ScalarKind kind, std::byte* to) const {
+        for (const Expr& lane : lanes) {
+            const Number number = m_plan.scope.number(lane, m_pointer, m_what);
+            if (const auto why = whyNotRepresentable(kind, number))
                 mismatch(formatted("and {}: change the value or the parameter's type", *why));
-            storeScalar(type.scalar, number, bytes.data() + lane * sizeOf(type.scalar));
+            storeScalar(kind, number, to);
+            to += sizeOf(kind);
+        }
+    }
+
+    std::vector<std::byte> recordValue(const RecordType& record) const {
+        std::vector<std::string> names;
+        std::ranges::transform(record.fields, std::back_inserter(names), &RecordField::name);
+        if (m_argument.kind != Kind::Fields)
+            mismatch("so give it a value for each field: " + joined(names));
+        for (const auto& given : m_argument.fields)
+            if (std::ranges::count(names, given.first) == 0)
+                mismatch(formatted("which has no field {}: {}", inQuotes(given.first), choiceHint(given.first, names)));
+        std::vector<std::byte> bytes(record.sizeBytes);
+        for (const RecordField& field : record.fields) {
+            const std::vector<Expr>* lanes = findNamed(m_argument.fields, field.name);
+            if (!lanes || (lanes->size() != 1 && lanes->size() != field.type.lanes))
+                mismatch(formatted("so give its field {} {}", field.name, counted(field.type.lanes, "number")));
+            store(lanes->size() == 1 ? std::vector(field.type.lanes, lanes->front()) : *lanes, field.type.scalar,
+                  bytes.data() + field.offsetBytes);
         }
         return bytes;
     }
@@ -107,17 +133,24 @@ private:
         if (!index)
             mismatch(formatted("and {} is not a buffer: {}", inQuotes(m_argument.text),
                                choiceHint(m_argument.text, m_plan.bufferNames())));
-        const PlannedBuffer& buffer = m_plan.buffers[*index];
+        const PlannedBuffer& buffer = m_plan.buffers[m_plan.requireBuffer(m_argument.text, m_pointer)];
         if (*index >= m_launch.knownBuffers)
             mismatch(formatted("and {} is made only by a later step: move that step up", buffer.name));
         if (buffer.image.has_value() != wantsImage)
             mismatch(formatted("and {} is {}: change either", buffer.name, wantsImage ? "a buffer" : "an image"));
         if (wantsImage)
             checkImage(buffer);
-        else if (m_parameter.type && m_parameter.type->scalar != buffer.type.scalar && !buffer.reinterpret)
+        else if (!agrees(buffer) && !buffer.reinterpret)
             mismatch(formatted("and {} holds {}: make the types agree, or set reinterpret to pass the bits as they are",
-                               buffer.name, buffer.type.name()));
+                               buffer.name, buffer.type.isRecord ? buffer.record : buffer.type.name()));
         return *index;
+    }
+
+    bool agrees(const PlannedBuffer& buffer) const {
+        if (m_parameter.type)
+            return m_parameter.type->scalar == buffer.type.scalar && !buffer.type.isRecord;
+        const RecordType* record = findRecord(m_plan.records, m_parameter.typeName); // any buffer will do for void*
+        return !record || record == findRecord(m_plan.records, buffer.record);
     }
 
     void checkImage(const PlannedBuffer& image) const {

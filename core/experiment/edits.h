@@ -2,6 +2,8 @@
 
 #include "core/experiment/experiment.h"
 
+#include <map>
+
 namespace clwb {
 
 // Changes that touch several places of an experiment at once. `kernels` are the source's signatures, which tell what
@@ -21,6 +23,12 @@ void removeBuffer(Experiment& experiment, const std::string& name);
 
 /// Its steps move to the first queue.
 void removeQueue(Experiment& experiment, std::size_t index);
+/// The step with each of these names replaced, all at once.
+StepSpec withNames(StepSpec step, const std::map<std::string, std::string>& names);
+/// Every fill and expectation.
+std::vector<Values*> valuesIn(Experiment& experiment);
+/// The expectation of a result: a buffer's, a field's or a step's. Null if nothing has that name.
+Values* expectationOf(Experiment& experiment, const std::string& result);
 /// Replaces a name in every expression, and wherever it names a buffer.
 void replaceEverywhere(Experiment& experiment, const std::string& name, const std::string& text);
 /// Renames a buffer, a param or a define wherever the experiment uses it.

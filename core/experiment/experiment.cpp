@@ -21,11 +21,30 @@ std::vector<std::string> keysOf(StepKind kind) {
         return {"as", "expect", "tolerance", "queue", "id", "after"};
     case StepKind::Alias:
         return {"as", "expect", "tolerance", "id"};
+    case StepKind::Repeat:
+        return {"counter", "swap", "steps"};
     case StepKind::Upload:
     case StepKind::Download:
         break;
     }
     return {"via", "queue", "id", "after"};
+}
+
+std::size_t endOfStep(const std::vector<StepSpec>& steps, std::size_t index) {
+    std::size_t end = index + 1;
+    while (end < steps.size() && steps[end].depth > steps[index].depth)
+        ++end;
+    return end;
+}
+
+std::string pointerOfStep(const std::vector<StepSpec>& steps, std::size_t index) {
+    std::size_t position = 0;
+    for (std::size_t earlier = index; earlier-- > 0;) {
+        if (steps[earlier].depth < steps[index].depth)
+            return pointerTo(pointerOfStep(steps, earlier) + "/steps", position);
+        position += steps[earlier].depth == steps[index].depth ? 1 : 0;
+    }
+    return pointerTo("/steps", position);
 }
 
 bool hasKey(StepKind kind, std::string_view key) {

@@ -31,7 +31,7 @@ auto findNamed(List& list, std::string_view name) -> decltype(&list.front().seco
 
 /// A fill or an expectation.
 struct Values {
-    enum class Kind { None, Expression, List, Random };
+    enum class Kind { None, Expression, List, File, Random };
 
     Kind kind = Kind::None;
     Expr expression;
@@ -39,6 +39,7 @@ struct Values {
     Expr low;
     Expr high;
     std::optional<std::uint64_t> seed;
+    std::string file;
 
     static Values of(Expr expression) { return {.kind = Kind::Expression, .expression = std::move(expression)}; }
     bool operator==(const Values&) const = default;
@@ -58,6 +59,14 @@ struct ImageSpec {
     bool operator==(const ImageSpec&) const = default;
 };
 
+struct FieldSpec {
+    Values fill;
+    Values expect;
+    Tolerance tolerance;
+
+    bool operator==(const FieldSpec&) const = default;
+};
+
 struct BufferSpec {
     std::string name;
     std::optional<ElementType> type;
@@ -72,29 +81,33 @@ struct BufferSpec {
     Values expect;
     Tolerance tolerance;
     bool reinterpret = false;
+    std::vector<Expr> shape; ///< rows and columns
+    std::string record;      ///< a struct's name, in place of a type
+    Named<FieldSpec> fields;
 
     bool operator==(const BufferSpec&) const = default;
 };
 
 struct Argument {
-    enum class Kind { Expression, Vector, LocalBytes, Sampler, Null };
+    enum class Kind { Expression, Vector, LocalBytes, Sampler, Null, Fields };
 
     Kind kind = Kind::Expression;
     Expr text; ///< a buffer's name, a scalar, or the local size
     std::vector<Expr> lanes;
     SamplerSpec sampler;
+    Named<std::vector<Expr>> fields; ///< of a struct
 
     bool operator==(const Argument&) const = default;
 };
 
-enum class StepKind { Launch, HostEdit, Snapshot, Copy, Clone, Alias, Upload, Download };
+enum class StepKind { Launch, HostEdit, Snapshot, Copy, Clone, Alias, Upload, Download, Repeat };
 constexpr auto namesOf(StepKind) {
-    return std::array{"launch", "host_edit", "snapshot", "copy", "clone", "alias", "upload", "download"};
+    return std::array{"launch", "host_edit", "snapshot", "copy", "clone", "alias", "upload", "download", "repeat"};
 }
 
 struct StepSpec {
     StepKind kind = StepKind::Launch;
-    std::string target; ///< the kernel, or the buffer acted on
+    std::string target; ///< the kernel, the buffer acted on, or a loop's passes
     std::string id;
     std::size_t queue = 0;
     std::optional<std::vector<std::string>> after;
@@ -113,8 +126,17 @@ struct StepSpec {
     Values expect;
     Tolerance tolerance;
 
+    std::string counter;
+    std::vector<std::string> swap;
+    std::size_t depth = 0; ///< how many loops it is in; a loop's body is the deeper steps that follow it
+
     bool operator==(const StepSpec&) const = default;
 };
+
+/// The index just past a step and, if it is a loop, its body.
+std::size_t endOfStep(const std::vector<StepSpec>& steps, std::size_t index);
+/// "/steps/0/steps/1"
+std::string pointerOfStep(const std::vector<StepSpec>& steps, std::size_t index);
 
 /// The keys that a kind of step may have, besides the one that names it.
 std::vector<std::string> keysOf(StepKind kind);
@@ -149,6 +171,7 @@ struct Experiment {
     bool guard = true;
     std::vector<BufferSpec> buffers;
     std::vector<StepSpec> steps;
+    std::string reference;
 
     const BufferSpec* findBuffer(std::string_view name) const;
     /// Changes a param or a define; throws a Failure if there is none of that name.

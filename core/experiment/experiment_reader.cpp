@@ -152,7 +152,11 @@ Values readValues(const Field& field) {
         return {.kind = Values::Kind::List, .list = field.exprs()};
     if (!field.json().is_object())
         return Values::of(field.expr());
-    field.allowKeys({"random", "seed"});
+    field.allowKeys({"random", "seed", "file"});
+    if (const auto file = field.find("file")) {
+        field.allowKeys({"file"});
+        return {.kind = Values::Kind::File, .file = file->text()};
+    }
     std::vector<Expr> range;
     field.read("random", range, &Field::exprs);
     if (range.size() != 2)
@@ -181,9 +185,28 @@ ImageSpec readImage(const Field& field) {
     return image;
 }
 
+template <class Read>
+auto namedReader(Read reader) {
+    return [reader](const Field& field) {
+        Named<std::invoke_result_t<Read, Field>> values;
+        for (const auto& [name, member] : field.members())
+            values.emplace_back(name, std::invoke(reader, member));
+        return values;
+    };
+}
+
+FieldSpec readMember(const Field& field) {
+    field.allowKeys({"fill", "expect", "tolerance"});
+    FieldSpec member;
+    field.read("fill", member.fill, readValues);
+    field.read("expect", member.expect, readValues);
+    field.read("tolerance", member.tolerance, readTolerance);
+    return member;
+}
+
 BufferSpec readBuffer(const Field& field) {
     field.allowKeys({"name", "type", "count", "image", "parent", "first_element", "flags", "fill", "upload", "download",
-                     "expect", "tolerance", "reinterpret"});
+                     "expect", "tolerance", "reinterpret", "shape", "struct", "fields"});
     BufferSpec buffer;
     field.read("name", buffer.name, &Field::text);
     field.read("type", buffer.type, readType);
@@ -199,6 +222,9 @@ BufferSpec readBuffer(const Field& field) {
     field.read("expect", buffer.expect, readValues);
     field.read("tolerance", buffer.tolerance, readTolerance);
     field.read("reinterpret", buffer.reinterpret, &Field::boolean);
+    field.read("shape", buffer.shape, &Field::exprs);
+    field.read("struct", buffer.record, &Field::text);
+    field.read("fields", buffer.fields, namedReader(readMember));
     return buffer;
 }
 
@@ -218,22 +244,14 @@ Argument readArgument(const Field& field) {
         return {.kind = Argument::Kind::Vector, .lanes = field.exprs()};
     if (!field.json().is_object())
         return {.text = field.expr()};
-    field.allowKeys({"local_bytes", "sampler"});
+    field.allowKeys({"local_bytes", "sampler", "fields"});
     if (field.json().size() != 1)
-        refuse(field.pointer(), "an argument that is an object has one key, 'local_bytes' or 'sampler'");
+        refuse(field.pointer(), "an argument that is an object has one key, 'local_bytes', 'sampler' or 'fields'");
+    if (const auto fields = field.find("fields"))
+        return {.kind = Argument::Kind::Fields, .fields = namedReader(&Field::exprs)(*fields)};
     if (const auto bytes = field.find("local_bytes"))
         return {.kind = Argument::Kind::LocalBytes, .text = bytes->expr()};
     return {.kind = Argument::Kind::Sampler, .sampler = readSampler(*field.find("sampler"))};
-}
-
-template <class Read>
-auto namedReader(Read reader) {
-    return [reader](const Field& field) {
-        Named<std::invoke_result_t<Read, Field>> values;
-        for (const auto& [name, member] : field.members())
-            values.emplace_back(name, std::invoke(reader, member));
-        return values;
-    };
 }
 
 StepKind kindOfStep(const Field& field) {
@@ -253,7 +271,9 @@ StepSpec readStep(const Field& field) {
     std::vector<std::string> keys = keysOf(step.kind);
     keys.push_back(nameOf(step.kind));
     field.allowKeys(keys);
-    field.read(nameOf(step.kind), step.target, &Field::text);
+    field.read(nameOf(step.kind), step.target, step.kind == StepKind::Repeat ? &Field::expr : &Field::text);
+    field.read("counter", step.counter, &Field::text);
+    field.read("swap", step.swap, &Field::texts);
     field.read("id", step.id, &Field::expr);
     field.read("queue", step.queue, &Field::natural);
     field.read("after", step.after, &Field::exprs);
@@ -270,6 +290,18 @@ StepSpec readStep(const Field& field) {
     field.read("expect", step.expect, readValues);
     field.read("tolerance", step.tolerance, readTolerance);
     return step;
+}
+
+void readSteps(const Field& list, std::size_t depth, std::vector<StepSpec>& steps) {
+    for (const Field& field : list.items([](Field item) { return item; }, limits::steps)) {
+        if (steps.size() == limits::steps || depth > limits::loopDepth)
+            refuse(Code::TooLarge, field.pointer(),
+                   formatted("an experiment is limited to {} steps, in loops {} deep", grouped(limits::steps),
+                             limits::loopDepth));
+        steps.emplace_back(readStep(field)).depth = depth;
+        if (const auto body = field.find("steps"))
+            readSteps(*body, depth + 1, steps);
+    }
 }
 
 QueueSpec readQueue(const Field& field) {
@@ -299,7 +331,7 @@ Experiment readExperiment(const Json& json) {
     const Field root(json, "");
     checkFormat(root); // first, since a newer file's keys are not misspellings
     root.allowKeys({"$schema", "format", "title", "description", "source", "options", "include_dirs", "params",
-                    "defines", "queues", "context_type", "guard", "buffers", "steps"});
+                    "defines", "queues", "context_type", "guard", "buffers", "steps", "reference"});
     if (!root.find("format"))
         refuse("/format", R"(the file does not say that it is an experiment: add "format": 1)");
     Experiment experiment;
@@ -315,7 +347,9 @@ Experiment readExperiment(const Json& json) {
     root.read("context_type", experiment.contextType, &Field::choice<ContextType>);
     root.read("guard", experiment.guard, &Field::boolean);
     root.read("buffers", experiment.buffers, [](const Field& list) { return list.items(readBuffer, limits::buffers); });
-    root.read("steps", experiment.steps, [](const Field& list) { return list.items(readStep, limits::steps); });
+    if (const auto steps = root.find("steps"))
+        readSteps(*steps, 0, experiment.steps);
+    root.read("reference", experiment.reference, &Field::text);
     if (experiment.queues.empty())
         refuse("/queues", "queues is empty: list one queue or more, or leave the key out");
     return experiment;

@@ -49,6 +49,9 @@ void putValues(Json& object, const char* key, const Values& values) {
     case Values::Kind::List:
         object[key] = writeExprs(values.list);
         break;
+    case Values::Kind::File:
+        object[key]["file"] = values.file;
+        break;
     case Values::Kind::Random:
         object[key]["random"] = writeExprs({values.low, values.high});
         if (values.seed)
@@ -72,7 +75,9 @@ Json writeBuffer(const BufferSpec& buffer) {
     put(json, "first_element", writeExpr(buffer.firstElement));
     if (buffer.type)
         json["type"] = buffer.type->name();
+    put(json, "struct", buffer.record);
     put(json, "count", writeExpr(buffer.count));
+    put(json, "shape", writeExprs(buffer.shape));
     if (const auto& image = buffer.image)
         json["image"] = {{"width", writeExpr(image->width)},
                          {"height", writeExpr(image->height)},
@@ -83,6 +88,12 @@ Json writeBuffer(const BufferSpec& buffer) {
     put(json, "upload", nameOf(buffer.upload));
     put(json, "download", nameOf(buffer.download));
     putExpectation(json, buffer.expect, buffer.tolerance);
+    put(json, "fields", writeNamed(buffer.fields, [](const FieldSpec& field) {
+            Json member = Json::object();
+            putValues(member, "fill", field.fill);
+            putExpectation(member, field.expect, field.tolerance);
+            return member;
+        }));
     if (buffer.reinterpret)
         json["reinterpret"] = true;
     return json;
@@ -101,6 +112,10 @@ Json writeArgument(const Argument& argument) {
                  {{"normalized", argument.sampler.normalized},
                   {"addressing", nameOf(argument.sampler.addressing)},
                   {"filter", nameOf(argument.sampler.filter)}}}};
+    case Argument::Kind::Fields:
+        return {{"fields", writeNamed(argument.fields, [](const std::vector<Expr>& lanes) {
+                     return lanes.size() == 1 ? writeExpr(lanes[0]) : writeExprs(lanes);
+                 })}};
     case Argument::Kind::Null:
         break;
     }
@@ -108,7 +123,9 @@ Json writeArgument(const Argument& argument) {
 }
 
 Json writeStep(const StepSpec& step) {
-    Json json{{nameOf(step.kind), step.target}};
+    Json json{{nameOf(step.kind), step.kind == StepKind::Repeat ? writeExpr(step.target) : Json(step.target)}};
+    put(json, "counter", step.counter);
+    put(json, "swap", step.swap);
     put(json, "id", step.id);
     put(json, "global", writeExprs(step.global));
     put(json, "local", writeExprs(step.local));
@@ -126,6 +143,16 @@ Json writeStep(const StepSpec& step) {
     if (step.after)
         json["after"] = *step.after;
     return json;
+}
+
+Json writeSteps(const std::vector<StepSpec>& steps, std::size_t from, std::size_t to) {
+    Json list = Json::array();
+    for (std::size_t i = from; i < to; i = endOfStep(steps, i)) {
+        list.push_back(writeStep(steps[i]));
+        if (steps[i].kind == StepKind::Repeat)
+            list.back()["steps"] = writeSteps(steps, i + 1, endOfStep(steps, i));
+    }
+    return list;
 }
 
 Json writeQueue(const QueueSpec& queue) {
@@ -146,6 +173,7 @@ Json toJson(const Experiment& experiment) {
     put(json, "title", experiment.title);
     put(json, "description", experiment.description);
     json["source"] = experiment.sources.size() == 1 ? Json(experiment.sources.front()) : Json(experiment.sources);
+    put(json, "reference", experiment.reference);
     put(json, "options", experiment.options);
     put(json, "include_dirs", experiment.includeDirs);
     put(json, "params", writeNamed(experiment.params, writeExpr));
@@ -156,7 +184,7 @@ Json toJson(const Experiment& experiment) {
     if (!experiment.guard)
         json["guard"] = false;
     json["buffers"] = writeList(experiment.buffers, writeBuffer);
-    json["steps"] = writeList(experiment.steps, writeStep);
+    json["steps"] = writeSteps(experiment.steps, 0, experiment.steps.size());
     return json;
 }
 

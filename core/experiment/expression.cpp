@@ -181,7 +181,13 @@ private:
             return {.kind = Kind::Literal, .text = std::string(m_token), .value = literalValue(advance())};
         if (!isIdentifier(m_token))
             unexpected("a number or a name");
-        return named(advance());
+        std::string name = advance();
+        while (accept(".")) { // a field, as in p.x[i]
+            if (!isIdentifier(m_token))
+                unexpected("a field's name");
+            name += "." + advance();
+        }
+        return named(name);
     }
 
     Expression closedBy(std::string_view bracket) {
@@ -258,7 +264,7 @@ std::string replaceNames(std::string_view text, const std::function<std::string(
     std::string result;
     while (!text.empty()) {
         const std::string token(firstToken(text));
-        result += isIdentifier(token) ? replacement(token) : token;
+        result += isIdentifier(token) && !result.ends_with('.') ? replacement(token) : token;
         text.remove_prefix(token.size());
     }
     return result;

@@ -36,7 +36,7 @@ struct Expression {
     std::set<std::string> names(Kind use) const;
 };
 
-/// `text` with each whole name replaced by what `replacement` gives for it; spacing is kept.
+/// `text` with each whole name, other than a member's, replaced by what `replacement` gives for it; spacing is kept.
 std::string replaceNames(std::string_view text, const std::function<std::string(const std::string&)>& replacement);
 
 /// "a, f(b, c)" gives "a" and "f(b, c)".

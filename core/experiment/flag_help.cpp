@@ -43,8 +43,8 @@ std::string creationCall(const Plan& plan, const PlannedBuffer& buffer) {
             "cl_image_format format = {{CL_{}, CL_{}}};\ncl_image_desc desc = {{CL_MEM_OBJECT_IMAGE2D, {}, {}}};\n"
             "clCreateImage(context,\n    {},\n    &format, &desc, {}, &err);",
             nameOf(image->format.order), nameOf(image->format.channelType), image->width, image->height, flags, host);
-    return formatted("clCreateBuffer(context,\n    {},\n    {} * sizeof(cl_{}), {}, &err);", flags, buffer.count,
-                     buffer.type.name(), host);
+    return formatted("clCreateBuffer(context,\n    {},\n    {} * sizeof({}), {}, &err);", flags, buffer.count,
+                     buffer.type.isRecord ? buffer.record : "cl_" + buffer.type.name(), host);
 }
 
 } // namespace clwb

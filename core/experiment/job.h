@@ -10,6 +10,7 @@ struct Job {
     Sources sources;
     std::string device;                 ///< replaces the first queue's, unless empty
     std::optional<std::size_t> samples; ///< timing passes; nothing for as many as fit a short time
+    std::vector<SourceFile> data;       ///< the .npy files; a check needs none
 };
 
 } // namespace clwb

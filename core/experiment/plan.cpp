@@ -2,6 +2,8 @@
 
 #include "core/base/format.h"
 #include "core/base/wording.h"
+#include "core/experiment/edits.h"
+#include "core/experiment/loops.h"
 #include "core/experiment/plan_values.h"
 
 #include <algorithm>
@@ -21,12 +23,39 @@ void checkHostAccess(const PlannedBuffer& buffer, Via via, bool writes, const st
                                      : " for reading"));
 }
 
+/// A struct's own fill is that of each field which has none.
+void planFields(Plan& plan, const BufferSpec& spec, std::size_t root) {
+    const auto nameOfField = [&](std::size_t field) { return plan.buffers[field].name.substr(spec.name.size() + 1); };
+    std::vector<std::string> names;
+    std::ranges::transform(plan.fieldsOf(root), std::back_inserter(names), nameOfField);
+    const std::string pointer = plan.buffers[root].pointer;
+    for (const auto& given : spec.fields)
+        if (std::ranges::count(names, given.first) == 0)
+            refuse(pointerTo(pointer + "/fields", given.first),
+                   formatted("{} has no field {}: {}", spec.record, inQuotes(given.first),
+                             choiceHint(given.first, names)));
+    if (!names.empty() && spec.expect.kind != Values::Kind::None)
+        refuse(pointer + "/expect", formatted("{} holds structs: give its fields their expectations", spec.name));
+    for (const std::size_t index : plan.fieldsOf(root)) {
+        PlannedBuffer& field = plan.buffers[index];
+        const FieldSpec* given = findNamed(spec.fields, nameOfField(index));
+        const bool hasOwnFill = given && given->fill.kind != Values::Kind::None;
+        field.fill = planValues(plan, hasOwnFill ? given->fill : spec.fill, ValueUse::Fill, field, field.name,
+                                (hasOwnFill ? field.pointer : pointer) + "/fill");
+        if (given)
+            field.expect = planExpectation(plan, given->expect, given->tolerance, field, field.name, field.pointer);
+    }
+}
+
 void planContents(Plan& plan, const Experiment& experiment) {
     for (std::size_t i = 0; i < experiment.buffers.size(); ++i) {
         const BufferSpec& spec = experiment.buffers[i];
         PlannedBuffer& buffer = plan.buffers[i];
         checkHostAccess(buffer, spec.upload, true, buffer.pointer + "/upload");
         checkHostAccess(buffer, spec.download, false, buffer.pointer + "/download");
+        planFields(plan, spec, i);
+        if (!plan.fieldsOf(i).empty())
+            continue;
         buffer.fill = planValues(plan, spec.fill, ValueUse::Fill, buffer, spec.name, buffer.pointer + "/fill");
         buffer.expect = planExpectation(plan, spec.expect, spec.tolerance, buffer, spec.name, buffer.pointer);
     }
@@ -82,7 +111,9 @@ void addCloneOrAlias(Plan& plan, PlannedStep& step) {
                          .count = source.count,
                          .image = source.image,
                          .flags = isAlias ? source.flags : MemoryFlags{},
-                         .reinterpret = source.reinterpret};
+                         .reinterpret = source.reinterpret,
+                         .shape = source.shape,
+                         .record = source.record};
     buffer.expect = planExpectation(plan, step.spec.expect, step.spec.tolerance, buffer, buffer.name, step.pointer);
     plan.buffers.push_back(std::move(buffer));
 }
@@ -136,33 +167,36 @@ void planBufferStep(Plan& plan, PlannedStep& step) {
     }
 }
 
-/// A step is named by its id, or else by its index from 0.
+/// A step is named by its id, or else by its index from 0. Within a loop, its latest pass is meant.
 std::size_t earlierStep(const Plan& plan, const std::string& id, const std::string& pointer) {
-    std::vector<std::string> ids;
-    for (std::size_t i = 0; i < plan.steps.size(); ++i) {
-        if (!id.empty() && plan.steps[i].spec.id == id)
-            return i;
-        ids.push_back(plan.steps[i].spec.id.empty() ? std::to_string(i) : plan.steps[i].spec.id);
-    }
-    for (std::size_t i = 0; i < plan.steps.size(); ++i)
-        if (std::to_string(i) == id)
-            return i;
-    refuse(pointer, formatted("no earlier step has the id {}: {}", inQuotes(id), choiceHint(id, ids)));
+    for (const bool byIndex : {false, true})
+        for (std::size_t i = plan.steps.size(); i-- > 0 && !id.empty();)
+            if ((byIndex ? std::to_string(plan.steps[i].authored) : plan.steps[i].spec.id) == id)
+                return i;
+    std::set<std::string> ids;
+    for (const PlannedStep& step : plan.steps)
+        ids.insert(step.spec.id.empty() ? std::to_string(step.authored) : step.spec.id);
+    refuse(pointer,
+           formatted("no earlier step has the id {}: {}", inQuotes(id), choiceHint(id, {ids.begin(), ids.end()})));
 }
 
-PlannedStep planStep(Plan& plan, const StepSpec& spec, std::size_t queues) {
-    const std::size_t index = plan.steps.size();
+PlannedStep planStep(Plan& plan, const Experiment& experiment, const UnrolledStep& unrolled) {
+    const std::size_t index = unrolled.index, queues = experiment.queues.size();
+    const StepSpec spec = withNames(experiment.steps[index], unrolled.names);
     PlannedStep step{.spec = spec,
-                     .pointer = pointerTo("/steps", index),
+                     .pointer = pointerOfStep(experiment.steps, index),
                      .label = formatted("step {} ({} {})", index, nameOf(spec.kind), spec.target),
+                     .authored = index,
+                     .names = unrolled.names,
                      .via = spec.via == Via::Default ? waysOf(spec.kind).front() : spec.via,
                      .knownBuffers = plan.buffers.size()};
     if (spec.queue >= queues)
         refuse(step.pointer + "/queue",
                formatted("{} is on queue {}, and the last queue is {}: add a queue or choose another", step.label,
                          spec.queue, queues - 1));
-    if (!spec.id.empty() &&
-        std::ranges::any_of(plan.steps, [&](const PlannedStep& other) { return other.spec.id == spec.id; }))
+    if (!spec.id.empty() && std::ranges::count(experiment.steps, spec.id, &StepSpec::id) > 1 &&
+        std::ranges::find(experiment.steps, spec.id, &StepSpec::id) !=
+            experiment.steps.begin() + static_cast<std::ptrdiff_t>(index))
         refuse(step.pointer + "/id", formatted("two steps have the id {}: change one", inQuotes(spec.id)));
     if (spec.after) {
         step.after.emplace();
@@ -178,11 +212,11 @@ PlannedStep planStep(Plan& plan, const StepSpec& spec, std::size_t queues) {
 
 } // namespace
 
-Plan makePlan(const Experiment& experiment, std::uint64_t alignmentBytes) {
-    Plan plan = planLayout(experiment, alignmentBytes);
+Plan makePlan(const Experiment& experiment, const Target& target) {
+    Plan plan = planLayout(experiment, target);
     planContents(plan, experiment);
-    for (const StepSpec& spec : experiment.steps)
-        plan.steps.push_back(planStep(plan, spec, experiment.queues.size()));
+    for (const UnrolledStep& step : unrollLoops(experiment, plan))
+        plan.steps.push_back(planStep(plan, experiment, step));
     return plan;
 }
 

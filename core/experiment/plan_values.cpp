@@ -71,6 +71,9 @@ std::vector<std::size_t> checkedInputs(const Plan& plan, const Expression& expre
         if (!input)
             throw ExpressionError(
                 formatted("there is no buffer {}: {}", inQuotes(name), choiceHint(name, plan.bufferNames())));
+        if (const auto fields = plan.fieldsOf(*input); !fields.empty())
+            throw ExpressionError(formatted("{} holds structs: index one of its fields, as in {}[i]", name,
+                                            plan.buffers[fields.front()].name));
         inputs.push_back(*input);
     }
     std::ranges::sort(inputs);
@@ -110,6 +113,10 @@ PlannedValues planValues(const Plan& plan, const Values& values, ValueUse use, c
         if (use != ValueUse::Fill)
             refuse(pointer, formatted("{} cannot be random: give a number, a list or an expression", planned.what));
         planRandom(planned, plan, values, target);
+        break;
+    case Values::Kind::File:
+        planned.kind = PlannedValues::Kind::File;
+        planned.file = values.file;
         break;
     case Values::Kind::List:
         if (values.list.size() != target.scalars())

@@ -40,14 +40,15 @@ bool isElementwise(const Expression& expression, const std::map<std::string, std
 
 class Restriction {
 public:
-    Restriction(const Experiment& experiment, const std::string& region, std::uint64_t alignmentBytes)
-        : m_experiment(experiment), m_plan(makePlan(experiment, alignmentBytes)),
+    Restriction(const Experiment& experiment, const std::string& region, const Target& target)
+        : m_experiment(experiment), m_plan(makePlan(experiment, target)),
           m_region(m_plan.buffers[m_plan.requireBuffer(region, {})]), m_parent(m_plan.buffers[m_region.root]) {}
 
     std::string apply(const std::vector<KernelSignature>& kernels) {
         for (std::size_t i = 0; i < m_plan.steps.size(); ++i)
             if (m_plan.steps[i].spec.kind == StepKind::Launch)
-                restrict(m_experiment.steps[i], m_plan.steps[i], bindArguments(m_plan, m_plan.steps[i], kernels));
+                restrict(m_experiment.steps[m_plan.steps[i].authored], m_plan.steps[i],
+                         bindArguments(m_plan, m_plan.steps[i], kernels));
         if (m_regionOf.empty())
             refuse({}, formatted("no launch uses {}: give it to a kernel in the steps first", m_parent.name));
         for (const auto& [root, region] : m_regionOf)
@@ -90,6 +91,8 @@ private:
         if (anchor == arguments.end())
             return;
         const PlannedBuffer& old = m_plan.buffers[*anchor->buffer];
+        if (planned.spec.depth > 0)
+            refuse({}, "a launch within a loop cannot be narrowed: give it the regions and its sizes in the steps");
         if (m_first.empty()) {
             const BufferSpec* spec = old.ownsMemory() ? nullptr : m_experiment.findBuffer(old.name);
             const Expr firstInUse = spec ? spec->firstElement : "", countInUse = spec ? spec->count : "";
@@ -105,6 +108,9 @@ private:
         BufferSpec& from = specOf(m_experiment, root.name);
         if (from.expect.kind == Values::Kind::None)
             return;
+        if (from.expect.kind == Values::Kind::File)
+            refuse({}, formatted("the expectation of {} is a file, which covers the whole buffer: remove it first",
+                                 root.name));
         Values expect = std::exchange(from.expect, {});
         const unsigned lanes = root.type.lanes;
         if (expect.kind == Values::Kind::List) {
@@ -162,8 +168,8 @@ std::string addRegion(Experiment& experiment, const std::string& parent, Element
     return name;
 }
 
-void moveRegion(Experiment& experiment, const std::string& name, ElementRange range, std::uint64_t alignmentBytes) {
-    const Plan plan = planLayout(experiment, alignmentBytes);
+void moveRegion(Experiment& experiment, const std::string& name, ElementRange range, const Target& target) {
+    const Plan plan = planLayout(experiment, target);
     const PlannedBuffer& old = plan.buffers[plan.requireBuffer(name, {})];
     BufferSpec& spec = specOf(experiment, name);
     const bool sharesOneParam = spec.firstElement == spec.count;
@@ -177,8 +183,8 @@ void moveRegion(Experiment& experiment, const std::string& name, ElementRange ra
 }
 
 std::string runOnRegionOnly(Experiment& experiment, const std::string& region,
-                            const std::vector<KernelSignature>& kernels, std::uint64_t alignmentBytes) {
-    Restriction restriction(experiment, region, alignmentBytes);
+                            const std::vector<KernelSignature>& kernels, const Target& target) {
+    Restriction restriction(experiment, region, target);
     std::string name = restriction.apply(kernels);
     experiment = restriction.experiment();
     return name;

@@ -24,13 +24,13 @@ std::string addRegion(Experiment& experiment, const std::string& parent, Element
 
 /// Where the region takes its start or its count from a param that sizes no whole buffer, the param is changed, so that
 /// the other regions and launches which use it follow.
-void moveRegion(Experiment& experiment, const std::string& name, ElementRange range, std::uint64_t alignmentBytes);
+void moveRegion(Experiment& experiment, const std::string& name, ElementRange range, const Target& target);
 
 /// Gives each launch that uses the region's parent the same region of all its equally long buffers, with the launch
 /// size and the expectations to match. Returns the name of the region that the launch then has of that parent. Throws a
 /// Failure, leaving the experiment as it was, where that cannot be done.
 std::string runOnRegionOnly(Experiment& experiment, const std::string& region,
-                            const std::vector<KernelSignature>& kernels, std::uint64_t alignmentBytes);
+                            const std::vector<KernelSignature>& kernels, const Target& target);
 
 /// Whether runOnRegionOnly() made this region, so that runOnWholeBuffers() can take it back.
 bool isRestriction(const Experiment& experiment, const std::string& region);

@@ -9,7 +9,7 @@
 namespace clwb {
 namespace {
 
-using StepSet = std::bitset<limits::steps>;
+using StepSet = std::bitset<limits::unrolledSteps + limits::steps>;
 
 bool borrowsHostArray(const PlannedBuffer& buffer) {
     return buffer.flags.pointer == HostPointer::Use;
@@ -55,6 +55,7 @@ std::vector<Access> accessesOf(const PlannedStep& step, const std::vector<BoundA
     case StepKind::Download:
         return {{step.buffer, false, false}, {step.buffer, true, true}};
     case StepKind::Alias:
+    case StepKind::Repeat:
         break;
     }
     return accesses;
@@ -95,7 +96,9 @@ private:
     const PlannedBuffer& bufferOf(const Access& access) const { return m_plan.buffers[access.buffer]; }
 
     void warn(Code code, const std::string& pointer, std::string message) {
-        m_schedule.warnings.push_back({Severity::Warning, code, std::move(message), pointer});
+        const Diagnostic warning{Severity::Warning, code, std::move(message), pointer};
+        if (std::ranges::count(m_schedule.warnings, warning) == 0) // each pass of a loop has its say
+            m_schedule.warnings.push_back(warning);
     }
 
     bool conflict(const Access& a, const Access& b) const {

@@ -4,6 +4,7 @@
 #include "core/base/format.h"
 #include "core/base/limits.h"
 #include "core/base/wording.h"
+#include "core/experiment/edits.h"
 #include "core/experiment/experiment_json.h"
 
 #include <algorithm>
@@ -45,6 +46,15 @@ public:
                                             "and letter case matters",
                                             inQuotes(source)));
             m_sources.files.push_back({source, withIncludesRewritten(*text, portablePath(source))});
+        }
+        if (!experiment.reference.empty()) {
+            const auto text = load(portablePath(experiment.reference));
+            if (!text)
+                refuse("/reference",
+                       formatted("the reference {} does not exist: paths are relative to the experiment file",
+                                 inQuotes(experiment.reference)));
+            m_sources.reference = {experiment.reference,
+                                   withIncludesRewritten(*text, portablePath(experiment.reference))};
         }
         for (std::size_t i = 0; i < m_sources.headers.size(); ++i) {
             const SourceFile header = m_sources.headers[i];
@@ -161,6 +171,35 @@ Experiment loadExperiment(const fs::path& file) {
     } catch (const std::runtime_error& error) {
         refuse({}, formatted("cannot read {}: {}", inQuotes(file.string()), error.what()));
     }
+}
+
+std::string Sources::wholeText() const {
+    std::string text;
+    for (const auto* list : {&headers, &files})
+        for (const SourceFile& file : *list)
+            text += file.text + "\n";
+    return text;
+}
+
+std::vector<SourceFile> collectData(Experiment experiment, const FileReader& read) {
+    std::vector<SourceFile> data;
+    std::size_t total = 0;
+    for (const Values* values : valuesIn(experiment)) {
+        if (values->kind != Values::Kind::File || std::ranges::count(data, values->file, &SourceFile::name) > 0)
+            continue;
+        try {
+            auto bytes = read(portablePath(values->file));
+            if (!bytes)
+                throw std::runtime_error("it does not exist; paths are relative to the experiment file");
+            if ((total += bytes->size()) > limits::dataBytes)
+                throw std::runtime_error(
+                    formatted("data files are limited to {} together", bytesText(limits::dataBytes)));
+            data.push_back({values->file, std::move(*bytes)});
+        } catch (const std::runtime_error& error) {
+            refuse("/buffers", formatted("cannot read {}: {}", inQuotes(values->file), error.what()));
+        }
+    }
+    return data;
 }
 
 } // namespace clwb

@@ -21,6 +21,10 @@ struct Sources {
     std::vector<SourceFile> headers;
     std::string options; ///< the experiment's, without -I
 
+    std::optional<SourceFile> reference;
+
+    /// The files and headers as one text, to search.
+    std::string wholeText() const;
     bool operator==(const Sources&) const = default;
 };
 
@@ -38,6 +42,9 @@ FileReader diskReader(const std::filesystem::path& folder);
 
 /// Throws a Failure for a source that is missing or unreadable, and for options that are none.
 Sources collectSources(const Experiment& experiment, const FileReader& read);
+
+/// The .npy files that the fills and expectations name. Throws a Failure.
+std::vector<SourceFile> collectData(Experiment experiment, const FileReader& read);
 
 /// Throws a Failure that names the file.
 Experiment loadExperiment(const std::filesystem::path& file);

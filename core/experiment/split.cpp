@@ -9,8 +9,8 @@
 namespace clwb {
 
 void splitAcrossQueues(Experiment& experiment, const std::string& buffer, const std::vector<KernelSignature>& kernels,
-                       std::uint64_t alignmentBytes) {
-    const Plan plan = makePlan(experiment, alignmentBytes);
+                       const Target& target) {
+    const Plan plan = makePlan(experiment, target);
     const std::size_t index = plan.requireBuffer(buffer, {});
     const PlannedBuffer& whole = plan.buffers[index];
     Experiment split = experiment;
@@ -25,10 +25,11 @@ void splitAcrossQueues(Experiment& experiment, const std::string& buffer, const 
             smallest = other.type;
     const Expr total = experiment.findBuffer(buffer)->count, part = unusedName(split, "PART");
     split.params.emplace_back(part, formatted("round_up(ceil_div({}, {}), align({}))", total, parts, smallest.name()));
-    const auto each = static_cast<std::uint64_t>(Scope::of(split, alignmentBytes).values.at(part).integer());
+    const auto each = static_cast<std::uint64_t>(Scope::of(split, target.alignmentBytes).values.at(part).integer());
     if (each * (parts - 1) >= whole.count)
-        refuse({}, formatted("{} has {}, too few for {} regions that start at multiples of {}: make it longer", buffer,
-                             counted(whole.count, "element"), parts, alignmentInElements(alignmentBytes, smallest)));
+        refuse({},
+               formatted("{} has {}, too few for {} regions that start at multiples of {}: make it longer", buffer,
+                         counted(whole.count, "element"), parts, alignmentInElements(target.alignmentBytes, smallest)));
 
     std::map<std::pair<std::size_t, std::size_t>, std::string> regions;
     for (std::size_t step = plan.steps.size(); step-- > 0;) {
@@ -37,16 +38,19 @@ void splitAcrossQueues(Experiment& experiment, const std::string& buffer, const 
         const std::vector<BoundArgument> arguments = bindArguments(plan, plan.steps[step], kernels);
         if (std::ranges::count(arguments, std::optional(index), &BoundArgument::buffer) == 0)
             continue;
+        if (plan.steps[step].spec.depth > 0)
+            refuse({}, "a launch within a loop cannot be split");
+        const std::size_t authored = plan.steps[step].authored;
         for (std::size_t queue = 1; queue < parts; ++queue)
-            duplicateStep(split, step);
+            duplicateStep(split, authored);
         for (std::size_t queue = 0; queue < parts; ++queue) {
             const Expr first = queue == 0 ? "0" : queue == 1 ? part : formatted("{} * {}", queue, part);
             const RegionLength length =
                 queue + 1 < parts ? RegionLength{part, each}
                                   : RegionLength{(isIdentifier(total) ? total : "(" + total + ")") + " - " + first,
                                                  whole.count - queue * each};
-            split.steps[step + queue].queue = queue;
-            narrowLaunch(split.steps[step + queue], plan, plan.steps[step], arguments, whole, length,
+            split.steps[authored + queue].queue = queue;
+            narrowLaunch(split.steps[authored + queue], plan, plan.steps[step], arguments, whole, length,
                          [&](const PlannedBuffer& bound) {
                              std::string& name = regions[{bound.root, queue}];
                              const std::string& parent = plan.buffers[bound.root].name;

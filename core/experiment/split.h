@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiment/experiment.h"
+#include "core/experiment/plan.h"
 
 namespace clwb {
 
@@ -8,6 +8,6 @@ namespace clwb {
 /// equally long buffers. A lone queue gets a second, on another device if there is one. Throws a Failure, leaving the
 /// experiment as it was, where that cannot be done.
 void splitAcrossQueues(Experiment& experiment, const std::string& buffer, const std::vector<KernelSignature>& kernels,
-                       std::uint64_t alignmentBytes);
+                       const Target& target);
 
 } // namespace clwb

@@ -32,7 +32,17 @@ void insert(Experiment& experiment, std::size_t index, StepSpec step) {
 
 } // namespace
 
-void insertStep(Experiment& experiment, std::size_t index, StepKind kind, const std::vector<KernelSignature>& kernels) {
+std::size_t insertStep(Experiment& experiment, std::size_t index, StepKind kind,
+                       const std::vector<KernelSignature>& kernels) {
+    std::vector<StepSpec>& steps = experiment.steps;
+    if (kind == StepKind::Repeat) {
+        index -= index > 0 ? 1 : 0;
+        const std::size_t depth = index < steps.size() ? steps[index].depth : 0;
+        for (std::size_t i = index < steps.size() ? endOfStep(steps, index) : 0; i-- > index;)
+            ++steps[i].depth;
+        insert(experiment, index, {.kind = kind, .target = "10", .depth = depth});
+        return index;
+    }
     const std::vector<std::string> buffers = bufferNames(experiment, index);
     StepSpec step{.kind = kind, .target = buffers.empty() ? "" : buffers.front()};
     if (kind == StepKind::Launch) {
@@ -45,7 +55,10 @@ void insertStep(Experiment& experiment, std::size_t index, StepKind kind, const 
     } else if (hasKey(kind, "as")) {
         step.as = unusedName(experiment, nameOf(kind));
     }
+    if (index > 0)
+        step.depth = steps[index - 1].depth + (steps[index - 1].kind == StepKind::Repeat ? 1 : 0);
     insert(experiment, index, std::move(step));
+    return index;
 }
 
 void duplicateStep(Experiment& experiment, std::size_t index) {
@@ -53,11 +66,13 @@ void duplicateStep(Experiment& experiment, std::size_t index) {
     step.id.clear();
     if (!step.as.empty())
         step.as = unusedName(experiment, step.as);
-    insert(experiment, index + 1, std::move(step));
+    insert(experiment, endOfStep(experiment.steps, index), std::move(step));
 }
 
 void removeStep(Experiment& experiment, std::size_t index) {
     const std::string id = experiment.steps[index].id;
+    for (std::size_t i = endOfStep(experiment.steps, index); --i > index;)
+        --experiment.steps[i].depth;
     experiment.steps.erase(experiment.steps.begin() + static_cast<std::ptrdiff_t>(index));
     for (StepSpec& step : experiment.steps)
         if (step.after)
@@ -67,12 +82,32 @@ void removeStep(Experiment& experiment, std::size_t index) {
 }
 
 std::size_t moveStep(Experiment& experiment, std::size_t index, bool down) {
-    const std::size_t other = down ? index + 1 : index - 1;
-    if (other >= experiment.steps.size())
+    std::vector<StepSpec>& steps = experiment.steps;
+    const std::size_t end = endOfStep(steps, index), depth = steps[index].depth;
+    const auto deepen = [&](int by) {
+        for (std::size_t i = index; i < end; ++i)
+            steps[i].depth += static_cast<std::size_t>(by);
+    };
+    if (down && depth > 0 && (end == steps.size() || steps[end].depth < depth)) {
+        deepen(-1);
         return index;
-    std::swap(experiment.steps[index], experiment.steps[other]);
-    renumber(experiment.steps, [&](std::size_t old) { return old == index ? other : old == other ? index : old; });
-    return other;
+    }
+    if (down ? end == steps.size() : index == 0)
+        return index;
+    const StepSpec& neighbour = steps[down ? end : index - 1];
+    if (!down && neighbour.depth + (neighbour.kind == StepKind::Repeat ? 1 : 0) > depth) {
+        deepen(1);
+        return index;
+    }
+    if (neighbour.kind == StepKind::Repeat)
+        deepen(down ? 1 : -1);
+    const std::size_t first = down ? index : index - 1, middle = down ? end : index, last = down ? end + 1 : end;
+    const auto at = [&](std::size_t i) { return steps.begin() + static_cast<std::ptrdiff_t>(i); };
+    std::rotate(at(first), at(middle), at(last));
+    renumber(steps, [&](std::size_t old) {
+        return old < first || old >= last ? old : old < middle ? old + last - middle : old - (middle - first);
+    });
+    return down ? index + 1 : index - 1;
 }
 
 } // namespace clwb

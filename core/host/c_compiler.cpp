@@ -29,17 +29,22 @@ std::vector<std::string> compilerCommand() {
     return command;
 }
 
-std::shared_ptr<void> load(const fs::path& library, const char* symbol) {
-    void* handle = ::dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
-    if (!handle)
-        return nullptr;
-    const std::shared_ptr<void> owner(handle, ::dlclose);
-    void* address = ::dlsym(handle, symbol);
-    return address ? std::shared_ptr<void>(owner, address) : nullptr;
+fs::path cachedPathOf(const std::vector<std::string>& command, const std::string& source) {
+    const std::string key = joined(command, " ") + "\n" + source;
+    return cacheFolder("host-code") / formatted("{:016x}{:016x}.so", hashText(key), std::hash<std::string>()(key));
 }
 
+[[noreturn]] void refuseCache(const std::string& pointer, const std::string& what, const std::exception& error) {
+    refuse(Code::FileError, pointer,
+           formatted("{} cannot be compiled into the cache ({}): set XDG_CACHE_HOME to a folder where you may write "
+                     "and run programs",
+                     what, error.what()));
+}
+
+/// Only the user's own code has `headers`, though it may have none of them.
 void build(std::vector<std::string> command, const std::string& source, const fs::path& library,
-           const std::string& pointer, const std::string& what) {
+           const std::string& pointer, const std::string& what, const std::vector<SourceFile>* headers = nullptr) {
+    pruneFolder(library.parent_path(), 1, mostCached);
     const auto refuseCompiler = [&](const std::string& cause) {
         refuse(Code::NoCompiler, pointer,
                formatted("{} needs a C compiler, and {} {}. Install one (on Debian: apt install gcc libc6-dev) or name "
@@ -49,6 +54,8 @@ void build(std::vector<std::string> command, const std::string& source, const fs
     const TemporaryFolder folder(library.parent_path());
     const fs::path input = folder.path() / "values.c", output = folder.path() / "values.so";
     writeScratchFile(input, source);
+    for (std::size_t i = 0; headers && i < headers->size(); ++i)
+        writeScratchFile(folder.path() / headerFileName(i), (*headers)[i].text);
     command.insert(command.end(), {"-o", output, input, "-lm"});
     std::optional<ChildProcess> compiler;
     try {
@@ -66,6 +73,9 @@ void build(std::vector<std::string> command, const std::string& source, const fs
     }
     const auto messages = parseBuildLog(log, true);
     const Diagnostic& error = *std::ranges::find(messages, Severity::Error, &Diagnostic::severity);
+    if (headers && (error.file != input || error.message.find(".h") == std::string::npos) &&
+        (error.line > 0 || log.find("undefined") != std::string::npos))
+        throw CompileError(messages);
     if (error.file != input || error.message.find(".h") != std::string::npos)
         refuseCompiler(formatted("does not work ({})", log.empty() ? compiler->wait().text() : error.message));
     refuse(pointer, formatted("{} is not valid C: {}", what, error.message));
@@ -80,13 +90,10 @@ std::shared_ptr<void> CCompiler::compile(const std::string& source, const char* 
     if (m_loaded.size() >= mostLoaded)
         m_loaded.clear();
     const std::vector<std::string> command = compilerCommand();
-    const std::string key = joined(command, " ") + "\n" + source;
     try {
-        const fs::path library =
-            cacheFolder("host-code") / formatted("{:016x}{:016x}.so", hashText(key), std::hash<std::string>()(key));
+        const fs::path library = cachedPathOf(command, source);
         auto address = load(library, symbol);
         if (!address) {
-            pruneFolder(library.parent_path(), 1, mostCached);
             build(command, source, library, pointer, what);
             address = load(library, symbol);
         }
@@ -96,11 +103,33 @@ std::shared_ptr<void> CCompiler::compile(const std::string& source, const char* 
         }
         return m_loaded[source] = address;
     } catch (const std::runtime_error& error) {
-        refuse(
-            Code::FileError, pointer,
-            formatted("{} cannot be compiled into the cache ({}): set XDG_CACHE_HOME to a folder where you may write "
-                      "and run programs",
-                      what, error.what()));
+        refuseCache(pointer, what, error);
+    }
+}
+
+std::shared_ptr<void> CCompiler::load(const fs::path& library, const char* symbol) {
+    void* handle = ::dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
+    if (!handle)
+        return nullptr;
+    const std::shared_ptr<void> owner(handle, ::dlclose);
+    void* address = ::dlsym(handle, symbol);
+    return address ? std::shared_ptr<void>(owner, address) : nullptr;
+}
+
+fs::path CCompiler::compileUsersCode(const std::string& source, const std::vector<SourceFile>& headers) {
+    std::vector<std::string> command = compilerCommand();
+    std::erase(command, "-w");
+    command.insert(command.end(), {"-Werror=implicit-function-declaration", "-Wl,--no-undefined", "-Wl,-Bsymbolic"});
+    std::string text = source;
+    for (const SourceFile& header : headers)
+        text += '\0' + header.text;
+    try {
+        const fs::path library = cachedPathOf(command, text);
+        if (!fs::exists(library))
+            build(command, source, library, "/reference", "the reference", &headers);
+        return library;
+    } catch (const std::runtime_error& error) {
+        refuseCache("/reference", "the reference", error);
     }
 }
 

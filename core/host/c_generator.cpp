@@ -15,6 +15,9 @@ constexpr std::string_view prelude = R"(#include <math.h>
 static inline int64_t ceil_div(int64_t n, int64_t m) { return (n + m - 1) / m; }
 static inline int64_t round_up(int64_t n, int64_t m) { return ceil_div(n, m) * m; }
 static inline int64_t padded(int64_t index) { return index + index / 3; }
+static inline const char *member(const void *first, int64_t index, int64_t lanes, int64_t stride, int64_t size) {
+    return (const char *)first + index / lanes * stride + index % lanes * size;
+}
 static inline int64_t checked(int64_t index, int64_t length, int64_t input, int64_t i, int64_t *fault) {
     if (index >= 0 && index < length) return index;
     if (fault[0] < 0 && fault[3] == 0) { fault[0] = input; fault[1] = index; fault[2] = i; }
@@ -29,12 +32,6 @@ static inline int shift(int64_t by, int64_t bits, int64_t i, int64_t *fault) {
     return 0;
 }
 )";
-
-const char* cTypeOf(ScalarKind kind) {
-    constexpr std::array names{"int8_t",  "uint8_t",  "int16_t",  "uint16_t", "int32_t", "uint32_t",
-                               "int64_t", "uint64_t", "_Float16", "float",    "double"};
-    return names[static_cast<std::size_t>(kind)];
-}
 
 /// Arithmetic on decimal integer literals alone, such as 1 << 40, which C would overflow in int.
 bool isIntegerConstant(const Expression& expression) {
@@ -89,7 +86,10 @@ private:
         const bool inRange = at.kind == Kind::Name && at.text == "i" && input.scalars() >= m_target.scalars();
         const std::string index =
             inRange ? "i" : formatted("checked({0} | 0, lengths[{1}], {1}, i, fault)", emit(at), k);
-        return formatted("in{}[{}({})]", k, input.type.lanes == 3 ? "padded" : "", index);
+        if (input.origin == PlannedBuffer::Origin::Field)
+            return formatted("(*(const {} *)member(in{}, {}, {}, {}, sizeof *in{}))", cTypeOf(input.type.scalar), k,
+                             index, input.type.lanes, m_plan.buffers[input.root].type.sizeBytes(), k);
+        return formatted("in{}[{}({})]", k, input.type.storedLanes() != input.type.lanes ? "padded" : "", index);
     }
 
     /// min, max, clamp and abs work on any type, as they do in OpenCL C, and evaluate each operand once.
@@ -170,6 +170,12 @@ GeneratedCode generateC(const Plan& plan, const PlannedValues& values, const Pla
     } catch (const ExpressionError& error) {
         refuse(values.pointer, formatted("{}: {}", values.what, error.what()));
     }
+}
+
+const char* cTypeOf(ScalarKind kind) {
+    constexpr std::array names{"int8_t",  "uint8_t",  "int16_t",  "uint16_t", "int32_t", "uint32_t",
+                               "int64_t", "uint64_t", "_Float16", "float",    "double"};
+    return names[static_cast<std::size_t>(kind)];
 }
 
 } // namespace clwb

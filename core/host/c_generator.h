@@ -29,4 +29,7 @@ struct GeneratedCode {
 /// No name or text of the user's reaches the source, other than literals, operators and known functions.
 GeneratedCode generateC(const Plan& plan, const PlannedValues& values, const PlannedBuffer& target);
 
+/// "int32_t"
+const char* cTypeOf(ScalarKind kind);
+
 } // namespace clwb

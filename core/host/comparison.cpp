@@ -3,6 +3,7 @@
 #include "core/base/hash.h"
 #include "core/base/scalar_dispatch.h"
 #include "core/host/markers.h"
+#include "core/host/mismatch_pattern.h"
 
 #include <algorithm>
 #include <chrono>
@@ -38,7 +39,7 @@ bool isClose(ScalarKind kind, double got, double want, const Tolerance& toleranc
 }
 
 template <class T>
-void judge(ScalarKind kind, const T* got, const T* want, const Comparison::Rules& rules,
+void judge(ScalarKind kind, std::uint64_t first, const T* got, const T* want, const Comparison::Rules& rules,
            std::vector<Outcome>& outcomes) {
     const std::uint64_t poison = poisonBits(kind);
     const auto comesFromPoison = [&](std::size_t k) {
@@ -49,7 +50,8 @@ void judge(ScalarKind kind, const T* got, const T* want, const Comparison::Rules
             return std::isnan(static_cast<double>(want[k]));
     };
     for (std::size_t k = 0; k < outcomes.size(); ++k) {
-        if (rules.expectsFromPoison && comesFromPoison(k)) {
+        if ((rules.expectsFromPoison && comesFromPoison(k)) ||
+            (rules.leftAlone && bitsOf(want[k]) == poison && rules.leftAlone(first + k))) {
             outcomes[k] = Outcome::Skipped;
         } else if constexpr (std::is_integral_v<T>) {
             const auto initial = static_cast<T>(bitsOf(want[k]) == poison ? ~poison : poison);
@@ -61,6 +63,39 @@ void judge(ScalarKind kind, const T* got, const T* want, const Comparison::Rules
             outcomes[k] = Outcome::Mismatch;
         }
     }
+}
+
+/// A float's place among all floats of its type, so that neighbours differ by 1.
+template <class T>
+std::int64_t rankOf(const T& value) {
+    constexpr std::uint64_t sign = std::uint64_t{1} << (8 * sizeof(T) - 1);
+    const auto magnitude = static_cast<std::int64_t>(bitsOf(value) & (sign - 1));
+    return (bitsOf(value) & sign) != 0 ? -magnitude : magnitude;
+}
+
+template <class T>
+LargestErrors errorsOf(const T* got, const T* want, const std::vector<Outcome>& outcomes) {
+    LargestErrors errors;
+    for (std::size_t k = 0; k < outcomes.size(); ++k) {
+        if (bitsOf(got[k]) == bitsOf(want[k]) || outcomes[k] == Outcome::Skipped || outcomes[k] == Outcome::Unwritten)
+            continue;
+        const double wanted = std::abs(static_cast<double>(want[k]));
+        double error = 0;
+        if constexpr (std::is_integral_v<T>)
+            error = std::abs(static_cast<double>(Int128{got[k]} - Int128{want[k]}));
+        else
+            error = std::abs(static_cast<double>(got[k]) - static_cast<double>(want[k]));
+        if (!std::isfinite(error))
+            continue;
+        errors.abs = std::max(errors.abs, error);
+        if (wanted > 0 && error > errors.rel * wanted)
+            errors.rel = std::min(error / wanted, std::numeric_limits<double>::max());
+        if constexpr (!std::is_integral_v<T>)
+            errors.ulp =
+                std::max(errors.ulp, static_cast<std::uint64_t>(std::max(rankOf(got[k]), rankOf(want[k]))) -
+                                         static_cast<std::uint64_t>(std::min(rankOf(got[k]), rankOf(want[k]))));
+    }
+    return errors;
 }
 
 /// The sum of one chunk, which is too short to overflow 64 bits with narrower integers.
@@ -93,6 +128,7 @@ struct Comparison::Chunk {
     std::unique_ptr<std::byte[]> expected;
     std::vector<Outcome> outcomes; ///< empty if all match, or nothing is expected
     std::chrono::nanoseconds referenceTime{};
+    LargestErrors errors;
 };
 
 Comparison::Comparison(ArrayView got, ValueSource expected, const Rules& rules)
@@ -130,9 +166,9 @@ Comparison::Chunk Comparison::examine(std::uint64_t first, std::uint64_t count) 
     return withScalarType(kind, [&]<class T>(T) {
         const T* got = reinterpret_cast<const T*>(m_got.scalarAt(first));
         std::vector<T> packed;
-        if (m_got.type.lanes == 3) {
-            for (std::uint64_t k = 0; k < count; ++k)
-                packed.push_back(reinterpret_cast<const T*>(m_got.data)[m_got.type.storedIndex(first + k)]);
+        if (!m_got.isPacked()) {
+            packed.resize(count);
+            m_got.gather(first, count, reinterpret_cast<std::byte*>(packed.data()));
             got = packed.data();
         }
         Chunk chunk{.sum = sumOf(got, count)};
@@ -142,9 +178,12 @@ Comparison::Chunk Comparison::examine(std::uint64_t first, std::uint64_t count) 
         const auto start = std::chrono::steady_clock::now();
         m_expected(first, count, chunk.expected.get());
         chunk.referenceTime = std::chrono::steady_clock::now() - start;
-        if (m_rules.expectsFromPoison || std::memcmp(got, chunk.expected.get(), count * sizeof(T)) != 0) {
+        if (m_rules.expectsFromPoison || m_rules.leftAlone ||
+            std::memcmp(got, chunk.expected.get(), count * sizeof(T)) != 0) {
             chunk.outcomes.resize(count);
-            judge(kind, got, reinterpret_cast<const T*>(chunk.expected.get()), m_rules, chunk.outcomes);
+            const T* want = reinterpret_cast<const T*>(chunk.expected.get());
+            judge(kind, first, got, want, m_rules, chunk.outcomes);
+            chunk.errors = errorsOf(got, want, chunk.outcomes);
         }
         return chunk;
     });
@@ -158,12 +197,16 @@ Result Comparison::summarize(const FractionDone& progress) const {
     std::vector<Number> sums(chunksIn(scalars));
     std::vector<std::uint64_t> map(std::min(scalars, mapStretches));
     std::chrono::nanoseconds referenceTime{};
+    LargestErrors errors;
+    MismatchPattern pattern(m_got.type.lanes, m_got.count, m_rules.columns);
     std::mutex mutex;
     const auto addChunk = [&](std::uint64_t first, std::uint64_t count) {
         const Chunk chunk = examine(first, count);
         sums[first / chunkScalars] = chunk.sum;
         const std::scoped_lock lock(mutex);
         referenceTime += chunk.referenceTime;
+        errors = {std::max(errors.abs, chunk.errors.abs), std::max(errors.rel, chunk.errors.rel),
+                  std::max(errors.ulp, chunk.errors.ulp)};
         std::vector<Mismatch>& sample = result.mismatchSample;
         for (std::size_t k = 0; k < chunk.outcomes.size(); ++k) {
             const Outcome outcome = chunk.outcomes[k];
@@ -172,6 +215,7 @@ Result Comparison::summarize(const FractionDone& progress) const {
                 continue;
             const std::uint64_t index = first + k;
             ++result.mismatches;
+            pattern.add(index, std::isfinite(m_got.at(index).real()));
             result.unwritten += outcome == Outcome::Unwritten ? 1 : 0;
             ++map[index * map.size() / scalars];
             if (sample.size() == sampledMismatches && index > sample.back().index)
@@ -190,13 +234,16 @@ Result Comparison::summarize(const FractionDone& progress) const {
         result.poisonedHead |= (row.unwritten ? 1U : 0U) << result.head.size();
         result.head.push_back(row.got);
     }
-    if (m_expected)
+    if (m_expected) {
         result.referenceNs = referenceTime.count();
+        result.largestErrors = errors;
+    }
     if (m_expected && isFloating(kind))
         result.tolerance = m_rules.tolerance;
     if (result.mismatches > 0) {
         result.firstMismatch = result.mismatchSample.front();
         result.mismatchMap = std::move(map);
+        result.pattern = pattern.text(result);
     }
     return result;
 }
@@ -219,6 +266,26 @@ Page Comparison::page(std::uint64_t first, std::uint64_t count) const {
                         (!row.want && m_rules.startedAsPoison && !hasShortPoison(kind) && bits == poisonBits(kind));
     }
     return page;
+}
+
+Comparison::Stretch Comparison::read(std::uint64_t first, std::uint64_t count) const {
+    const Chunk chunk = examine(first, count);
+    Stretch stretch{std::vector<double>(count), std::vector<double>(m_expected ? count : 0),
+                    std::vector<std::uint8_t>(count)};
+    withScalarType(m_got.type.scalar, [&]<class T>(T) {
+        std::vector<T> got(count);
+        m_got.gather(first, count, reinterpret_cast<std::byte*>(got.data()));
+        for (std::uint64_t k = 0; k < count; ++k)
+            stretch.got[k] = static_cast<double>(got[k]);
+        for (std::size_t k = 0; k < stretch.want.size(); ++k)
+            stretch.want[k] = static_cast<double>(reinterpret_cast<const T*>(chunk.expected.get())[k]);
+    });
+    for (std::size_t k = 0; k < chunk.outcomes.size(); ++k) {
+        stretch.wrong[k] = isWrong(chunk.outcomes[k]);
+        if (chunk.outcomes[k] == Outcome::Skipped)
+            stretch.want[k] = NAN;
+    }
+    return stretch;
 }
 
 std::optional<std::uint64_t> Comparison::findMismatch(std::uint64_t from, bool forward) const {

@@ -12,6 +12,8 @@ public:
         Tolerance tolerance; ///< as asked for
         bool startedAsPoison = false;
         bool expectsFromPoison = false; ///< the expectation reads an unfilled buffer; poison in it is not compared
+        std::function<bool(std::uint64_t)> leftAlone; ///< if set, whether expected poison at an index is not compared
+        std::uint64_t columns = 0;                    ///< of a buffer that has a shape
     };
 
     /// Without `expected`, nothing is compared.
@@ -23,6 +25,15 @@ public:
     Page page(std::uint64_t first, std::uint64_t count) const;
     /// The nearest mismatch at `from` or beyond it, without wrapping around.
     std::optional<std::uint64_t> findMismatch(std::uint64_t from, bool forward) const;
+
+    /// A stretch as doubles, for plots.
+    struct Stretch {
+        std::vector<double> got;
+        std::vector<double> want; ///< empty if nothing is expected; NaN where nothing is compared
+        std::vector<std::uint8_t> wrong;
+    };
+    Stretch read(std::uint64_t first, std::uint64_t count) const;
+    const ArrayView& values() const { return m_got; }
 
 private:
     struct Chunk;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/element_type.h"
+#include "core/experiment/plan.h"
 
 #include <memory>
 
@@ -11,15 +11,26 @@ struct ArrayView {
     ElementType type;
     std::uint64_t count = 0;
     std::byte* data = nullptr;
+    std::uint64_t fieldStride = 0; ///< for a member of structs, the bytes from one to the next
 
     std::uint64_t scalars() const { return count * type.lanes; }
     std::uint64_t sizeBytes() const { return count * type.sizeBytes(); }
-    std::byte* scalarAt(std::uint64_t index) const { return data + type.storedIndex(index) * sizeOf(type.scalar); }
+    /// Whether the scalars follow each other, with no padding or other members between them.
+    bool isPacked() const { return fieldStride == 0 && type.storedLanes() == type.lanes; }
+    std::byte* scalarAt(std::uint64_t index) const {
+        return fieldStride == 0 ? data + type.storedIndex(index) * sizeOf(type.scalar)
+                                : data + index / type.lanes * fieldStride + index % type.lanes * sizeOf(type.scalar);
+    }
+    void gather(std::uint64_t first, std::uint64_t scalars, std::byte* packed) const;
+    void scatter(std::uint64_t first, std::uint64_t scalars, const std::byte* packed) const;
     Number at(std::uint64_t index) const { return loadScalar(type.scalar, scalarAt(index)); }
     ArrayView slice(std::uint64_t firstElement, std::uint64_t elements) const {
         return {type, elements, data + firstElement * type.sizeBytes()};
     }
 };
+
+/// A buffer's, a region's or a field's part of its root's elements.
+ArrayView partOf(const ArrayView& root, const PlannedBuffer& buffer);
 
 /// Zeroed, page-aligned elements, followed by room for a guard. Copies share the memory.
 class HostArray {

@@ -25,6 +25,10 @@ void poison(const ArrayView& array) {
     withScalarType(array.type.scalar, [&]<class T>(T value) {
         const std::uint64_t bits = poisonBits(array.type.scalar);
         std::memcpy(static_cast<void*>(&value), &bits, sizeof value);
+        if (array.fieldStride > 0)
+            return fillArray(array, [&](std::uint64_t, std::uint64_t count, std::byte* to) {
+                std::fill_n(reinterpret_cast<T*>(to), count, value);
+            });
         T* scalars = reinterpret_cast<T*>(array.data);
         forEachChunk(array.count * array.type.storedLanes(),
                      [&](std::uint64_t first, std::uint64_t count) { std::fill_n(scalars + first, count, value); }, {});
@@ -49,11 +53,11 @@ void fillGuard(const ArrayView& guard, std::string_view bufferName) {
     const std::uint64_t seed = hashText(bufferName);
     withScalarType(guard.type.scalar, [&]<class T>(T) {
         const std::uint64_t choices = sizeof(T) == 1 ? 100 : std::is_same_v<T, Half> ? 900 : 30000;
-        T* scalars = reinterpret_cast<T*>(guard.data);
-        for (std::uint64_t i = 0; i < guard.count * guard.type.storedLanes(); ++i) {
+        for (std::uint64_t i = 0; i < guard.scalars(); ++i) {
             const auto value = static_cast<double>(20 + randomBits(seed, i) % choices);
             const double sign = std::is_unsigned_v<T> || i % 2 == 1 ? 1 : -1;
-            scalars[i] = static_cast<T>(sign * (std::is_integral_v<T> ? value : value + 0.5));
+            const auto scalar = static_cast<T>(sign * (std::is_integral_v<T> ? value : value + 0.5));
+            std::memcpy(guard.scalarAt(i), &scalar, sizeof scalar);
         }
     });
 }

@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/base/hash.h"
+#include "core/base/npy.h"
 #include "core/base/scalar_dispatch.h"
 #include "core/base/wording.h"
 #include "core/host/c_generator.h"
@@ -125,16 +126,40 @@ ValueSource makeValueSource(const Plan& plan, const PlannedValues& values, const
     });
 }
 
+ValueSource fileSource(const PlannedValues& values, const PlannedBuffer& target, std::string_view bytes) {
+    const ScalarKind kind = target.type.scalar;
+    try {
+        const NpyHeader header = parseNpyHeader(bytes);
+        const std::string convert = formatted("convert the file with astype(numpy.{})", numpyNameOf(kind));
+        if (!header.kind)
+            throw std::runtime_error(
+                formatted("it holds {}, which are no numbers of OpenCL's: {}", inQuotes(header.descr), convert));
+        if (header.kind != kind)
+            throw std::runtime_error(formatted("it holds {}, and {} holds {}. Which is meant? Make {} {}, or {}",
+                                               numpyNameOf(*header.kind), target.name, nameOf(kind), target.name,
+                                               nameOf(*header.kind), convert));
+        if (header.scalars() != target.scalars())
+            throw std::runtime_error(formatted("it has {}, and {} has {}: make them agree",
+                                               counted(header.scalars(), "value"), target.name,
+                                               grouped(target.scalars())));
+        return [all = std::make_shared<const std::string>(npyValues(header, bytes)),
+                size = sizeOf(kind)](std::uint64_t first, std::uint64_t count, std::byte* to) {
+            std::memcpy(to, all->data() + first * size, count * size);
+        };
+    } catch (const std::runtime_error& error) {
+        refuse(values.pointer, formatted("{} cannot be {}: {}", values.what, inQuotes(values.file), error.what()));
+    }
+}
+
 void fillArray(const ArrayView& array, const ValueSource& source, const FractionDone& progress) {
     const DivisionTrap trap;
     const std::size_t scalarBytes = sizeOf(array.type.scalar);
     const auto fillChunk = [&](std::uint64_t first, std::uint64_t count) {
-        if (array.type.lanes != 3)
+        if (array.isPacked())
             return source(first, count, array.scalarAt(first));
         std::vector<std::byte> packed(count * scalarBytes);
         source(first, count, packed.data());
-        for (std::uint64_t k = 0; k < count; k += 3)
-            std::memcpy(array.scalarAt(first + k), &packed[k * scalarBytes], 3 * scalarBytes);
+        array.scatter(first, count, packed.data());
     };
     forEachChunk(array.scalars(), fillChunk, progress);
 }

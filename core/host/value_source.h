@@ -16,9 +16,12 @@ using ValueSource = std::function<void(std::uint64_t, std::uint64_t, std::byte*)
 /// Gives the array that a buffer's name stands for in an expression.
 using InputArrays = std::function<ArrayView(std::size_t buffer)>;
 
-/// `values` must not be of kind None. The inputs' memory must outlive the source. Throws a Failure.
+/// `values` must not be of kind None or File. The inputs' memory must outlive the source. Throws a Failure.
 ValueSource makeValueSource(const Plan& plan, const PlannedValues& values, const PlannedBuffer& target,
                             const InputArrays& inputs, CCompiler& compiler);
+
+/// The values of a .npy file, which must be as many as the target's and of its very type. Throws a Failure.
+ValueSource fileSource(const PlannedValues& values, const PlannedBuffer& target, std::string_view bytes);
 
 void fillArray(const ArrayView& array, const ValueSource& source, const FractionDone& progress = {});
 

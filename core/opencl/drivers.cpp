@@ -130,7 +130,9 @@ Drivers loadDrivers(const LeftOutDrivers& leftOut, const ProgressSink& progress)
     progress({"starting the ICD loader"});
     std::optional<TemporaryFolder> folder;
     try {
-        pointLoaderAt(folder.emplace().path(), drivers.listed);
+        std::error_code noTemporaryFolder;
+        const fs::path temporary = fs::temp_directory_path(noTemporaryFolder);
+        pointLoaderAt(folder.emplace(noTemporaryFolder ? cacheFolder("drivers") : temporary).path(), drivers.listed);
     } catch (const std::runtime_error&) {
         // The loader then finds the drivers by itself, those that were left out too.
     }

@@ -38,11 +38,11 @@ DeviceSummary summarize(const cl::Device& device, const std::string& platform) {
 
 std::string whyNoDevice(const std::string& platform) {
     if (platform == "rusticl")
-        return "rusticl offers only the drivers named in RUSTICL_ENABLE, such as radeonsi, iris or llvmpipe";
+        return "it offers only the drivers named in RUSTICL_ENABLE, such as radeonsi, iris or llvmpipe";
     if (platform == "Clover")
         return "Mesa's Clover serves only some older AMD cards; without one, it can be ignored";
     if (platform == "Portable Computing Language")
-        return "PoCL has no device: check POCL_DEVICES";
+        return "it has no device: check POCL_DEVICES";
     return "it finds none of its hardware: check that the card is there, and that you may open its device files";
 }
 

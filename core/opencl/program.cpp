@@ -61,13 +61,15 @@ Program::Program(const Context& context, const std::vector<Device>& devices, con
     }
 }
 
-std::vector<KernelSignature> Program::signatures() const {
+std::vector<KernelSignature> Program::signatures(const Device& device) const {
     std::string names = infoOf<std::string>(m_handle, CL_PROGRAM_KERNEL_NAMES);
     std::ranges::replace(names, ';', ' ');
     std::vector<KernelSignature> signatures;
     for (const std::string& name : splitWords(names)) {
         const cl::Kernel handle = kernel(name);
         KernelSignature& signature = signatures.emplace_back(KernelSignature{name});
+        if (const auto required = limitsOf(handle, device).requiredSize; required[0] != 0)
+            signature.requiredLocalSize.assign(required.begin(), required.end());
         for (cl_uint i = 0, count = infoOf<cl_uint>(handle, CL_KERNEL_NUM_ARGS); i < count; ++i)
             signature.parameters.push_back(parameterOf(handle, i));
     }

@@ -24,7 +24,7 @@ public:
     const std::string& log() const { return m_log; }
 
     /// Typedefs stay unresolved.
-    std::vector<KernelSignature> signatures() const;
+    std::vector<KernelSignature> signatures(const Device& device) const;
     /// A new kernel object, with no argument set.
     cl::Kernel kernel(const std::string& name) const;
 

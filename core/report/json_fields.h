@@ -121,7 +121,10 @@ void decode(const Json& json, T& value) {
     } else if constexpr (std::is_same_v<T, Number>) {
         value = decodeNumber(json);
     } else if constexpr (std::is_same_v<T, ElementType>) {
-        value = detail::required(ElementType::parse(json.get<std::string>()));
+        const auto name = json.get<std::string>(); // an array in a struct has any number of lanes
+        const std::size_t digits = std::min(name.size(), name.find_first_of("0123456789"));
+        value = {detail::required(parseName<ScalarKind>(name.substr(0, digits))),
+                 digits < name.size() ? static_cast<unsigned>(std::max(1, std::stoi(name.substr(digits)))) : 1};
     } else if constexpr (detail::isOptional<T>) {
         value.reset();
         if (!json.is_null())

@@ -13,6 +13,7 @@ struct PageRow {
     std::optional<Number> want; ///< nothing where the value was not compared
     bool mismatch = false;
     bool unwritten = false;
+    std::optional<Number> before;              ///< the previous run's value, if it was another
     std::vector<std::optional<Number>> inputs; ///< one for each of Result::inputs; nothing past that buffer's end
 };
 

@@ -33,6 +33,7 @@ struct KernelParameter {
 struct KernelSignature {
     std::string name;
     std::vector<KernelParameter> parameters;
+    std::vector<std::uint64_t> requiredLocalSize; ///< empty without reqd_work_group_size
 
     bool operator==(const KernelSignature&) const = default;
 };
@@ -43,6 +44,7 @@ struct BuildResult {
     std::int64_t durationNs = 0; ///< of the driver's build, whenever that was
     std::string log;
     std::vector<KernelSignature> kernels;
+    std::vector<RecordType> records; ///< the structs that their parameters have
 };
 
 struct Mismatch {
@@ -58,6 +60,13 @@ struct Tolerance {
     std::optional<std::uint64_t> ulp;
 
     bool operator==(const Tolerance&) const = default;
+};
+
+/// The largest differences from the expected values, among those that are finite.
+struct LargestErrors {
+    double abs = 0;
+    double rel = 0;
+    std::uint64_t ulp = 0; ///< for floats
 };
 
 struct ResultInput {
@@ -79,7 +88,11 @@ struct Result {
     bool undefined = false;      ///< the specification promises nothing about these values, so they are not judged
     std::optional<Mismatch> firstMismatch;
     std::vector<Mismatch> mismatchSample;
-    std::vector<std::uint64_t> mismatchMap;  ///< mismatches in equal stretches of the buffer; empty if there are none
+    std::vector<std::uint64_t> mismatchMap; ///< mismatches in equal stretches of the buffer; empty if there are none
+    std::string pattern;                    ///< where the mismatches lie or what they share, if that is plain
+    std::optional<LargestErrors> largestErrors;
+    std::optional<std::uint64_t> changed;    ///< values that differ from the runner's previous run, if it kept them
+    std::vector<std::uint64_t> shape;        ///< rows and columns of elements, or empty
     std::optional<Tolerance> tolerance;      ///< the one used, for floats
     std::optional<std::int64_t> referenceNs; ///< processor time that computing the expected values took
     std::vector<ResultInput> inputs;         ///< buffers whose initial values the pages show beside this one's
@@ -138,6 +151,7 @@ struct KernelTiming {
     std::string name;
     std::size_t step = 0;
     Clock clock = Clock::Device;
+    std::size_t launches = 1; ///< in one pass; more within a loop
     std::size_t samples = 0;
     std::optional<std::int64_t> medianNs;
     std::optional<std::int64_t> minNs;
@@ -171,6 +185,7 @@ struct Report {
     std::vector<Command> commands;
     std::vector<KernelTiming> kernels;
     std::optional<LiveObjects> objects;
+    std::string baseline = "the host"; ///< where the expected values come from
     std::string output;
 
     static Report of(const Failure& failure);

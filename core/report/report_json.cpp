@@ -15,6 +15,25 @@ void fields(auto& field, KernelParameter& value) {
 void fields(auto& field, KernelSignature& value) {
     field("name", value.name);
     field("parameters", value.parameters);
+    field.ifSet("required_local_size", value.requiredLocalSize);
+}
+
+void fields(auto& field, RecordField& value) {
+    field("name", value.name);
+    field("type", value.type);
+    field("offset", value.offsetBytes);
+}
+
+void fields(auto& field, RecordType& value) {
+    field("name", value.name);
+    field("size", value.sizeBytes);
+    field("fields", value.fields);
+}
+
+void fields(auto& field, LargestErrors& value) {
+    field("abs", value.abs);
+    field("rel", value.rel);
+    field("ulp", value.ulp);
 }
 
 void fields(auto& field, BuildResult& value) {
@@ -22,6 +41,7 @@ void fields(auto& field, BuildResult& value) {
     field("cached", value.cached);
     field("duration_ns", value.durationNs);
     field("log", value.log);
+    field.ifSet("structs", value.records);
     field("kernels", value.kernels);
 }
 
@@ -57,6 +77,10 @@ void fields(auto& field, Result& value) {
     field("mismatch_sample", value.mismatchSample);
     field("mismatch_map", value.mismatchMap);
     field("tolerance", value.tolerance);
+    field.ifSet("pattern", value.pattern);
+    field("largest_errors", value.largestErrors);
+    field.ifSet("changed", value.changed);
+    field.ifSet("shape", value.shape);
     field("reference_ns", value.referenceNs);
     field("inputs", value.inputs);
 }
@@ -91,6 +115,7 @@ void fields(auto& field, KernelTiming& value) {
     field("name", value.name);
     field("step", value.step);
     field("clock", value.clock);
+    field("launches", value.launches);
     field("samples", value.samples);
     field("median_ns", value.medianNs);
     field("min_ns", value.minNs);
@@ -125,6 +150,7 @@ void fields(auto& field, Report& value) {
     field("kernels", value.kernels);
     field("output", value.output);
     field("objects", value.objects);
+    field("baseline", value.baseline);
 }
 
 void fields(auto& field, PageRow& value) {
@@ -132,6 +158,7 @@ void fields(auto& field, PageRow& value) {
     field("want", value.want);
     field.ifSet("mismatch", value.mismatch);
     field.ifSet("unwritten", value.unwritten);
+    field.ifSet("before", value.before);
     field("inputs", value.inputs);
 }
 

@@ -5,6 +5,9 @@
 #include "core/report/verdict.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
 
 namespace clwb {
 namespace {
@@ -49,14 +52,24 @@ TimingRow rowOf(const Report& report, const Command& command) {
 
 std::vector<TimingRow> timingRows(const Report& report) {
     std::vector<TimingRow> rows;
+    std::map<std::pair<std::size_t, CommandKind>, std::size_t> passes; // a step in a loop gets one row
     for (const Command& command : report.commands)
-        rows.push_back(rowOf(report, command));
+        if (command.step)
+            ++passes[{*command.step, command.kind}];
+    for (const Command& command : report.commands) {
+        const std::size_t times = command.step ? std::exchange(passes[{*command.step, command.kind}], 0) : 1;
+        if (times > 0)
+            rows.push_back(rowOf(report, command));
+        if (times > 1)
+            rows.back().what += " ×" + grouped(times);
+    }
     // Beside the kernels, which they are to be compared with.
     auto at = std::ranges::find(rows.rbegin(), rows.rend(), TimingRow::Kind::Kernel, &TimingRow::kind).base();
     if (at == rows.begin())
         at = rows.end();
+    std::set<std::int64_t> seen;
     for (const Result& result : report.results)
-        if (result.referenceNs)
+        if (result.referenceNs && seen.insert(*result.referenceNs).second) // one C reference serves several
             at = rows.insert(at, {TimingRow::Kind::Host, "reference for " + result.name, "host", result.referenceNs,
                                   "on one host core"}) +
                  1;

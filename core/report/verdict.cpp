@@ -32,14 +32,16 @@ std::string firstError(const Report& report) {
 }
 
 std::string mismatchText(const Report& report) {
-    std::string text = formatted("{} of {} differ from the host", grouped(total(report, &Result::mismatches)),
-                                 grouped(total(report, &Result::compared)));
+    std::string text = formatted("{} of {} differ from {}", grouped(total(report, &Result::mismatches)),
+                                 grouped(total(report, &Result::compared)), report.baseline);
     for (const Result& result : report.results)
         if (const auto& first = result.firstMismatch)
-            return text + formatted("; {}[{}] is {}, not {}", result.name, first->index,
-                                    result.unwritten == result.mismatches ? "unwritten"
-                                                                          : scalarText(result.type.scalar, first->got),
-                                    scalarText(result.type.scalar, first->want));
+            return text +
+                   formatted("; {}[{}] is {}, not {}", result.name, first->index,
+                             result.unwritten == result.mismatches ? "unwritten"
+                                                                   : scalarText(result.type.scalar, first->got),
+                             scalarText(result.type.scalar, first->want)) +
+                   (result.pattern.empty() ? "" : "; " + result.pattern);
     return text;
 }
 
@@ -54,15 +56,17 @@ std::string unjudgedText(const Report& report) {
 std::string timingText(const Report& report) {
     double median = 0, deviation = 0;
     bool wallClock = false;
+    std::size_t launches = 0;
     for (const KernelTiming& kernel : report.kernels) {
-        median += static_cast<double>(kernel.medianNs.value_or(0));
-        deviation += static_cast<double>(kernel.deviationNs.value_or(0));
+        median += static_cast<double>(kernel.medianNs.value_or(0)) * static_cast<double>(kernel.launches);
+        deviation += static_cast<double>(kernel.deviationNs.value_or(0)) * static_cast<double>(kernel.launches);
+        launches += kernel.launches;
         wallClock = wallClock || kernel.clock == Clock::Wall;
     }
     if (median <= 0)
         return {};
-    const std::size_t launches = report.kernels.size();
-    return formatted(" · {} {}{}{}", launches == 1 ? "kernel" : formatted("{} kernels sum to", launches),
+
+    return formatted(" · {} {}{}{}", launches == 1 ? "kernel" : formatted("{} launches sum to", grouped(launches)),
                      durationText(median),
                      report.kernels.front().samples > 2 ? formatted(" ±{:.0f}%", 100 * deviation / median) : "",
                      wallClock ? " (wall clock)" : "");
@@ -71,13 +75,15 @@ std::string timingText(const Report& report) {
 std::string detailOf(const Report& report) {
     switch (report.status) {
     case Status::Passed:
-        return formatted("{0} of {0} match the host", grouped(total(report, &Result::compared))) +
+        return formatted("{0} of {0} match {1}", grouped(total(report, &Result::compared)), report.baseline) +
                unjudgedText(report) + timingText(report);
     case Status::Mismatch:
         return mismatchText(report) + timingText(report);
     case Status::Unverified:
         if (std::ranges::count(report.diagnostics, Code::UnfilledInput, &Diagnostic::code) > 0)
-            return "an expectation reads a buffer that has no fill, so it proves nothing" + timingText(report);
+            return (total(report, &Result::compared) > 0 ? "what was compared proves nothing"
+                                                         : "nothing was compared") +
+                   std::string("; see the warning") + timingText(report);
         return (std::ranges::any_of(report.results, &Result::undefined)
                     ? "nothing was compared, since OpenCL leaves these values undefined"
                     : "nothing was compared; give an output buffer an expectation") +
@@ -132,6 +138,14 @@ std::string headText(const Result& result) {
         values.push_back((result.poisonedHead >> i & 1) != 0 ? "unwritten"
                                                              : scalarText(result.type.scalar, result.head[i]));
     return joined(values) + (result.scalars() > shown ? ", …" : "");
+}
+
+std::string errorsText(const Result& result) {
+    const auto& errors = result.largestErrors;
+    if (!errors || errors->abs == 0)
+        return errors && result.tolerance && result.mismatches == 0 ? "Every value is exact." : "";
+    return formatted("Largest error: {:.3g} absolute, {:.3g} relative{}.", errors->abs, errors->rel,
+                     isFloating(result.type.scalar) ? formatted(", {} ULP", grouped(errors->ulp)) : "");
 }
 
 } // namespace clwb

@@ -24,4 +24,7 @@ std::string toleranceText(const Tolerance& tolerance);
 /// "1, 3, 5, …"
 std::string headText(const Result& result);
 
+/// "Largest error: 3e-07 absolute, 1.2e-07 relative, 2 ULP." Empty if nothing was compared.
+std::string errorsText(const Result& result);
+
 } // namespace clwb

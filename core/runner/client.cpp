@@ -1,6 +1,7 @@
 #include "core/runner/client.h"
 
 #include "core/base/format.h"
+#include "core/base/npy.h"
 #include "core/report/report_json.h"
 
 #include <nlohmann/json.hpp>
@@ -98,6 +99,30 @@ std::optional<std::uint64_t> Client::findMismatch(const ResultRange& range, cons
     } catch (const Failure&) {
         return std::nullopt;
     }
+}
+
+std::optional<Overview> Client::overview(const OverviewRequest& request, const CallOptions& options) {
+    try {
+        return hasValues() ? std::optional(call(Action::Overview, toJson(request), options, overviewFromJson))
+                           : std::nullopt;
+    } catch (const Failure&) {
+        return std::nullopt;
+    }
+}
+
+std::string Client::npyOf(std::size_t index, const Result& result, const CallOptions& options) {
+    constexpr std::uint64_t scalarsAtOnce = std::uint64_t{1} << 20;
+    if (!hasValues())
+        refuse(Code::FileError, {}, formatted("the values of {} ended with their runner: run again", result.name));
+    std::vector<std::uint64_t> shape = result.shape.empty() ? std::vector{result.count} : result.shape;
+    if (result.type.lanes > 1)
+        shape.push_back(result.type.lanes);
+    std::string bytes = npyPrefix(result.type.scalar, shape);
+    bytes.reserve(bytes.size() + result.scalars() * sizeOf(result.type.scalar));
+    for (std::uint64_t first = 0; first < result.scalars(); first += scalarsAtOnce)
+        bytes += call(Action::Bytes, toJson(ResultRange{index, first, scalarsAtOnce}), options,
+                      [](const Json& reply) { return reply.get<std::string>(); });
+    return bytes;
 }
 
 } // namespace clwb

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/report/device_listing.h"
+#include "core/report/overview.h"
 #include "core/report/page.h"
 #include "core/runner/transport.h"
 #include "core/study/memory_study.h"
@@ -25,6 +26,10 @@ public:
     bool hasValues();
     std::optional<Page> page(const ResultRange& range, const CallOptions& options = {});
     std::optional<std::uint64_t> findMismatch(const ResultRange& range, const CallOptions& options = {});
+
+    std::optional<Overview> overview(const OverviewRequest& request, const CallOptions& options = {});
+    /// The `index`-th result as a .npy file. Throws a Failure.
+    std::string npyOf(std::size_t index, const Result& result, const CallOptions& options = {});
 
 private:
     Report report(Action action, const Job& job, const CallOptions& options);

@@ -14,6 +14,8 @@ void fields(auto& field, Job& value) {
     field("files", value.sources.files);
     field("headers", value.sources.headers);
     field("options", value.sources.options);
+    field("reference", value.sources.reference);
+    field("data", value.data);
     field("device", value.device);
     field("samples", value.samples);
 }

@@ -36,7 +36,8 @@ std::string likelyCause(const ProcessEnd& end, const std::string& stage) {
     if (stage.starts_with("computing"))
         return end.signal == SIGFPE || end.signal == SIGILL || end.signal == SIGTRAP
                    ? "it divides an integer by zero; check the divisor"
-                   : "check that expression";
+               : stage.ends_with("the reference") ? "it probably read or wrote outside an array; check its indices"
+                                                  : "check that expression";
     if (stage.starts_with("running") || stage.starts_with("downloading"))
         return "a kernel probably read or wrote outside a buffer; check its indices against the buffers' sizes";
     return "this is a fault of the driver or of clworkbench; try again, or choose another device";
@@ -136,8 +137,7 @@ Json RunnerProcess::exchange(std::string_view request, const CallOptions& option
             fail(Status::Cancelled, Code::Cancelled, "stopped while " + m_stage);
         if (options.timeout && elapsed > *options.timeout)
             fail(Status::TimedOut, Code::TimedOut,
-                 formatted("still {} after {:g} s: look for an endless loop, or allow more time", m_stage,
-                           options.timeout->count()));
+                 formatted("still {} when the time was up: look for an endless loop, or allow more time", m_stage));
         if (const auto patience = driverPatience(m_command.environment);
             !m_driver.empty() && SteadyClock::now() - lastHeard > patience)
             blameDriver(formatted("hung for {:g} s (CLWB_DRIVER_SECONDS sets that limit)", patience.count()));

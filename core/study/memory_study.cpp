@@ -28,7 +28,8 @@ void fields(auto& field, MemoryPoint& value) {
     field("in_ns", value.inNs);
     field("kernel_ns", value.kernelNs);
     field("out_ns", value.outNs);
-    field("host_copy_ns", value.hostCopyNs);
+    field("driver_ns", value.driverNs);
+    field("first_kernel_ns", value.firstKernelNs);
     field("resident_kernel_ns", value.residentKernelNs);
     field("memcpy_ns", value.memcpyNs);
     field("write_ns", value.writeNs);
@@ -98,7 +99,7 @@ bool MemoryStudy::add(const MemoryRequest& request, MemoryStudy answer) {
 
 const MemoryPoint* MemoryStudy::bestFor(std::uint64_t bytes) const {
     const auto rank = [bytes](const MemoryPoint& point) {
-        return std::tuple(!point.isGood(),
+        return std::tuple(!point.isGood() || point.strategy == Strategy::UseUnaligned,
                           std::abs(std::log(static_cast<double>(point.bytes) / static_cast<double>(bytes))),
                           point.bytes, point.tripNs);
     };
@@ -106,39 +107,36 @@ const MemoryPoint* MemoryStudy::bestFor(std::uint64_t bytes) const {
     return best == points.end() || !best->isGood() ? nullptr : &*best;
 }
 
-const MemoryPoint* MemoryStudy::find(Strategy strategy, std::uint64_t bytes) const {
-    const auto found = std::ranges::find_if(
-        points, [&](const MemoryPoint& point) { return point.strategy == strategy && point.bytes == bytes; });
-    return found == points.end() ? nullptr : &*found;
-}
-
-bool MemoryStudy::appearsZeroCopy(Strategy strategy) const {
-    constexpr std::uint64_t tellingBytes = std::uint64_t{4} << 20;
+std::optional<bool> MemoryStudy::appearsZeroCopy(Strategy strategy) const {
+    constexpr std::uint64_t tellingBytes = std::uint64_t{16} << 20;
     const MemoryPoint* point = largestOf(points, strategy);
-    const bool maps = strategy >= Strategy::UseAligned && strategy <= Strategy::MappedAlloc;
+    if (strategy < Strategy::UseAligned || strategy > Strategy::MappedAlloc)
+        return false;
+    if (!point || point->bytes < tellingBytes)
+        return std::nullopt;
     // A lazy driver hides its copy in the first launch.
-    return maps && point && point->bytes >= tellingBytes &&
-           (point->inNs + point->outNs - point->hostCopyNs) * 10 < point->memcpyNs &&
-           point->kernelNs < 2 * point->residentKernelNs + point->memcpyNs / 10;
+    return point->driverNs * 5 < point->memcpyNs &&
+           point->firstKernelNs < 2 * point->residentKernelNs + point->memcpyNs / 5;
 }
 
 std::string MemoryStudy::findings() const {
     std::vector<std::string> zeroCopy, rates;
     for (const Strategy strategy : allStrategies) {
-        if (appearsZeroCopy(strategy))
+        if (appearsZeroCopy(strategy) == true)
             zeroCopy.emplace_back(titleOf(strategy));
         if (const MemoryPoint* point = largestOf(points, strategy); point && point->writeNs && point->readNs) {
             const auto rate = [&](std::int64_t time) {
                 return rateText(static_cast<double>(point->bytes), static_cast<double>(time));
             };
-            rates.push_back(formatted("{} memory writes at {} and reads at {}",
+            rates.push_back(formatted("{} of {} memory is written at {} and read at {}", bytesText(point->bytes),
                                       strategy == Strategy::Pinned ? "pinned" : "ordinary", rate(*point->writeNs),
                                       rate(*point->readNs)));
         }
     }
-    return (zeroCopy.empty() ? "No strategy appears zero-copy."
-                             : "Zero-copy, it appears: " + joined(zeroCopy, "; ") + ".") +
-           (rates.empty() ? "" : "\nAt the largest size, " + joined(rates, "; ") + ".");
+    return (!appearsZeroCopy(Strategy::MappedAlloc) ? "Below 16 MiB, zero-copy cannot be told."
+            : zeroCopy.empty()                      ? "No strategy appears zero-copy."
+                                                    : "Zero-copy, it appears: " + joined(zeroCopy, "; ") + ".") +
+           (rates.empty() ? "" : "\nSingle transfers: " + joined(rates, "; ") + ".");
 }
 
 std::string MemoryStudy::csv() const {
@@ -148,9 +146,26 @@ std::string MemoryStudy::csv() const {
         const auto time = [&](std::int64_t value) { return point.isGood() ? std::to_string(value) : ""; };
         text += csvLine({nameOf(point.strategy), std::to_string(point.bytes), std::to_string(point.samples),
                          time(point.tripNs), time(point.inNs), time(point.kernelNs), time(point.outNs),
-                         appearsZeroCopy(point.strategy) ? "yes" : "no", point.problem});
+                         !appearsZeroCopy(point.strategy)   ? "unknown"
+                         : *appearsZeroCopy(point.strategy) ? "yes"
+                                                            : "no",
+                         point.problem});
     }
     return text;
+}
+
+void applyStrategy(Experiment& experiment, const std::string& name, Strategy strategy) {
+    BufferSpec& buffer = *std::ranges::find(experiment.buffers, name, &BufferSpec::name);
+    const bool isEdited = std::ranges::any_of(experiment.steps, [&](const StepSpec& step) {
+        const BufferSpec* target = experiment.findBuffer(step.target);
+        return step.kind == StepKind::HostEdit && step.via != Via::Map &&
+               (!target || target == &buffer || target->parent == name);
+    });
+    if (isEdited && strategy == Strategy::UseAligned && buffer.flags.pointer != HostPointer::Use)
+        refuse(
+            Code::UndefinedHostEdit, {},
+            formatted("A step edits {} on the host, which with USE_HOST_PTR would leave the results undefined.", name));
+    applyStrategy(buffer, strategy);
 }
 
 void applyStrategy(BufferSpec& buffer, Strategy strategy) {
@@ -170,7 +185,7 @@ Json toJson(const MemoryStudy& study) {
     Json json = encode(study);
     json["zero_copy"] = Json::array();
     for (const Strategy strategy : allStrategies)
-        if (study.appearsZeroCopy(strategy))
+        if (study.appearsZeroCopy(strategy) == true)
             json["zero_copy"].push_back(nameOf(strategy));
     return json;
 }

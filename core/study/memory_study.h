@@ -18,7 +18,7 @@ inline constexpr std::array allStrategies{Strategy::WriteRead,    Strategy::Copy
 const char* titleOf(Strategy strategy);
 const char* meaningOf(Strategy strategy);
 
-/// One strategy at one size. The parts are those of the trip with the median time.
+/// One strategy at one size. The first four times are those of the trip with the median time.
 struct MemoryPoint {
     Strategy strategy = Strategy::WriteRead;
     std::uint64_t bytes = 0;
@@ -27,7 +27,9 @@ struct MemoryPoint {
     std::int64_t inNs = 0; ///< creating the buffer and getting the data in
     std::int64_t kernelNs = 0;
     std::int64_t outNs = 0;
-    std::int64_t hostCopyNs = 0;       ///< the part of `in` and `out` in which the host copies through a map
+    // The least of each over all trips, since a busy machine only ever adds time.
+    std::int64_t driverNs = 0; ///< `in` and `out`, less the host's own copying through a map
+    std::int64_t firstKernelNs = 0;
     std::int64_t residentKernelNs = 0; ///< the kernel again, once nothing is left to copy
     std::int64_t memcpyNs = 0;         ///< a copy of this size on the host, as a yardstick
     /// The fastest single write and read of a buffer that is already in use, for the strategies that make them.
@@ -56,11 +58,12 @@ struct MemoryStudy {
     /// Takes the answer to one request. False if the study cannot go on.
     bool add(const MemoryRequest& request, MemoryStudy answer);
 
-    /// The fastest verified point at the measured size nearest to `bytes`.
+    /// The fastest verified point at the measured size nearest to `bytes`. An unaligned array is nothing to aim for.
     const MemoryPoint* bestFor(std::uint64_t bytes) const;
-    const MemoryPoint* find(Strategy strategy, std::uint64_t bytes) const;
-    /// Whether, at the largest size, the driver spent too little time to have copied the data.
-    bool appearsZeroCopy(Strategy strategy) const;
+
+    /// Whether, at the largest size, the driver spent too little time to have copied the data. Nothing while
+    /// the sizes are too small to tell.
+    std::optional<bool> appearsZeroCopy(Strategy strategy) const;
     /// "Zero-copy: … Fastest single transfers: …"
     std::string findings() const;
     std::string csv() const;
@@ -70,6 +73,8 @@ constexpr std::uint64_t usualLargestBytes = std::uint64_t{256} << 20;
 
 /// Gives a buffer the strategy's flags and transfers.
 void applyStrategy(BufferSpec& buffer, Strategy strategy);
+/// The same for a buffer of an experiment. Throws a Failure where that would change what its steps mean.
+void applyStrategy(Experiment& experiment, const std::string& name, Strategy strategy);
 
 Json toJson(const MemoryStudy& study);
 Json toJson(const MemoryRequest& request);

@@ -32,7 +32,8 @@ DeviceChooser::DeviceChooser(Session& session) {
             const bool isAmbiguous = std::ranges::any_of(session.devices(), [&](const DeviceSummary& other) {
                 return other.name == device.name && other.platform != device.platform;
             });
-            addItem(iconOf(device.kind), qt(device.name + ordinal + (isAmbiguous ? " · " + device.platform : "")));
+            addItem(iconOf(device.kind), qt((ordinal.empty() ? "" : ordinal.substr(1) + " ") + device.name +
+                                            (isAmbiguous ? " · " + device.platform : "")));
             setItemData(count() - 1, plainTip(qt(device.label())), Qt::ToolTipRole);
         }
         view()->setMinimumWidth(view()->sizeHintForColumn(0) + 24);

@@ -76,7 +76,7 @@ void DevicesPage::addListing(const DeviceListing& listing, const QString& origin
     const auto add = [&](const QIcon& look, const QString& name, const ListedDevice& device) {
         QString title = name + origin;
         for (int twin = 2; std::ranges::count(m_entries, title, &Entry::title) > 0; ++twin)
-            title = QStringLiteral("%1 #%2%3").arg(name, QString::number(twin), origin);
+            title = QStringLiteral("#%2 %1%3").arg(name, QString::number(twin), origin);
         auto* item = new QStandardItem(look, title);
         item->setData(title);
         item->setToolTip(plainTip(title));

@@ -47,7 +47,7 @@ DriversView::DriversView(Session& session) {
     auto* variables = new QPlainTextEdit(environmentText(savedEnvironment()));
     variables->setObjectName("environment");
     variables->setAccessibleName(tr("The runner's environment"));
-    variables->setPlaceholderText("RUSTICL_ENABLE=llvmpipe");
+    variables->setPlaceholderText(tr("None is set. For example: RUSTICL_ENABLE=llvmpipe"));
     variables->setFont(codeFont());
     variables->setTabChangesFocus(true);
     variables->setFixedHeight(fontMetrics().lineSpacing() * 6);

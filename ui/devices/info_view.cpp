@@ -96,7 +96,7 @@ void InfoView::resizeEvent(QResizeEvent*) {
 void InfoView::fitColumns() {
     const int values = static_cast<int>(m_titles.size()), unit = fontMetrics().horizontalAdvance('n');
     const int label = (m_showsGroups ? 31 : 24) * unit, query = 34 * unit, room = width() - label - query - 20;
-    const bool showsWhy = room > values * 24 * unit + 30 * unit;
+    const bool showsWhy = room > values * 24 * unit + 50 * unit;
     m_list->setColumnWidth(0, label);
     for (int i = 1; i <= values; ++i)
         m_list->setColumnWidth(i,

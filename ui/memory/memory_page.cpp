@@ -84,8 +84,7 @@ QWidget* MemoryPage::makeAdvice() {
     connect(m_apply, &QPushButton::clicked, this, [this] {
         const Strategy best = m_study.bestFor(*chosenBytes())->strategy;
         m_session.document().edit(m_apply->text(), [&](Experiment& experiment) {
-            applyStrategy(
-                *std::ranges::find(experiment.buffers, m_buffer->currentText().toStdString(), &BufferSpec::name), best);
+            applyStrategy(experiment, m_buffer->currentText().toStdString(), best);
         });
     });
     return advice;
@@ -95,6 +94,8 @@ void MemoryPage::start() {
     m_study = {};
     m_requests = MemoryStudy::requests(m_session.currentSelector(), m_largest->currentData().toULongLong());
     m_runner = m_session.makeRunner();
+    showPlot();
+    showAdvice();
     measureNext();
 }
 
@@ -173,10 +174,11 @@ void MemoryPage::showAdvice() {
     std::ranges::sort(points, {}, [](const MemoryPoint& point) { return std::pair(!point.isGood(), point.tripNs); });
     std::vector<TableModel::Row> rows;
     for (const MemoryPoint& point : points)
-        rows.push_back({.cells = {titleOf(point.strategy),
-                                  point.isGood() ? qt(durationText(static_cast<double>(point.tripNs))) : tr("failed"),
-                                  m_study.appearsZeroCopy(point.strategy) ? tr("zero-copy") : qt(point.problem)},
-                        .tip = meaningOf(point.strategy)});
+        rows.push_back(
+            {.cells = {titleOf(point.strategy),
+                       point.isGood() ? qt(durationText(static_cast<double>(point.tripNs))) : tr("failed"),
+                       m_study.appearsZeroCopy(point.strategy) == true ? tr("zero-copy") : qt(point.problem)},
+             .tip = meaningOf(point.strategy)});
     m_ranking->setRows(std::move(rows));
     m_export->setEnabled(!m_study.points.empty());
     m_findings->setText(m_study.points.empty() ? QString() : qt(m_study.findings()));
@@ -189,13 +191,17 @@ void MemoryPage::showAdvice() {
     if (!best)
         return;
     const DeviceSummary* device = m_session.deviceOfQueue(0);
+    m_apply->setText(tr("Apply the fastest"));
+    m_apply->setEnabled(false);
     if (device && *device != m_study.devices.front())
-        m_meaning->setText(tr("This was measured on another device than the chosen one: measure again."));
-    const BufferSpec& now = *m_session.experiment().findBuffer(m_buffer->currentText().toStdString());
-    BufferSpec applied = now;
-    applyStrategy(applied, best->strategy);
-    m_apply->setEnabled(applied != now);
-    m_apply->setText(applied != now ? tr("Apply the fastest") : tr("Applied"));
+        return m_meaning->setText(tr("This was measured on another device than the chosen one: measure again."));
+    try {
+        Experiment applied = m_session.experiment();
+        applyStrategy(applied, m_buffer->currentText().toStdString(), best->strategy);
+        applied != m_session.experiment() ? m_apply->setEnabled(true) : m_apply->setText(tr("Applied"));
+    } catch (const Failure& failure) {
+        m_meaning->setText(qt(failure.what()));
+    }
 }
 
 } // namespace clwb::ui

@@ -8,6 +8,11 @@
 namespace clwb::ui {
 namespace {
 
+bool isImage(const LiveObject& memory) {
+    const auto* type = findAnswer<std::string>(memory.info, "CL_MEM_TYPE");
+    return type && *type != "CL_MEM_OBJECT_BUFFER";
+}
+
 /// The objects in the order of their items' numbers. A sub-buffer stands under its parent.
 std::vector<LiveObject> fill(QStandardItemModel& model, const LiveObjects& objects) {
     std::vector<LiveObject> all;
@@ -27,7 +32,10 @@ std::vector<LiveObject> fill(QStandardItemModel& model, const LiveObjects& objec
             if (const auto* parent = findAnswer<std::string>(buffer.info, "CL_MEM_ASSOCIATED_MEMOBJECT");
                 (parent != nullptr) == subBuffers)
                 roots[buffer.name] = add(parent && roots.contains(*parent) ? roots[*parent] : context,
-                                         parent ? "sub-buffer " : "buffer ", buffer);
+                                         parent            ? "sub-buffer "
+                                         : isImage(buffer) ? "image "
+                                                           : "buffer ",
+                                         buffer);
     QStandardItem* program = add(context, "", objects.program);
     for (const LiveObject& kernel : objects.kernels)
         add(program, "kernel ", kernel);

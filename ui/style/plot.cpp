@@ -53,7 +53,7 @@ void Plot::applyTheme() {
 void Plot::makeLogarithmic(QCPAxis* axis, double base, std::function<QString(double)> text) {
     const auto ticker = QSharedPointer<LabelledTicker<QCPAxisTickerLog>>::create(std::move(text));
     ticker->setLogBase(base);
-    ticker->setTickCount(9);
+    ticker->setTickCount(14);
     axis->setScaleType(QCPAxis::stLogarithmic);
     axis->setTicker(ticker);
 }

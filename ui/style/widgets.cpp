@@ -5,6 +5,7 @@
 #include "ui/style/icons.h"
 #include "ui/style/strings.h"
 
+#include <QEvent>
 #include <QFileDialog>
 #include <QHeaderView>
 #include <QMessageBox>

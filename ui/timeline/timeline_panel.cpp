@@ -29,7 +29,12 @@ TimelinePanel::TimelinePanel(Session& session) {
     const auto refresh = [=, &session] {
         view->setReport(session.report().value_or(Report{}));
         controls->setVisible(!view->timeline().spans.empty());
-        overlap->setText(qt(view->timeline().overlapText()));
+        const bool isFirst = std::ranges::any_of(view->timeline().spans, [&](const Span& span) {
+            const bool waitedLong =
+                span.startNs - span.submitNs > std::max<std::int64_t>(20'000'000, 20 * (span.endNs - span.startNs));
+            return waitedLong && session.report()->commands[span.command].kind == CommandKind::Launch;
+        });
+        overlap->setText(isFirst ? tr("A first launch may compile: run again") : qt(view->timeline().overlapText()));
     };
     connect(all, &QToolButton::clicked, this, [view] { view->fit(false); });
     connect(steps, &QToolButton::clicked, this, [view] { view->fit(true); });

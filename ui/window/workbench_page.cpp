@@ -33,6 +33,7 @@ QPlainTextEdit* makeLog(const char* name, const QString& title) {
 
 void setLog(QPlainTextEdit* log, const std::string& text, const QString& placeholder) {
     log->setPlaceholderText(placeholder);
+    log->viewport()->update();
     if (log->toPlainText() != qt(text))
         log->setPlainText(qt(text));
 }

@@ -2,6 +2,7 @@
 
 #include "core/base/descriptor.h"
 #include "core/base/files.h"
+#include "core/engine/result_store.h"
 #include "core/report/report_json.h"
 #include "core/runner/framing.h"
 
@@ -68,10 +69,14 @@ Json LocalEngine::call(Action action, const Json& body, const CallOptions& optio
             return toJson(Report::of(failure));
         }
     }
+    if (action == Action::Overview)
+        return toJson(m_engine.results().overview(overviewRequestFromJson(body)));
     const ResultRange range = rangeFromJson(body);
+    if (action == Action::Bytes)
+        return m_engine.results().bytes(range.result, range.first, range.count);
     if (action == Action::Page)
-        return toJson(m_engine.page(range.result, range.first, range.count));
-    const auto found = m_engine.findMismatch(range.result, range.first, range.forward);
+        return toJson(m_engine.results().page(range.result, range.first, range.count));
+    const auto found = m_engine.results().findMismatch(range.result, range.first, range.forward);
     return found ? Json(*found) : Json();
 }
 

@@ -26,11 +26,13 @@ private slots:
         const MemoryStudy study{
             .points = {{Strategy::WriteRead, 4096, 3, 10},
                        {.strategy = Strategy::Pinned, .bytes = large, .samples = 3, .tripNs = 1, .problem = "wrong"},
-                       {Strategy::UseAligned, large, 3, 510, 5, 500, 5, 0, 480, 1000},
-                       {Strategy::UseUnaligned, large, 3, 1510, 5, 1500, 5, 0, 480, 1000}}};
+                       {Strategy::UseAligned, large, 3, 510, 5, 500, 5, 10, 500, 480, 1000},
+                       {Strategy::UseUnaligned, large, 3, 1510, 5, 1500, 5, 10, 1500, 480, 1000}}};
         QCOMPARE(study.bestFor(10'000)->strategy, Strategy::WriteRead);
         QCOMPARE(study.bestFor(large * 4)->strategy, Strategy::UseAligned);
-        QVERIFY(study.appearsZeroCopy(Strategy::UseAligned) && !study.appearsZeroCopy(Strategy::UseUnaligned));
+        QVERIFY(study.appearsZeroCopy(Strategy::UseAligned) == true &&
+                study.appearsZeroCopy(Strategy::UseUnaligned) == false);
+        QVERIFY(!study.appearsZeroCopy(Strategy::MappedAlloc).has_value());
     }
 
     void csvKeepsTextAsText() {

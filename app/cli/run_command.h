@@ -1,0 +1,15 @@
+#pragma once
+
+#include "app/cli/invocation.h"
+
+namespace clwb::cli {
+
+// Each returns the exit code.
+
+int printReport(const Report& report, const Invocation& invocation);
+/// `clwb run`
+int runExperiments(Client& client, const Invocation& invocation, const CallOptions& options);
+/// `clwb new`
+int printProposal(Client& client, const Invocation& invocation, const CallOptions& options);
+
+} // namespace clwb::cli

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/report/diagnostic.h"
+
+namespace clwb {
+
+/// Notes on why a build may have failed: a macro that the host was to define, with NAME=GUESS as the note's `detail`,
+/// and an extension that the device lacks.
+std::vector<Diagnostic> buildHints(const std::vector<Diagnostic>& messages, std::string_view source,
+                                   const std::string& deviceName, const std::string& deviceExtensions);
+
+} // namespace clwb

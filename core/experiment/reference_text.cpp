@@ -1,0 +1,190 @@
+#include "core/experiment/reference_text.h"
+
+#include "core/base/format.h"
+#include "core/base/wording.h"
+#include "core/experiment/binding.h"
+#include "core/source/c_text.h"
+
+#include <algorithm>
+
+namespace clwb {
+namespace {
+
+std::string cNameOf(ScalarKind kind) {
+    return kind == ScalarKind::Char ? "signed char" : nameOf(kind);
+}
+
+/// The device's layout, spelled out. A vector is an array, and a nested member a.b is a_b.
+std::string declarationOf(const RecordType& record) {
+    std::string members;
+    std::uint64_t at = 0;
+    const auto padTo = [&](std::uint64_t offset) {
+        if (offset > at)
+            members += formatted(" char clwb_padding{}[{}];", at, offset - at);
+    };
+    for (RecordField field : record.fields) {
+        padTo(field.offsetBytes);
+        std::ranges::replace(field.name, '.', '_');
+        members += formatted(" {} {}{};", cNameOf(field.type.scalar), field.name,
+                             field.type.lanes > 1 ? formatted("[{}]", field.type.lanes) : "");
+        at = field.offsetBytes + sizeOf(field.type.scalar) * field.type.lanes;
+    }
+    padTo(record.sizeBytes);
+    return record.name.find(' ') != std::string::npos
+               ? formatted("struct __attribute__((packed)) {} {{{} }};\n", splitWords(record.name).back(), members)
+               : formatted("typedef struct __attribute__((packed)) {{{} }} {};\n", members, record.name);
+}
+
+std::string quotedForC(const std::string& text) {
+    std::string quoted = "\"";
+    for (const char c : text)
+        quoted += c == '"' || c == '\\' || c == '?' || (c >= 0 && c < ' ') ? formatted("\\{:03o}", int{c})
+                                                                           : std::string(1, c);
+    return quoted + "\"";
+}
+
+/// Why `type` must be what the buffer holds, as a test that the compiler makes.
+std::string assertionFor(const std::string& type, const PlannedBuffer& buffer) {
+    const ScalarKind kind = buffer.type.scalar;
+    std::string test =
+        formatted("sizeof({}) == {}", type, buffer.type.isRecord ? buffer.type.sizeBytes() : sizeOf(kind));
+    if (!buffer.type.isRecord)
+        test += formatted(" && _Generic(({})0, {}: 1, {}default: 0)", type, cNameOf(kind),
+                          kind == ScalarKind::Char    ? "char: 1, "
+                          : kind == ScalarKind::Long  ? "long long: 1, "
+                          : kind == ScalarKind::ULong ? "unsigned long long: 1, "
+                                                      : "");
+    return formatted("_Static_assert({}, \"{} holds {}, so it needs a pointer to that\");", test, buffer.name,
+                     buffer.type.isRecord ? buffer.record : nameOf(kind));
+}
+
+const Argument* launchArgument(const Plan& plan, const std::string& name) {
+    for (const PlannedStep& step : plan.steps)
+        if (const Argument* argument = step.spec.depth == 0 ? findNamed(step.spec.args, name) : nullptr)
+            return argument;
+    return nullptr;
+}
+
+} // namespace
+
+std::optional<Number> numberNamed(const Plan& plan, const std::string& name) {
+    if (const auto param = plan.scope.values.find(name); param != plan.scope.values.end())
+        return param->second;
+    const Argument* argument = launchArgument(plan, name);
+    if (!argument || argument->kind != Argument::Kind::Expression || plan.findBuffer(argument->text))
+        return std::nullopt;
+    return plan.scope.number(argument->text, "/reference", "the argument " + name);
+}
+
+std::string referencePrelude(const Plan& plan, const std::vector<ReferenceParameter>& parameters) {
+    std::string text =
+        "#include <math.h>\n#include <stdbool.h>\n#include <stdint.h>\n#include <stdlib.h>\n#include <string.h>\n"
+        "typedef unsigned char uchar;\ntypedef unsigned short ushort;\ntypedef unsigned int uint;\ntypedef unsigned "
+        "long ulong;\n";
+    const auto isHalf = [](const PlannedBuffer& buffer) { return buffer.type.scalar == ScalarKind::Half; };
+    if (std::ranges::any_of(plan.buffers, isHalf))
+        text += "typedef _Float16 half;\n";
+    for (const RecordType& record : plan.records)
+        if (std::ranges::any_of(
+                plan.buffers,
+                [&](const PlannedBuffer& buffer) { return findRecord(plan.records, buffer.record) == &record; }) ||
+            std::ranges::none_of(record.fields,
+                                 [](const RecordField& field) { return field.type.scalar == ScalarKind::Half; }))
+            text += declarationOf(record);
+    for (const auto& [name, value] : plan.scope.macros)
+        if (std::ranges::count(parameters, name, &ReferenceParameter::name) == 0)
+            text += formatted("#define {} {}\n", name, value);
+    return text;
+}
+
+ReferenceText wrapReference(const SourceFile& file, const Plan& plan) {
+    const auto fail = [&](int line, const std::string& message) {
+        throw Failure(Status::BuildFailed, {.code = Code::CompilerMessage,
+                                            .message = message,
+                                            .pointer = "/reference",
+                                            .file = file.name,
+                                            .line = line});
+    };
+    const CText text(file.text);
+    const std::vector<FunctionText> functions = functionsIn(text.code);
+    const auto function = std::ranges::find(functions, "reference", [](const FunctionText& f) { return f.name.text; });
+    if (function == functions.end())
+        fail(1, "the reference defines no function named 'reference': write void reference(...) { ... }");
+    ReferenceText wrapped;
+    std::string checks;
+    std::vector<std::string> arguments;
+    for (const Tokens tokens : splitAt(function->parameters, ",")) {
+        const Declarator declared = parseDeclarator(tokens);
+        if (declared.name == "void")
+            continue;
+        const std::size_t index = wrapped.parameters.size();
+        const std::string name(declared.name.text),
+            type = joined({declared.typeWords.begin(), declared.typeWords.end()}, " ");
+        ReferenceParameter& parameter = wrapped.parameters.emplace_back(ReferenceParameter{name});
+        const Argument* argument = launchArgument(plan, name);
+        checks += formatted("#line {} {}\n", declared.name.line, quotedForC(file.name));
+        if (declared.isPointer || declared.arrayDimensions > 0) {
+            parameter.buffer = plan.findBuffer(name);
+            if (!parameter.buffer || plan.buffers[*parameter.buffer].origin > PlannedBuffer::Origin::SubBuffer)
+                fail(declared.name.line, formatted("the reference takes {}, and there is no such buffer: {}", name,
+                                                   choiceHint(name, plan.bufferNames())));
+            parameter.writes = !declared.isConst;
+            checks += (type == "void" ? "" : assertionFor(type, plan.buffers[*parameter.buffer])) + "\n";
+            arguments.push_back(formatted("clwb_arrays[{}]", index));
+        } else if (argument && argument->kind == Argument::Kind::Fields) {
+            arguments.push_back(formatted("*({} *)clwb_arrays[{}]", type, index));
+        } else if (const auto number = numberNamed(plan, name)) {
+            arguments.push_back(formatted("clwb_{}[{}]", number->isInteger() ? "integers" : "reals", index));
+            checks +=
+                formatted("if (({0})0.5 == 0 && ({0}){1} != {1}) return {2};\n", type, arguments.back(), index + 1);
+        } else {
+            std::vector<std::string> names;
+            for (const auto& param : plan.scope.values)
+                names.push_back(param.first);
+            fail(declared.name.line,
+                 formatted("the reference takes {}, and there is no such param: {}", name,
+                           plan.findBuffer(name) ? "a buffer needs a pointer" : choiceHint(name, names)));
+        }
+    }
+    wrapped.source = formatted("{}#line 1 {}\n{}\nint {}(void **clwb_arrays, const int64_t *clwb_integers, const "
+                               "double *clwb_reals) {{\n{}reference({});\nreturn 0;\n}}\n",
+                               referencePrelude(plan, wrapped.parameters), quotedForC(file.name), file.text,
+                               ReferenceText::symbol, checks, joined(arguments));
+    return wrapped;
+}
+
+std::string referenceSkeleton(const Plan& plan, const std::vector<KernelSignature>& kernels) {
+    std::set<std::size_t> written;
+    for (const PlannedStep& step : plan.steps)
+        for (const BoundArgument& argument :
+             step.spec.kind == StepKind::Launch ? bindArguments(plan, step, kernels) : std::vector<BoundArgument>())
+            if (argument.writes)
+                written.insert(plan.buffers[*argument.buffer].root);
+    std::vector<std::string> parameters;
+    std::string notes, body;
+    for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
+        const PlannedBuffer& buffer = plan.buffers[i];
+        if (buffer.origin != PlannedBuffer::Origin::Declared)
+            continue;
+        parameters.push_back(formatted("{}{} *{}", written.contains(i) ? "" : "const ",
+                                       buffer.type.isRecord ? buffer.record : nameOf(buffer.type.scalar), buffer.name));
+        if (buffer.type.isRecord)
+            notes += "// Declared for you: " + declarationOf(*findRecord(plan.records, buffer.record));
+        else if (buffer.type.lanes > 1)
+            notes += formatted("// {} is flat: {} scalars for each element.\n", buffer.name, buffer.type.lanes);
+        if (written.contains(i))
+            body += formatted("        // {}[i] = ...;\n", buffer.name);
+    }
+    for (const auto& [name, value] : plan.scope.values)
+        if (!findNamed(plan.scope.macros, name))
+            parameters.push_back((value.isInteger() ? "long " : "double ") + name);
+    const std::string count = plan.scope.values.contains("N") ? "N"
+                              : written.empty()               ? "0"
+                                                              : std::to_string(plan.buffers[*written.begin()].count);
+    return formatted("// Parameters bind by name, so drop those that you do not need. Arrays start with their\n"
+                     "// fills; what you leave in the ones that are not const is expected of the device.\n{}"
+                     "void reference({})\n{{\n    for (long i = 0; i < {}; ++i) {{\n{}    }}\n}}\n",
+                     notes, joined(parameters), count, body);
+}
+
+} // namespace clwb

@@ -1,0 +1,165 @@
+#include "core/host/reference.h"
+
+#include "core/base/format.h"
+#include "core/base/wording.h"
+#include "core/host/markers.h"
+
+#include <chrono>
+#include <cstring>
+
+namespace clwb {
+namespace {
+
+constexpr std::uint64_t guardElements = 4096;
+
+/// How the reference sees a root: flat scalars, or structs.
+ElementType flatType(const ElementType& type) {
+    return type.isRecord ? type : ElementType{type.scalar};
+}
+
+ArrayView flatPart(const HostArray& root, const PlannedBuffer& buffer) {
+    if (root.values().type.isRecord)
+        return partOf(root.values(), buffer);
+    const std::uint64_t lanes = buffer.type.lanes;
+    return {flatType(buffer.type), buffer.count * lanes,
+            root.values().data + buffer.firstElement * lanes * sizeOf(buffer.type.scalar)};
+}
+
+const std::vector<std::byte>* valueOfArgument(const Schedule& schedule, const std::string& name) {
+    for (const ScheduledStep& step : schedule.steps)
+        for (const BoundArgument& argument : step.arguments)
+            if (argument.parameter.name == name && !argument.value.empty())
+                return &argument.value;
+    return nullptr;
+}
+
+} // namespace
+
+Reference::Reference(const Sources& sources, const Plan& plan) : m_text(wrapReference(*sources.reference, plan)) {
+    try {
+        m_library = CCompiler::compileUsersCode(m_text.source, sources.headers);
+    } catch (CompileError& error) {
+        for (Diagnostic& message : error.messages) {
+            for (std::size_t i = 0; i < sources.headers.size(); ++i)
+                if (message.file.ends_with(headerFileName(i)))
+                    message.file = sources.headers[i].name;
+            if (message.file.empty() || message.file.ends_with("/values.c"))
+                message = {message.severity, message.code, message.message, "/reference", sources.reference->name, 0, 0,
+                           message.detail};
+        }
+        throw;
+    }
+}
+
+bool Reference::writes(const Plan& plan, const PlannedBuffer& buffer) const {
+    return std::ranges::any_of(m_text.parameters, [&](const ReferenceParameter& parameter) {
+        return parameter.writes &&
+               (buffer.origin == PlannedBuffer::Origin::Field ? plan.buffers[*parameter.buffer].root == buffer.root
+                                                              : parameter.name == buffer.name);
+    });
+}
+
+std::vector<HostArray> Reference::copiesFor(const Plan& plan, const std::vector<HostArray>& initial,
+                                            bool invertsPoison) const {
+    std::vector<HostArray> arrays = initial;
+    std::set<std::size_t> copied;
+    for (const ReferenceParameter& parameter : m_text.parameters) {
+        const std::size_t root = parameter.buffer ? plan.buffers[*parameter.buffer].root : 0;
+        if (!parameter.buffer || (!parameter.writes && initial[root].values().isPacked()) ||
+            !copied.insert(root).second)
+            continue;
+        const ArrayView from = initial[root].values();
+        arrays[root] = HostArray(flatType(from.type), from.type.isRecord ? from.count : from.scalars(), guardElements);
+        fillArray(arrays[root].values(),
+                  [&](std::uint64_t first, std::uint64_t count, std::byte* to) { from.gather(first, count, to); });
+        fillGuard(arrays[root].guard(), parameter.name);
+        std::vector<std::size_t> parts = plan.fieldsOf(root);
+        for (const std::size_t part : parts.empty() ? std::vector{root} : parts) {
+            const std::size_t size = sizeOf(plan.buffers[part].type.scalar);
+            const std::uint64_t inverted = ~poisonBits(plan.buffers[part].type.scalar);
+            if (invertsPoison && !plan.isFilled(part) && hasShortPoison(plan.buffers[part].type.scalar))
+                fillArray(flatPart(arrays[root], plan.buffers[part]),
+                          [&](std::uint64_t, std::uint64_t count, std::byte* to) {
+                              for (std::uint64_t k = 0; k < count; ++k)
+                                  std::memcpy(to + k * size, &inverted, size);
+                          });
+        }
+    }
+    return arrays;
+}
+
+void Reference::call(const Plan& plan, const Schedule& schedule, const std::vector<HostArray>& arrays) const {
+    std::vector<const void*> pointers;
+    std::vector<std::int64_t> integers;
+    std::vector<double> reals;
+    std::map<std::size_t, std::string> guards;
+    const auto guardOf = [&](std::size_t root) {
+        return std::string(reinterpret_cast<char*>(arrays[root].guard().data), arrays[root].guard().sizeBytes());
+    };
+    for (const ReferenceParameter& parameter : m_text.parameters) {
+        const PlannedBuffer* buffer = parameter.buffer ? &plan.buffers[*parameter.buffer] : nullptr;
+        const std::vector<std::byte>* value = buffer ? nullptr : valueOfArgument(schedule, parameter.name);
+        const Number number = buffer ? Number() : numberNamed(plan, parameter.name).value_or(0);
+        pointers.push_back(buffer ? flatPart(arrays[buffer->root], *buffer).data : value ? value->data() : nullptr);
+        integers.push_back(static_cast<std::int64_t>(number.integer()));
+        reals.push_back(number.real());
+        if (buffer)
+            guards[buffer->root] = guardOf(buffer->root);
+    }
+    const DivisionTrap trap;
+    const std::shared_ptr<void> function = CCompiler::load(m_library, ReferenceText::symbol);
+    if (!function)
+        refuse(Code::FileError, "/reference",
+               "the compiled reference does not load: set XDG_CACHE_HOME to a folder where you may run programs");
+    using Function = int (*)(const void**, const std::int64_t*, const double*);
+    if (const int misfit = reinterpret_cast<Function>(function.get())(pointers.data(), integers.data(), reals.data());
+        misfit > 0) {
+        const std::string& name = m_text.parameters[static_cast<std::size_t>(misfit - 1)].name;
+        refuse("/reference",
+               formatted("{} is {}, which the reference's parameter cannot hold: give it a wider or a floating type",
+                         name, numberNamed(plan, name)->text()));
+    }
+    for (const auto& [root, guard] : guards)
+        if (guard != guardOf(root))
+            refuse("/reference", formatted("the reference wrote past the end of {}, which has {}: check its loops",
+                                           plan.buffers[root].name, counted(plan.buffers[root].count, "element")));
+}
+
+Reference::Outputs Reference::run(const Plan& plan, const Schedule& schedule,
+                                  const std::vector<HostArray>& initial) const {
+    const std::vector<HostArray> arrays = copiesFor(plan, initial, false);
+    const auto start = std::chrono::steady_clock::now();
+    call(plan, schedule, arrays);
+    Outputs outputs{.durationNs = std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count()};
+    std::vector<HostArray> again; // a short poison is told from a result by running on its inverse too
+    for (const ReferenceParameter& parameter : m_text.parameters) {
+        if (!parameter.writes)
+            continue;
+        const std::size_t root = plan.buffers[*parameter.buffer].root;
+        const std::vector<std::size_t> fields = plan.fieldsOf(root);
+        for (const std::size_t index : fields.empty() ? std::vector{*parameter.buffer} : fields) {
+            const PlannedBuffer& buffer = plan.buffers[index];
+            const ArrayView view = flatPart(arrays[root], buffer), before = partOf(initial[root].values(), buffer);
+            Output& output = outputs.buffers[index];
+            output.values = [view, keep = arrays[root]](std::uint64_t first, std::uint64_t count, std::byte* to) {
+                view.gather(first, count, to);
+            };
+            for (std::uint64_t i = 0; i < view.scalars() && !outputs.changedAnything; ++i)
+                outputs.changedAnything =
+                    std::memcmp(view.scalarAt(i), before.scalarAt(i), sizeOf(view.type.scalar)) != 0;
+            if (plan.isFilled(index))
+                continue;
+            output.leftAlone = [](std::uint64_t) { return true; };
+            if (!hasShortPoison(view.type.scalar))
+                continue;
+            if (again.empty())
+                call(plan, schedule, again = copiesFor(plan, initial, true));
+            output.leftAlone = [view, other = flatPart(again[root], buffer), keep = again[root]](std::uint64_t i) {
+                return view.at(i) != other.at(i);
+            };
+        }
+    }
+    return outputs;
+}
+
+} // namespace clwb

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/report/report.h"
+
+#include <set>
+
+namespace clwb {
+
+/// What a kernel's text suggests about how to launch it.
+struct KernelUsage {
+    std::size_t dimensions = 1;
+    bool usesGroups = false; ///< local ids, local memory or barriers
+    /// Each work-item touches only its own element of each buffer, so buffers need be no longer than the launch.
+    bool isElementwise = false;
+    std::set<std::string> outputs; ///< of such a kernel, the buffers that it only assigns to
+    std::set<std::string> words;   ///< every name that it, and what it calls, mentions
+};
+
+KernelUsage usageOf(const KernelSignature& kernel, std::string_view source);
+
+} // namespace clwb
