@@ -6,7 +6,10 @@ from support import ROOT, TWO_DEVICES, ClwbTest, other_drivers, result
 KERNELS = ROOT / "kernels"
 BUGS = {"reinterpreted": "mismatch"}
 # What makes the larger examples small enough for a simulator.
-SMALL = {"out_of_order": ["rounds=32"], "overlap": ["N=256"], "read_or_map": ["N=256"]}
+SMALL = {"out_of_order": ["rounds=32"], "overlap": ["N=256"], "read_or_map": ["N=256"],
+         "matrix_product": ["N=32"], "reduction": ["N=1000", "GROUPS=4"], "histogram": ["N=1000", "GROUPS=4"],
+         "heat": ["W=16", "H=12", "STEPS=5"], "blur": ["W=16", "H=12"], "nbody": ["N=32"],
+         "mandelbrot": ["W=32", "H=24"]}
 
 
 def small(path):
