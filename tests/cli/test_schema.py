@@ -53,6 +53,21 @@ BAD = [
     ("/steps/0/args/c/sampler/filter", with_step(launch(args={"c": {"sampler": {"filter": "cubic"}}}))),
     ("/steps/0/via", with_step({"snapshot": "c", "as": "s", "via": "write"})),
     ("/steps/0/queue", with_step({"alias": "c", "as": "d", "queue": 0})),
+    ("/reference", {"reference": ["r.c"]}),
+    ("/buffers/0/shape", with_buffer(shape={"rows": 8})),
+    ("/buffers/0/struct", with_buffer(struct=1)),
+    ("/buffers/0/fields", with_buffer(fields=["x"])),
+    ("/buffers/0/fields/x/type", with_buffer(fields={"x": {"type": "int"}})),
+    ("/buffers/0/fill/file", with_buffer(fill={"file": 1})),
+    ("/buffers/0/fill/seed", with_buffer(fill={"file": "c.npy", "seed": 1})),
+    ("/steps/0/args/c/fields/x", with_step(launch(args={"c": {"fields": {"x": None}}}))),
+    ("/steps/0/args/c", with_step(launch(args={"c": {"fields": {}, "local_bytes": 4}}))),
+    ("/steps/0/repeat", with_step({"repeat": [2]})),
+    ("/steps/0/counter", with_step({"repeat": 2, "counter": 0})),
+    ("/steps/0/swap/1", with_step({"repeat": 2, "swap": ["c", 1]})),
+    ("/steps/0/id", with_step({"repeat": 2, "id": "loop"})),
+    ("/steps/0/steps", with_step(launch(steps=[]))),
+    ("/steps/0/steps/0/globl", with_step({"repeat": 2, "steps": [launch(globl=1)]})),
 ]
 
 
@@ -97,6 +112,23 @@ class SchemaTest(ClwbTest):
             "buffers": [buffer("c", "Int", flags="cl_mem_write_only", download="MAP", expect=1),
                         {"name": "p", "image": {"width": 2, "height": 2, "order": "CL_RGBA", "channel_type": "float"}}],
             "steps": [{"launch": "k", "global": 64, "id": 7}, {"snapshot": "c", "as": "s", "after": 7}]})
+        self.assertEqual(complaints(path), [])
+        self.run_as("passed", path)
+
+    def test_both_accept_structs_and_nested_loops(self):
+        source = """typedef struct { int x; float2 v; } P;
+                    kernel void k(global const P *a, global P *b, P by) { b[I].x = a[I].x + by.x; b[I].v = by.v; }"""
+        fields = {"x": {"fill": "i", "expect": "a.x[i] + 6"}, "v": {"expect": "i % 2", "tolerance": {"ulp": 0}}}
+        inner = {"repeat": "1 + 2", "counter": "t", "swap": ["a", "b"],
+                 "steps": [launch(args={"by": {"fields": {"x": "t", "v": [0, 1]}}})]}
+        path = self.experiment(source, [{"name": "a", "struct": "P", "shape": [8, "8"], "fill": 0, "fields": fields},
+                                        {"name": "b", "struct": "P", "count": 64}], [{"repeat": 2, "steps": [inner]}])
+        self.assertEqual(complaints(path), [])
+        self.run_as("passed", path)
+
+    def test_both_accept_numpy_files(self):
+        self.run_as("passed", self.changed({}), "--save", f"c={self.folder / 'c.npy'}")
+        path = self.changed(with_buffer(fill={"file": "c.npy"}, expect={"file": "c.npy"}))
         self.assertEqual(complaints(path), [])
         self.run_as("passed", path)
 
