@@ -19,6 +19,70 @@ bool looksLikeMacro(const std::string& name) {
            !name.starts_with("CLK_");
 }
 
+/// The macro that a line such as `#ifdef A`, `#if defined(A)` or `#if A` waits for; empty for any other condition.
+std::string switchIn(std::string_view directive, Tokens condition) {
+    std::vector<Token> words;
+    std::ranges::copy_if(condition, std::back_inserter(words),
+                         [](const Token& token) { return token != "defined" && token != "(" && token != ")"; });
+    const std::string name = words.size() == 1 && directive != "ifndef" ? std::string(words[0].text) : "";
+    return looksLikeMacro(name) && !name.starts_with("__") && !name.starts_with("CL_") ? name : "";
+}
+
+/// Where a source leaves a choice to the host with #if, the macro to define for each thing that depends on it.
+struct Switches {
+    explicit Switches(std::string_view source) {
+        struct Choice {
+            std::string first, current; ///< the switches of its first branch, and of the one being read
+            bool isElse = false;
+        };
+        std::vector<Choice> open;
+        for (const std::string_view line : splitLines(source)) {
+            const std::size_t hash = line.find_first_not_of(" \t");
+            if (hash == std::string::npos || line[hash] != '#')
+                continue;
+            const CText text(line.substr(hash + 1));
+            if (text.code.empty())
+                continue;
+            const std::string_view directive = text.code[0].text;
+            const Tokens rest = Tokens(text.code).subspan(1);
+            if (directive.starts_with("if"))
+                open.push_back({switchIn(directive, rest), switchIn(directive, rest)});
+            else if (open.empty())
+                continue;
+            else if (directive == "endif")
+                open.pop_back();
+            else if (directive == "elif" || directive == "else")
+                open.back() = {open.back().first, switchIn(directive, rest), directive == "else"};
+            else if (directive == "error" && open.back().isElse && !open.back().first.empty())
+                forErrors.emplace(textOf(rest), open.back().first);
+            else if (directive == "define" && !rest.empty() && !open.back().current.empty())
+                forMacros.emplace(rest[0].text, open.back().current);
+        }
+    }
+
+    std::map<std::string, std::string> forMacros; ///< by the name that the switch defines
+    std::map<std::string, std::string> forErrors; ///< by the tokens of the #error that it avoids
+};
+
+Diagnostic defineHint(std::string message, std::string setting) {
+    return {Severity::Note, Code::UndefinedMacro, std::move(message), "/defines", {}, 0, 0, std::move(setting)};
+}
+
+/// What to supply for a header or a function that is not there; empty for any other message.
+std::string missingPartIn(const std::string& message) {
+    if (message.find("' file not found") != std::string::npos)
+        return formatted(
+            "the header {} was not found: add the folder that holds it to include_dirs (--options '-I FOLDER')",
+            quotedIn(message));
+    constexpr std::string_view unlinked = "Cannot find symbol ";
+    if (const std::size_t at = message.find(unlinked); at != std::string::npos) {
+        const std::size_t start = at + unlinked.size();
+        return formatted("the function {} is called but has no body: define it, or list the source that does",
+                         message.substr(start, message.find(' ', start) - start));
+    }
+    return "";
+}
+
 } // namespace
 
 std::vector<Diagnostic> buildHints(const std::vector<Diagnostic>& messages, std::string_view source,
@@ -26,6 +90,7 @@ std::vector<Diagnostic> buildHints(const std::vector<Diagnostic>& messages, std:
     constexpr std::size_t mostHints = 12;
     std::vector<Diagnostic> hints;
     std::set<std::string> named;
+    const Switches switches(source);
     const auto lacks = [&](const std::string& extension) {
         return (" " + deviceExtensions + " ").find(" " + extension + " ") == std::string::npos;
     };
@@ -33,18 +98,27 @@ std::vector<Diagnostic> buildHints(const std::vector<Diagnostic>& messages, std:
         const std::string& text = message.message;
         const std::string name = quotedIn(text);
         const bool isType = text.find("unknown type name") != std::string::npos;
-        if ((isType || text.find("undeclared identifier") != std::string::npos) && (looksLikeMacro(name) || isType) &&
-            !name.starts_with("half") && !name.starts_with("double") && named.insert(name).second)
-            hints.push_back({Severity::Note,
-                             Code::UndefinedMacro,
-                             formatted("{} may be a macro that the host defines: add it to the defines (--set {}={}), "
-                                       "or list the source that declares it first",
-                                       name, name, isType ? "float" : "16"),
-                             "/defines",
-                             {},
-                             0,
-                             0,
-                             name + (isType ? "=float" : "=16")});
+        const bool isUndeclared = isType || text.find("undeclared identifier") != std::string::npos;
+        const auto& switchFor = isUndeclared ? switches.forMacros : switches.forErrors;
+        if (const auto found = switchFor.find(isUndeclared ? name : textOf(CText(text).code));
+            found != switchFor.end()) {
+            if (const std::string& choice = found->second; named.insert(choice).second)
+                hints.push_back(defineHint(
+                    formatted("the source leaves a choice to the host with #if: add {} to the defines (--set {}=1), "
+                              "or the macro of another branch",
+                              choice, choice),
+                    choice + "=1"));
+        } else if (isUndeclared && (looksLikeMacro(name) || isType) && !name.starts_with("half") &&
+                   !name.starts_with("double") && named.insert(name).second) {
+            const std::string setting = name + (isType ? "=float" : "=16");
+            hints.push_back(
+                defineHint(formatted("{} may be a macro that the host defines: add it to the defines (--set {}), "
+                                     "or list the source that declares it first",
+                                     name, setting),
+                           setting));
+        }
+        if (const std::string missing = missingPartIn(text); !missing.empty() && named.insert(missing).second)
+            hints.push_back({Severity::Note, Code::Usage, missing});
         std::string extension = name.starts_with("half")     ? "cl_khr_fp16"
                                 : name.starts_with("double") ? "cl_khr_fp64"
                                                              : "";

@@ -6,6 +6,7 @@
 #include "core/source/kernel_usage.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace clwb {
 namespace {
@@ -13,6 +14,27 @@ namespace {
 bool mentionsAny(const std::string& name, std::string_view parts) {
     return std::ranges::any_of(splitWords(parts),
                                [&](const std::string& part) { return lowered(name).find(part) != std::string::npos; });
+}
+
+std::uint64_t bytesOfElement(const KernelParameter& parameter, const std::vector<RecordType>& records) {
+    const RecordType* record = findRecord(records, parameter.typeName);
+    return parameter.type ? parameter.type->sizeBytes() : record ? record->sizeBytes : 1;
+}
+
+/// Elements for each buffer. A small launch does not keep a kernel whose sizes are fixed in its text to small indices.
+std::uint64_t roomFor(const KernelSignature& kernel, const std::vector<RecordType>& records, const KernelUsage& usage,
+                      std::uint64_t side) {
+    constexpr std::uint64_t least = 1 << 16, mostBytesInAll = 256 << 20, mostBytesEach = 128 << 20;
+    std::uint64_t bytesInAll = 1, widest = 1;
+    for (const KernelParameter& parameter : kernel.parameters) {
+        if (parameter.takesMemory()) {
+            bytesInAll += bytesOfElement(parameter, records);
+            widest = std::max(widest, bytesOfElement(parameter, records));
+        }
+    }
+    const std::uint64_t wanted = 2 * std::max(usage.fixedSide * usage.fixedSide, usage.fixedPlane * side);
+    return std::max(least, std::min({std::bit_ceil(wanted), std::bit_floor(mostBytesInAll / bytesInAll),
+                                     std::bit_floor(mostBytesEach / widest)}));
 }
 
 class Proposer {
@@ -40,10 +62,7 @@ public:
     std::uint64_t localBytes = 4096; ///< for each local argument
 
 private:
-    std::uint64_t elementBytes(const KernelParameter& parameter) const {
-        const RecordType* record = findRecord(m_records, parameter.typeName);
-        return parameter.type ? parameter.type->sizeBytes() : record ? record->sizeBytes : 1;
-    }
+    std::uint64_t elementBytes(const KernelParameter& parameter) const { return bytesOfElement(parameter, m_records); }
 
     Expr numberFor(const std::string& name, ScalarKind kind) const {
         if (isFloating(kind))
@@ -191,7 +210,8 @@ void proposeExperiment(Experiment& experiment, const KernelSignature& kernel, co
     });
     const std::uint64_t side = usage.isElementwise ? 1024 : usage.dimensions == 1 && ints <= 1 ? 64 : 16;
     const Expr size = addParam(proposed, kernel, "N", side),
-               count = usage.isElementwise ? size : addParam(proposed, kernel, "ROOM", 1 << 16);
+               count = usage.isElementwise ? size
+                                           : addParam(proposed, kernel, "ROOM", roomFor(kernel, records, usage, side));
 
     StepSpec launch{.target = kernel.name, .global = std::vector(usage.dimensions, size)};
     if (const auto& required = kernel.requiredLocalSize; !required.empty()) {

@@ -3,9 +3,23 @@
 #include "core/source/c_text.h"
 
 #include <algorithm>
+#include <charconv>
 
 namespace clwb {
 namespace {
+
+/// The largest whole number that this macro is defined as, or 1. Numbers beyond 16 bits are hash constants, not sides.
+std::uint64_t sideOf(const Token& name, const CText& text) {
+    std::uint16_t side = 1;
+    for (auto [macro, end] = text.macros.equal_range(name.text); macro != end; ++macro) {
+        const Tokens body = macro->second, number = body.size() == 3 && body[0] == "(" ? inside(body, 0) : body;
+        std::uint16_t value = 0;
+        if (number.size() == 1)
+            std::from_chars(number[0].text.data(), number[0].text.data() + number[0].text.size(), value);
+        side = std::max(side, value);
+    }
+    return side;
+}
 
 void scan(Tokens tokens, const CText& text, const std::vector<FunctionText>& functions, KernelUsage& usage) {
     std::vector<Tokens> due{tokens};
@@ -17,6 +31,11 @@ void scan(Tokens tokens, const CText& text, const std::vector<FunctionText>& fun
             if (word.starts_with("get_") && (word.ends_with("_id") || word.ends_with("_size")) && i + 2 < next.size() &&
                 (next[i + 2] == "1" || next[i + 2] == "2"))
                 usage.dimensions = std::max<std::size_t>(usage.dimensions, next[i + 2] == "1" ? 2 : 3);
+            if (word == "*" && i > 0 && i + 1 < next.size()) {
+                const std::uint64_t left = sideOf(next[i - 1], text), right = sideOf(next[i + 1], text);
+                usage.fixedSide = std::max({usage.fixedSide, left, right});
+                usage.fixedPlane = std::max(usage.fixedPlane, left * right);
+            }
             if (!isIdentifier(word) || !usage.words.emplace(word).second)
                 continue;
             for (const FunctionText& function : functions)

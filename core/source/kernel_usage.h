@@ -14,6 +14,9 @@ struct KernelUsage {
     bool isElementwise = false;
     std::set<std::string> outputs; ///< of such a kernel, the buffers that it only assigns to
     std::set<std::string> words;   ///< every name that it, and what it calls, mentions
+    /// Of the macros that are whole numbers and that it multiplies by, such as a fixed row length: the largest, and the
+    /// largest product of two.
+    std::uint64_t fixedSide = 1, fixedPlane = 1;
 };
 
 KernelUsage usageOf(const KernelSignature& kernel, std::string_view source);

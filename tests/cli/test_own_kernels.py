@@ -52,6 +52,27 @@ class OwnKernelsTest(ClwbTest):
         report = self.run_as("unverified", path, "--set", "REAL=short", "--set", "SCALE=7")
         self.assertEqual((result(report, "x")["type"], result(report, "x")["head"][0]), ("short", 7))
 
+    def test_the_switch_that_would_define_a_macro_is_offered_instead_of_a_guess(self):
+        choice = "#if defined(NARROW) // 32 bits\n#define PAIR float2\n#elif WIDE\n#define PAIR double2\n"
+        for ending in ("#endif\n", "#else\n#error Pick a width.\n#endif\n"):
+            with self.subTest(ending):
+                path = self.write("k.cl", choice + ending + "kernel void k(global PAIR *x) { x[get_global_id(0)].y = 1; }")
+                offered = [d["detail"] for d in self.run_as("build_failed", path)["diagnostics"] if d["code"] == "undefined_macro"]
+                self.assertEqual(offered, ["NARROW=1"])
+                self.run_as("unverified", path, "--set", *offered)
+
+    def test_a_missing_header_or_function_says_what_to_supply(self):
+        self.said(self.run_as("build_failed", self.write("k.cl", '#include "absent.h"')), "usage", "add the folder that holds it")
+        path = self.write("k.cl", "int combine(int a);\nkernel void k(global int *x) { x[0] = combine(x[1]); }")
+        self.said(self.run_as("build_failed", path), "usage", "the function combine is called but has no body")
+
+    def test_sizes_fixed_in_the_source_get_room(self):
+        for index, cells in {"(SIDE - 1) * SIDE": 600 * 600, "layer * SIDE * DEPTH": 65 * 600 * 40}.items():
+            with self.subTest(index):
+                source = f"#define SIDE 600\n#define DEPTH (40)\nkernel void k(global float *x, int layer) {{ x[{index} + get_global_id(0)] = 1; }}"
+                self.assertGreaterEqual(self.proposal(source)["params"]["ROOM"], cells)
+                self.run_as("unverified", self.folder / "k.cl")
+
     def test_a_missing_extension_is_named(self):
         path = self.write("k.cl", "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\nkernel void k(global half *x) { half y = x[0]; x[1] = y * y; }")
         self.said(self.run_as("build_failed", path), "missing_extension", "cl_khr_fp16")
