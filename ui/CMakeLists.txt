@@ -21,4 +21,4 @@ qt_add_resources(clwb_ui icons PREFIX /icons BASE ${BOOTSTRAP_ICONS_DIR} FILES $
 file(GLOB_RECURSE examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*)
 qt_add_resources(clwb_ui bundled PREFIX / BASE ${PROJECT_SOURCE_DIR}
                  FILES ${examples} ${PROJECT_SOURCE_DIR}/resources/clworkbench.svg
-                       ${PROJECT_SOURCE_DIR}/resources/gallery.txt)
+                       ${PROJECT_SOURCE_DIR}/resources/gallery.txt ${PROJECT_SOURCE_DIR}/resources/builtins.txt)

@@ -14,10 +14,6 @@ bool isExperiment(const fs::path& file) {
     return lowered(file.extension().string()) == ".json";
 }
 
-bool isKernelFile(const fs::path& file) {
-    return std::ranges::count(splitWords(".cl .ocl .opencl .clc .c .h"), lowered(file.extension().string())) > 0;
-}
-
 /// Settings that name no param of the proposal become defines, so it may take a second build.
 void propose(Client& client, const Invocation& invocation, LoadedJob& loaded, const FileReader& read,
              const CallOptions& options) {

@@ -100,6 +100,7 @@ public:
             report.devices.push_back(summaries[index]);
         }
         report.queues = choice.queues;
+        report.deviceIndices = choice.devices;
         append(report.diagnostics, choice.diagnostics);
 
         // A new context makes the first build slow, so each is kept.

@@ -6,6 +6,7 @@
 #include "core/host/thinning.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 
 namespace clwb {
@@ -141,6 +142,14 @@ ResultStore::ResultStore(const Setup& setup, const HostData& data, const Reading
             entry.inputs.push_back(data.initial(input));
         }
         m_entries.push_back(std::move(entry));
+        if (result.compared > 1 && result.mismatches == 0 && result.head.size() > 1 &&
+            std::ranges::all_of(result.head, [](const Number& value) { return std::isnan(value.real()); }) &&
+            result.poisonedHead == 0)
+            report.diagnostics.push_back({Severity::Warning, Code::InvalidExperiment,
+                                          formatted("{} starts with nothing but NaN, on the device and the host alike, "
+                                                    "which checks little: look at the inputs",
+                                                    result.name),
+                                          subject.pointer});
         if (result.unwritten > 0)
             report.diagnostics.push_back(unwrittenOutput(result, subject.pointer));
         if (rules.expectsFromPoison)

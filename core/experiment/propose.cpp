@@ -3,6 +3,7 @@
 #include "core/base/format.h"
 #include "core/base/wording.h"
 #include "core/experiment/edits.h"
+#include "core/experiment/expression.h"
 #include "core/source/kernel_usage.h"
 
 #include <algorithm>
@@ -203,7 +204,12 @@ void proposeExperiment(Experiment& experiment, const KernelSignature& kernel, co
     const KernelUsage usage = usageOf(kernel, source);
     Experiment proposed = experiment;
     proposed.buffers.clear();
-    if (proposed.defines.empty())
+    const auto usesParam = [&](const auto& define) {
+        return replaceNames(define.second, [&](const std::string& name) {
+                   return findNamed(proposed.params, name) ? "" : name;
+               }) != define.second;
+    };
+    if (std::ranges::none_of(proposed.defines, usesParam))
         proposed.params.clear();
     const auto ints = std::ranges::count_if(kernel.parameters, [](const KernelParameter& p) {
         return p.kind == ParameterKind::Value && p.type && !isFloating(p.type->scalar);

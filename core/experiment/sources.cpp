@@ -148,6 +148,10 @@ fs::path portablePath(std::string text) {
     return fs::path(text).lexically_normal();
 }
 
+bool isKernelFile(const fs::path& file) {
+    return std::ranges::count(splitWords(".cl .ocl .opencl .clc .c .h"), lowered(file.extension().string())) > 0;
+}
+
 std::string headerFileName(std::size_t index) {
     return formatted("clwb_header_{}.h", index);
 }

@@ -31,6 +31,9 @@ struct Sources {
 /// A path as an experiment or an #include has it. One written on Windows means the same here.
 std::filesystem::path portablePath(std::string text);
 
+/// By its ending: OpenCL C, and not an experiment.
+bool isKernelFile(const std::filesystem::path& file);
+
 std::string headerFileName(std::size_t index);
 
 /// Gives the bytes of a file named relative to the experiment, or nothing if there is no such file. Throws

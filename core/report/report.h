@@ -178,6 +178,7 @@ struct LiveObjects {
 struct Report {
     Status status = Status::Invalid;
     std::vector<DeviceSummary> devices;
+    std::vector<std::size_t> deviceIndices; ///< among the runner's devices, which tells twins apart
     std::vector<QueueReport> queues;
     std::vector<Diagnostic> diagnostics;
     std::optional<BuildResult> build;
@@ -185,6 +186,7 @@ struct Report {
     std::vector<Command> commands;
     std::vector<KernelTiming> kernels;
     std::optional<LiveObjects> objects;
+    bool sanitized = false;
     std::string baseline = "the host"; ///< where the expected values come from
     std::string output;
 

@@ -142,6 +142,8 @@ void fields(auto& field, Report& value) {
     field("format", format);
     field("status", value.status);
     field("devices", value.devices);
+    field("device_indices", value.deviceIndices);
+    field("sanitized", value.sanitized);
     field("queues", value.queues);
     field("diagnostics", value.diagnostics);
     field("build", value.build);

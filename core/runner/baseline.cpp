@@ -47,7 +47,7 @@ Report runAgainst(Client& client, Job job, const std::string& otherDevice, const
     Report first = client.run(other, options);
     if (exitCodeOf(first.status) != 0) {
         first.diagnostics.push_back(
-            {Severity::Note, Code::DeviceFallback,
+            {Severity::Note, Code::Usage,
              formatted("this happened on the device to compare with, {}", inQuotes(otherDevice))});
         return first;
     }
@@ -58,6 +58,9 @@ Report runAgainst(Client& client, Job job, const std::string& otherDevice, const
     }
     Report report = client.run(job, options);
     report.baseline = first.devices.front().name;
+    if (report.deviceIndices == first.deviceIndices)
+        report.diagnostics.push_back({Severity::Warning, Code::Usage,
+                                      "the device was compared with itself, which shows only that its results repeat"});
     return report;
 }
 

@@ -55,7 +55,12 @@ public:
 
     Session& session() { return window.session(); }
     const Experiment& experiment() { return session().experiment(); }
-    CodeEditor* editor() const { return static_cast<CodeEditor*>(window.findChild<QsciScintilla*>()); }
+    CodeEditor* editor() const {
+        for (QsciScintilla* editor : window.findChildren<QsciScintilla*>())
+            if (!editor->isHidden())
+                return static_cast<CodeEditor*>(editor);
+        throw std::runtime_error("no editor is shown");
+    }
     QString text(const QString& label) const { return find<QLabel>(label)->text(); }
 
     void trigger(const QString& action) const { window.findChild<QAction*>(action)->trigger(); }

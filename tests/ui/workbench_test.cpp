@@ -120,8 +120,9 @@ private slots:
         WindowDriver user;
         user.replaceInSource("global int *c)", "global int *c, global const short *extra)");
         user.waitForCheck();
-        user.click("addBuffer");
         QCOMPARE(user.rowText("buffers", 3).mid(0, 2), QStringList({"extra", "short × N"}));
+        user.click("addBuffer");
+        QCOMPARE(user.rowText("buffers", 4)[0], "data");
         user.clickRow("buffers", 0);
         user.type("name", "b");
         QVERIFY(user.text("formMessage").contains("already names"));

@@ -2,9 +2,12 @@
 
 #include "core/experiment/edits.h"
 #include "core/experiment/flag_help.h"
+#include "ui/forms/data_files.h"
 #include "ui/forms/value_fields.h"
 #include "ui/style/strings.h"
 #include "ui/style/widgets.h"
+
+#include <QAbstractItemView>
 
 namespace clwb::ui {
 namespace {
@@ -34,18 +37,38 @@ struct Subject {
 
 void addShapeRows(const Subject& it) {
     Form& form = it.form;
-    form.addRow(Form::tr("Name"), {form.name("name", Form::tr("Name"), it.member(&BufferSpec::name))});
+    QLabel* shapeLabel = makeLabel(Form::tr("Shape"));
+    QLineEdit* shape =
+        form.text("shape", Form::tr("Shape"), bindList(it.member(&BufferSpec::shape)), Form::tr("rows, columns"));
+    shape->setToolTip(Form::tr("With a shape, Results can show the buffer as a map or a picture."));
+    QToolButton* picture = makeButton("loadPicture", "folder2-open", Form::tr("Load PNG…"),
+                                      Form::tr("Fill the image with a picture, and take its size"));
+    QObject::connect(picture, &QToolButton::clicked, &form,
+                     [it] { choosePicture(it.form.session(), it.buffer, &it.form); });
+    form.addRow(Form::tr("Name"),
+                {form.name("name", Form::tr("Name"), it.member(&BufferSpec::name)), shapeLabel, shape, picture});
+    for (QWidget* widget : std::initializer_list<QWidget*>{shapeLabel, shape, picture})
+        form.showWhen(widget, [it, isPicture = widget == picture] { return it.spec().image.has_value() == isPicture; });
 
-    const Binding<std::string> type{[it](const Experiment&) { return it.spec().type ? it.spec().type->name() : ""; },
-                                    [it](Experiment& experiment, const std::string& name) {
-                                        it.buffer(experiment).type = ElementType::parse(name);
-                                    }};
+    const Binding<std::string> type{
+        [it](const Experiment&) { return it.spec().type ? it.spec().type->name() : it.spec().record; },
+        [it](Experiment& experiment, const std::string& name) {
+            BufferSpec& spec = it.buffer(experiment);
+            spec.type = findRecord(it.form.session().target().records, name) ? std::nullopt : ElementType::parse(name);
+            if (std::exchange(spec.record, spec.type ? "" : name) != name)
+                spec.fields.clear();
+        }};
+    const auto typeNames = [&form] {
+        QStringList names;
+        for (const RecordType& record : form.session().target().records)
+            names.append(qt(record.name));
+        return names + qt(ElementType::allNames());
+    };
     const auto count = [&] {
         return form.text("count", Form::tr("Count"), bindMember<std::string>(it.buffer, &BufferSpec::count),
                          Form::tr("elements"));
     };
-    QComboBox* types = form.choice(
-        "type", Form::tr("Type"), [] { return qt(ElementType::allNames()); }, type);
+    QComboBox* types = form.choice("type", Form::tr("Type"), typeNames, type);
     QCheckBox* reinterpret =
         form.check("reinterpret", Form::tr("Reinterpret"), bindMember<bool>(it.buffer, &BufferSpec::reinterpret));
     reinterpret->setToolTip(Form::tr("Let a kernel take these bits as another type."));
@@ -160,13 +183,60 @@ QComboBox* transferChooser(const Subject& it, const char* key, const QString& la
     return chooser;
 }
 
+/// For a buffer of structs, the fill and the expectation are those of the chosen field.
+void addValueRows(const Subject& it) {
+    auto* chooser = new QComboBox;
+    chooser->setObjectName("field");
+    chooser->setAccessibleName(Form::tr("Field"));
+    const auto record = [it] {
+        const Target target = it.form.session().target();
+        const RecordType* found = it.isRegion() ? nullptr : findRecord(target.records, it.spec().record);
+        return found ? *found : RecordType{};
+    };
+    it.form.showWhen(it.form.addRow(Form::tr("Field"), {chooser}), [record] { return !record().fields.empty(); });
+    const auto fieldIn = [it, chooser](Experiment& experiment) {
+        return findNamed(it.buffer(experiment).fields, chooser->currentData().toString().toStdString());
+    };
+    it.form.onRefresh(chooser, [=] {
+        const QVariant chosen = chooser->currentData();
+        if (chooser->view()->isVisible())
+            return;
+        chooser->clear();
+        chooser->addItem(Form::tr("all that have no fill of their own"));
+        for (const RecordField& field : record().fields)
+            chooser->addItem(qt(field.name + ": " + field.type.name()), qt(field.name));
+        chooser->setCurrentIndex(
+            findNamed(it.spec().fields, chosen.toString().toStdString()) ? std::max(0, chooser->findData(chosen)) : 0);
+    });
+    QObject::connect(chooser, &QComboBox::activated, &it.form, [=] {
+        it.form.session().document().edit(Form::tr("Choose field"), [&](Experiment& experiment) {
+            if (chooser->currentIndex() > 0 && !fieldIn(experiment))
+                it.buffer(experiment).fields.emplace_back(chooser->currentData().toString().toStdString(), FieldSpec{});
+        });
+        it.form.refresh();
+    });
+    const auto either = [it, fieldIn]<class T>(T FieldSpec::*ofField, T BufferSpec::*ofBuffer) -> Locator<T> {
+        return [=](Experiment& experiment) -> T& {
+            return fieldIn(experiment) ? fieldIn(experiment)->*ofField : it.buffer(experiment).*ofBuffer;
+        };
+    };
+    addFillRow(it.form, either(&FieldSpec::fill, &BufferSpec::fill),
+               [it] { return !it.isRegion() || it.spec().fill.kind != Values::Kind::None; });
+    addExpectationRows(
+        it.form, either(&FieldSpec::expect, &BufferSpec::expect), either(&FieldSpec::tolerance, &BufferSpec::tolerance),
+        [it, chooser] {
+            return chooser->count() == 1 || chooser->currentIndex() > 0 || it.spec().expect.kind != Values::Kind::None;
+        },
+        [it] { return it.holdsFloats(); });
+}
+
 void addCall(const Subject& it) {
     QLabel* call = makeLabel({}, LabelRole::Code);
     call->setObjectName("creationCall");
     it.form.rows().addRow(call);
     it.form.onRefresh(call, [it, call] {
         try {
-            const Plan plan = planLayout(it.form.session().experiment(), it.form.session().alignmentBytes());
+            const Plan plan = planLayout(it.form.session().experiment(), it.form.session().target());
             call->setText(qt(creationCall(plan, plan.buffers[*plan.findBuffer(it.spec().name)])));
         } catch (const Failure&) {
             call->setText(Form::tr("// The call is shown once the sizes are valid."));
@@ -179,11 +249,7 @@ void addCall(const Subject& it) {
 void buildBufferForm(Form& form, const Locator<BufferSpec>& buffer) {
     const Subject it{form, buffer};
     addShapeRows(it);
-    addFillRow(form, it.member(&BufferSpec::fill),
-               [it] { return !it.isRegion() || it.spec().fill.kind != Values::Kind::None; });
-    addExpectationRows(
-        form, it.member(&BufferSpec::expect), it.member(&BufferSpec::tolerance), [] { return true; },
-        [it] { return it.holdsFloats(); });
+    addValueRows(it);
     addFlagRows(it);
     form.addRow(Form::tr("Upload"),
                 {transferChooser(it, "upload", Form::tr("Upload"), &BufferSpec::upload, Via::Write),

@@ -40,7 +40,8 @@ std::size_t BuffersPanel::count() const {
 
 QStringList BuffersPanel::cellsOf(std::size_t index) const {
     const BufferSpec& buffer = session().experiment().buffers[index];
-    QString holds = tr("%1 × %2").arg(buffer.type ? qt(buffer.type->name()) : "?", qt(buffer.count));
+    QString holds = tr("%1 × %2").arg(qt(buffer.type ? buffer.type->name() : buffer.record),
+                                      qt(buffer.count.empty() ? joined(buffer.shape, " × ") : buffer.count));
     if (!buffer.parent.empty())
         holds = tr("region of %1").arg(qt(buffer.parent));
     else if (buffer.image)

@@ -1,5 +1,6 @@
 #include "ui/editor/code_editor.h"
 
+#include "ui/editor/completions.h"
 #include "ui/editor/opencl_lexer.h"
 #include "ui/style/icons.h"
 #include "ui/style/strings.h"
@@ -37,6 +38,13 @@ CodeEditor::CodeEditor(std::string_view bytes) : m_lexer(new OpenClLexer(this)) 
     SendScintilla(SCI_SETSCROLLWIDTHTRACKING, 1);
     setExtraAscent(1);
     setExtraDescent(1);
+    new Completions(m_lexer, *this);
+    setAutoCompletionSource(AcsAll);
+    setAutoCompletionThreshold(3);
+    setAutoCompletionCaseSensitivity(true);
+    setCallTipsStyle(CallTipsNoContext);
+    setAcceptDrops(false); // so that a dropped file reaches the window
+    viewport()->setAcceptDrops(false);
     setAutoIndent(true);
     setTabWidth(4);
     setIndentationsUseTabs(bytes.find("\n\t") != std::string_view::npos);
@@ -76,6 +84,9 @@ void CodeEditor::applyTheme() {
     setMarginsBackgroundColor(c.base);
     setMarginsForegroundColor(tint(c.muted, 0.8));
     setCaretForegroundColor(c.text);
+    setCallTipsBackgroundColor(c.window);
+    setCallTipsForegroundColor(c.muted);
+    setCallTipsHighlightColor(c.accent);
     setCaretLineBackgroundColor(tint(c.muted, 0.08));
     setSelectionBackgroundColor(tint(c.accent, 0.3));
     resetSelectionForegroundColor();
@@ -106,6 +117,14 @@ void CodeEditor::fitLineNumbers() {
 std::string CodeEditor::contents() const {
     return {static_cast<const char*>(SendScintillaPtrResult(SCI_GETCHARACTERPOINTER)),
             static_cast<std::size_t>(length())};
+}
+
+void CodeEditor::setContents(std::string_view bytes) {
+    const long caret = SendScintilla(SCI_GETCURRENTPOS), top = SendScintilla(SCI_GETFIRSTVISIBLELINE);
+    SendScintilla(SCI_TARGETWHOLEDOCUMENT);
+    SendScintilla(SCI_REPLACETARGET, bytes.size(), bytes.data());
+    SendScintilla(SCI_SETEMPTYSELECTION, caret);
+    SendScintilla(SCI_SETFIRSTVISIBLELINE, top);
 }
 
 long CodeEditor::positionOf(int line, int column) const {

@@ -18,6 +18,8 @@ public:
     explicit CodeEditor(std::string_view bytes);
 
     std::string contents() const;
+    /// As one step that can be undone, keeping the place.
+    void setContents(std::string_view bytes);
     /// Replaces the marks. All must be about this text.
     void showDiagnostics(const std::vector<Diagnostic>& diagnostics);
     /// Both count from 1, and the column in bytes, as compilers do.

@@ -5,17 +5,91 @@
 #include "ui/style/strings.h"
 #include "ui/style/widgets.h"
 
+#include <QPushButton>
+#include <QScopedValueRollback>
+#include <QTabBar>
+
 namespace clwb::ui {
+namespace {
+
+int idOf(const QWidget* editor) {
+    return editor->property("source").toInt();
+}
+
+} // namespace
 
 EditorPanel::EditorPanel(Session& session)
     : m_session(session), m_findBar(new FindBar([this] { return currentEditor(); })) {
     QVBoxLayout* column = makeColumn(this, false);
+    column->addWidget(makeConflictBar());
     column->addWidget(m_tabs, 1);
     column->addWidget(m_findBar);
     m_tabs->setAccessibleName(tr("Sources"));
-    connect(&session.document(), &Document::replaced, this, &EditorPanel::rebuild);
-    connect(&session.document(), &Document::stateChanged, this, &EditorPanel::updateTitles);
+    m_tabs->setCornerWidget(makeCorner());
+    connect(&session.document(), &Document::replaced, this, [this] {
+        syncTabs();
+        m_tabs->setCurrentIndex(0);
+        if (CodeEditor* editor = currentEditor())
+            editor->setFocus();
+    });
+    connect(&session.document(), &Document::stateChanged, this, &EditorPanel::syncTabs);
     connect(&session, &Session::checked, this, &EditorPanel::showProblems);
+}
+
+QWidget* EditorPanel::makeCorner() {
+    auto* kernel = new QComboBox;
+    kernel->setObjectName("bareKernel");
+    kernel->setAccessibleName(tr("Kernel to run"));
+    kernel->setToolTip(tr("Proposes buffers and a launch for another of this file's kernels"));
+    kernel->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    QToolButton* reference = makeButton("addReference", "plus-lg", tr("C reference"),
+                                        tr("Check the results against a C function of your own"));
+    auto* corner = new QWidget;
+    corner->setLayout(makeRow({kernel, reference}));
+    connect(reference, &QToolButton::clicked, this, &EditorPanel::showReference);
+    connect(kernel, &QComboBox::activated, this, [this, kernel] {
+        attempt(this, tr("Cannot propose an experiment"),
+                [&] { m_session.propose(kernel->currentData().toString().toStdString()); });
+    });
+    const auto refresh = [=, this] {
+        const Experiment& experiment = m_session.experiment();
+        reference->setVisible(experiment.reference.empty());
+        kernel->setVisible(m_session.document().isBare() && m_session.kernels().size() > 1);
+        if (kernel->isHidden() || kernel->view()->isVisible())
+            return;
+        kernel->clear();
+        for (const KernelSignature& signature : m_session.kernels())
+            kernel->addItem(tr("Kernel: %1").arg(qt(signature.name)), qt(signature.name));
+        kernel->setCurrentIndex(experiment.steps.empty() ? -1 : kernel->findData(qt(experiment.steps.front().target)));
+    };
+    connect(&m_session.document(), &Document::experimentChanged, this, refresh);
+    connect(&m_session, &Session::checked, this, refresh);
+    return corner;
+}
+
+QWidget* EditorPanel::makeConflictBar() {
+    QLabel* message = makeLabel({}, LabelRole::Warning);
+    auto* bar = new QWidget;
+    bar->setObjectName("conflict");
+    bar->setLayout(makeRow({message}));
+    bar->layout()->setContentsMargins(6, 4, 6, 4);
+    static_cast<QHBoxLayout*>(bar->layout())->setStretch(0, 1);
+    const auto first = [this] {
+        return std::ranges::find(m_session.document().sources(), true, &OpenSource::isInConflict);
+    };
+    for (const bool reloads : {true, false}) {
+        auto* button = new QPushButton(reloads ? tr("Load theirs") : tr("Keep mine"));
+        button->setObjectName(reloads ? "loadTheirs" : "keepMine");
+        bar->layout()->addWidget(button);
+        connect(button, &QPushButton::clicked, this,
+                [=, this] { m_session.document().resolveConflict(first()->id, reloads); });
+    }
+    connect(&m_session.document(), &Document::stateChanged, this, [=, this] {
+        bar->setVisible(first() != m_session.document().sources().end());
+        if (!bar->isHidden())
+            message->setText(tr("Another program changed %1 while it has unsaved text here.").arg(qt(first()->name)));
+    });
+    return bar;
 }
 
 CodeEditor* EditorPanel::currentEditor() const {
@@ -26,27 +100,38 @@ CodeEditor* EditorPanel::editorAt(std::size_t index) const {
     return static_cast<CodeEditor*>(m_tabs->widget(static_cast<int>(index)));
 }
 
-void EditorPanel::rebuild() {
-    while (m_tabs->count() > 0)
-        delete m_tabs->widget(0);
-    Document& document = m_session.document();
-    for (std::size_t i = 0; i < document.sources().size(); ++i) {
-        auto* editor = new CodeEditor(document.sources()[i].text);
-        editor->setReadOnly(!document.sources()[i].error.empty());
-        editor->zoomTo(m_zoom);
-        m_tabs->addTab(editor, {});
-        connect(editor, &CodeEditor::textChanged, this,
-                [&document, editor, i] { document.setSourceText(i, editor->contents()); });
-        connect(editor, &CodeEditor::SCN_ZOOM, this,
-                [this, editor] { setZoom(static_cast<int>(editor->SendScintilla(CodeEditor::SCI_GETZOOM))); });
-    }
-    if (CodeEditor* editor = currentEditor())
-        editor->setFocus();
+CodeEditor* EditorPanel::makeEditor(const OpenSource& source) {
+    auto* editor = new CodeEditor(source.text);
+    editor->setProperty("source", source.id);
+    editor->zoomTo(m_zoom);
+    connect(editor, &CodeEditor::textChanged, this, [this, editor] {
+        if (!m_isSyncing)
+            m_session.document().setSourceText(idOf(editor), editor->contents());
+    });
+    connect(editor, &CodeEditor::SCN_ZOOM, this,
+            [this, editor] { setZoom(static_cast<int>(editor->SendScintilla(CodeEditor::SCI_GETZOOM))); });
+    return editor;
 }
 
-void EditorPanel::updateTitles() {
-    int tab = 0;
-    for (const OpenSource& source : m_session.document().sources()) {
+void EditorPanel::syncTabs() {
+    const QScopedValueRollback syncing(m_isSyncing, true);
+    const std::vector<OpenSource>& sources = m_session.document().sources();
+    for (int tab = m_tabs->count(); tab-- > 0;)
+        if (std::ranges::count(sources, idOf(m_tabs->widget(tab)), &OpenSource::id) == 0)
+            delete m_tabs->widget(tab);
+    for (int tab = 0; const OpenSource& source : sources) {
+        int at = tab;
+        while (at < m_tabs->count() && idOf(m_tabs->widget(at)) != source.id)
+            ++at;
+        if (at == m_tabs->count())
+            m_tabs->insertTab(tab, makeEditor(source), {});
+        else if (at != tab)
+            m_tabs->tabBar()->moveTab(at, tab);
+        CodeEditor* editor = editorAt(static_cast<std::size_t>(tab));
+        if (editor->isReadOnly() == source.error.empty())
+            editor->setReadOnly(!source.error.empty());
+        if (editor->contents() != source.text)
+            editor->setContents(source.text);
         const QString state = source.isModified()     ? " •"
                               : !source.error.empty() ? tr(" (unreadable)")
                               : !source.exists        ? tr(" (missing)")
@@ -69,13 +154,20 @@ void EditorPanel::showProblems() {
 }
 
 bool EditorPanel::reveal(const Diagnostic& diagnostic) {
-    const std::vector<OpenSource>& sources = m_session.document().sources();
-    const auto found = std::ranges::find(sources, diagnostic.file, &OpenSource::name);
-    if (found == sources.end())
+    if (diagnostic.file.empty() || !m_session.document().openHeader(diagnostic.file))
         return false;
-    m_tabs->setCurrentIndex(static_cast<int>(found - sources.begin()));
+    const std::vector<OpenSource>& sources = m_session.document().sources();
+    m_tabs->setCurrentIndex(
+        static_cast<int>(std::ranges::find(sources, diagnostic.file, &OpenSource::name) - sources.begin()));
+    showProblems();
     currentEditor()->goTo(diagnostic.line, diagnostic.column);
     return true;
+}
+
+void EditorPanel::showReference() {
+    if (!m_session.experiment().reference.empty() ||
+        attempt(this, tr("Cannot add a reference yet"), [this] { m_session.addReference(); }))
+        reveal({.file = m_session.experiment().reference, .line = 1});
 }
 
 void EditorPanel::setZoom(int points) {

@@ -2,14 +2,17 @@
 
 #include "ui/session/session.h"
 
+#include <QComboBox>
+#include <QLabel>
 #include <QTabWidget>
+#include <QToolButton>
 
 namespace clwb::ui {
 
 class CodeEditor;
 class FindBar;
 
-/// A tab for each of the experiment's sources.
+/// A tab for each of the document's open files.
 class EditorPanel : public QWidget {
 public:
     explicit EditorPanel(Session& session);
@@ -17,22 +20,25 @@ public:
     /// Null if the experiment names no source.
     CodeEditor* currentEditor() const;
     FindBar& findBar() const { return *m_findBar; }
-
-    /// False if the diagnostic is about no open source.
+    /// Opens a header if need be. False if the diagnostic is about no file of the user's.
     bool reveal(const Diagnostic& diagnostic);
-
+    /// Shows the reference, and makes one if there is none.
+    void showReference();
     int zoom() const { return m_zoom; }
     void setZoom(int points);
 
 private:
+    QWidget* makeCorner();
+    QWidget* makeConflictBar();
     CodeEditor* editorAt(std::size_t index) const;
-    void rebuild();
-    void updateTitles();
+    CodeEditor* makeEditor(const OpenSource& source);
+    void syncTabs();
     void showProblems();
 
     Session& m_session;
     QTabWidget* m_tabs = new QTabWidget;
     FindBar* m_findBar;
+    bool m_isSyncing = false;
     int m_zoom = 0;
 };
 

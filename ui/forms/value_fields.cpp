@@ -1,6 +1,7 @@
 #include "ui/forms/value_fields.h"
 
 #include "core/experiment/expression.h"
+#include "ui/forms/data_files.h"
 #include "ui/style/strings.h"
 #include "ui/style/widgets.h"
 
@@ -45,7 +46,8 @@ QLineEdit* optionalNumber(Form& form, const QString& key, const QString& label, 
 
 void addValuesRow(Form& form, bool isFill, const Locator<Values>& values, const std::function<bool()>& applies) {
     const QString key = isFill ? "fill" : "expect", label = isFill ? Form::tr("Fill") : Form::tr("Expect");
-    QStringList kinds{isFill ? Form::tr("Poison") : Form::tr("Nothing"), Form::tr("Expression"), Form::tr("List")};
+    QStringList kinds{isFill ? Form::tr("Poison") : Form::tr("Nothing"), Form::tr("Expression"), Form::tr("List"),
+                      Form::tr(".npy file")};
     if (isFill)
         kinds.append(Form::tr("Random"));
     const auto kindNow = [&form, values] { return located(values, form.session().experiment()).kind; };
@@ -69,7 +71,13 @@ void addValuesRow(Form& form, bool isFill, const Locator<Values>& values, const 
     QLineEdit* list =
         form.text(key, label, bindList([=](Experiment& experiment) -> auto& { return values(experiment).list; }),
                   Form::tr("every value, with commas"));
-    QWidget* row = form.addRow(label, {kind, none, expression, list});
+    QLineEdit* file = form.text(key, label, bindMember<std::string>(values, &Values::file), Form::tr("a NumPy file"));
+    QToolButton* browse = makeButton(qPrintable(key + "Browse"), "folder2-open", {}, Form::tr("Choose a NumPy file"));
+    QObject::connect(browse, &QToolButton::clicked, &form,
+                     [&form, values] { chooseNpy(form.session(), values, &form); });
+    QWidget* row = form.addRow(label, {kind, none, expression, list, file, browse});
+    for (QWidget* widget : std::initializer_list<QWidget*>{file, browse})
+        form.showWhen(widget, [=] { return kindNow() == Kind::File; });
     form.showWhen(row, applies);
     form.showWhen(none, [=] { return kindNow() == Kind::None; });
     form.showWhen(expression, [=] { return kindNow() == Kind::Expression; });
@@ -125,6 +133,8 @@ QString valuesText(const Values& values) {
                (values.list.size() > shown ? ", …" : "");
     case Kind::Random:
         return Form::tr("random %1 to %2").arg(qt(values.low), qt(values.high));
+    case Kind::File:
+        return qt(values.file);
     case Kind::None:
         break;
     }

@@ -158,7 +158,7 @@ void MemoryPage::showBuffers() {
 
 std::optional<std::uint64_t> MemoryPage::chosenBytes() const {
     try {
-        const Plan plan = planLayout(m_session.experiment(), m_session.alignmentBytes());
+        const Plan plan = planLayout(m_session.experiment(), m_session.target());
         return plan.buffers[plan.requireBuffer(m_buffer->currentText().toStdString(), {})].sizeBytes();
     } catch (const Failure&) {
         return std::nullopt;

@@ -1,6 +1,7 @@
 #include "ui/params/params_panel.h"
 
 #include "core/experiment/edits.h"
+#include "ui/forms/value_fields.h"
 #include "ui/style/strings.h"
 
 namespace clwb::ui {
@@ -19,6 +20,15 @@ ParamsPanel::ParamsPanel(Session& session) : m_form(new Form(session, [] { retur
     m_form->rows().addRow(makeLabel(tr("Experiment"), LabelRole::Heading));
     addText("title", tr("Title"), &Experiment::title, {});
     addText("description", tr("Description"), &Experiment::description, {});
+    m_form->addRow(tr("Sources"), {m_form->text("source", tr("Sources"), bindList([](Experiment& experiment) -> auto& {
+                                                    return experiment.sources;
+                                                }),
+                                                tr("files, joined in order, with commas"))});
+    m_form->addRow(tr("Include folders"),
+                   {m_form->text("include_dirs", tr("Include folders"),
+                                 bindList([](Experiment& experiment) -> auto& { return experiment.includeDirs; }),
+                                 tr("besides the sources' own, with commas"))});
+    addText("reference", tr("Reference"), &Experiment::reference, tr("a C file"));
     addText("options", tr("Build options"), &Experiment::options, tr("such as -cl-fast-relaxed-math"));
     m_form->addRow({}, {m_form->check("guard", tr("Catch writes past the end of buffers"),
                                       bindMember<bool>(whole, &Experiment::guard))});
@@ -59,6 +69,7 @@ QWidget* ParamsPanel::makeEntry(const char* key, Named<Expr> Experiment::*list, 
     QLineEdit* name = m_form->name(QStringLiteral("%1Name%2").arg(key).arg(index), tr("Name"),
                                    [entry](Experiment& experiment) -> auto& { return entry(experiment).first; });
     name->setFixedWidth(120);
+
     QLineEdit* value = m_form->text({}, tr("Value"), bindMember<std::string>(entry, &Entry::second));
     m_form->onRefresh(value, [=, this] {
         value->setObjectName(qt(pointerTo(key, located(entry, m_form->session().experiment()).first)));
@@ -80,7 +91,8 @@ QWidget* ParamsPanel::makeEntry(const char* key, Named<Expr> Experiment::*list, 
 }
 
 bool ParamsPanel::reveal(const std::string& pointer, const std::function<void()>& show) {
-    if (!pointer.starts_with("/params") && !pointer.starts_with("/defines") && pointer != "/options")
+    if (!pointer.starts_with("/params") && !pointer.starts_with("/defines") && pointer != "/options" &&
+        pointer != "/source" && pointer != "/reference")
         return false;
     show();
     m_form->reveal(pointer);

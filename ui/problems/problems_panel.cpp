@@ -22,6 +22,30 @@ QString placeOf(const Diagnostic& diagnostic, const Experiment& experiment) {
     return item.isEmpty() ? list : list.chopped(1) + " " + item;
 }
 
+void offerDefines(Session& session, QWidget& row) {
+    constexpr int mostOffers = 4;
+    auto* layout = static_cast<QHBoxLayout*>(row.layout());
+    qDeleteAll(row.findChildren<QToolButton*>());
+    for (const Diagnostic& problem : session.problems()) {
+        if (problem.code != Code::UndefinedMacro || layout->count() > mostOffers)
+            continue;
+        const QString name = qt(problem.detail).section('=', 0, 0), value = qt(problem.detail).section('=', 1);
+        QToolButton* button =
+            makeButton(qPrintable("define:" + name), "plus-lg", QObject::tr("Define %1 as %2").arg(name, value),
+                       QObject::tr("The value can be changed under Parameters"));
+        layout->insertWidget(layout->count() - 1, button);
+        QObject::connect(button, &QToolButton::clicked, &session, [&session, name, value] {
+            session.document().edit(QObject::tr("Add define"), [&](Experiment& experiment) {
+                const Expr* param = findNamed(experiment.params, name.toStdString());
+                if (!findNamed(experiment.defines, name.toStdString()))
+                    experiment.defines.emplace_back(name.toStdString(), param ? *param : value.toStdString());
+                std::erase_if(experiment.params, [&](const auto& entry) { return entry.first == name.toStdString(); });
+            });
+        });
+    }
+    row.setVisible(layout->count() > 1);
+}
+
 } // namespace
 
 ProblemsPanel::ProblemsPanel(Session& session) {
@@ -38,16 +62,23 @@ ProblemsPanel::ProblemsPanel(Session& session) {
     column->addWidget(table, 1);
     column->addWidget(none, 1);
     column->addWidget(detail);
+    auto* offers = new QWidget;
+    offers->setLayout(makeRow({nullptr}));
+    offers->layout()->setContentsMargins(6, 3, 6, 3);
+    column->insertWidget(0, offers);
 
     const auto showDetail = [table, detail, &session] {
         const auto row = static_cast<std::size_t>(std::max(0, table->currentIndex().row()));
-        detail->setText(row < session.problems().size() ? qt(session.problems()[row].detail) : QString());
+        detail->setText(row < session.problems().size() && session.problems()[row].code != Code::UndefinedMacro
+                            ? qt(session.problems()[row].detail)
+                            : QString());
         detail->setVisible(!detail->text().isEmpty());
     };
     const auto refresh = [=, &session] {
         std::vector<TableModel::Row> rows;
         for (const Diagnostic& problem : session.problems())
             rows.push_back({{qt(problem.message), placeOf(problem, session.experiment())}, iconOf(problem.severity)});
+        offerDefines(session, *offers);
         table->setVisible(!rows.empty());
         none->setVisible(rows.empty());
         model->setRows(std::move(rows));

@@ -111,7 +111,8 @@ void RegionBar::paintEvent(QPaintEvent*) {
     painter.setPen(isDragging ? c.text : c.muted);
     painter.drawText(caption, Qt::AlignRight,
                      isDragging ? rangeText(*m_drag->range, m_contents.type)
-                                : qt(m_contents.type.name() + " × " + grouped(m_contents.count) + " · " +
+                                : qt((m_contents.type.isRecord ? "struct" : m_contents.type.name()) + " × " +
+                                     grouped(m_contents.count) + " · " +
                                      bytesText(m_contents.count * m_contents.type.sizeBytes())));
     painter.setPen(hasFocus() ? c.accent : c.border);
     painter.setBrush(c.base);

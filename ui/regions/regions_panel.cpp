@@ -133,7 +133,7 @@ void RegionsPanel::refresh() {
     QStringList messages;
     m_plan.reset();
     try {
-        m_plan = planLayout(m_session.experiment(), m_session.alignmentBytes());
+        m_plan = planLayout(m_session.experiment(), m_session.target());
     } catch (const Failure& failure) {
         messages.append(tr("The bars come back once this is mended: %1").arg(qt(failure.what())));
     }
@@ -162,7 +162,7 @@ void RegionsPanel::showBars() {
             m_snap->isChecked(), {},
             qt(m_selected)};
         for (const PlannedBuffer& region : m_plan->buffers)
-            if (!region.ownsMemory() && region.root == root)
+            if (region.origin == PlannedBuffer::Origin::SubBuffer && region.root == root)
                 contents.regions.push_back({qt(region.name), {region.firstElement, region.count}});
         if (used == m_bars.size())
             m_bars.push_back(makeBar());
@@ -232,7 +232,7 @@ void RegionsPanel::addHalf() {
     const PlannedBuffer parent = selectedRoot();
     std::uint64_t end = 0;
     for (const PlannedBuffer& region : m_plan->buffers)
-        if (!region.ownsMemory() && region.root == parent.root)
+        if (region.origin == PlannedBuffer::Origin::SubBuffer && region.root == parent.root)
             end = std::max(end, region.firstElement + region.count);
     const ElementRange range =
         end > 0 && end < parent.count ? ElementRange{end, parent.count - end} : ElementRange{0, parent.count / 2};
@@ -240,9 +240,8 @@ void RegionsPanel::addHalf() {
 }
 
 void RegionsPanel::move(const std::string& name, ElementRange range) {
-    m_session.document().edit(tr("Move region"), [&](Experiment& experiment) {
-        moveRegion(experiment, name, range, m_plan->scope.alignmentBytes);
-    });
+    m_session.document().edit(tr("Move region"),
+                              [&](Experiment& experiment) { moveRegion(experiment, name, range, m_session.target()); });
     refresh(); // a typed value may have snapped back to the old one
 }
 
@@ -277,14 +276,14 @@ bool RegionsPanel::attempt(const QString& label, const Document::Change& change)
 
 void RegionsPanel::runOnRegion() {
     if (attempt(tr("Run on region"), [this](Experiment& experiment) {
-            m_selected = runOnRegionOnly(experiment, m_selected, m_session.kernels(), m_plan->scope.alignmentBytes);
+            m_selected = runOnRegionOnly(experiment, m_selected, m_session.kernels(), m_session.target());
         }))
         m_session.run();
 }
 
 void RegionsPanel::split() {
     attempt(m_split->text(), [this](Experiment& experiment) {
-        splitAcrossQueues(experiment, selectedRoot().name, m_session.kernels(), m_plan->scope.alignmentBytes);
+        splitAcrossQueues(experiment, selectedRoot().name, m_session.kernels(), m_session.target());
     });
 }
 

@@ -98,19 +98,33 @@ std::optional<PageRow> DiffModel::rowAt(std::uint64_t index) const {
     return index < m_result.head.size() ? std::optional(PageRow{m_result.head[index]}) : std::nullopt;
 }
 
+void DiffModel::setHex(bool hex) {
+    m_isHex = hex;
+    announceRows();
+    emit pageArrived();
+}
+
+QString DiffModel::valueText(ScalarKind kind, const Number& value) const {
+    if (!m_isHex)
+        return qt(scalarText(kind, value));
+    qulonglong bits = 0;
+    storeScalar(kind, value, reinterpret_cast<std::byte*>(&bits));
+    return QStringLiteral("%1").arg(bits, static_cast<int>(2 * sizeOf(kind)), 16, QChar('0'));
+}
+
 QString DiffModel::textOf(const PageRow& row, std::size_t column) const {
     const std::size_t inputs = m_result.inputs.size();
     const ScalarKind kind = m_result.type.scalar;
     if (column < inputs)
         return column < row.inputs.size() && row.inputs[column]
-                   ? qt(scalarText(m_result.inputs[column].type.scalar, *row.inputs[column]))
+                   ? valueText(m_result.inputs[column].type.scalar, *row.inputs[column])
                    : "";
     if (column == inputs)
-        return row.unwritten ? tr("unwritten") : qt(scalarText(kind, row.got));
+        return (row.before ? "• " : "") + (row.unwritten ? tr("unwritten") : valueText(kind, row.got));
     if (!row.want)
         return {};
     if (column == inputs + 1)
-        return qt(scalarText(kind, *row.want));
+        return valueText(kind, *row.want);
     return row.unwritten ? QString() : errorText(row.got, *row.want);
 }
 
@@ -136,6 +150,8 @@ QVariant DiffModel::data(const QModelIndex& index, int role) const {
                        ? QString::number(scalar)
                        : QStringLiteral("%1 [%2].s%3").arg(scalar).arg(scalar / lanes).arg(scalar % lanes, 0, 16);
         const auto row = rowAt(scalar);
+        if (role == Qt::ToolTipRole && row && row->before && column == m_result.inputs.size() + 1)
+            return tr("It was %1 in the run before.").arg(valueText(m_result.type.scalar, *row->before));
         return row ? textOf(*row, column - 1) : QString();
     }
     case Qt::TextAlignmentRole:

@@ -17,6 +17,9 @@ public:
     /// An index into the report's results, or nothing.
     void setResult(std::optional<std::size_t> index);
     const Result& result() const { return m_result; }
+    std::size_t resultIndex() const { return m_index; }
+    /// Shows the values' bits.
+    void setHex(bool hex);
 
     /// Shows `rows` scalars from `first` on, or as near to that as the result allows.
     void setWindow(std::uint64_t first, int rows);
@@ -36,6 +39,7 @@ signals:
 private:
     std::optional<PageRow> rowAt(std::uint64_t index) const;
     QString textOf(const PageRow& row, std::size_t column) const;
+    QString valueText(ScalarKind kind, const Number& value) const;
     void fetchMissing();
     void announceRows();
 
@@ -48,6 +52,7 @@ private:
     std::map<std::uint64_t, Page> m_pages;
     std::uint64_t m_generation = 0;
     bool m_lostValues = false;
+    bool m_isHex = false;
 };
 
 } // namespace clwb::ui

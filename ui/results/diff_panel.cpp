@@ -1,11 +1,15 @@
 #include "ui/results/diff_panel.h"
 
+#include "core/base/wording.h"
 #include "core/report/verdict.h"
 #include "core/runner/messages.h"
 #include "ui/results/mismatch_strip.h"
+#include "ui/results/result_actions.h"
 #include "ui/results/sums_view.h"
 #include "ui/style/icons.h"
 #include "ui/style/strings.h"
+
+#include <QMenu>
 
 namespace clwb::ui {
 
@@ -18,8 +22,9 @@ constexpr int sumsMode = 1;
 
 DiffPanel::DiffPanel(Session& session)
     : m_session(session), m_model(new DiffModel(session, this)), m_table(new DiffTable(m_model)),
+      m_actions(new ResultActions(session, *m_model, *m_table)),
       m_previous(makeButton("previousMismatch", "chevron-up", {}, tr("Previous mismatch (Shift+F8)"))),
-      m_next(makeButton("nextMismatch", "chevron-down", tr("Next mismatch"), tr("Next mismatch (F8)"))) {
+      m_next(makeButton("nextMismatch", "chevron-down", {}, tr("Next mismatch (F8)"))) {
     m_chooser->setObjectName("resultChooser");
     m_chooser->setAccessibleName(tr("Result"));
     m_chooser->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
@@ -28,7 +33,11 @@ DiffPanel::DiffPanel(Session& session)
     QVBoxLayout* controls = makeColumn(m_controls, false);
     controls->setContentsMargins(8, 5, 8, 3);
     controls->setSpacing(4);
-    controls->addLayout(makeRow({m_chooser, m_mode, m_previous, m_next}));
+    QToolButton* more = makeButton("resultActions", "three-dots", {}, tr("Pin, export, copy and more"));
+    more->setMenu(new QMenu(more));
+    more->menu()->addActions(m_actions->all());
+    more->setPopupMode(QToolButton::InstantPopup);
+    controls->addLayout(makeRow({m_chooser, m_mode, m_previous, m_next, more}));
     controls->addWidget(strip);
     controls->addWidget(m_note);
 
@@ -106,6 +115,11 @@ void DiffPanel::nameResults() {
     }
 }
 
+void DiffPanel::goTo(std::uint64_t index) {
+    showMode(tableMode);
+    m_table->goTo(index);
+}
+
 void DiffPanel::showMode(int mode) {
     m_mode->setCurrentIndex(mode);
     m_views->setCurrentIndex(mode);
@@ -132,8 +146,13 @@ void DiffPanel::showResult() {
 void DiffPanel::showNote() {
     const Result& result = m_model->result();
     QStringList notes;
+    if (!errorsText(result).empty())
+        notes.append(qt(errorsText(result)));
     if (result.tolerance)
-        notes.append(tr("Values match %1.").arg(qt(toleranceText(*result.tolerance))));
+        notes.append(tr("Tolerance: %1.").arg(qt(toleranceText(*result.tolerance)).section(' ', 1)));
+    if (result.changed.value_or(0) > 0)
+        notes.append(
+            tr("• marks the %1 that changed since the run before.").arg(qt(counted(*result.changed, "value"))));
     if (m_model->lostValues())
         notes.append(tr("The runner has ended, and most values with it. Run again to see them all."));
     m_note->setText(notes.join(' '));

@@ -7,6 +7,8 @@
 
 namespace clwb::ui {
 
+class ResultActions;
+
 /// One result's values against the host's.
 class DiffPanel : public QWidget {
 public:
@@ -14,6 +16,11 @@ public:
 
     /// From the selected row on, wrapping around.
     void goToMismatch(bool forward);
+
+    DiffModel& model() const { return *m_model; }
+    ResultActions& commands() const { return *m_actions; }
+    /// Selects a scalar's row.
+    void goTo(std::uint64_t index);
 
 private:
     void showReport();
@@ -26,6 +33,7 @@ private:
     Session& m_session;
     DiffModel* m_model;
     DiffTable* m_table;
+    ResultActions* m_actions;
     QWidget* m_controls = new QWidget;
     QComboBox* m_chooser = new QComboBox;
     QComboBox* m_mode = new QComboBox;

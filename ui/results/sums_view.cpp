@@ -11,6 +11,7 @@ SumsView::SumsView(Session& session) : ListView("sums", tr("Sums of all results"
     auto* model = new TableModel({tr("Result"), tr("Sum"), tr("Check"), tr("First values")}, this);
     model->alignRight(1);
     setModel(model);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     const auto refresh = [model, &session] {
         std::vector<TableModel::Row> rows;
         for (const Result& result : session.report() ? session.report()->results : std::vector<Result>())

@@ -16,7 +16,7 @@ namespace clwb::ui {
 class RunnerThread : public QObject {
 public:
     /// A request supersedes the earlier one of its lane, whose answer is then dropped.
-    enum class Lane { Devices, Check, Run, Page, Search };
+    enum class Lane { Devices, Check, Run, Page, Search, View, Export };
 
     explicit RunnerThread(std::unique_ptr<Transport> transport);
     ~RunnerThread() override;

@@ -1,6 +1,9 @@
 #include "ui/session/session.h"
 
+#include "core/experiment/propose.h"
 #include "core/experiment/queue_choice.h"
+#include "core/experiment/reference_text.h"
+#include "core/runner/baseline.h"
 #include "core/runner/runner_process.h"
 #include "ui/session/runner_settings.h"
 #include "ui/session/runner_thread.h"
@@ -46,6 +49,8 @@ void Session::rescan(const std::map<std::string, std::string>& environment) {
     m_devices.clear();
     setRunning(false);
     emit devicesChanged();
+    if (m_report)
+        onEdited();
     listDevices();
 }
 
@@ -142,21 +147,28 @@ void Session::setPreferredDevice(std::string selector) {
 Session::Inputs Session::inputs() const {
     Inputs inputs{experiment()};
     for (const OpenSource& source : m_document.sources())
-        inputs.sources.push_back(source.text);
-    inputs.experiment.sources.clear(); // Save As only renames them
+        if (source.role != OpenSource::Role::Header || source.isModified())
+            inputs.sources.push_back(source.text);
     inputs.device = m_preferredDevice;
+    inputs.environment = m_environment;
+    inputs.diskVersion = m_document.diskVersion();
+    // Save As only renames these.
+    inputs.experiment.sources = {std::to_string(experiment().sources.size())};
+    inputs.experiment.reference = experiment().reference.empty() ? "" : "reference";
     return inputs;
 }
 
-Job Session::job() const {
+Job Session::job() {
     return {experiment(), collectSources(experiment(), m_document.reader()), deviceOverride()};
 }
 
 void Session::onReplaced() {
     stop();
-    for (const Lane lane : {Lane::Run, Lane::Page, Lane::Search})
+    for (const Lane lane : {Lane::Run, Lane::Page, Lane::Search, Lane::View, Lane::Export})
         m_runner->forget(lane);
     m_kernels.clear();
+    m_records.clear();
+    m_proposalFailure.reset();
     m_build.reset();
     m_checkDiagnostics.clear();
     m_report.reset();
@@ -200,28 +212,80 @@ void Session::takeBuild(const Report& report) {
     if (!report.build)
         return;
     m_build = report.build;
-    if (m_build->succeeded)
-        m_kernels = m_build->kernels;
+    if (!m_build->succeeded)
+        return;
+    m_records = m_build->records;
+    followBuild(std::exchange(m_kernels, m_build->kernels));
+}
+
+void Session::followBuild(const std::vector<KernelSignature>& before) {
+    try {
+        if (m_document.isBare() && experiment().steps.empty() && experiment().buffers.empty() && before.empty() &&
+            !m_kernels.empty())
+            propose({});
+        else if (before != m_kernels)
+            m_document.edit(tr("Follow the signature"),
+                            [&](Experiment& edited) { followSignatures(edited, before, *m_build); });
+    } catch (const Failure& failure) {
+        m_proposalFailure = failure.diagnostic;
+    }
+}
+
+void Session::propose(const std::string& kernel) {
+    if (!m_build || !m_build->succeeded)
+        refuse({}, "the source has not built yet, so its kernels are unknown: mend it first");
+    Experiment proposed = experiment();
+    proposeExperiment(proposed, chooseKernel(*m_build, kernel), m_records, job().sources.wholeText());
+    if (m_document.isBare() && experiment() == m_document.state().savedExperiment)
+        m_document.adopt(proposed);
+    else
+        m_document.edit(tr("Propose an experiment"), [&](Experiment& edited) { edited = proposed; });
+    m_wasEdited = false; // opening a file runs no code
+}
+
+void Session::addReference() {
+    m_document.addReference(referenceSkeleton(makePlan(experiment(), target()), m_kernels));
 }
 
 void Session::takeCheck(const Report& report) {
     if (report.status == Status::Cancelled)
         return;
     m_isChecking = false;
-    takeBuild(report);
     m_checkDiagnostics = report.diagnostics;
+    takeBuild(report);
     updateProblems();
 }
 
 void Session::run() {
+    start([](Client& client, const Job& job, const CallOptions& options) { return client.run(job, options); });
+}
+
+void Session::runAgainst(const std::string& device) {
+    start([device](Client& client, const Job& job, const CallOptions& options) {
+        return clwb::runAgainst(client, job, device, options);
+    });
+}
+
+void Session::start(std::function<Report(Client&, const Job&, const CallOptions&)> how) {
     emit aboutToRun();
+    m_document.refreshFromDisk();
     stop();
     m_pause.stop();
-    for (const Lane lane : {Lane::Check, Lane::Run, Lane::Page, Lane::Search})
+    for (const Lane lane : {Lane::Check, Lane::Run, Lane::Page, Lane::Search, Lane::View})
         m_runner->forget(lane);
     try {
         m_runner->submit(
-            Lane::Run, [job = job()](Client& client, const CallOptions& options) { return client.run(job, options); },
+            Lane::Run,
+            [light = job(), read = m_document.dataReader(), how = std::move(how)](Client& client,
+                                                                                  const CallOptions& options) {
+                Job job = light;
+                try {
+                    job.data = collectData(job.experiment, read);
+                } catch (const Failure& failure) {
+                    return Report::of(failure);
+                }
+                return how(client, job, options);
+            },
             [this, ranOn = inputs()](Report report) { takeRun(std::move(report), ranOn); },
             [this](const Progress& progress) { emit progressed(progress); });
         setRunning(true);
@@ -238,12 +302,12 @@ void Session::takeRun(Report report, Inputs ranOn) {
     m_reportInputs = std::move(ranOn);
     m_isOutOfDate = inputs() != m_reportInputs;
     const bool saysAllThatACheckWould = !m_isOutOfDate && report.build;
+    m_report = std::move(report);
     if (saysAllThatACheckWould) {
-        takeBuild(report);
         m_checkDiagnostics.clear();
         m_isChecking = false;
+        takeBuild(*m_report);
     }
-    m_report = std::move(report);
     setRunning(false);
     emit reportChanged();
     updateProblems();
@@ -264,6 +328,8 @@ void Session::updateProblems() {
         if (std::ranges::none_of(m_problems, isSame))
             m_problems.push_back(diagnostic);
     }
+    if (m_proposalFailure && experiment().steps.empty())
+        m_problems.push_back(*m_proposalFailure);
     emit checked();
 }
 

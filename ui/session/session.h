@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/experiment/job.h"
+#include "core/experiment/plan.h"
 #include "core/report/device_listing.h"
 #include "core/report/page.h"
 #include "core/report/progress.h"
@@ -10,6 +11,8 @@
 #include <QTimer>
 
 namespace clwb {
+class Client;
+struct CallOptions;
 struct ResultRange;
 
 } // namespace clwb
@@ -52,6 +55,7 @@ public:
     void setPreferredDevice(std::string selector);
     /// The strictest sub-buffer alignment of the experiment's devices.
     std::uint64_t alignmentBytes() const;
+    Target target() const { return {alignmentBytes(), m_records}; }
 
     /// Of the latest source that built.
     const std::vector<KernelSignature>& kernels() const { return m_kernels; }
@@ -60,7 +64,14 @@ public:
     const std::vector<Diagnostic>& problems() const { return m_problems; }
     bool isChecking() const { return m_isChecking; }
 
+    /// Replaces the buffers and steps by a proposal for this kernel. Throws a Failure.
+    void propose(const std::string& kernel);
+    /// Adds a reference to start from. Throws a Failure while the experiment is not valid.
+    void addReference();
+
     void run();
+    /// Runs on the device with this selector first, and takes its results as the expectations.
+    void runAgainst(const std::string& device);
     void stop();
     void setRunOnEdit(bool enabled) { m_runOnEdit = enabled; }
     bool isRunning() const { return m_isRunning; }
@@ -71,6 +82,9 @@ public:
     // Of report(). Only the latest request of each kind is answered. A page is nothing once the runner is gone.
     void fetchPage(const ResultRange& range, std::function<void(std::optional<Page>)> done);
     void findMismatch(const ResultRange& range, std::function<void(std::optional<std::uint64_t>)> done);
+
+    /// For other requests about report()'s values.
+    RunnerThread& runner() { return *m_runner; }
 
 signals:
     /// The listing, or the current device.
@@ -85,17 +99,21 @@ signals:
     void outOfDateChanged();
 
 private:
-    /// What a report depends on, apart from headers.
+    /// What a report depends on.
     struct Inputs {
         Experiment experiment;
         std::vector<std::string> sources;
         std::string device;
+        std::map<std::string, std::string> environment;
+        int diskVersion = 0;
 
         bool operator==(const Inputs&) const = default;
     };
 
     Inputs inputs() const;
-    Job job() const;
+    Job job();
+    void start(std::function<Report(Client&, const Job&, const CallOptions&)> how);
+    void followBuild(const std::vector<KernelSignature>& before);
     std::string deviceOverride() const;
     void listDevices();
     void onReplaced();
@@ -115,9 +133,11 @@ private:
     std::vector<DeviceSummary> m_devices;
     std::string m_preferredDevice;
     std::vector<KernelSignature> m_kernels;
+    std::vector<RecordType> m_records;
     std::optional<BuildResult> m_build;
     std::vector<Diagnostic> m_checkDiagnostics;
     std::vector<Diagnostic> m_problems;
+    std::optional<Diagnostic> m_proposalFailure;
     std::optional<Report> m_report;
     Inputs m_reportInputs;
     Inputs m_latestInputs;

@@ -31,8 +31,10 @@ private:
         for (const auto& argument : step().args)
             if (kernel && std::ranges::count(parameters, argument.first, &KernelParameter::name) == 0)
                 leftovers.push_back(argument.first);
-        if (parameters == m_parameters && leftovers == m_leftovers)
+        const std::vector<RecordType> records = m_form.session().target().records;
+        if (parameters == m_parameters && leftovers == m_leftovers && records == m_records)
             return;
+        m_records = records;
         m_parameters = parameters;
         m_leftovers = leftovers;
         for (QWidget* row : std::exchange(m_rows, {}))
@@ -121,9 +123,30 @@ private:
             });
     }
 
+    void addField(const std::string& parameter, const RecordField& field) {
+        const auto get = [name = field.name](const Argument& argument) {
+            return findNamed(argument.fields, name) ? joined(*findNamed(argument.fields, name)) : "";
+        };
+        const auto set = [name = field.name](Argument& argument, const std::string& text) {
+            argument = {.kind = Kind::Fields, .fields = argument.fields};
+            std::vector<Expr>* lanes = findNamed(argument.fields, name);
+            (lanes ? *lanes : argument.fields.emplace_back(name, std::vector<Expr>()).second) = splitAtCommas(text);
+        };
+        const QString label = qt(parameter + "." + field.name);
+        m_rows.push_back(
+            m_form.addRow(label, {m_form.text("args/" + label, label, bind<std::string>(parameter, get, set)),
+                                  makeLabel(qt(field.type.name()))}));
+    }
+
     void addParameter(const KernelParameter& parameter) {
         const std::string& name = parameter.name;
         const QString key = "args/" + qt(name);
+        if (const RecordType* record = findRecord(m_records, parameter.typeName);
+            record && parameter.kind == ParameterKind::Value) {
+            for (const RecordField& field : record->fields)
+                addField(name, field);
+            return;
+        }
         if (parameter.kind == ParameterKind::Sampler) {
             QComboBox* addressing = m_form.choice(key, tr("Addressing"), qt(allNames<Addressing>()),
                                                   bindSampler(name, &SamplerSpec::addressing, -1));
@@ -163,6 +186,7 @@ private:
     Locator<StepSpec> m_step;
     std::vector<KernelParameter> m_parameters;
     std::vector<std::string> m_leftovers;
+    std::vector<RecordType> m_records;
     std::vector<QWidget*> m_rows;
 };
 

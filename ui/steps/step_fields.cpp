@@ -73,6 +73,21 @@ void addBufferRows(const Subject& it) {
     });
 }
 
+void addLoopRows(const Subject& it) {
+    Form& form = it.form;
+    form.showWhen(
+        form.addRow(Form::tr("Passes"),
+                    {form.text("repeat", Form::tr("Passes"), bindMember<std::string>(it.step, &StepSpec::target)),
+                     makeLabel(Form::tr("Counter")),
+                     form.text("counter", Form::tr("Counter"), bindMember<std::string>(it.step, &StepSpec::counter),
+                               Form::tr("a name; counts from 0"))}),
+        it.has("counter"));
+    form.showWhen(
+        form.addRow(Form::tr("Swap"), {form.text("swap", Form::tr("Swap"), bindList(it.member(&StepSpec::swap)),
+                                                 Form::tr("two buffers, exchanged after each pass"))}),
+        it.has("swap"));
+}
+
 void addOrderRows(const Subject& it) {
     Form& form = it.form;
     const auto queues = [&form] {
@@ -122,6 +137,7 @@ void addStepFields(Form& form, const Locator<StepSpec>& step) {
     form.onRefresh(meaning, [it, meaning] { meaning->setText(meaningOf(it.spec().kind)); });
     form.showWhen(meaning, [it] { return it.spec().kind != StepKind::Launch; });
     addBufferRows(it);
+    addLoopRows(it);
     addLaunchFields(form, step);
     addOrderRows(it);
 }
@@ -135,7 +151,8 @@ QString meaningOf(StepKind kind) {
         "Makes a new buffer with this one's contents. Later changes to either stay apart.",
         "Gives the buffer a second name. Both names see every change.",
         "Sends the host's array to the buffer.",
-        "Fetches the buffer into the host's array."};
+        "Fetches the buffer into the host's array.",
+        "Runs the indented steps again and again. The arrows move a step into or out of it."};
     static_assert(meanings.size() == namesOf(StepKind{}).size());
     return Form::tr(meanings[static_cast<std::size_t>(kind)]);
 }

@@ -39,7 +39,7 @@ StepsPanel::StepsPanel(Session& session) : ListPanel(session, "steps", tr("Steps
     addEditButton("duplicateStep", "files", {}, tr("Duplicate this step"),
                   [](Experiment& experiment, std::size_t index) {
                       duplicateStep(experiment, index);
-                      return index + 1;
+                      return endOfStep(experiment.steps, index);
                   });
     addEditButton("removeStep", "trash", tr("Remove"), tr("Remove this step"),
                   [](Experiment& experiment, std::size_t index) {
@@ -74,19 +74,26 @@ QStringList StepsPanel::cellsOf(std::size_t index) const {
     };
     add(tr("as %1"), step.as);
     add(tr("to %1"), step.to);
+    add(tr("counter %1"), step.counter);
+    add(tr("swap %1"), joined(step.swap, " ↔ "));
     add("= %1", step.value);
     add(tr("via %1"), nameOf(step.via));
-    add(tr("queue %1"), session().experiment().queues.size() > 1 ? std::to_string(step.queue) : "");
+    add(tr("queue %1"),
+        session().experiment().queues.size() > 1 && hasKey(step.kind, "queue") ? std::to_string(step.queue) : "");
     add(tr("global %1"), joined(step.global, " × "));
     add(tr("local %1"), joined(step.local, " × "));
     add(tr("after %1"), !step.after ? "" : step.after->empty() ? "nothing" : joined(*step.after));
-    return {QString::number(index), titleOf(step.kind) + " " + qt(step.target), details.join(", ")};
+    return {QString::number(index),
+            QStringLiteral("│  ").repeated(static_cast<qsizetype>(step.depth)) + titleOf(step.kind) + " " +
+                qt(step.target),
+            details.join(", ")};
 }
 
 void StepsPanel::add(StepKind kind) {
-    const std::size_t index = selected() ? *selected() + 1 : count();
-    session().document().edit(
-        tr("Add step"), [&](Experiment& experiment) { insertStep(experiment, index, kind, session().kernels()); });
+    std::size_t index = selected() ? *selected() + 1 : count();
+    session().document().edit(tr("Add step"), [&](Experiment& experiment) {
+        index = insertStep(experiment, index, kind, session().kernels());
+    });
     select(index);
 }
 

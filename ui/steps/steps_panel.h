@@ -11,6 +11,9 @@ public:
 private:
     std::size_t count() const override;
     QStringList cellsOf(std::size_t index) const override;
+    std::string pointerOf(std::size_t index) const override {
+        return pointerOfStep(session().experiment().steps, index);
+    }
     void add(StepKind kind);
     /// A button for an edit of the selected step, which returns the step to select next.
     void addEditButton(const char* name, const char* iconName, const QString& text, const QString& tip,

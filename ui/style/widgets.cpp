@@ -188,4 +188,17 @@ QWidget* LazyPanel::panel() {
     return m_panel;
 }
 
+bool attempt(QWidget* parent, const QString& title, const std::function<void()>& action) {
+    try {
+        action();
+        return true;
+    } catch (const Failure& failure) {
+        const std::string& pointer = failure.diagnostic.pointer;
+        showProblem(parent, title,
+                    qt(failure.what()) +
+                        (pointer.empty() ? QString() : QObject::tr("\n\nIn the experiment, at %1").arg(qt(pointer))));
+        return false;
+    }
+}
+
 } // namespace clwb::ui

@@ -71,4 +71,7 @@ private:
 /// A modal message whose text stays text.
 void showProblem(QWidget* parent, const QString& title, const QString& text);
 
+/// Calls `action`, and shows the Failure that it may throw. False if it did.
+bool attempt(QWidget* parent, const QString& title, const std::function<void()>& action);
+
 } // namespace clwb::ui

@@ -41,18 +41,6 @@ QMessageBox::StandardButton ask(QWidget* window, const QString& title, const QSt
 FileCommands::FileCommands(Document& document, QWidget* window)
     : QObject(window), m_document(document), m_window(window) {}
 
-bool FileCommands::attempt(const QString& title, const std::function<void()>& action) {
-    try {
-        action();
-        return true;
-    } catch (const Failure& failure) {
-        const std::string& pointer = failure.diagnostic.pointer;
-        showProblem(m_window, title,
-                    qt(failure.what()) + (pointer.empty() ? QString() : tr("\n\nIn the file, at %1").arg(qt(pointer))));
-        return false;
-    }
-}
-
 /// A few fields take effect only when they lose the focus.
 void FileCommands::commitTyping() {
     if (const QPointer<QWidget> focus = m_window->focusWidget()) {
@@ -79,7 +67,8 @@ bool FileCommands::openNew() {
 }
 
 bool FileCommands::open(const QString& path) {
-    if (!mayDiscard() || !attempt(tr("Cannot open %1").arg(QFileInfo(path).fileName()), [&] { m_document.open(path); }))
+    if (!mayDiscard() ||
+        !attempt(m_window, tr("Cannot open %1").arg(QFileInfo(path).fileName()), [&] { m_document.open(path); }))
         return false;
     remember(path);
     return true;
@@ -94,7 +83,13 @@ bool FileCommands::chooseAndOpen() {
 
 bool FileCommands::save() {
     commitTyping();
-    return m_document.path().isEmpty() ? saveAs() : attempt(tr("Cannot save"), [this] { m_document.save(); });
+    m_document.refreshFromDisk();
+    if (!m_document.path().isEmpty() && m_document.hasConflict() &&
+        ask(m_window, tr("Changed on disk"),
+            tr("Another program has changed a file that you have edited here. Replace its changes with yours?"),
+            QMessageBox::Yes | QMessageBox::Cancel, QMessageBox::Cancel) != QMessageBox::Yes)
+        return false;
+    return m_document.path().isEmpty() ? saveAs() : attempt(m_window, tr("Cannot save"), [this] { m_document.save(); });
 }
 
 bool FileCommands::saveAs() {
@@ -103,13 +98,15 @@ bool FileCommands::saveAs() {
                                      {tr("Experiments (*.json)")});
     if (path.isEmpty())
         return false;
-    const QStringList replaced = m_document.sourcesReplacedBy(path);
-    if (!replaced.isEmpty() && ask(m_window, tr("Replace the kernel?"),
-                                   tr("The kernel is saved beside the experiment, and %1 is already there. Replace it?")
-                                       .arg(replaced.join(", ")),
-                                   QMessageBox::Yes | QMessageBox::Cancel, QMessageBox::Cancel) != QMessageBox::Yes)
+    m_document.refreshFromDisk();
+    const QStringList replaced = m_document.filesReplacedBy(path);
+    if (!replaced.isEmpty() &&
+        ask(m_window, tr("Replace files?"),
+            tr("The experiment's files are saved beside it, and %1 is already there. Replace it?")
+                .arg(replaced.join(", ")),
+            QMessageBox::Yes | QMessageBox::Cancel, QMessageBox::Cancel) != QMessageBox::Yes)
         return false;
-    if (!attempt(tr("Cannot save"), [&] { m_document.saveAs(path); }))
+    if (!attempt(m_window, tr("Cannot save"), [&] { m_document.saveAs(path); }))
         return false;
     remember(path);
     return true;

@@ -24,7 +24,6 @@ public:
     void fillRecentMenu(QMenu* menu);
 
 private:
-    bool attempt(const QString& title, const std::function<void()>& action);
     void commitTyping();
 
     Document& m_document;

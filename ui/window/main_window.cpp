@@ -7,6 +7,8 @@
 #include "ui/editor/editor_panel.h"
 #include "ui/editor/find_bar.h"
 #include "ui/memory/memory_page.h"
+#include "ui/results/diff_panel.h"
+#include "ui/results/result_actions.h"
 #include "ui/style/icons.h"
 #include "ui/style/strings.h"
 #include "ui/style/widgets.h"
@@ -18,6 +20,7 @@
 #include <QCloseEvent>
 #include <QMenuBar>
 #include <QMessageBox>
+#include <QMimeData>
 #include <QScreen>
 #include <QToolBar>
 
@@ -49,8 +52,10 @@ MainWindow::MainWindow(const RunnerCommand& runner) : m_session(runner) {
     addEditMenu();
     addViewMenu();
     addRunMenu();
+    addResultsMenu();
     addHelpMenu();
     addTools();
+    setAcceptDrops(true);
 
     Document& document = m_session.document();
     connect(&document, &Document::replaced, this, &MainWindow::showWorkbench);
@@ -85,6 +90,15 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     settings.setValue(geometryKey, saveGeometry());
     settings.setValue(deviceKey, qt(m_session.preferredDevice()));
     m_workbench->saveLayout(settings);
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    event->setAccepted(event->mimeData()->urls().value(0).isLocalFile());
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    // Later, since the program that it came from waits for this to return, and opening may ask a question.
+    QTimer::singleShot(0, this, [this, path = event->mimeData()->urls().value(0).toLocalFile()] { open(path); });
 }
 
 QAction* MainWindow::addCommand(QMenu* menu, const char* name, const QString& text, const QList<QKeySequence>& keys,
@@ -165,6 +179,25 @@ void MainWindow::addEditMenu() {
     addCommand(menu, "findNext", tr("Find &next"), {Qt::Key_F3}, [=] { findBar().findNext(true); });
     addCommand(menu, "findPrevious", tr("Find pre&vious"), {Qt::SHIFT | Qt::Key_F3},
                [=] { findBar().findNext(false); });
+    addCommand(menu, "complete", tr("&Complete the name"), {Qt::CTRL | Qt::Key_Space}, [=] {
+        if (focusedEditor())
+            focusedEditor()->autoCompleteFromAll();
+    });
+    menu->addSeparator();
+    addCommand(menu, "reference", tr("C r&eference"), {Qt::CTRL | Qt::Key_R}, [this] {
+        showWorkbench();
+        m_workbench->editor().showReference();
+    });
+    QMenu* propose = menu->addMenu(icon("magic"), tr("Propose an experiment for a &kernel"));
+    connect(propose, &QMenu::aboutToShow, this, [this, propose] {
+        propose->clear();
+        for (const KernelSignature& kernel : m_session.kernels())
+            propose->addAction(qt(kernel.name), this, [this, name = kernel.name] {
+                attempt(this, tr("Cannot propose an experiment"), [&] { m_session.propose(name); });
+            });
+        if (propose->isEmpty())
+            propose->addAction(tr("No kernel has built"))->setEnabled(false);
+    });
 }
 
 void MainWindow::addViewMenu() {
@@ -211,6 +244,24 @@ void MainWindow::addRunMenu() {
     QAction* onEdit = menu->addAction(tr("Run on &edit"), &m_session, &Session::setRunOnEdit);
     onEdit->setObjectName("runOnEdit");
     onEdit->setCheckable(true);
+    QMenu* against = menu->addMenu(tr("Compare with another &device"));
+    against->setObjectName("runAgainst");
+    connect(against, &QMenu::aboutToShow, this, [this, against] {
+        against->clear();
+        for (std::size_t i = 0; i < m_session.devices().size(); ++i)
+            if (const std::string device = selectorOf(m_session.devices(), i); i != m_session.currentDevice())
+                against->addAction(withoutMnemonics(qt(device)), this, [this, device] {
+                    showWorkbench();
+                    m_session.runAgainst(device);
+                });
+        if (against->isEmpty())
+            against->addAction(tr("There is no other device"))->setEnabled(false);
+    });
+}
+
+void MainWindow::addResultsMenu() {
+    QMenu* menu = menuBar()->addMenu(tr("Re&sults"));
+    menu->addActions(m_workbench->results().commands().all());
     menu->addSeparator();
     addCommand(menu, "nextMismatch", tr("&Next mismatch"), {Qt::Key_F8}, [this] { m_workbench->goToMismatch(true); });
     addCommand(menu, "previousMismatch", tr("&Previous mismatch"), {Qt::SHIFT | Qt::Key_F8},

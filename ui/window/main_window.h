@@ -23,6 +23,8 @@ public:
 
 protected:
     void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
 
 private:
     QAction* addCommand(QMenu* menu, const char* name, const QString& text, const QList<QKeySequence>& keys,
@@ -36,6 +38,7 @@ private:
     void addEditMenu();
     void addViewMenu();
     void addRunMenu();
+    void addResultsMenu();
     void addHelpMenu();
     void addTools();
 

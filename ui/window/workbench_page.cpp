@@ -5,11 +5,11 @@
 #include "ui/editor/editor_panel.h"
 #include "ui/objects/objects_view.h"
 #include "ui/params/params_panel.h"
+#include "ui/plots/views_panel.h"
 #include "ui/problems/problems_panel.h"
 #include "ui/queues/queues_panel.h"
 #include "ui/regions/regions_panel.h"
 #include "ui/results/diff_panel.h"
-#include "ui/results/timings_view.h"
 #include "ui/results/verdict_bar.h"
 #include "ui/steps/steps_panel.h"
 #include "ui/style/icons.h"
@@ -63,7 +63,7 @@ void WorkbenchPage::addOutputPanel(const QString& title) {
 
 QWidget* WorkbenchPage::makeOutputs() {
     m_diff = new DiffPanel(m_session);
-    split(m_results, "valuesAndTimings", m_diff, new TimingsView(m_session), {4000, 4000});
+    split(m_results, "valuesAndTimings", m_diff, new ViewsPanel(m_session, *m_diff), {4000, 4000});
     auto* problems = new ProblemsPanel(m_session);
     m_problems = problems;
     QPlainTextEdit* output = makeLog("output", tr("Output"));

@@ -18,6 +18,7 @@ public:
     explicit WorkbenchPage(Session& session);
 
     EditorPanel& editor() const { return *m_editor; }
+    DiffPanel& results() const { return *m_diff; }
     void goToMismatch(bool forward);
 
     void restoreLayout(const QSettings& settings);

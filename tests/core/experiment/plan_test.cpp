@@ -136,7 +136,7 @@ private slots:
                {"too large for a float", "value", "float", "'x': 1e39", "too large"},
                {"too few lanes", "value", "int4", "'x': [1, 2, 3]", "list of 4"},
                {"buffer for a value", "value", "int", "'x': 'a'", "is a buffer"},
-               {"struct", "value", "struct s", "'x': 1", "cannot be passed by value"},
+               {"struct", "value", "struct s", "'x': 1", "pass its fields as separate parameters"},
                {"no buffer", "global", "int", "", "nothing is bound"},
                {"another type", "global", "uint", "'x': 'a'", "set reinterpret"},
                {"buffer for local", "local", "int", "'x': 'a'", "local_bytes"},

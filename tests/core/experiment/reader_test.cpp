@@ -77,6 +77,11 @@ StepSpec anyStep() {
          {std::pair("global", &step.global), {"local", &step.local}, {"offset", &step.offset}})
         if (hasKey(step.kind, key))
             *list = anyTexts();
+    if (step.kind == StepKind::Repeat) {
+        step.id.clear();
+        step.counter = anyText();
+        step.swap = anyTexts();
+    }
     if (hasKey(step.kind, "after") && coin()) {
         step.after = anyTexts();
         step.queue = 2;

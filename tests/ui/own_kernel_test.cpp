@@ -1,0 +1,187 @@
+#include "core/base/npy.h"
+#include "tests/core/support.h"
+#include "tests/ui/window_driver.h"
+
+using namespace clwb;
+using namespace clwb::ui;
+
+class OwnKernelTest : public QObject {
+    Q_OBJECT
+
+    QTemporaryDir m_root;
+    int m_folders = 0;
+
+    QString file(const QString& name, const QByteArray& bytes) {
+        const QString path = m_root.filePath(QString("my 内核 %1/%2").arg(m_folders).arg(name));
+        if (!bytes.isNull())
+            putFile(path, bytes);
+        return path;
+    }
+
+    static void waitForProposal(WindowDriver& user) {
+        EVENTUALLY(!user.experiment().steps.empty() && !user.session().isChecking());
+    }
+
+private slots:
+    void init() {
+        WindowDriver::resetSettings();
+        ++m_folders;
+    }
+
+    void takesADroppedFileToPassed() {
+        const QString path = file("k.cl", "typedef float real;\nkernel void other(global int *x) { x[0] = 1; }\n"
+                                          "kernel void scale(global const real *x, global real *y, int n) { int i = "
+                                          "get_global_id(0); if (i < n) y[i] = GAIN * x[i]; }");
+        WindowDriver user;
+        user.trigger("runOnEdit");
+        QMimeData mime;
+        mime.setUrls({QUrl::fromLocalFile(path)});
+        QDragEnterEvent enter({9, 9}, Qt::CopyAction, &mime, {}, {});
+        QDropEvent drop({9, 9}, Qt::CopyAction, &mime, {}, {});
+        QApplication::sendEvent(&user.window, &enter);
+        QApplication::sendEvent(&user.window, &drop);
+        EVENTUALLY(user.session().document().name() == "k" && !user.session().problems().empty());
+        QVERIFY(!user.session().report());
+        user.trigger("runOnEdit");
+        user.showTab("Problems");
+        user.click("define:GAIN");
+        waitForProposal(user);
+        user.choose("bareKernel", "Kernel: scale");
+        QCOMPARE(user.run(), "Unverified");
+
+        user.click("addReference");
+        QVERIFY(user.editor()->text().contains("void reference(const float *x, float *y, long N, long n)"));
+        QCOMPARE(user.run(), "Unverified");
+        user.replaceInSource("// y[i] = ...;", "y[i] = GAIN * z[i];");
+        user.waitForCheck();
+        QVERIFY(user.editor()->annotation(5).contains("'z' undeclared"));
+        user.replaceInSource("z[i]", "x[i]");
+        QCOMPARE(user.run(), "Passed");
+        user.answerWithFile(file("mine.json", {}));
+        user.trigger("save");
+        QVERIFY(user.window.open(file("mine.json", {})));
+        QCOMPARE(user.experiment().sources.front(), "k.cl");
+        QCOMPARE(user.run(), "Passed");
+    }
+
+    void openingAKernelRunsNothing() {
+        WindowDriver user;
+        user.trigger("runOnEdit");
+        user.window.open(file("k.cl", "kernel void k(global int *x) { x[get_global_id(0)] = 1; }"));
+        waitForProposal(user);
+        QVERIFY(!user.session().report() && !user.session().isRunning() && !user.session().document().isModified());
+    }
+
+    void theFormFollowsTheSignature() {
+        WindowDriver user;
+        user.waitForCheck();
+        user.editor()->setText(
+            "kernel void vector_add(global const long *left, global const long *b, global long *c) {\n"
+            "c[get_global_id(0)] = left[get_global_id(0)] + b[get_global_id(0)]; }");
+        user.waitForCheck();
+        QCOMPARE(user.rowText("buffers", 0).mid(0, 2), QStringList({"a", "long × N"}));
+        QCOMPARE(findNamed(user.experiment().steps[0].args, "left")->text, "a");
+        QCOMPARE(user.run(), "Passed");
+    }
+
+    void editsStructFields() {
+        WindowDriver user;
+        user.window.open(file("k.cl", "typedef struct { char on; float mass; } Body;\nkernel void k(global Body *b, "
+                                      "Body by) { b[get_global_id(0)].mass *= by.mass; }"));
+        waitForProposal(user);
+        user.choose("field", "mass: float");
+        user.choose("expectKind", "Expression");
+        user.type("expect", "4 * b.mass[i]");
+        user.showTab("Steps");
+        user.type("args/by.mass", "2");
+        QCOMPARE(user.run(), "Mismatch");
+        user.trigger("add:repeat");
+        user.type("repeat", "2");
+        QCOMPARE(user.rowText("steps", 1)[1], "│  launch k");
+        QCOMPARE(user.run(), "Passed");
+        QCOMPARE(user.find<QComboBox>("resultChooser")->currentText(), "b.mass: 1,024 of 1,024 match");
+        user.clickRow("steps", 1);
+        user.click("stepUp");
+        QCOMPARE(user.rowText("steps", 0)[1], "launch k");
+    }
+
+    void followsFilesThatOthersChange() {
+        file("inc/two.h", "#define TWO 2\n");
+        file("k.cl", "#include <two.h>\nkernel void k(global int *x) { x[0] = TWO; }");
+        WindowDriver user;
+        user.window.open(file(
+            "e.json", test::doubleQuoted("{'format': 1, 'source': 'k.cl', 'buffers': [{'name': 'x', 'type': 'int', "
+                                         "'count': 1, 'expect': 2}], 'steps': [{'launch': 'k', 'global': [1]}]}")
+                          .c_str()));
+        user.showTab("Parameters");
+        user.type("include_dirs", "inc");
+        QCOMPARE(user.run(), "Passed");
+        file("inc/two.h", "\n#define TWO 2\noops\n");
+        EVENTUALLY(user.text("verdict") == "Out of date");
+        QCOMPARE(user.run(), "Build failed");
+        user.clickRow("problems", 0);
+        QVERIFY(user.editor()->annotation(2).contains("oops"));
+        file("inc/two.h", "#define TWO 3");
+        EVENTUALLY(user.editor()->text() == "#define TWO 3");
+
+        user.replaceInSource("3", "1 + 1");
+        file("inc/two.h", "#define TWO 44");
+        QCOMPARE(user.run(), "Passed");
+        user.answerWith(QMessageBox::Cancel);
+        user.trigger("save");
+        QCOMPARE(fileBytes(file("inc/two.h", {})), "#define TWO 44");
+        user.click("loadTheirs");
+        QCOMPARE(user.run(), "Mismatch");
+    }
+
+    void completesAndGivesCallTips() {
+        WindowDriver user;
+        CodeEditor* editor = user.editor();
+        editor->setText("float mine(float a, int b) { return a; }\n");
+        editor->setCursorPosition(1, 0);
+        QTest::keyClicks(editor, "get_num_g");
+        QVERIFY(editor->isListActive());
+        QTest::keyClick(editor, Qt::Key_Tab);
+        QCOMPARE(editor->text(1), "get_num_groups");
+        for (const char* typed : {"(", "0) + mine("}) {
+            editor->SendScintilla(CodeEditor::SCI_CALLTIPCANCEL);
+            QTest::keyClicks(editor, typed);
+            QVERIFY(editor->isCallTipActive());
+        }
+    }
+
+    void asksBeforeAFileChangesABuffer() {
+        const QString path = file("a.npy", QByteArray::fromStdString(npyPrefix(ScalarKind::Int, {3}) +
+                                                                     std::string("\1\0\0\0\2\0\0\0\3\0\0\0", 12)));
+        WindowDriver user;
+        user.choose("fillKind", ".npy file");
+        QString question;
+        user.answerWithFile(path);
+        user.answerWith(QMessageBox::Yes, &question);
+        user.click("fillBrowse");
+        QVERIFY2(question.contains("3 values of int, and a holds 2,048"), qPrintable(question));
+        QCOMPARE(user.run(), "Passed");
+        EVENTUALLY(user.rowText("diff", 2)[1] == "3");
+    }
+
+    void aPictureGoesInAndComesOut() {
+        QImage picture(5, 3, QImage::Format_RGBA8888);
+        picture.fill(QColor(10, 200, 30));
+        picture.setPixelColor(4, 2, QColor(1, 2, 3));
+        WindowDriver user;
+        user.window.open(file("k.cl", "kernel void k(read_only image2d_t in) {}"));
+        QVERIFY(picture.save(file("in.png", {})));
+        waitForProposal(user);
+        user.answerWithFile(file("in.png", {}));
+        user.click("loadPicture");
+        user.choose("download", "read");
+        QCOMPARE(user.run(), "Unverified");
+        user.answerWithFile(file("out.png", {}));
+        user.trigger("savePicture");
+        EVENTUALLY(QFile::exists(file("out.png", {})));
+        QCOMPARE(QImage(file("out.png", {})).convertToFormat(picture.format()), picture);
+    }
+};
+
+QTEST_MAIN(OwnKernelTest)
+#include "own_kernel_test.moc"

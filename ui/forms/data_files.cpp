@@ -1,0 +1,140 @@
+#include "ui/forms/data_files.h"
+
+#include "core/base/files.h"
+#include "core/base/npy.h"
+#include "core/base/wording.h"
+#include "ui/style/strings.h"
+#include "ui/style/widgets.h"
+
+#include <QFileDialog>
+#include <QImageReader>
+#include <QMessageBox>
+
+#include <cmath>
+
+namespace clwb::ui {
+namespace {
+
+QString askOpenPath(Session& session, QWidget* parent, const QString& title, const QString& filter) {
+    return QFileDialog::getOpenFileName(parent, title, QFileInfo(session.document().suggestedPath()).path(),
+                                        filter + QObject::tr(";;All files (*)"));
+}
+
+/// Through the param that it is, if it is one, so that the launch follows.
+void setSize(Experiment& experiment, Expr& size, std::uint64_t value) {
+    Expr* param = findNamed(experiment.params, size);
+    (param ? *param : size) = std::to_string(value);
+}
+
+bool shouldFollow(QWidget* parent, const BufferSpec& buffer, const PlannedBuffer& planned, const NpyHeader& header) {
+    QMessageBox box(QMessageBox::Question, QObject::tr("The file differs from the buffer"), {},
+                    QMessageBox::Yes | QMessageBox::No, parent);
+    box.setTextFormat(Qt::PlainText);
+    box.setText(
+        QObject::tr(
+            "The file holds %1 of %2, and %3 holds %4 of %5. Nothing is converted. Change %3 to match the file?")
+            .arg(qt(counted(header.scalars(), "value")), qt(nameOf(*header.kind)), qt(buffer.name),
+                 qt(grouped(planned.scalars())), qt(nameOf(planned.type.scalar))));
+    return box.exec() == QMessageBox::Yes;
+}
+
+} // namespace
+
+void chooseNpy(Session& session, const Locator<Values>& values, QWidget* parent) {
+    const QString path =
+        askOpenPath(session, parent, QObject::tr("Choose a NumPy file"), QObject::tr("NumPy arrays (*.npy *.NPY)"));
+    if (path.isEmpty())
+        return;
+    NpyHeader header;
+    try {
+        header = parseNpyHeader(readFile(path.toStdString()));
+    } catch (const std::runtime_error& error) {
+        return showProblem(parent, QObject::tr("Cannot use %1").arg(QFileInfo(path).fileName()), qt(error.what()));
+    }
+    Experiment edited = session.experiment();
+    Values& target = values(edited);
+    target = {.kind = Values::Kind::File, .file = session.document().relativePath(path)};
+    const auto buffer = std::ranges::find_if(
+        edited.buffers, [&](const BufferSpec& spec) { return &spec.fill == &target || &spec.expect == &target; });
+    try {
+        if (buffer != edited.buffers.end() && buffer->type && buffer->parent.empty() && header.kind) {
+            const PlannedBuffer planned =
+                planLayout(edited, session.target()).buffers[static_cast<std::size_t>(buffer - edited.buffers.begin())];
+            if ((planned.type.scalar != header.kind || planned.scalars() != header.scalars()) &&
+                shouldFollow(parent, *buffer, planned, header)) {
+                buffer->type = {*header.kind, header.scalars() % planned.type.lanes == 0 ? planned.type.lanes : 1};
+                buffer->shape.clear();
+                setSize(edited, buffer->count, header.scalars() / buffer->type->lanes);
+            }
+        }
+    } catch (const Failure&) {
+        // The form says what is wrong with the sizes, and the run what differs.
+    }
+    session.document().edit(QObject::tr("Choose file"), [&](Experiment& experiment) { experiment = edited; });
+}
+
+void choosePicture(Session& session, const Locator<BufferSpec>& image, QWidget* parent) {
+    const QString path =
+        askOpenPath(session, parent, QObject::tr("Choose a picture"), QObject::tr("Pictures (*.png *.PNG)"));
+    QImageReader reader(path);
+    const QImage picture = path.isEmpty() ? QImage() : reader.read().convertToFormat(QImage::Format_RGBA8888);
+    if (picture.isNull())
+        return path.isEmpty() ? void()
+                              : showProblem(parent, QObject::tr("Cannot use %1").arg(QFileInfo(path).fileName()),
+                                            reader.errorString());
+    ImageFormat format = located(image, session.experiment()).image->format;
+    if (format.pixelType().lanes != 1)
+        format.order = ChannelOrder::RGBA;
+    if (format.channelType != ChannelType::Float && format.channelType != ChannelType::UInt8)
+        format.channelType = ChannelType::UNorm8;
+    const ElementType type = format.pixelType();
+    const auto width = static_cast<std::uint64_t>(picture.width()),
+               height = static_cast<std::uint64_t>(picture.height());
+    std::string bytes = npyPrefix(type.scalar, {height, width, type.lanes});
+    for (int y = 0; y < picture.height(); ++y) {
+        for (const uchar *pixel = picture.constScanLine(y), *end = pixel + 4 * width; pixel < end; pixel += 4) {
+            for (unsigned lane = 0; lane < type.lanes; ++lane) {
+                const int level = type.lanes == 1 ? qGray(pixel[0], pixel[1], pixel[2]) : pixel[lane];
+                const float unit = static_cast<float>(level) / 255;
+                isFloating(type.scalar) ? bytes.append(reinterpret_cast<const char*>(&unit), sizeof unit)
+                                        : bytes.append(1, static_cast<char>(level));
+            }
+        }
+    }
+    const std::string file =
+        session.document().attach(QFileInfo(path).completeBaseName().toStdString(), std::move(bytes));
+    session.document().edit(QObject::tr("Load picture"), [&](Experiment& experiment) {
+        BufferSpec& buffer = image(experiment);
+        buffer.fill = {.kind = Values::Kind::File, .file = file};
+        buffer.image->format = format;
+        if (buffer.image->width == buffer.image->height && width != height)
+            buffer.image->height.clear();
+        setSize(experiment, buffer.image->width, width);
+        setSize(experiment, buffer.image->height, height);
+    });
+}
+
+QImage pictureOf(const Result& result, std::string_view npy, bool isBgra) {
+    const ScalarKind kind = result.type.scalar;
+    const unsigned lanes = result.type.lanes;
+    const auto* data = reinterpret_cast<const std::byte*>(npy.data() + parseNpyHeader(npy).dataOffset);
+    const auto at = [&](std::uint64_t index) { return loadScalar(kind, data + index * sizeOf(kind)).real(); };
+    double low = 0, high = isFloating(kind) ? 1 : 255;
+    for (std::uint64_t i = 0; i < result.scalars(); ++i) {
+        if (const double value = at(i); std::isfinite(value)) {
+            low = std::min(low, value);
+            high = std::max(high, value);
+        }
+    }
+    QImage picture(static_cast<int>(result.shape[1]), static_cast<int>(result.shape[0]), QImage::Format_RGBA8888);
+    for (std::uint64_t pixel = 0; pixel < result.count && !picture.isNull(); ++pixel) {
+        for (unsigned lane = 0; lane < 4; ++lane) {
+            const unsigned from = lanes == 1 && lane < 3 ? 0 : isBgra && lane < 3 ? 2 - lane : lane;
+            const double value = from < lanes ? (at(pixel * lanes + from) - low) / (high - low) : lane == 3;
+            picture.bits()[pixel * 4 + lane] = static_cast<uchar>(std::isfinite(value) ? std::lround(255 * value) : 0);
+        }
+    }
+    return picture;
+}
+
+} // namespace clwb::ui

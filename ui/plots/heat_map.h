@@ -1,0 +1,48 @@
+#pragma once
+
+#include "ui/plots/overview_source.h"
+
+#include <QImage>
+#include <QWidget>
+
+namespace clwb::ui {
+
+/// A result with a shape, as a heat map, or as a picture if it has three lanes or more. Zooming fetches detail.
+class HeatMap : public QWidget {
+public:
+    explicit HeatMap(const OverviewSource& source);
+
+    /// Starts again from the whole result.
+    void reset();
+    const QImage& image() const { return m_image; }
+    /// Where an element is drawn.
+    QPointF pointOf(double row, double column) const;
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent*) override { reset(); }
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    QRectF canvas() const;
+    double pixelsPerElement() const;
+    QPointF elementAt(QPointF point) const;
+    void zoom(double factor, QPointF about);
+    void fetch();
+
+    const OverviewSource& m_source;
+    QPointF m_centre; ///< in elements
+    double m_zoom = 1;
+    OverviewRequest m_shown;
+    Overview m_overview;
+    QImage m_image;
+    QPointF m_pressedAt;
+    QPointF m_draggedTo;
+};
+
+} // namespace clwb::ui

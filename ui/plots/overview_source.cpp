@@ -1,0 +1,21 @@
+#include "ui/plots/overview_source.h"
+
+#include "ui/session/runner_thread.h"
+
+namespace clwb::ui {
+
+void OverviewSource::fetch(OverviewRequest request, std::function<void(const Overview&)> done) const {
+    request.result = model.resultIndex();
+    request.series = series();
+    if (session.isRunning() || model.result().count == 0)
+        return session.runner().forget(RunnerThread::Lane::View);
+    session.runner().submit(
+        RunnerThread::Lane::View,
+        [request](Client& client, const CallOptions& options) { return client.overview(request, options); },
+        [done = std::move(done)](const std::optional<Overview>& overview) {
+            if (overview && (!overview->cells.empty() || !overview->counts.empty()))
+                done(*overview);
+        });
+}
+
+} // namespace clwb::ui

@@ -1,0 +1,179 @@
+#include "ui/results/result_actions.h"
+
+#include "core/base/csv.h"
+#include "core/base/limits.h"
+#include "core/base/wording.h"
+#include "core/experiment/edits.h"
+#include "ui/forms/data_files.h"
+#include "ui/session/runner_thread.h"
+#include "ui/style/icons.h"
+#include "ui/style/strings.h"
+
+#include <QApplication>
+#include <QBuffer>
+#include <QClipboard>
+#include <QInputDialog>
+
+namespace clwb::ui {
+namespace {
+
+/// A spreadsheet has 2^20 rows.
+constexpr std::uint64_t mostCsvRows = (std::uint64_t{1} << 20) - 1;
+
+std::string csvOf(Client& client, std::size_t index, const Result& result, const CallOptions& options) {
+    std::vector<std::string> cells{"index"};
+    std::ranges::transform(result.inputs, std::back_inserter(cells), &ResultInput::name);
+    cells.insert(cells.end(), {"device", "host", "mismatch"});
+    std::string text = csvLine(cells);
+    for (std::uint64_t at = 0; at < result.scalars();) {
+        const auto page = client.page({index, at, result.scalars() - at}, options);
+        if (!page || page->rows.empty())
+            refuse(Code::FileError, {}, "the values ended with their runner: run again");
+        for (const PageRow& row : page->rows) {
+            cells = {std::to_string(at++)};
+            for (std::size_t i = 0; i < row.inputs.size(); ++i)
+                cells.push_back(row.inputs[i] ? scalarText(result.inputs[i].type.scalar, *row.inputs[i]) : "");
+            cells.insert(cells.end(),
+                         {row.unwritten ? "unwritten" : scalarText(result.type.scalar, row.got),
+                          row.want ? scalarText(result.type.scalar, *row.want) : "", row.mismatch ? "1" : "0"});
+            text += csvLine(cells);
+        }
+    }
+    return text;
+}
+
+} // namespace
+
+ResultActions::ResultActions(Session& session, DiffModel& model, DiffTable& table)
+    : QObject(&table), m_session(session), m_model(model), m_table(table) {
+    QAction* pin = add("pinResult", tr("&Pin as expected"), [this] { this->pin(); });
+    pin->setIcon(icon("pin-angle"));
+    add("goToIndex", tr("&Go to index…"), [this] { goToIndex(); })->setShortcut(Qt::CTRL | Qt::Key_G);
+    QAction* hex = add("hexView", tr("Show as &hex"), [] {});
+    hex->setCheckable(true);
+    connect(hex, &QAction::toggled, &model, &DiffModel::setHex);
+    QAction* copy = add("copyValues", tr("&Copy the selected row, or those shown"), [this] { this->copy(); });
+    copy->setShortcut(QKeySequence::Copy);
+    copy->setShortcutContext(Qt::WidgetShortcut);
+    add("saveCsv", tr("Save as C&SV…"), [this] { saveCsv(); });
+    add("saveNpy", tr("Save as .&npy…"), [this] {
+        fetchNpy(tr("Cannot save"), [this](const std::string& bytes) {
+            exportFile(&m_table, tr("Save the values"), qt(m_model.result().name) + ".npy", {tr("NumPy array (*.npy)")},
+                       [&](const QString&) { return bytes; });
+        });
+    });
+    QAction* picture = add("savePicture", tr("Save as PN&G…"), [this] { savePicture(); });
+    table.addActions(m_all);
+    table.setContextMenuPolicy(Qt::ActionsContextMenu);
+    const auto refresh = [=, this] {
+        for (QAction* action : m_all)
+            action->setEnabled(m_model.result().count > 0 && !m_session.isRunning() &&
+                               (action != picture || !m_model.result().shape.empty()));
+    };
+    connect(&model, &DiffModel::modelReset, this, refresh);
+    connect(&session, &Session::runningChanged, this, refresh);
+    refresh();
+}
+
+QAction* ResultActions::add(const char* name, const QString& text, const std::function<void()>& action) {
+    m_all.append(new QAction(text, this));
+    m_all.back()->setObjectName(name);
+    connect(m_all.back(), &QAction::triggered, this, action);
+    return m_all.back();
+}
+
+void ResultActions::fetch(const QString& title, std::function<std::string(Client&, const CallOptions&)> make,
+                          std::function<void(const std::string&)> done) {
+    m_session.runner().submit(
+        RunnerThread::Lane::Export,
+        [make = std::move(make)](Client& client, const CallOptions& options) -> std::variant<std::string, Diagnostic> {
+            try {
+                return make(client, options);
+            } catch (const Failure& failure) {
+                return failure.diagnostic;
+            }
+        },
+        [this, title, done = std::move(done)](const std::variant<std::string, Diagnostic>& answer) {
+            answer.index() == 0 ? done(std::get<0>(answer))
+                                : showProblem(&m_table, title, qt(std::get<1>(answer).message));
+        });
+}
+
+void ResultActions::fetchNpy(const QString& title, std::function<void(const std::string&)> done) {
+    const Result& result = m_model.result();
+    if (result.scalars() * sizeOf(result.type.scalar) > limits::dataBytes - 1024)
+        return showProblem(&m_table, title,
+                           tr("The window takes results of up to %1. 'clwb run --save' writes any size.")
+                               .arg(qt(bytesText(limits::dataBytes))));
+    fetch(
+        title,
+        [index = m_model.resultIndex(), result](Client& client, const CallOptions& options) {
+            return client.npyOf(index, result, options);
+        },
+        std::move(done));
+}
+
+void ResultActions::goToIndex() {
+    const QString text = QInputDialog::getText(&m_table, tr("Go to index"),
+                                               tr("From 0 to %1:").arg(qt(grouped(m_model.result().scalars() - 1))))
+                             .remove(',')
+                             .trimmed();
+    bool isNumber = false;
+    if (const qulonglong index = text.toULongLong(&isNumber, text.startsWith("0x") ? 16 : 10); isNumber)
+        m_table.goTo(index);
+}
+
+void ResultActions::copy() const {
+    QString text;
+    for (int row = 0; row < m_model.rowCount(); ++row)
+        for (int column = 0; column < m_model.columnCount() &&
+                             (!m_table.currentIndex().isValid() || m_table.currentIndex().row() == row);
+             ++column)
+            text += m_model.index(row, column).data().toString().remove("• ") +
+                    (column + 1 < m_model.columnCount() ? '\t' : '\n');
+    QApplication::clipboard()->setText(text);
+}
+
+void ResultActions::pin() {
+    fetchNpy(tr("Cannot pin"), [this, name = m_model.result().name](const std::string& bytes) {
+        Document& document = m_session.document();
+        const std::string file = document.attach(document.name().toStdString() + "_" + name, bytes);
+        document.edit(tr("Pin result"), [&](Experiment& experiment) {
+            if (Values* expect = expectationOf(experiment, name))
+                *expect = {.kind = Values::Kind::File, .file = file};
+        });
+    });
+}
+
+void ResultActions::saveCsv() {
+    const Result result = m_model.result();
+    if (result.scalars() > mostCsvRows)
+        return showProblem(
+            &m_table, tr("Cannot save"),
+            tr("CSV is limited to %1 rows, as spreadsheets are: save it as .npy.").arg(qt(grouped(mostCsvRows))));
+    fetch(
+        tr("Cannot save"),
+        [index = m_model.resultIndex(), result](Client& client, const CallOptions& options) {
+            return csvOf(client, index, result, options);
+        },
+        [this, name = qt(result.name)](const std::string& text) {
+            exportFile(&m_table, tr("Save the values"), name + ".csv", {tr("CSV (*.csv)")},
+                       [&](const QString&) { return text; });
+        });
+}
+
+void ResultActions::savePicture() {
+    fetchNpy(tr("Cannot save"), [this, result = m_model.result()](const std::string& npy) {
+        const BufferSpec* spec = m_session.experiment().findBuffer(result.name);
+        exportFile(
+            &m_table, tr("Save the picture"), qt(result.name) + ".png", {tr("PNG (*.png)")}, [&](const QString&) {
+                QBuffer file;
+                if (!pictureOf(result, npy, spec && spec->image && spec->image->format.order == ChannelOrder::BGRA)
+                         .save(&file, "PNG"))
+                    throw std::runtime_error("the picture is too large");
+                return file.data().toStdString();
+            });
+    });
+}
+
+} // namespace clwb::ui
