@@ -7,6 +7,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <set>
 
 namespace clwb {
@@ -56,6 +57,22 @@ private:
     std::vector<std::set<std::string>> m_keys;
 };
 
+/// The library recurses into a CBOR string of indefinite length without telling the Checker, so a run of them would
+/// overflow the stack. Its own writer makes none.
+void refuseStringsInPieces(std::string_view bytes) {
+    for (std::size_t at = 0; at < bytes.size();) {
+        const unsigned head = static_cast<unsigned char>(bytes[at++]), type = head >> 5, form = head & 31;
+        const bool isString = type == 2 || type == 3;
+        if (isString && form == 31)
+            throw std::runtime_error("it holds a string in pieces");
+        std::size_t argument = form < 24 ? form : 0;
+        for (unsigned left = form >= 24 && form < 28 ? 1U << (form - 24) : 0; left > 0 && at < bytes.size(); --left)
+            argument = argument << 8 | static_cast<unsigned char>(bytes[at++]);
+        if (isString)
+            at += std::min(argument, bytes.size() - at);
+    }
+}
+
 std::string plainText(const Json& value) {
     return value.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
@@ -89,6 +106,7 @@ Json parseJson(std::string_view text) {
 }
 
 Json parseCbor(std::string_view bytes) {
+    refuseStringsInPieces(bytes);
     Checker checker;
     Json::sax_parse(bytes, &checker, Json::input_format_t::cbor);
     return Json::from_cbor(bytes);

@@ -56,10 +56,13 @@ Tokens bodyOfStruct(Tokens code, std::string_view name, int aliasesLeft) {
             return inside(code, i + 2);
         if (isTag || code[i] != "typedef")
             continue;
-        std::size_t end = i;
-        while (end < code.size() && code[end] != ";")
-            end += opens(code[end]) ? inside(code, end).size() + 2 : 1;
-        const Tokens statement = code.subspan(i + 1, std::min(end, code.size()) - i - 1);
+        // An unfinished typedef ends at the next one, or each of them would read the rest of the text.
+        Tokens rest = code.subspan(i + 1);
+        rest = Tokens(rest.begin(), std::find(rest.begin(), rest.end(), "typedef"));
+        std::size_t end = 0;
+        while (end < rest.size() && rest[end] != ";")
+            end += opens(rest[end]) ? inside(rest, end).size() + 2 : 1;
+        const Tokens statement = rest.first(std::min(end, rest.size()));
         if (statement.size() < 2 || statement.back() != name)
             continue;
         if (const auto brace = std::find(statement.begin(), statement.end(), "{"); brace != statement.end())

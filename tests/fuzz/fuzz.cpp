@@ -1,0 +1,110 @@
+// The libFuzzer entry point, for the parser that CLWB_FUZZ names. run.sh builds and runs it.
+
+#include "core/base/npy.h"
+#include "core/base/text.h"
+#include "core/diagnostics/build_log.h"
+#include "core/diagnostics/sanitizer_log.h"
+#include "core/runner/framing.h"
+#include "core/source/c_text.h"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <map>
+#include <stdexcept>
+
+namespace clwb {
+namespace {
+
+void require(bool holds, const char* promise) {
+    if (holds)
+        return;
+    std::fprintf(stderr, "broken promise: %s\n", promise);
+    std::abort();
+}
+
+void fuzzBuildLog(std::string_view input) {
+    const std::vector<Diagnostic> diagnostics = parseBuildLog(input, true);
+    require(std::ranges::count(diagnostics, Severity::Error, &Diagnostic::severity) > 0, "a failed build has an error");
+    for (const Diagnostic& diagnostic : diagnostics)
+        require(diagnostic.line >= 0 && diagnostic.column >= 0, "no place is negative");
+}
+
+void fuzzSanitizerLog(std::string_view input) {
+    const SanitizerLog log = parseSanitizerLog(input);
+    require(trimmed(input).empty() == (log.findings.empty() && !log.wasCut), "only a blank log is clean");
+    for (const SanitizerFinding& finding : log.findings) {
+        require(finding.count > 0 && !finding.headline.empty(), "a finding stands for a report");
+        for (const SanitizerSite& site : finding.sites)
+            require(site.line >= 0 && site.column >= 0, "no place is negative");
+    }
+}
+
+void fuzzNpy(std::string_view input) {
+    NpyHeader header;
+    try {
+        header = parseNpyHeader(input);
+    } catch (const std::runtime_error&) {
+        return;
+    }
+    if (header.kind)
+        require(npyValues(header, input).size() == header.scalars() * sizeOf(*header.kind), "all values are there");
+}
+
+void readStream(std::string_view stream) {
+    FrameReader reader;
+    reader.append(stream);
+    try {
+        while (const auto message = reader.take())
+            require(message->is_object(), "a message is an object");
+    } catch (const std::runtime_error&) {
+        return;
+    }
+}
+
+void fuzzMessage(std::string_view input) {
+    readStream(input);
+    // Few changes to a stream leave its length right, so the input is also tried as the content of a sound frame.
+    std::string framed = "CLWB";
+    for (std::size_t i = 0; i < 4; ++i)
+        framed += static_cast<char>(input.size() >> (8 * i));
+    readStream(framed.append(input));
+}
+
+void fuzzCText(std::string_view input) {
+    const CText text(input);
+    require(std::ranges::is_sorted(text.code, {}, &Token::line), "tokens come in the order of their lines");
+    for (const FunctionText& function : functionsIn(text.code))
+        for (const Tokens parameter : splitAt(function.parameters, ","))
+            require(parseDeclarator(parameter).typeWords.size() < parameter.size(), "a type leaves room for a name");
+    for (const std::string_view name : {"T", "struct T"})
+        require(membersOf(text.code, name).size() <= text.code.size(), "members come from the text");
+}
+
+using Target = void (*)(std::string_view);
+
+Target chosenTarget() {
+    const std::map<std::string_view, Target> targets{{"build_log", fuzzBuildLog},
+                                                     {"sanitizer_log", fuzzSanitizerLog},
+                                                     {"npy", fuzzNpy},
+                                                     {"message", fuzzMessage},
+                                                     {"c_text", fuzzCText}};
+    const char* name = std::getenv("CLWB_FUZZ");
+    if (name && targets.contains(name))
+        return targets.at(name);
+    std::fputs("set CLWB_FUZZ to build_log, sanitizer_log, npy, message or c_text\n", stderr);
+    std::_Exit(2);
+}
+
+} // namespace
+} // namespace clwb
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer chooses the name
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    static const clwb::Target target = clwb::chosenTarget();
+    target({reinterpret_cast<const char*>(data), size});
+    return 0;
+}

@@ -1,0 +1,86 @@
+#!/usr/bin/env bash
+# Fuzzes the parsers one after another, and stops at the first fault. Its input is left in build/fuzz; repeat it with
+#   CLWB_FUZZ=PARSER build/fuzz/fuzz FILE
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+
+parsers=(build_log sanitizer_log npy message c_text)
+needs="It needs Debian's clang-16 and libclang-rt-16-dev."
+if [[ ! ${1:-} =~ ^[1-9][0-9]*$ ]]; then
+    printf '%s\n' "usage: $0 SECONDS_FOR_EACH [PARSER...]" "The parsers: ${parsers[*]}." "$needs" >&2
+    exit 2
+fi
+seconds=$1
+shift
+(($# == 0)) || parsers=("$@")
+if ! command -v clang++-16 >/dev/null || ! compgen -G "$(clang++-16 -print-runtime-dir)/libclang_rt.fuzzer*" >/dev/null; then
+    echo "$needs" >&2
+    exit 2
+fi
+
+out=build/fuzz
+flags=(-std=c++20 -O1 -gline-tables-only -I. -DFMT_HEADER_ONLY=1 -D_GLIBCXX_ASSERTIONS
+    "-fsanitize=fuzzer,address,undefined" -fno-sanitize-recover=all)
+
+build() {
+    local source object objects=()
+    mkdir -p "$out"
+    for source in tests/fuzz/fuzz.cpp core/base/{element_type,format,json,npy,number,text,wording}.cpp \
+        core/diagnostics/{build_log,sanitizer_log}.cpp core/runner/framing.cpp core/source/c_text.cpp; do
+        object=$out/$(basename "$source" .cpp).o
+        objects+=("$object")
+        if [[ ! $object -nt $source || -n $(find core -name '*.h' -newer "$object") ]]; then
+            echo "compiling $source"
+            clang++-16 "${flags[@]}" -c "$source" -o "$object"
+        fi
+    done
+    clang++-16 "${flags[@]}" "${objects[@]}" -o "$out/fuzz"
+}
+
+# seed PARSER FOLDER
+seed() {
+    local file descr
+    case $1 in
+    build_log)
+        for file in tests/data/build-logs/*/*.txt; do
+            cp "$file" "$2/${file//\//-}"
+        done
+        ;;
+    sanitizer_log)
+        local site='\tAt line 4 (column 9) of input.cl:\n\t  c[i] = a[i];\n\t\n'
+        local item='Global(2,0,0) Local(2,0,0) Group(0,0,0)'
+        printf '%b' 'Invalid write of size 4 at global memory address 0x3000000000fa0\n\tKernel: add\n' \
+            "\tEntity: $item\n$site" 'Oclgrind: 1000 errors generated - suppressing further errors\n' >"$2/write"
+        printf '%b' 'Read-write data race at local memory address 0x1000000000004\n\tKernel: sum\n' \
+            "\tFirst entity:  $item\n$site\tSecond entity: $item\n$site" >"$2/race"
+        printf '%b' 'Work-group divergence detected (barrier)\n\tKernel: sum\n\tWork-group: (0,0,0)\n' \
+            "\tOnly 2 out of 4 work-items executed barrier\n$site" 'OCLGRIND FATAL ERROR (a.cpp:1)\nWhy\n' >"$2/barrier"
+        ;;
+    npy)
+        for descr in '<f4' '>i2' '|u1' '>c8' '|b1'; do
+            printf '\x93NUMPY\x01\x00\x46\x00%-70s%096d' \
+                "{'descr': '$descr', 'fortran_order': True, 'shape': (2, 3, 2), }" 0 >"$2/${descr:1}"
+        done
+        ;;
+    message)
+        printf 'CLWB\x0b\x00\x00\x00\xa1\x68protocol\x01' >"$2/greeting"
+        printf '\xa3\x61k\x84\x20\xf5\xf6\xf9\x3c\x00\x61m\xa1\x61n\x42xy\x61s\x7f\x61x\x61y\xff' >"$2/values"
+        ;;
+    c_text)
+        cp tests/data/build-logs/*.cl "$2"
+        echo 'typedef struct T { const float *a, m[4][4]; } __attribute__((packed)) U; typedef U T;' >"$2/struct"
+        ;;
+    esac
+}
+
+build
+# With a small stack, even a short input shows a recursion that has no bound.
+ulimit -s 512
+for parser in "${parsers[@]}"; do
+    corpus=$out/corpus/$parser
+    mkdir -p "$corpus"
+    seed "$parser" "$corpus"
+    echo "fuzzing $parser for $seconds s"
+    CLWB_FUZZ=$parser "$out/fuzz" -max_total_time="$seconds" -max_len=8192 -len_control=20 -timeout=5 -verbosity=0 \
+        -print_final_stats=1 -artifact_prefix="$out/$parser-" "$corpus"
+done
