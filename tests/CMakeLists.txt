@@ -20,6 +20,15 @@ set(CLWB_TEST_ENVIRONMENT
     XDG_RUNTIME_DIR=${CMAKE_CURRENT_BINARY_DIR}/home
     QT_QPA_PLATFORM=offscreen
     RC_PARAMS=seed=1)
+# Every test runs under a decimal-comma locale, in which anything that depends on the locale shows.
+set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)
+if(NOT EXISTS ${locales}/de_DE.UTF-8/LC_NUMERIC)
+    file(MAKE_DIRECTORY ${locales})
+    execute_process(COMMAND localedef -i de_DE -f UTF-8 ${locales}/de_DE.UTF-8 ERROR_QUIET)
+endif()
+if(EXISTS ${locales}/de_DE.UTF-8/LC_NUMERIC)
+    list(APPEND CLWB_TEST_ENVIRONMENT LOCPATH=${locales} LC_ALL= LANG=de_DE.UTF-8 LC_NUMERIC=de_DE.UTF-8 LANGUAGE=en)
+endif()
 if(CLWB_SANITIZERS)
     # A kernel's wild write must kill the runner by its signal, as it does in a release build.
     list(APPEND CLWB_TEST_ENVIRONMENT ASAN_OPTIONS=handle_segv=0:handle_sigfpe=0:allocator_may_return_null=1
@@ -60,7 +69,7 @@ function(clwb_test name)
     add_dependencies(${name} clwb)
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES TIMEOUT ${test_TIMEOUT}
-        ENVIRONMENT "${CLWB_TEST_ENVIRONMENT};XDG_CONFIG_HOME=${PROJECT_BINARY_DIR}/tests/home/config/${name}")
+        ENVIRONMENT "${CLWB_TEST_ENVIRONMENT};XDG_CONFIG_HOME=${PROJECT_BINARY_DIR}/tests/home/config/${name};XDG_DATA_HOME=${PROJECT_BINARY_DIR}/tests/home/data")
 endfunction()
 
 add_subdirectory(drivers)

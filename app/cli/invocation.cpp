@@ -55,6 +55,9 @@ std::optional<Invocation> parseArguments(int argc, char** argv) {
         ->allow_extra_args(false);
     run->add_option("--against", invocation.against, "Compare with the results of this other device, not with the host")
         ->type_name("DEVICE");
+    run->add_flag("--sanitize", invocation.sanitize, "Run under Oclgrind, to find invalid accesses and races")
+        ->excludes("--against")
+        ->excludes("--in-process");
     run->add_flag("--watch", invocation.watch, "Run again whenever one of its files changes")->excludes("--in-process");
     run->add_option("--samples", invocation.samples,
                     "Timing passes; 0 for the verdict alone (default: up to 30, within 0.5 s)")

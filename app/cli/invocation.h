@@ -24,6 +24,7 @@ struct Invocation {
     std::string against;
     std::vector<std::string> saves; ///< BUFFER=FILE
     bool watch = false;
+    bool sanitize = false;
     std::string file;
     std::string device;
     std::string options;

@@ -113,7 +113,7 @@ std::string diagnosticText(const Diagnostic& diagnostic) {
     std::string text =
         formatted("{}{}: {}\n", place.empty() ? "" : place + ": ", nameOf(diagnostic.severity), diagnostic.message);
     for (const std::string_view line :
-         splitLines(diagnostic.code == Code::UndefinedMacro ? "" : std::string_view(diagnostic.detail)))
+         splitLines(!diagnostic.hasDetailToShow() ? "" : std::string_view(diagnostic.detail)))
         text += formatted("    {}\n", line);
     return text;
 }

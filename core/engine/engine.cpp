@@ -7,11 +7,14 @@
 #include "core/engine/memory_trip.h"
 #include "core/engine/output_capture.h"
 #include "core/engine/result_store.h"
+#include "core/engine/sanitizer.h"
 #include "core/engine/stray_writes.h"
 #include "core/engine/timing.h"
 #include "core/experiment/queue_choice.h"
+#include "core/experiment/simulation.h"
 
 #include <algorithm>
+#include <unistd.h>
 
 namespace clwb {
 namespace {
@@ -38,6 +41,16 @@ Context makeContext(const std::vector<Device>& devices, ContextType type) {
 
 void append(std::vector<Diagnostic>& to, const std::vector<Diagnostic>& more) {
     to.insert(to.end(), more.begin(), more.end());
+}
+
+/// A guard would make an overrun a valid access.
+void adaptToSimulator(Job& job) {
+    job.experiment.guard = false;
+    job.experiment.contextType = ContextType::FromDevices;
+    for (QueueSpec& queue : job.experiment.queues)
+        queue.device.clear();
+    job.device.clear();
+    job.samples = 0;
 }
 
 bool needsLayouts(const Experiment& experiment) {
@@ -133,6 +146,7 @@ public:
         for (const QueueReport& queue : report.queues)
             outOfOrder.push_back(queue.outOfOrder);
         Setup setup{builder.context(), builder.devices(), report.queues, std::move(plan)};
+        setup.isSimulated = job.sanitize;
         setup.schedule = makeSchedule(setup.plan, report.build->kernels, outOfOrder);
         append(report.diagnostics, setup.schedule.warnings);
         if (job.sources.reference)
@@ -145,17 +159,26 @@ public:
         const HostData data(setup, job.data, m_compiler, progress);
         Execution execution(setup, data, progress);
         OutputCapture output;
+        std::optional<OutputCapture> sanitizerLog;
+        if (job.sanitize)
+            sanitizerLog.emplace(STDERR_FILENO, std::size_t{32} << 20);
         const Readings readings = execution.verdictPass(report);
         report.output = output.finish();
+        std::vector<Diagnostic> faults;
+        if (sanitizerLog)
+            faults = explainSanitizerLog(sanitizerLog->finish(), setup, execution,
+                                         ProgramText(job.sources, setup.plan.scope.macros));
+        if (const auto gaveUp = std::ranges::find(faults, Code::OpenClError, &Diagnostic::code); gaveUp != faults.end())
+            throw Failure(Status::DriverError, *gaveUp);
         report.objects = describeObjects(setup, execution, program);
 
-        const std::vector<Diagnostic> strayWrites = findStrayWrites(setup, data, readings);
-        report.diagnostics.insert(report.diagnostics.begin(), strayWrites.begin(), strayWrites.end());
+        append(faults, findStrayWrites(setup, data, readings));
+        report.diagnostics.insert(report.diagnostics.begin(), faults.begin(), faults.end());
         results = ResultStore(setup, data, readings, earlier, report, progress);
-        report.status = strayWrites.empty() ? statusOf(report) : Status::KernelFault;
+        report.status = faults.empty() ? statusOf(report) : Status::KernelFault;
 
         const OutputCapture repeatedOutput;
-        report.kernels = timeKernels(execution, report.commands, strayWrites.empty() ? job.samples : 0,
+        report.kernels = timeKernels(execution, report.commands, faults.empty() ? job.samples : 0,
                                      beginStage(progress, stepsStage(setup.plan) + " again, for timing"));
     }
 
@@ -201,16 +224,23 @@ Report Engine::check(const Job& job, const ProgressSink& progress) {
     });
 }
 
-Report Engine::run(const Job& job, const ProgressSink& progress) {
+Report Engine::run(Job job, const ProgressSink& progress) {
     if (auto kept = m_state->results.keepsakes(); !kept.empty()) // a run that fails to build leaves none
         m_state->earlier = std::move(kept);
     m_state->results = {};
     return reported([&](Report& report) {
+        report.sanitized = job.sanitize;
+        if (job.sanitize) {
+            useSanitizer();
+            adaptToSimulator(job);
+        }
         Builder& builder = m_state->builderFor(job, report, progress);
         Target target(builder.context().alignmentBytes());
         std::optional<Plan> early; // so that a bad experiment is refused without waiting for the compiler
         if (!needsLayouts(job.experiment))
             early = makePlan(job.experiment, target);
+        if (early && job.sanitize)
+            checkFitsSimulator(job.experiment, target);
         if (job.experiment.steps.empty())
             refuse("/steps", "the experiment has no step, so there is nothing to run: add a launch");
         const Program& program = State::build(job, builder, report, progress);
@@ -219,6 +249,8 @@ Report Engine::run(const Job& job, const ProgressSink& progress) {
         target.records = report.build->records;
         Plan plan = early ? std::move(*early) : makePlan(job.experiment, target);
         plan.records = target.records;
+        if (!early && job.sanitize)
+            checkFitsSimulator(job.experiment, target);
         Setup setup = State::setUp(job, builder, std::move(plan), program, report);
         m_state->execute(job, setup, program, report, progress);
     });

@@ -25,7 +25,7 @@ public:
     DeviceListing listDevices(bool withImageFormats, const ProgressSink& progress);
     /// Builds, and makes every check that needs no memory. None of the user's code runs. `built` means all is well.
     Report check(const Job& job, const ProgressSink& progress);
-    Report run(const Job& job, const ProgressSink& progress);
+    Report run(Job job, const ProgressSink& progress);
 
     MemoryStudy measureMemory(const MemoryRequest& request, const ProgressSink& progress);
 

@@ -1,7 +1,7 @@
 #include "core/engine/output_capture.h"
 
 #include "core/base/format.h"
-#include "core/base/limits.h"
+
 #include "core/base/wording.h"
 
 #include <array>
@@ -10,15 +10,16 @@
 
 namespace clwb {
 
-OutputCapture::OutputCapture() : m_original(Descriptor::duplicate(STDOUT_FILENO)) {
+OutputCapture::OutputCapture(int descriptor, std::size_t limit)
+    : m_descriptor(descriptor), m_original(Descriptor::duplicate(descriptor)) {
     Pipe pipe;
     m_readEnd = std::move(pipe.readEnd);
     std::fflush(stdout);
-    ::dup2(pipe.writeEnd.number(), STDOUT_FILENO);
-    m_reader = std::thread([this] {
+    ::dup2(pipe.writeEnd.number(), m_descriptor);
+    m_reader = std::thread([this, limit] {
         std::array<char, 16384> block;
         while (const std::size_t count = m_readEnd.readSome(block.data(), block.size())) {
-            m_text.append(block.data(), std::min(count, limits::outputBytes - m_text.size()));
+            m_text.append(block.data(), std::min(count, limit - m_text.size()));
             m_totalBytes += count;
         }
     });
@@ -32,7 +33,7 @@ std::string OutputCapture::finish() {
     if (!m_reader.joinable())
         return {};
     std::fflush(stdout);
-    ::dup2(m_original.number(), STDOUT_FILENO);
+    ::dup2(m_original.number(), m_descriptor);
     m_reader.join();
     if (m_totalBytes > m_text.size())
         m_text += formatted("\n[output cut: the first {} of {} are shown]\n", bytesText(m_text.size()),

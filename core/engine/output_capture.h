@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/descriptor.h"
+#include "core/base/limits.h"
 
 #include <string>
 #include <thread>
@@ -10,13 +11,15 @@ namespace clwb {
 /// Takes over descriptor 1, where drivers send a kernel's printf, and drains it so that a kernel never blocks on it.
 class OutputCapture {
 public:
-    OutputCapture();
+    /// Oclgrind reports on descriptor 2 instead.
+    explicit OutputCapture(int descriptor = 1, std::size_t limit = limits::outputBytes);
     ~OutputCapture();
 
-    /// Gives the descriptor back and returns what came, cut at limits::outputBytes with a line that says so.
+    /// Gives the descriptor back and returns what came, cut at the limit with a line that says so.
     std::string finish();
 
 private:
+    int m_descriptor;
     Descriptor m_original;
     Descriptor m_readEnd;
     std::string m_text;

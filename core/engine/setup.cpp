@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/base/wording.h"
+#include "core/experiment/simulation.h"
 #include "core/host/host_array.h"
 
 #include <algorithm>
@@ -217,6 +218,8 @@ void checkLimits(Setup& setup, const Program& program, bool guard) {
         const cl::Kernel kernel = program.kernel(step.spec.target);
         const KernelLimits limits = limitsOf(kernel, device);
         setup.launches[i] = {kernel, checkedWorkSize(step, limits, device)};
+        if (WorkSize& size = setup.launches[i].size; setup.isSimulated && size.local.empty())
+            size.local = realisticLocalSize(size.global);
         checkKernelMemory(setup, i, limits, device);
     }
     checkHostMemory(setup);

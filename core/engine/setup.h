@@ -23,6 +23,7 @@ struct Setup {
     std::vector<Launch> launches;             ///< for each step; empty for the other kinds
     std::vector<std::uint64_t> guardElements; ///< for each buffer
     std::optional<Reference> reference;
+    bool isSimulated = false;
 
     /// Whether a buffer is one of the report's results.
     bool isResult(std::size_t buffer) const;

@@ -112,6 +112,8 @@ struct Diagnostic {
 
     /// "k.cl:4:19", the pointer, or nothing.
     std::string place() const;
+    /// For some codes, `detail` is the NAME=VALUE settings that the message offers.
+    bool hasDetailToShow() const { return code != Code::UndefinedMacro && code != Code::TooLarge; }
 
     bool operator==(const Diagnostic&) const = default;
 };

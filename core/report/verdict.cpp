@@ -104,7 +104,10 @@ std::string detailOf(const Report& report) {
 
 Verdict verdictOf(const Report& report) {
     const std::size_t warnings = report.count(Severity::Warning);
-    return {headlineOf(report.status), detailOf(report) + (warnings > 0 ? " · " + counted(warnings, "warning") : "")};
+    // Oclgrind sees only what this input makes the kernel do, so its silence proves no more than that.
+    const bool isClean = report.sanitized && report.status >= Status::Mismatch;
+    return {headlineOf(report.status), (isClean ? "Oclgrind: no faults found · " : "") + detailOf(report) +
+                                           (warnings > 0 ? " · " + counted(warnings, "warning") : "")};
 }
 
 std::string commandText(const Command& command) {

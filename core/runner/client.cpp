@@ -59,11 +59,12 @@ Report Client::check(const Job& job, const CallOptions& options) {
 
 Report Client::run(const Job& job, const CallOptions& options) {
     // Replacing the runner drops the last run's values, so it waits until they are replaced anyway.
-    if (m_isTainted || m_builds >= buildsPerRunner)
+    if (m_isTainted || job.sanitize || m_builds >= buildsPerRunner)
         m_transport->retire();
     Report result = report(Action::Run, job, options);
     m_hasValues = !result.results.empty();
-    m_isTainted = result.status == Status::KernelFault; // the write may have gone beyond the guard
+    m_isTainted = job.sanitize ||
+                  result.status == Status::KernelFault; // it has only Oclgrind, or a write may have passed the guard
     return result;
 }
 

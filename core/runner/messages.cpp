@@ -16,6 +16,7 @@ void fields(auto& field, Job& value) {
     field("options", value.sources.options);
     field("reference", value.sources.reference);
     field("data", value.data);
+    field("sanitize", value.sanitize);
     field("device", value.device);
     field("samples", value.samples);
 }

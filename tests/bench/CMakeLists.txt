@@ -10,5 +10,6 @@ endfunction()
 
 find_package(OpenCL REQUIRED)
 clwb_benchmark(window clwb_ui)
+clwb_benchmark(soak clwb_ui)
 clwb_benchmark(empty_window Qt6::Widgets ${QSCINTILLA_LIBRARY})
 clwb_benchmark(driver_build OpenCL::OpenCL)

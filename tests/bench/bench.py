@@ -103,7 +103,7 @@ def main() -> int:
         return 2
     missed = 0
     with tempfile.TemporaryDirectory() as home, private_display() as display:
-        os.environ.update(DISPLAY=display, QT_QPA_PLATFORM="xcb", XDG_CACHE_HOME=home, XDG_CONFIG_HOME=home,
+        os.environ.update(DISPLAY=display, QT_QPA_PLATFORM="xcb", XDG_CACHE_HOME=home, XDG_CONFIG_HOME=home, XDG_DATA_HOME=home,
                           XDG_RUNTIME_DIR=home)
         for name in names:
             outcome = BENCHMARKS[name](programs)

@@ -4,7 +4,11 @@ import json
 from support import ROOT, TWO_DEVICES, ClwbTest, other_drivers, result
 
 KERNELS = ROOT / "kernels"
-BUGS = {"reinterpreted": "mismatch"}
+# The status that each ends with, and a part of what it is told.
+BUGS = {"reinterpreted": ("mismatch", None), "missing_barrier": ("mismatch", None), "packed_float3": ("mismatch", None),
+        "no_bounds_check": ("kernel_fault", "24 elements were written past the end of c; the launch has 1,024 items and c has 1,000"),
+        "short_launch": ("mismatch", "the last 40 elements of c were never written"),
+        "misaligned_region": ("invalid", "use element 96 or 128"), "unordered_read": ("mismatch", "so they race")}
 # What makes the larger examples small enough for a simulator.
 SMALL = {"out_of_order": ["rounds=32"], "overlap": ["N=256"], "read_or_map": ["N=256"],
          "matrix_product": ["N=32"], "reduction": ["N=1000", "GROUPS=4"], "histogram": ["N=1000", "GROUPS=4"],
@@ -35,7 +39,14 @@ class ExamplesTest(ClwbTest):
     def test_each_bug_is_found(self):
         for path in sorted(KERNELS.glob("bugs/*.json")):
             with self.subTest(path.stem):
-                self.run_as(BUGS[path.stem], path)
+                status, part = BUGS[path.stem]
+                report = self.run_as(status, path, env={"POCL_MAX_PTHREAD_COUNT": "4"})
+                self.assertTrue(part is None or any(part in entry["message"] for entry in report["diagnostics"]), report["diagnostics"])
+
+    def test_none_raises_a_false_alarm_under_the_sanitizer(self):
+        for path in sorted(KERNELS.glob("*.json")):
+            with self.subTest(path.stem):
+                self.run_as("passed", path, "--sanitize", *small(path))
 
     def test_copy_or_use_gives_the_sums_that_it_teaches(self):
         report = self.run_as("passed", KERNELS / "copy_or_use.json")

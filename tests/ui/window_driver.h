@@ -34,6 +34,7 @@ public:
         QCoreApplication::setOrganizationName("clworkbench-tests");
         QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, folder.path());
         QSettings().clear();
+        QDir(QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation)).removeRecursively();
     }
 
     /// Puts the models that exist now under Qt's own tester.

@@ -118,6 +118,7 @@ private slots:
 
     void addsRenamesAndRemovesBuffers() {
         WindowDriver user;
+        user.waitForCheck();
         user.replaceInSource("global int *c)", "global int *c, global const short *extra)");
         user.waitForCheck();
         QCOMPARE(user.rowText("buffers", 3).mid(0, 2), QStringList({"extra", "short × N"}));

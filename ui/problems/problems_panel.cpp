@@ -69,7 +69,7 @@ ProblemsPanel::ProblemsPanel(Session& session) {
 
     const auto showDetail = [table, detail, &session] {
         const auto row = static_cast<std::size_t>(std::max(0, table->currentIndex().row()));
-        detail->setText(row < session.problems().size() && session.problems()[row].code != Code::UndefinedMacro
+        detail->setText(row < session.problems().size() && session.problems()[row].hasDetailToShow()
                             ? qt(session.problems()[row].detail)
                             : QString());
         detail->setVisible(!detail->text().isEmpty());

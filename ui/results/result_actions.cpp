@@ -94,8 +94,11 @@ void ResultActions::fetch(const QString& title, std::function<std::string(Client
             }
         },
         [this, title, done = std::move(done)](const std::variant<std::string, Diagnostic>& answer) {
-            answer.index() == 0 ? done(std::get<0>(answer))
-                                : showProblem(&m_table, title, qt(std::get<1>(answer).message));
+            // A dialog must not run within the runner's own call, since the runner may be replaced meanwhile.
+            QTimer::singleShot(0, this, [=, this] {
+                answer.index() == 0 ? done(std::get<0>(answer))
+                                    : showProblem(&m_table, title, qt(std::get<1>(answer).message));
+            });
         });
 }
 

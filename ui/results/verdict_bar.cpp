@@ -40,7 +40,11 @@ VerdictBar::VerdictBar(Session& session)
     m_progressBar->setAccessibleName(tr("Progress"));
     m_progressBar->setTextVisible(false);
     m_progressBar->setFixedSize(140, 6);
-    QHBoxLayout* row = makeRow({m_headline, m_detail, m_progressBar});
+    m_offer->setObjectName("verdictOffer");
+    m_offer->setIcon(icon("shield-check"));
+    m_offer->setToolTip(tr("Run under Oclgrind, which points at invalid accesses and races"));
+    connect(m_offer, &QPushButton::clicked, this, [this] { m_session.sanitize(std::string(m_offeredSettings)); });
+    QHBoxLayout* row = makeRow({m_headline, m_detail, m_offer, m_progressBar});
     row->setStretch(1, 1);
     row->setSpacing(10);
     row->setContentsMargins(margin + iconSize + 8, 10, margin, 10);
@@ -63,6 +67,7 @@ VerdictBar::VerdictBar(Session& session)
 void VerdictBar::refresh() {
     constexpr int steps = 1000;
     m_progressBar->setVisible(m_session.isRunning());
+    m_offer->hide();
     if (m_session.isRunning()) {
         m_progressBar->setRange(0, m_progress.fraction ? steps : 0);
         m_progressBar->setValue(static_cast<int>(m_progress.fraction.value_or(0) * steps));
@@ -81,8 +86,18 @@ void VerdictBar::refresh() {
     if (m_session.isOutOfDate())
         return display("clock-history", &Colors::muted, tr("Out of date"),
                        tr("Press F5 to run again. Before the edit: %1").arg(qt(lowered(verdict.headline))));
+    offerSanitize(*report);
     const auto [iconName, color] = lookOf(report->status);
     display(iconName, color, qt(verdict.headline), qt(verdict.detail));
+}
+
+void VerdictBar::offerSanitize(const Report& report) {
+    const auto tooLarge = std::ranges::find(report.diagnostics, Code::TooLarge, &Diagnostic::code);
+    m_offeredSettings = tooLarge == report.diagnostics.end() ? "" : tooLarge->detail;
+    const bool isSuspect = report.status == Status::Crashed || report.status == Status::Mismatch ||
+                           report.status == Status::KernelFault || report.status == Status::DriverError;
+    m_offer->setText(m_offeredSettings.empty() ? tr("Sanitize") : tr("Sanitize with %1").arg(qt(m_offeredSettings)));
+    m_offer->setVisible(report.sanitized ? !m_offeredSettings.empty() : isSuspect);
 }
 
 void VerdictBar::display(const char* iconName, QColor Colors::*color, const QString& headline, const QString& detail) {

@@ -6,6 +6,7 @@
 #include <QIcon>
 #include <QLabel>
 #include <QProgressBar>
+#include <QPushButton>
 
 namespace clwb::ui {
 
@@ -19,6 +20,7 @@ protected:
 
 private:
     void refresh();
+    void offerSanitize(const Report& report);
     void display(const char* iconName, QColor Colors::*color, const QString& headline, const QString& detail);
 
     Session& m_session;
@@ -27,6 +29,8 @@ private:
     QColor Colors::*m_color = &Colors::muted;
     QLabel* m_headline;
     QLabel* m_detail;
+    QPushButton* m_offer = new QPushButton;
+    std::string m_offeredSettings;
     QProgressBar* m_progressBar = new QProgressBar;
 };
 

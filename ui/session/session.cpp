@@ -44,6 +44,7 @@ Session::~Session() = default;
 
 void Session::rescan(const std::map<std::string, std::string>& environment) {
     m_environment = environment;
+    m_sanitizer.reset();
     m_runner = makeRunner();
     m_listing.reset();
     m_devices.clear();
@@ -166,6 +167,7 @@ void Session::onReplaced() {
     stop();
     for (const Lane lane : {Lane::Run, Lane::Page, Lane::Search, Lane::View, Lane::Export})
         m_runner->forget(lane);
+    m_sanitizer.reset();
     m_kernels.clear();
     m_records.clear();
     m_proposalFailure.reset();
@@ -260,21 +262,38 @@ void Session::run() {
     start([](Client& client, const Job& job, const CallOptions& options) { return client.run(job, options); });
 }
 
+void Session::sanitize(const std::string& settings) {
+    start(
+        [settings](Client& client, Job job, const CallOptions& options) {
+            job.sanitize = true;
+            for (const std::string& setting : splitWords(settings))
+                if (Expr* param = findNamed(job.experiment.params, setting.substr(0, setting.find('='))))
+                    *param = setting.substr(setting.find('=') + 1);
+            Report report = client.run(job, options);
+            report.sanitized = true;
+            if (!settings.empty())
+                report.baseline += " with " + joined(splitWords(settings));
+            return report;
+        },
+        true);
+}
+
 void Session::runAgainst(const std::string& device) {
     start([device](Client& client, const Job& job, const CallOptions& options) {
         return clwb::runAgainst(client, job, device, options);
     });
 }
 
-void Session::start(std::function<Report(Client&, const Job&, const CallOptions&)> how) {
+void Session::start(std::function<Report(Client&, const Job&, const CallOptions&)> how, bool simulates) {
     emit aboutToRun();
     m_document.refreshFromDisk();
     stop();
     m_pause.stop();
     for (const Lane lane : {Lane::Check, Lane::Run, Lane::Page, Lane::Search, Lane::View})
         m_runner->forget(lane);
+    m_sanitizer = simulates ? makeRunner() : nullptr;
     try {
-        m_runner->submit(
+        runner().submit(
             Lane::Run,
             [light = job(), read = m_document.dataReader(), how = std::move(how)](Client& client,
                                                                                   const CallOptions& options) {
@@ -295,13 +314,13 @@ void Session::start(std::function<Report(Client&, const Job&, const CallOptions&
 }
 
 void Session::stop() {
-    m_runner->stop(Lane::Run);
+    runner().stop(Lane::Run);
 }
 
 void Session::takeRun(Report report, Inputs ranOn) {
     m_reportInputs = std::move(ranOn);
     m_isOutOfDate = inputs() != m_reportInputs;
-    const bool saysAllThatACheckWould = !m_isOutOfDate && report.build;
+    const bool saysAllThatACheckWould = !m_isOutOfDate && report.build && !report.sanitized;
     m_report = std::move(report);
     if (saysAllThatACheckWould) {
         m_checkDiagnostics.clear();
@@ -340,14 +359,14 @@ void Session::setRunning(bool running) {
 
 void Session::fetchPage(const ResultRange& range, std::function<void(std::optional<Page>)> done) {
     if (!m_isRunning)
-        m_runner->submit(
+        runner().submit(
             Lane::Page, [range](Client& client, const CallOptions& options) { return client.page(range, options); },
             std::move(done));
 }
 
 void Session::findMismatch(const ResultRange& range, std::function<void(std::optional<std::uint64_t>)> done) {
     if (!m_isRunning)
-        m_runner->submit(
+        runner().submit(
             Lane::Search,
             [range](Client& client, const CallOptions& options) { return client.findMismatch(range, options); },
             std::move(done));

@@ -72,6 +72,8 @@ public:
     void run();
     /// Runs on the device with this selector first, and takes its results as the expectations.
     void runAgainst(const std::string& device);
+    /// Runs under Oclgrind, with these NAME=VALUE words for this run only.
+    void sanitize(const std::string& settings = {});
     void stop();
     void setRunOnEdit(bool enabled) { m_runOnEdit = enabled; }
     bool isRunning() const { return m_isRunning; }
@@ -84,7 +86,7 @@ public:
     void findMismatch(const ResultRange& range, std::function<void(std::optional<std::uint64_t>)> done);
 
     /// For other requests about report()'s values.
-    RunnerThread& runner() { return *m_runner; }
+    RunnerThread& runner() { return m_sanitizer ? *m_sanitizer : *m_runner; }
 
 signals:
     /// The listing, or the current device.
@@ -112,7 +114,7 @@ private:
 
     Inputs inputs() const;
     Job job();
-    void start(std::function<Report(Client&, const Job&, const CallOptions&)> how);
+    void start(std::function<Report(Client&, const Job&, const CallOptions&)> how, bool simulates = false);
     void followBuild(const std::vector<KernelSignature>& before);
     std::string deviceOverride() const;
     void listDevices();
@@ -148,6 +150,7 @@ private:
     bool m_wasEdited = false;
     QTimer m_pause;
     std::unique_ptr<RunnerThread> m_runner;
+    std::unique_ptr<RunnerThread> m_sanitizer; ///< while the last run is Oclgrind's, whose runner has no other device
 };
 
 } // namespace clwb::ui

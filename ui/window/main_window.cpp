@@ -3,6 +3,7 @@
 #include "ui/devices/device_chooser.h"
 #include "ui/devices/devices_page.h"
 #include "ui/document/examples.h"
+#include "ui/document/recovery.h"
 #include "ui/editor/code_editor.h"
 #include "ui/editor/editor_panel.h"
 #include "ui/editor/find_bar.h"
@@ -16,12 +17,14 @@
 #include "ui/window/file_commands.h"
 #include "ui/window/workbench_page.h"
 
+#include <QAbstractButton>
 #include <QApplication>
 #include <QCloseEvent>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
 #include <QScreen>
+#include <QStatusBar>
 #include <QToolBar>
 
 namespace clwb::ui {
@@ -45,6 +48,10 @@ MainWindow::MainWindow(const RunnerCommand& runner) : m_session(runner) {
     setContextMenuPolicy(Qt::NoContextMenu);
     m_session.setPreferredDevice(settings.value(deviceKey).toString().toStdString());
     m_files = new FileCommands(m_session.document(), this);
+    m_recovery = new Recovery(m_session.document(), [this](const QString& problem) {
+        statusBar()->showMessage(problem);
+        statusBar()->setVisible(!problem.isEmpty());
+    });
     m_workbench = new WorkbenchPage(m_session);
     m_pages->addWidget(m_workbench);
     setCentralWidget(m_pages);
@@ -82,9 +89,32 @@ bool MainWindow::open(const QString& path) {
     return m_files->open(path);
 }
 
+bool MainWindow::offerRecovery() {
+    for (Recovery::Orphan& orphan : Recovery::findOrphans()) {
+        QMessageBox box(QMessageBox::Question, tr("Unsaved work"), {},
+                        QMessageBox::Open | QMessageBox::Discard | QMessageBox::Ignore, this);
+        box.setTextFormat(Qt::PlainText);
+        box.setText(tr("clworkbench ended with unsaved changes to %1, on %2. Restore them?")
+                        .arg(orphan.state.name, QLocale().toString(orphan.time, QLocale::ShortFormat)));
+        box.button(QMessageBox::Open)->setText(tr("&Restore"));
+        box.button(QMessageBox::Ignore)->setText(tr("Ask &later"));
+        box.setDefaultButton(QMessageBox::Open);
+        box.setEscapeButton(QMessageBox::Ignore);
+        const int answer = box.exec();
+        if (answer == QMessageBox::Discard)
+            Recovery::discard(orphan);
+        if (answer == QMessageBox::Open && m_files->mayDiscard()) {
+            m_recovery->restore(orphan);
+            return true;
+        }
+    }
+    return false;
+}
+
 void MainWindow::closeEvent(QCloseEvent* event) {
     if (!m_files->mayDiscard())
         return event->ignore();
+    m_recovery->forget();
     QSettings settings;
     settings.setValue("format", settingsFormat);
     settings.setValue(geometryKey, saveGeometry());
@@ -237,7 +267,13 @@ void MainWindow::addRunMenu() {
     QAction* stop = addCommand(menu, "stop", tr("&Stop"), {Qt::SHIFT | Qt::Key_F5}, [this] { m_session.stop(); });
     stop->setIcon(icon("stop-fill", &Colors::bad));
     stop->setEnabled(false);
-    connect(&m_session, &Session::runningChanged, this, [this, run, stop] {
+    QAction* sanitize = addCommand(menu, "sanitize", tr("Saniti&ze"), {Qt::Key_F6}, [this] {
+        showWorkbench();
+        m_session.sanitize();
+    });
+    sanitize->setIcon(icon("shield-check"));
+    connect(&m_session, &Session::runningChanged, this, [this, run, stop, sanitize] {
+        sanitize->setEnabled(!m_session.isRunning());
         run->setEnabled(!m_session.isRunning());
         stop->setEnabled(m_session.isRunning());
     });
@@ -288,6 +324,8 @@ void MainWindow::addTools() {
         bar->addAction(action);
         auto* button = static_cast<QToolButton*>(bar->widgetForAction(action));
         button->setObjectName(name);
+        if (button->objectName() == "open" || button->objectName() == "save")
+            button->setToolButtonStyle(Qt::ToolButtonIconOnly);
     };
     bar->addActions(m_pageActions->actions());
     bar->addSeparator();
@@ -297,6 +335,7 @@ void MainWindow::addTools() {
     bar->addWidget(new DeviceChooser(m_session));
     add("run");
     add("stop");
+    add("sanitize");
 
     for (QAction* action : bar->actions())
         action->setIconText(" " + action->iconText()); // the style leaves no gap after the icon

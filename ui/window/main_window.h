@@ -9,6 +9,7 @@
 namespace clwb::ui {
 
 class FileCommands;
+class Recovery;
 class WorkbenchPage;
 
 /// The menus, the toolbar and the pages. It opens on the first example, with the layout that it was closed with.
@@ -20,6 +21,8 @@ public:
     Session& session() { return m_session; }
     /// As File > Open does, with its messages.
     bool open(const QString& path);
+    /// Offers the unsaved work of windows that ended without closing. True if some was restored.
+    bool offerRecovery();
 
 protected:
     void closeEvent(QCloseEvent* event) override;
@@ -43,6 +46,7 @@ private:
     void addTools();
 
     Session m_session;
+    Recovery* m_recovery = nullptr;
     FileCommands* m_files = nullptr;
     WorkbenchPage* m_workbench = nullptr;
     QStackedWidget* m_pages = new QStackedWidget;

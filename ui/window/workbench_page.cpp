@@ -152,10 +152,11 @@ void WorkbenchPage::reveal(const Diagnostic& diagnostic) {
             return;
 }
 
-/// After a run that left no values, the problems; and back to the values once they are mended.
+/// After a run that left no values, or Oclgrind's findings, the problems; and back to the values once they are mended.
 void WorkbenchPage::showWhatMatters() {
     const std::optional<Report>& report = m_session.report();
-    if (report && report->results.empty() && report->count(Severity::Error) > 0 && report->status != Status::Cancelled)
+    if (report && (report->results.empty() || (report->sanitized && report->status == Status::KernelFault)) &&
+        report->count(Severity::Error) > 0 && report->status != Status::Cancelled)
         m_outputTabs->setCurrentWidget(m_problems);
     else if (m_outputTabs->currentWidget() == m_problems)
         m_outputTabs->setCurrentWidget(m_results);

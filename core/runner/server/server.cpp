@@ -63,8 +63,9 @@ Json LocalEngine::call(Action action, const Json& body, const CallOptions& optio
         return toJson(m_engine.measureMemory(memoryRequestFromJson(body), progress));
     if (action == Action::Check || action == Action::Run) {
         try {
-            const Job job = jobFromJson(body);
-            return toJson(action == Action::Run ? m_engine.run(job, progress) : m_engine.check(job, progress));
+            Job job = jobFromJson(body);
+            return toJson(action == Action::Run ? m_engine.run(std::move(job), progress)
+                                                : m_engine.check(job, progress));
         } catch (const Failure& failure) {
             return toJson(Report::of(failure));
         }

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/engine/builder.h"
+#include "core/engine/execution.h"
+
+namespace clwb {
+
+/// Makes Oclgrind the only driver that this process will load, with its checks on. Call it before any is loaded. Throws
+/// a Failure that says how to install it.
+void useSanitizer();
+
+/// Oclgrind's log in the user's terms: files and lines, buffers and elements, work-items.
+std::vector<Diagnostic> explainSanitizerLog(std::string_view log, const Setup& setup, const Execution& execution,
+                                            const ProgramText& text);
+
+} // namespace clwb
