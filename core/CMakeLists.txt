@@ -2,11 +2,12 @@ find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_path(FMT_INCLUDE_DIR fmt/core.h REQUIRED)
+find_path(DTL_INCLUDE_DIR dtl/dtl.hpp REQUIRED)
 find_path(CLHPP_INCLUDE_DIR CL/opencl.hpp REQUIRED)
 
 # Plain values. They use OpenCL's constants, and never its library.
 clwb_library(clwb_values base report queries source experiment study diagnostics)
-target_include_directories(clwb_values SYSTEM PUBLIC ${FMT_INCLUDE_DIR} ${OpenCL_INCLUDE_DIRS})
+target_include_directories(clwb_values SYSTEM PUBLIC ${FMT_INCLUDE_DIR} ${DTL_INCLUDE_DIR} ${OpenCL_INCLUDE_DIRS})
 target_link_libraries(clwb_values PUBLIC nlohmann_json::nlohmann_json Threads::Threads)
 target_precompile_headers(clwb_values PRIVATE <algorithm> <filesystem> <functional> <map> <optional> <set> <fmt/core.h>
                           <nlohmann/json.hpp>)

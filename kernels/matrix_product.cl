@@ -1,5 +1,6 @@
 // c = a * b, for n x n matrices stored row by row. Each work-group computes
-// one TILE x TILE block of c. TILE must divide n.
+// one TILE x TILE block of c, and each work-item ROWS values of one column.
+// TILE must divide n, and ROWS must divide TILE.
 kernel void matrix_product(global const float *a,
                            global const float *b,
                            global float *c,
@@ -8,19 +9,23 @@ kernel void matrix_product(global const float *a,
     local float a_tile[TILE][TILE];
     local float b_tile[TILE][TILE];
     int x = get_local_id(0), column = get_global_id(0);
-    int y = get_local_id(1), row = get_global_id(1);
+    int y = get_local_id(1) * ROWS, row = get_global_id(1) * ROWS;
 
-    float sum = 0.0f;
+    float sums[ROWS] = {0.0f};
     for (int start = 0; start < n; start += TILE) {
-        // Each work-item fetches two values, and each is used TILE times.
-        a_tile[y][x] = a[row * n + start + x];
-        b_tile[y][x] = b[(start + y) * n + column];
+        // Each value that is fetched here is used TILE times.
+        for (int r = 0; r < ROWS; ++r) {
+            a_tile[y + r][x] = a[(row + r) * n + start + x];
+            b_tile[y + r][x] = b[(start + y + r) * n + column];
+        }
         barrier(CLK_LOCAL_MEM_FENCE);
 
         for (int k = 0; k < TILE; ++k)
-            sum += a_tile[y][k] * b_tile[k][x];
+            for (int r = 0; r < ROWS; ++r)
+                sums[r] += a_tile[y + r][k] * b_tile[k][x];
         // No one may overwrite the tiles while another still reads them.
         barrier(CLK_LOCAL_MEM_FENCE);
     }
-    c[row * n + column] = sum;
+    for (int r = 0; r < ROWS; ++r)
+        c[(row + r) * n + column] = sums[r];
 }

@@ -30,8 +30,9 @@ if(EXISTS ${locales}/de_DE.UTF-8/LC_NUMERIC)
     list(APPEND CLWB_TEST_ENVIRONMENT LOCPATH=${locales} LC_ALL= LANG=de_DE.UTF-8 LC_NUMERIC=de_DE.UTF-8 LANGUAGE=en)
 endif()
 if(CLWB_SANITIZERS)
-    # A kernel's wild write must kill the runner by its signal, as it does in a release build.
-    list(APPEND CLWB_TEST_ENVIRONMENT ASAN_OPTIONS=handle_segv=0:handle_sigfpe=0:allocator_may_return_null=1
+    # A kernel's wild write must kill the runner by its signal, as it does in a release build. Oclgrind deletes
+    # its images as another type.
+    list(APPEND CLWB_TEST_ENVIRONMENT ASAN_OPTIONS=handle_segv=0:handle_sigfpe=0:allocator_may_return_null=1:new_delete_type_mismatch=0
          LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0)
 endif()
 

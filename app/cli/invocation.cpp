@@ -43,7 +43,26 @@ std::optional<Invocation> parseArguments(int argc, char** argv) {
         ->required();
     CLI::App* fresh = addVerb(Verb::New, "new", "Print a proposed experiment for a kernel file");
     fresh->add_option("FILE", invocation.file, "An OpenCL C file")->required();
-    for (CLI::App* command : {run, fresh}) {
+    CLI::App* tune =
+        addVerb(Verb::Tune, "tune", "Find the fastest right variant: sweep \"tune\", or else the local size");
+    CLI::App* sweep = addVerb(Verb::Sweep, "sweep", "Time the device and the host as a size grows");
+    CLI::App* code = addVerb(Verb::Code, "code", "Show the compiled code, and each kernel's registers and memory");
+    for (CLI::App* command : {tune, sweep, code})
+        command->add_option("FILE", invocation.file, "An experiment (.json), or a kernel file (.cl)")->required();
+    for (CLI::App* command : {tune, sweep}) {
+        command->add_flag("--csv", invocation.csv, "Print CSV")->excludes("--json");
+        command->get_option("--timeout")->description("Give up on one point after this many seconds");
+    }
+    for (CLI::App* command : {run, tune, sweep})
+        command->add_flag("--cold", invocation.cold, "Empty the device's caches before each timing pass");
+    tune->add_option("--budget", invocation.budgetSeconds,
+                     "Seconds to search (default: 60 for a grid of over 64 points)")
+        ->check(CLI::Range(0.001, 1e9).description(""));
+    tune->add_option("--samples", invocation.samples,
+                     "Timing passes for each point (default: until the median is stable)")
+        ->check(CLI::Range(std::size_t{1}, limits::samples).description(""));
+    sweep->add_option("--param", invocation.param, "The param to double (default: N)")->type_name("NAME");
+    for (CLI::App* command : {run, fresh, tune, sweep, code}) {
         command->add_option("--set", invocation.settings, "Change a param or a define; for a kernel file, add a define")
             ->type_name("NAME=VALUE")
             ->allow_extra_args(false);
@@ -60,11 +79,16 @@ std::optional<Invocation> parseArguments(int argc, char** argv) {
         ->excludes("--in-process");
     run->add_flag("--watch", invocation.watch, "Run again whenever one of its files changes")->excludes("--in-process");
     run->add_option("--samples", invocation.samples,
-                    "Timing passes; 0 for the verdict alone (default: up to 30, within 0.5 s)")
+                    "Timing passes; 0 for the verdict alone (default: until the median is stable)")
         ->check(CLI::Range(std::size_t{0}, limits::samples).description(""));
 
     run->add_option("--trace", invocation.trace, "Write the timeline as a Chrome trace, for Perfetto")
         ->type_name("FILE");
+
+    run->add_flag("--all-devices", invocation.allDevices, "Run on every device, and print one table")
+        ->excludes("--device", "--against", "--sanitize", "--watch", "--save", "--trace");
+
+    addVerb(Verb::Ceilings, "ceilings", "Measure a device's memory bandwidth, arithmetic and launch overhead");
 
     CLI::App* memory = addVerb(Verb::Memory, "memory", "Measure which way of making a buffer is the fastest");
     memory->add_flag("--csv", invocation.csv, "Print CSV")->excludes("--json");

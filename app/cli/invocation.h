@@ -8,7 +8,7 @@
 
 namespace clwb::cli {
 
-enum class Verb { Devices, Build, Run, New, Memory, Serve };
+enum class Verb { Devices, Build, Run, New, Tune, Sweep, Ceilings, Code, Memory, Serve };
 
 /// What the command line asks for.
 struct Invocation {
@@ -25,6 +25,10 @@ struct Invocation {
     std::vector<std::string> saves; ///< BUFFER=FILE
     bool watch = false;
     bool sanitize = false;
+    bool cold = false;
+    bool allDevices = false;
+    std::string param = "N";
+    std::optional<double> budgetSeconds;
     std::string file;
     std::string device;
     std::string options;

@@ -73,9 +73,11 @@ Job buildJob(const Invocation& invocation) {
 LoadedJob loadJob(Client& client, const Invocation& invocation, const std::string& file, const CallOptions& options) {
     const bool isBare = isKernelFile(file) || (invocation.verb == Verb::New && !isExperiment(file));
     const fs::path folder = isBare ? fs::path() : fs::path(file).parent_path();
-    LoadedJob loaded{
-        .job = {.device = invocation.device, .samples = invocation.samples, .sanitize = invocation.sanitize},
-        .files = {file}};
+    LoadedJob loaded{.job = {.device = invocation.device,
+                             .samples = invocation.samples,
+                             .coldCache = invocation.cold,
+                             .sanitize = invocation.sanitize},
+                     .files = {file}};
     const FileReader read = [&](const fs::path& name) {
         loaded.files.insert(folder / name);
         return diskReader(folder)(name);

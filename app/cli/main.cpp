@@ -6,6 +6,7 @@
 
 #include "app/cli/job_loading.h"
 #include "app/cli/run_command.h"
+#include "app/cli/speed_commands.h"
 #include "core/runner/runner_process.h"
 #include "core/runner/server/server.h"
 
@@ -65,10 +66,19 @@ int perform(const Invocation& invocation) {
         return printReport(client.check(buildJob(invocation), options), invocation);
     case Verb::New:
         return printProposal(client, invocation, options);
+    case Verb::Tune:
+        return tuneExperiment(client, invocation, options);
+    case Verb::Sweep:
+        return sweepExperiment(client, invocation, options);
+    case Verb::Ceilings:
+        return printCeilings(client, invocation, options);
+    case Verb::Code:
+        return printCode(client, invocation, options);
     case Verb::Memory:
         return studyMemory(client, invocation, options);
     default:
-        return runExperiments(client, invocation, options);
+        return invocation.allDevices ? compareDevices(client, invocation, options)
+                                     : runExperiments(client, invocation, options);
     }
 }
 

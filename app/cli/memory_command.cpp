@@ -40,10 +40,7 @@ int studyMemory(Client& client, const Invocation& invocation, const CallOptions&
     for (const MemoryRequest& request : requests) {
         showProgress(formatted("{} of {}: {} at {}", study.points.size() + 1, requests.size(),
                                titleOf(request.strategy), bytesText(request.bytes)));
-        CallOptions rest = options;
-        if (rest.timeout)
-            *rest.timeout -= std::chrono::steady_clock::now() - start;
-        if (!study.add(request, client.measureMemory(request, rest)))
+        if (!study.add(request, client.measureMemory(request, options.after(std::chrono::steady_clock::now() - start))))
             break;
     }
     showProgress({});

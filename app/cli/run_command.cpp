@@ -48,6 +48,7 @@ Report runLoaded(Client& client, const Invocation& invocation, const LoadedJob& 
         return *loaded.failure;
     Report report = invocation.against.empty() ? client.run(loaded.job, options)
                                                : runAgainst(client, loaded.job, invocation.against, options);
+    client.refine(report, options);
     report.diagnostics.insert(report.diagnostics.end(), loaded.notes.begin(), loaded.notes.end());
     try {
         writeOutputs(client, invocation, report, options);

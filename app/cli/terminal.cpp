@@ -21,6 +21,13 @@ std::size_t widthOf(std::string_view text) {
     return static_cast<std::size_t>(std::ranges::count_if(text, [](char c) { return (c & 0xc0) != 0x80; }));
 }
 
+std::string harmless(std::string_view text) {
+    std::string safe(text);
+    std::ranges::replace_if(
+        safe, [](char c) { return c >= 0 && c < ' ' && c != '\n' && c != '\t'; }, '?');
+    return safe;
+}
+
 std::string section(std::string_view title, const Rows& rows) {
     return rows.empty() ? "" : formatted("{}\n{}\n", title, tableText(rows));
 }
@@ -115,6 +122,8 @@ std::string diagnosticText(const Diagnostic& diagnostic) {
     for (const std::string_view line :
          splitLines(!diagnostic.hasDetailToShow() ? "" : std::string_view(diagnostic.detail)))
         text += formatted("    {}\n", line);
+    if (!diagnostic.hasDetailToShow() && !diagnostic.detail.empty())
+        text += formatted("    try --set {}\n", joined(splitWords(diagnostic.detail), " --set "));
     return text;
 }
 
@@ -152,15 +161,13 @@ std::string listingText(const DeviceListing& listing, bool all) {
 }
 
 void print(std::string_view text) {
-    std::string safe(text);
-    std::ranges::replace_if(
-        safe, [](char c) { return c >= 0 && c < ' ' && c != '\n' && c != '\t'; }, '?');
+    const std::string safe = harmless(text);
     std::fwrite(safe.data(), 1, safe.size(), stdout);
 }
 
 void showProgress(const std::string& text) {
     if (::isatty(STDERR_FILENO) != 0)
-        std::fprintf(stderr, "\r\x1b[K%s", text.c_str());
+        std::fprintf(stderr, "\r\x1b[K%s", harmless(text).c_str());
 }
 
 } // namespace clwb::cli

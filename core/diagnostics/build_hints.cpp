@@ -103,19 +103,17 @@ std::vector<Diagnostic> buildHints(const std::vector<Diagnostic>& messages, std:
         if (const auto found = switchFor.find(isUndeclared ? name : textOf(CText(text).code));
             found != switchFor.end()) {
             if (const std::string& choice = found->second; named.insert(choice).second)
-                hints.push_back(defineHint(
-                    formatted("the source leaves a choice to the host with #if: add {} to the defines (--set {}=1), "
-                              "or the macro of another branch",
-                              choice, choice),
-                    choice + "=1"));
+                hints.push_back(defineHint(formatted("the source leaves a choice to the host with #if: add {}=1 to the "
+                                                     "defines, or the macro of another branch",
+                                                     choice),
+                                           choice + "=1"));
         } else if (isUndeclared && (looksLikeMacro(name) || isType) && !name.starts_with("half") &&
                    !name.starts_with("double") && named.insert(name).second) {
             const std::string setting = name + (isType ? "=float" : "=16");
-            hints.push_back(
-                defineHint(formatted("{} may be a macro that the host defines: add it to the defines (--set {}), "
-                                     "or list the source that declares it first",
-                                     name, setting),
-                           setting));
+            hints.push_back(defineHint(formatted("{} may be a macro that the host defines: add {} to the defines, "
+                                                 "or list the source that declares it first",
+                                                 name, setting),
+                                       setting));
         }
         if (const std::string missing = missingPartIn(text); !missing.empty() && named.insert(missing).second)
             hints.push_back({Severity::Note, Code::Usage, missing});

@@ -120,4 +120,23 @@ std::vector<Diagnostic> parseBuildLog(std::string_view log, bool failed) {
     return diagnostics;
 }
 
+std::vector<std::string> registerUseIn(std::string_view log, const std::string& kernel) {
+    std::vector<std::string> facts;
+    bool isOfKernel = false;
+    for (std::string_view line : splitLines(log)) {
+        if (const auto title = line.find("Function properties for "); title != line.npos)
+            isOfKernel = trimmed(line).ends_with(" " + kernel);
+        line.remove_prefix(std::min(line.size(), line.find_first_of("0123456789")));
+        while (isOfKernel && !line.empty()) {
+            const std::string_view fact = trimmed(line.substr(0, line.find(',')));
+            if (fact.ends_with(" registers"))
+                facts.emplace(facts.begin(), fact);
+            else if (fact.find(" spill ") != fact.npos)
+                facts.emplace_back(fact);
+            line.remove_prefix(std::min(line.size() - 1, line.find(',')) + 1);
+        }
+    }
+    return facts;
+}
+
 } // namespace clwb

@@ -11,4 +11,7 @@ namespace clwb {
 /// become the `detail` of their message. If `failed`, at least one error comes back, whatever the log holds.
 std::vector<Diagnostic> parseBuildLog(std::string_view log, bool failed);
 
+/// What NVIDIA's verbose log says of one kernel: "32 registers", "0 bytes spill stores" and so on.
+std::vector<std::string> registerUseIn(std::string_view log, const std::string& kernel);
+
 } // namespace clwb

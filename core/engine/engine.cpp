@@ -3,6 +3,7 @@
 #include "core/base/format.h"
 #include "core/diagnostics/build_hints.h"
 #include "core/engine/builder.h"
+#include "core/engine/compiled_code.h"
 #include "core/engine/live_objects.h"
 #include "core/engine/memory_trip.h"
 #include "core/engine/output_capture.h"
@@ -85,6 +86,17 @@ Report reported(Work work) {
     return report;
 }
 
+/// What has to outlast the verdict for the timing to go on.
+struct LiveRun {
+    LiveRun(Setup checked, const Job& job, CCompiler& compiler, InputCache& cache, const ProgressSink& progress)
+        : setup(std::move(checked)), data(setup, job.data, compiler, cache, progress), execution(setup, data) {}
+
+    Setup setup;
+    HostData data;
+    Execution execution;
+    std::optional<Timer> timer;
+};
+
 } // namespace
 
 class Engine::State {
@@ -141,12 +153,14 @@ public:
         return build.program;
     }
 
-    static Setup setUp(const Job& job, const Builder& builder, Plan plan, const Program& program, Report& report) {
+    Setup setUp(const Job& job, const Builder& builder, Plan plan, const Program& program, Report& report) const {
         std::vector<bool> outOfOrder;
         for (const QueueReport& queue : report.queues)
             outOfOrder.push_back(queue.outOfOrder);
         Setup setup{builder.context(), builder.devices(), report.queues, std::move(plan)};
         setup.isSimulated = job.sanitize;
+        for (const auto& kept : m_inputs.arrays)
+            setup.reclaimableBytes += kept.second.values().sizeBytes();
         setup.schedule = makeSchedule(setup.plan, report.build->kernels, outOfOrder);
         append(report.diagnostics, setup.schedule.warnings);
         if (job.sources.reference)
@@ -155,14 +169,18 @@ public:
         return setup;
     }
 
-    void execute(const Job& job, Setup& setup, const Program& program, Report& report, const ProgressSink& progress) {
-        const HostData data(setup, job.data, m_compiler, progress);
-        Execution execution(setup, data, progress);
+    void execute(Job& job, Builder& builder, Setup checked, const Program& program, Report& report,
+                 const ProgressSink& progress) {
+        auto run = std::make_unique<LiveRun>(std::move(checked), job, m_compiler, m_inputs, progress);
+        const Setup& setup = run->setup;
+        const HostData& data = run->data;
+        Execution& execution = run->execution;
+        report.reused = data.reused();
         OutputCapture output;
         std::optional<OutputCapture> sanitizerLog;
         if (job.sanitize)
             sanitizerLog.emplace(STDERR_FILENO, std::size_t{32} << 20);
-        const Readings readings = execution.verdictPass(report);
+        const Readings readings = execution.verdictPass(report, progress);
         report.output = output.finish();
         std::vector<Diagnostic> faults;
         if (sanitizerLog)
@@ -170,6 +188,8 @@ public:
                                          ProgramText(job.sources, setup.plan.scope.macros));
         if (const auto gaveUp = std::ranges::find(faults, Code::OpenClError, &Diagnostic::code); gaveUp != faults.end())
             throw Failure(Status::DriverError, *gaveUp);
+        if (job.sanitize)
+            addWhatOclgrindMisses(setup, report.diagnostics, faults);
         report.objects = describeObjects(setup, execution, program);
 
         append(faults, findStrayWrites(setup, data, readings));
@@ -177,9 +197,18 @@ public:
         results = ResultStore(setup, data, readings, earlier, report, progress);
         report.status = faults.empty() ? statusOf(report) : Status::KernelFault;
 
-        const OutputCapture repeatedOutput;
-        report.kernels = timeKernels(execution, report.commands, faults.empty() ? job.samples : 0,
-                                     beginStage(progress, stepsStage(setup.plan) + " again, for timing"));
+        if (!faults.empty()) {
+            job.samples = 0;
+            m_inputs = {}; // a stray write may have reached them
+        }
+        report.coldCache = job.coldCache && job.samples != 0;
+        run->timer.emplace(job, setup, report.commands,
+                           report.coldCache ? std::optional(CacheEvictor(builder, progress)) : std::nullopt);
+        report.kernels = run->timer->kernels();
+        report.ceilings = keptCeilings(setup.devices.front());
+        report.timingIsPending = !run->timer->isDone();
+        if (report.timingIsPending)
+            live = std::move(run);
     }
 
     ResultStore results;
@@ -190,6 +219,10 @@ private:
     std::optional<Machine> m_machine;
     std::map<std::pair<std::vector<std::size_t>, ContextType>, Builder> m_builders;
     CCompiler m_compiler;
+    InputCache m_inputs;
+
+public:
+    std::unique_ptr<LiveRun> live; ///< last, since it uses the rest
 };
 
 Engine::Engine() : m_state(std::make_unique<State>()) {}
@@ -220,7 +253,7 @@ Report Engine::check(const Job& job, const ProgressSink& progress) {
             if (const auto misaligned = misalignment(plan, buffer))
                 report.diagnostics.push_back(*misaligned);
         if (program.isBuilt())
-            State::setUp(job, builder, std::move(plan), program, report);
+            m_state->setUp(job, builder, std::move(plan), program, report);
     });
 }
 
@@ -228,6 +261,7 @@ Report Engine::run(Job job, const ProgressSink& progress) {
     if (auto kept = m_state->results.keepsakes(); !kept.empty()) // a run that fails to build leaves none
         m_state->earlier = std::move(kept);
     m_state->results = {};
+    m_state->live.reset();
     return reported([&](Report& report) {
         report.sanitized = job.sanitize;
         if (job.sanitize) {
@@ -243,7 +277,7 @@ Report Engine::run(Job job, const ProgressSink& progress) {
             checkFitsSimulator(job.experiment, target);
         if (job.experiment.steps.empty())
             refuse("/steps", "the experiment has no step, so there is nothing to run: add a launch");
-        const Program& program = State::build(job, builder, report, progress);
+        const Program program = State::build(job, builder, report, progress);
         if (!program.isBuilt())
             return;
         target.records = report.build->records;
@@ -251,8 +285,40 @@ Report Engine::run(Job job, const ProgressSink& progress) {
         plan.records = target.records;
         if (!early && job.sanitize)
             checkFitsSimulator(job.experiment, target);
-        Setup setup = State::setUp(job, builder, std::move(plan), program, report);
-        m_state->execute(job, setup, program, report, progress);
+        Setup setup = m_state->setUp(job, builder, std::move(plan), program, report);
+        m_state->execute(job, builder, std::move(setup), program, report, progress);
+    });
+}
+
+Report Engine::time(std::int64_t sliceNs, const ProgressSink& progress) {
+    std::unique_ptr<LiveRun> run = std::move(m_state->live);
+    return reported([&](Report& report) {
+        report.status = Status::Built;
+        if (!run)
+            return;
+        const OutputCapture repeatedOutput;
+        run->timer->advance(run->execution, sliceNs,
+                            beginStage(progress, stepsStage(run->setup.plan) + " again, for timing"));
+        report.kernels = run->timer->kernels();
+        report.timingIsPending = !run->timer->isDone();
+        if (report.timingIsPending)
+            m_state->live = std::move(run);
+    });
+}
+
+Report Engine::compile(const Job& job, const ProgressSink& progress) {
+    return reported([&](Report& report) {
+        Builder& builder = m_state->builderFor(job, report, progress);
+        if (State::build(job, builder, report, progress).isBuilt())
+            report.code = compiledCodeOf(
+                builder, job.sources, Scope::of(job.experiment, builder.context().alignmentBytes()).macros, progress);
+    });
+}
+
+Report Engine::measureCeilings(const Job& job, const ProgressSink& progress) {
+    return reported([&](Report& report) {
+        report.ceilings = clwb::measureCeilings(m_state->builderFor(job, report, progress), progress);
+        report.status = Status::Built;
     });
 }
 

@@ -25,7 +25,13 @@ public:
     DeviceListing listDevices(bool withImageFormats, const ProgressSink& progress);
     /// Builds, and makes every check that needs no memory. None of the user's code runs. `built` means all is well.
     Report check(const Job& job, const ProgressSink& progress);
+    /// The verdict pass. If the report says that timing is pending, time() goes on from there.
     Report run(Job job, const ProgressSink& progress);
+    /// More timing passes of the last run, for about `sliceNs`. The report has `kernels`, or else a failure.
+    Report time(std::int64_t sliceNs, const ProgressSink& progress);
+    /// Builds, and adds the compiled code.
+    Report compile(const Job& job, const ProgressSink& progress);
+    Report measureCeilings(const Job& job, const ProgressSink& progress);
 
     MemoryStudy measureMemory(const MemoryRequest& request, const ProgressSink& progress);
 

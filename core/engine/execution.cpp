@@ -18,13 +18,23 @@ std::string stepsStage(const Plan& plan) {
     return formatted("running the kernel{} {}", kernels.size() == 1 ? "" : "s", joined(kernels));
 }
 
-Execution::Execution(Setup& setup, const HostData& data, const ProgressSink& progress)
-    : m_setup(setup), m_data(data), m_progress(progress), m_memories(setup.plan.buffers.size()) {
+Execution::Execution(Setup& setup, const HostData& data)
+    : m_setup(setup), m_data(data), m_memories(setup.plan.buffers.size()) {
     for (const QueueReport& queue : setup.queues)
         m_queues.emplace_back(setup.context, setup.devices[queue.device], queue.outOfOrder, queue.profiling);
     m_readings.buffers.resize(m_memories.size());
     m_readings.guards.resize(m_memories.size());
     m_readings.snapshots.resize(setup.plan.steps.size());
+    for (std::size_t i = 0; i < m_memories.size(); ++i) {
+        if (!setup.plan.buffers[i].ownsMemory() || setup.isPureOutput(i))
+            continue;
+        const bool onHost =
+            setup.schedule.writes(setup.plan, i, true) || setup.isPinned(i); // results come back through it
+        if (onHost)
+            m_changedOnHost.push_back(i);
+        if (onHost || setup.schedule.writes(setup.plan, i, false))
+            m_changedOnDevice.push_back(i);
+    }
 }
 
 Execution::~Execution() {
@@ -181,13 +191,9 @@ std::optional<std::size_t> Execution::runStep(Recorder& recorder, std::size_t in
     }
 }
 
-void Execution::runSteps(Recorder& recorder, bool reportsProgress) {
+void Execution::runSteps(Recorder& recorder, const ProgressSink& progress) {
     const Plan& plan = m_setup.plan;
     const std::string stage = stepsStage(plan);
-    const auto tell = [&](const Progress& progress) {
-        if (reportsProgress)
-            m_progress(progress);
-    };
     const std::size_t firstCommand = recorder.size();
     std::vector<std::optional<std::size_t>> lastCommandOf;
     for (std::size_t i = 0; i < plan.steps.size(); ++i) {
@@ -196,14 +202,14 @@ void Execution::runSteps(Recorder& recorder, bool reportsProgress) {
         for (const std::size_t earlier : m_setup.schedule.steps[i].waits)
             if (lastCommandOf[earlier])
                 command.waits.push_back(*lastCommandOf[earlier]);
-        tell({step.value && command.waits.empty() ? "computing " + step.value.what : stage});
+        progress({step.value && command.waits.empty() ? "computing " + step.value.what : stage});
         lastCommandOf.push_back(runStep(recorder, i, std::move(command)));
     }
     // Everything is enqueued by now, on every queue.
     for (std::size_t i = firstCommand; i < recorder.size(); ++i) {
         const auto done = static_cast<double>(i - firstCommand) / static_cast<double>(recorder.size() - firstCommand);
 
-        tell({stage, done > 0 ? std::optional(done) : std::nullopt});
+        progress({stage, done > 0 ? std::optional(done) : std::nullopt});
         recorder.wait(i);
     }
     finishQueues();
@@ -227,7 +233,8 @@ void Execution::readResults(Recorder& recorder) {
             const std::size_t root = plan.buffers[plan.holderOf(i)].root;
             HostArray& whole = m_readings.buffers[root];
             if (!whole) {
-                whole = HostArray(plan.buffers[root].type, plan.buffers[root].count);
+                whole = m_setup.isPureOutput(root) ? m_data.initialArray(root)
+                                                   : HostArray(plan.buffers[root].type, plan.buffers[root].count);
                 readInto(root, whole);
             }
             if (!buffer.ownsMemory() && buffer.download != Via::Default)
@@ -246,37 +253,32 @@ void Execution::readResults(Recorder& recorder) {
     }
 }
 
-Readings Execution::verdictPass(Report& report) {
+Readings Execution::verdictPass(Report& report, const ProgressSink& progress) {
     Recorder recorder(m_queues);
-    m_progress({"uploading the buffers"});
+    progress({"uploading the buffers"});
     for (std::size_t i = 0; i < m_memories.size(); ++i)
         if (m_setup.plan.buffers[i].ownsMemory())
             createRoot(recorder, i);
     createViews(report);
     setArguments();
-    runSteps(recorder, true);
-    m_progress({"downloading the results"});
+    runSteps(recorder, progress);
+    progress({"downloading the results"});
     readResults(recorder);
     report.commands = recorder.collect(report.queues);
     // Timing passes get snapshot arrays of their own.
     return std::exchange(m_readings, Readings{.snapshots = std::vector<HostArray>(m_setup.plan.steps.size())});
 }
 
+void Execution::restore() {
+    for (const std::size_t root : m_changedOnHost)
+        std::memcpy(m_data.host(root).data, m_data.initial(root).data, m_data.initial(root).sizeBytes());
+    for (const std::size_t root : m_changedOnDevice)
+        putUntimed(m_setup.context, m_queues[0], valuesOf(root), m_data.initial(root).data);
+}
+
 std::vector<Command> Execution::timingPass() {
-    const Plan& plan = m_setup.plan;
-    for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
-        if (!plan.buffers[i].ownsMemory())
-            continue;
-        const ArrayView initial = m_data.initial(i);
-        const bool hostChanged =
-            m_setup.schedule.writes(plan, i, true) || m_setup.isPinned(i); // results come back through it
-        if (hostChanged)
-            std::memcpy(m_data.host(i).data, initial.data, initial.sizeBytes());
-        if (hostChanged || m_setup.schedule.writes(plan, i, false))
-            putUntimed(m_setup.context, m_queues[0], valuesOf(i), initial.data);
-    }
     Recorder recorder(m_queues);
-    runSteps(recorder, false);
+    runSteps(recorder, [](const Progress&) {});
     std::vector<QueueReport> queues = m_setup.queues;
     return recorder.collect(queues);
 }

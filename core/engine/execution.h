@@ -15,14 +15,16 @@ struct Readings {
 /// The device's side of a run: its queues and memory objects, and the passes over the steps.
 class Execution {
 public:
-    Execution(Setup& setup, const HostData& data, const ProgressSink& progress);
+    Execution(Setup& setup, const HostData& data);
     ~Execution();
     Execution(const Execution&) = delete;
     Execution& operator=(const Execution&) = delete;
 
     /// Makes and uploads the buffers, runs the steps and reads the results back. Call it once, and first.
-    Readings verdictPass(Report& report);
-    /// Restores what the steps change, outside the timing, and runs them again.
+    Readings verdictPass(Report& report, const ProgressSink& progress);
+    /// Puts back what the steps change.
+    void restore();
+    /// Runs the steps again.
     std::vector<Command> timingPass();
 
     const std::vector<Queue>& queues() const { return m_queues; }
@@ -33,7 +35,7 @@ private:
     void createRoot(Recorder& recorder, std::size_t root);
     void createViews(Report& report);
     void setArguments();
-    void runSteps(Recorder& recorder, bool reportsProgress);
+    void runSteps(Recorder& recorder, const ProgressSink& progress);
     std::optional<std::size_t> runStep(Recorder& recorder, std::size_t index, Command command);
     std::size_t editOnHost(Recorder& recorder, const PlannedStep& step, Command command);
     void readResults(Recorder& recorder);
@@ -44,7 +46,8 @@ private:
 
     Setup& m_setup;
     const HostData& m_data;
-    const ProgressSink& m_progress;
+    std::vector<std::size_t> m_changedOnHost; ///< roots, as are the next
+    std::vector<std::size_t> m_changedOnDevice;
     Readings m_readings;
     std::vector<Queue> m_queues;
     std::vector<Memory> m_memories;

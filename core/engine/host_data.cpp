@@ -3,6 +3,7 @@
 #include "core/host/markers.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace clwb {
 
@@ -38,7 +39,7 @@ void HostData::fill(const std::vector<ValueSource>& fills, const ProgressSink& p
     const Plan& plan = m_setup.plan;
     for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
         const PlannedBuffer& buffer = plan.buffers[i];
-        if (!m_initial[i] && buffer.origin != PlannedBuffer::Origin::Field)
+        if ((!m_initial[i] && buffer.origin != PlannedBuffer::Origin::Field) || isReused(buffer))
             continue;
         if (fills[i])
             fillArray(initial(i), fills[i], beginStage(progress, "computing " + buffer.fill.what));
@@ -64,16 +65,59 @@ void HostData::hideExpectedPoison(const ProgressSink& progress) {
         adjust(plan.holderOf(i), plan.buffers[i].expect.values, m_bufferExpectations[i]);
 }
 
-HostData::HostData(const Setup& setup, const std::vector<SourceFile>& files, CCompiler& compiler,
+void HostData::allocate(const std::vector<std::string>& keys, std::map<std::string, HostArray> kept) {
+    const Plan& plan = m_setup.plan;
+    for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
+        const PlannedBuffer& buffer = plan.buffers[i];
+        if (kept.contains(keys[i]) && staysAsFilled(i)) {
+            m_initial.push_back(kept.at(keys[i]));
+            m_reused.push_back(buffer.name);
+        } else { // its pages are touched only after the rest of `kept` is gone
+            m_initial.push_back(buffer.ownsMemory() ? HostArray(buffer.type, buffer.count, m_setup.guardElements[i])
+                                                    : HostArray());
+        }
+    }
+}
+
+bool HostData::isReused(const PlannedBuffer& buffer) const {
+    return std::ranges::count(m_reused, m_setup.plan.buffers[buffer.root].name) > 0;
+}
+
+/// Poison is adjusted to the expectations, or overwritten by the results, so it is always made afresh.
+bool HostData::staysAsFilled(std::size_t root) const {
+    const Plan& plan = m_setup.plan;
+    return plan.buffers[root].ownsMemory() && plan.isFilled(root) &&
+           std::ranges::all_of(plan.fieldsOf(root), [&](std::size_t field) { return plan.isFilled(field); });
+}
+
+void HostData::computeReference(const std::string& key, InputCache& cache, const ProgressSink& progress) {
+    const Plan& plan = m_setup.plan;
+    if (cache.referenceKey == key) {
+        m_reused.emplace_back("the reference");
+    } else {
+        progress({"computing the reference"});
+        cache.reference = m_setup.reference->run(plan, m_setup.schedule, m_initial);
+        cache.referenceKey = key;
+    }
+    m_reference = cache.reference;
+    std::erase_if(m_reference.buffers,
+                  [&](const auto& output) { return bool(plan.buffers[output.first].expect.values); });
+    for (const auto& [buffer, output] : m_reference.buffers)
+        m_bufferExpectations[buffer] = output.values;
+}
+
+HostData::HostData(const Setup& setup, const std::vector<SourceFile>& files, CCompiler& compiler, InputCache& cache,
                    const ProgressSink& progress)
     : m_setup(setup), m_compiler(compiler) {
     const Plan& plan = setup.plan;
     const std::size_t count = plan.buffers.size();
-    for (std::size_t i = 0; i < count; ++i) {
-        const PlannedBuffer& buffer = plan.buffers[i];
-        m_initial.push_back(buffer.ownsMemory() ? HostArray(buffer.type, buffer.count, setup.guardElements[i])
-                                                : HostArray());
-    }
+    std::vector<std::string> keys;
+    for (std::size_t i = 0; i < count; ++i)
+        keys.push_back(fillKey(setup, i, files));
+    const std::string referenceKey = setup.reference ? setup.reference->key(plan, setup.schedule, keys) : "";
+    allocate(keys, std::exchange(cache.arrays, {}));
+    if (cache.referenceKey != referenceKey)
+        cache = {};
 
     progress({"compiling the fills and expectations"});
     std::vector<ValueSource> fills;
@@ -88,14 +132,11 @@ HostData::HostData(const Setup& setup, const std::vector<SourceFile>& files, CCo
             sourceOf(step.value, plan.buffers[step.buffer], files);
     }
     fill(fills, progress);
-    if (setup.reference) {
-        progress({"computing the reference"});
-        m_reference = setup.reference->run(plan, setup.schedule, m_initial);
-        std::erase_if(m_reference.buffers,
-                      [&](const auto& output) { return bool(plan.buffers[output.first].expect.values); });
-        for (const auto& [buffer, output] : m_reference.buffers)
-            m_bufferExpectations[buffer] = output.values;
-    }
+    if (setup.reference)
+        computeReference(referenceKey, cache, progress);
+    for (std::size_t i = 0; i < count; ++i)
+        if (staysAsFilled(i))
+            cache.arrays[keys[i]] = m_initial[i];
     hideExpectedPoison(progress);
     for (std::size_t i = 0; i < count; ++i)
         m_host.push_back(!m_initial[i] || !setup.needsHostArray(i) ? m_initial[i]

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/setup.h"
+#include "core/engine/input_cache.h"
 #include "core/host/value_source.h"
 #include "core/report/progress.h"
 
@@ -9,9 +9,13 @@ namespace clwb {
 /// The host's side of a run: the initial values that expectations see, and the arrays that steps may change.
 class HostData {
 public:
-    /// Compiles every expression and computes the fills. Throws a Failure.
-    HostData(const Setup& setup, const std::vector<SourceFile>& files, CCompiler& compiler,
+    /// Compiles every expression and computes the fills, but for those that `cache` holds. It leaves its own there, and
+    /// nothing else. Throws a Failure.
+    HostData(const Setup& setup, const std::vector<SourceFile>& files, CCompiler& compiler, InputCache& cache,
              const ProgressSink& progress);
+
+    /// The names of the buffers whose fills came from the cache, and "the reference" if its outputs did.
+    const std::vector<std::string>& reused() const { return m_reused; }
 
     /// With the guard, for a buffer that owns memory.
     const HostArray& initialArray(std::size_t root) const { return m_initial[root]; }
@@ -35,12 +39,17 @@ private:
 
     ValueSource sourceOf(const PlannedValues& values, const PlannedBuffer& target,
                          const std::vector<SourceFile>& files) const;
+    void allocate(const std::vector<std::string>& keys, std::map<std::string, HostArray> kept);
+    bool isReused(const PlannedBuffer& buffer) const;
+    bool staysAsFilled(std::size_t root) const;
     void fill(const std::vector<ValueSource>& fills, const ProgressSink& progress);
+    void computeReference(const std::string& key, InputCache& cache, const ProgressSink& progress);
     void hideExpectedPoison(const ProgressSink& progress);
 
     const Setup& m_setup;
     Reference::Outputs m_reference;
     CCompiler& m_compiler;
+    std::vector<std::string> m_reused;
     std::vector<HostArray> m_initial;
     std::vector<HostArray> m_host;
     std::vector<ValueSource> m_bufferExpectations;

@@ -91,17 +91,53 @@ std::uint64_t countChanges(const ArrayView& before, const ArrayView& now) {
     return findChanges(before, {before.type, before.count, packed.data()}).elements;
 }
 
-/// Values that the reference left as they were agree with a kernel that does nothing either.
-void warnOfIdleReference(const HostData& data, const std::vector<Result>& results, Report& report) {
-    for (const Result& result : results)
-        if (result.referenceNs && result.compared == 0 && !data.referenceOutputs().buffers.empty())
-            report.diagnostics.push_back(
-                {data.referenceOutputs().changedAnything ? Severity::Note : Severity::Warning,
-                 data.referenceOutputs().changedAnything ? Code::UnwrittenOutput : Code::UnfilledInput,
-                 formatted(
-                     "the reference wrote nothing to {0}, so it was not compared. If it adds to {0}, give {0} a fill",
-                     result.name),
-                 "/reference"});
+void warnOfReference(const Plan& plan, const Reference::Outputs& outputs, const std::vector<Result>& results,
+                     Report& report) {
+    const auto say = [&](Severity severity, Code code, std::string message) {
+        report.diagnostics.push_back({severity, code, std::move(message), "/reference"});
+    };
+    for (const auto& [buffer, output] : outputs.buffers) {
+        const std::string& name = plan.buffers[buffer].name;
+        const auto result = std::ranges::find(results, name, &Result::name);
+        if (output.dependsOnPoison)
+            say(Severity::Warning, Code::UnfilledInput,
+                formatted("the reference reads {0} before it writes it, and {0} has no fill. If it adds to {0}, give "
+                          "{0} a fill",
+                          name));
+        else if (result != results.end() && result->compared == 0 && outputs.changedAnything)
+            say(Severity::Note, Code::UnwrittenOutput,
+                formatted("the reference wrote nothing to {}, so it was not compared", name));
+    }
+    // Values that it left as they were agree with a kernel that does nothing either.
+    if (!outputs.buffers.empty() && !outputs.changedAnything &&
+        std::ranges::count(report.diagnostics, Code::UnfilledInput, &Diagnostic::code) == 0)
+        say(Severity::Warning, Code::UnfilledInput,
+            "the reference wrote nothing to any buffer, so it checks nothing: have it compute the results");
+}
+
+/// A file of earlier results has poison wherever that run wrote nothing, and this one may do the same.
+std::function<bool(std::uint64_t)> leftAloneIn(const Plan& plan, const HostData& data, const Subject& subject) {
+    if (subject.isOfReference)
+        return data.referenceOutputs().buffers.at(subject.buffer).leftAlone;
+    const ScalarKind kind = subject.got.type.scalar;
+    if (subject.expectation.values.kind != PlannedValues::Kind::File || plan.isFilled(subject.holder) ||
+        hasShortPoison(kind))
+        return {};
+    return [got = subject.got, poison = poisonBits(kind)](std::uint64_t i) {
+        return std::memcmp(got.scalarAt(i), &poison, sizeOf(got.type.scalar)) == 0;
+    };
+}
+
+bool isUntouched(const Setup& setup, const HostData& data, const Subject& subject) {
+    const ArrayView initial = data.initial(subject.holder);
+    if (!setup.plan.isFilled(subject.holder))
+        return false;
+    if (initial.fieldStride == 0)
+        return std::memcmp(initial.data, subject.got.data, initial.sizeBytes()) == 0;
+    for (std::uint64_t i = 0; i < initial.scalars(); ++i)
+        if (std::memcmp(initial.scalarAt(i), subject.got.scalarAt(i), sizeOf(initial.type.scalar)) != 0)
+            return false;
+    return true;
 }
 
 } // namespace
@@ -120,15 +156,15 @@ ResultStore::ResultStore(const Setup& setup, const HostData& data, const Reading
         const FractionDone fraction =
             beginStage(progress, values ? "computing " + values.what : "summing " + subject.name);
         const std::vector<std::uint64_t>& shape = plan.buffers[subject.buffer].shape;
-        const Comparison::Rules rules{
-            subject.expectation.tolerance, !plan.isFilled(subject.holder), data.readsUnfilled(values),
-            subject.isOfReference ? data.referenceOutputs().buffers.at(subject.buffer).leftAlone : nullptr,
-            shape.empty() ? 0 : shape[1]};
+        const Comparison::Rules rules{subject.expectation.tolerance, !plan.isFilled(subject.holder),
+                                      data.readsUnfilled(values), leftAloneIn(plan, data, subject),
+                                      shape.empty() ? 0 : shape[1]};
         Entry entry{subject.name, Comparison(subject.got, subject.undefined ? ValueSource() : subject.expected, rules)};
         Result& result = results.emplace_back(entry.comparison.summarize(fraction));
         result.name = subject.name;
         result.undefined = subject.undefined;
         result.shape = shape;
+        result.untouched = isUntouched(setup, data, subject);
         if (subject.isOfReference && result.referenceNs)
             result.referenceNs = data.referenceOutputs().durationNs;
         if (const auto old = earlier.find(subject.name); old != earlier.end() &&
@@ -160,7 +196,7 @@ ResultStore::ResultStore(const Setup& setup, const HostData& data, const Reading
                            values.what),
                  values.pointer});
     }
-    warnOfIdleReference(data, results, report);
+    warnOfReference(plan, data.referenceOutputs(), results, report);
     report.results = std::move(results);
 }
 

@@ -204,4 +204,30 @@ std::vector<Diagnostic> explainSanitizerLog(std::string_view log, const Setup& s
     return diagnostics;
 }
 
+void addWhatOclgrindMisses(const Setup& setup, std::vector<Diagnostic>& warnings, std::vector<Diagnostic>& faults) {
+    for (const PlannedBuffer& buffer : setup.plan.buffers) {
+        if (const auto misaligned = misalignment(setup.plan, buffer)) {
+            std::erase_if(warnings, [](const Diagnostic& each) { return each.code == Code::MisalignedSubBuffer; });
+            refuse(misaligned->code, misaligned->pointer, misaligned->message);
+        }
+    }
+    for (const Diagnostic& warning : warnings)
+        if (warning.code == Code::UnorderedSteps)
+            faults.emplace_back(warning).severity = Severity::Error;
+    std::erase_if(warnings, [](const Diagnostic& each) { return each.code == Code::UnorderedSteps; });
+    const auto isOne = [](std::uint64_t size) { return size == 1; };
+    for (std::size_t i = 0; i < setup.plan.steps.size(); ++i) {
+        const PlannedStep& step = setup.plan.steps[i];
+        const Diagnostic lonely{
+            Severity::Warning, Code::BadWorkSize,
+            formatted("no group size divides the launch of {}, so its groups have one item, and races "
+                      "within a group went unchecked: use a rounder size",
+                      step.spec.target),
+            step.pointer + "/global"};
+        if (step.local.empty() && !std::ranges::all_of(step.global, isOne) &&
+            std::ranges::all_of(setup.launches[i].size.local, isOne) && std::ranges::count(warnings, lonely) == 0)
+            warnings.push_back(lonely);
+    }
+}
+
 } // namespace clwb

@@ -13,4 +13,8 @@ void useSanitizer();
 std::vector<Diagnostic> explainSanitizerLog(std::string_view log, const Setup& setup, const Execution& execution,
                                             const ProgramText& text);
 
+/// Oclgrind runs commands in order and takes any sub-buffer, so it would pass what a real device gets wrong or refuses.
+/// This moves those warnings to `faults`, or throws a Failure, and warns of launches whose groups have one item.
+void addWhatOclgrindMisses(const Setup& setup, std::vector<Diagnostic>& warnings, std::vector<Diagnostic>& faults);
+
 } // namespace clwb

@@ -147,14 +147,15 @@ void checkHostMemory(const Setup& setup) {
         const bool driverCopy = buffer.flags.pointer != HostPointer::Use && sharesMemory;
         if (buffer.ownsMemory())
             total += buffer.sizeBytes() *
-                     (1U + setup.needsHostArray(i) + (setup.isResult(i) || setup.isExposed(i)) + driverCopy);
+                     (1U + setup.needsHostArray(i) +
+                      ((setup.isResult(i) || setup.isExposed(i)) && !setup.isPureOutput(i)) + driverCopy);
     }
     for (const PlannedStep& step : setup.plan.steps)
         if (step.spec.kind == StepKind::Snapshot)
             total += setup.plan.buffers[step.buffer].sizeBytes();
     constexpr std::uint64_t alwaysFits = std::uint64_t{32} << 20;
     if (const auto available = total > alwaysFits ? availableMemoryBytes() : std::nullopt;
-        available && total > *available)
+        available && total > *available + setup.reclaimableBytes)
         refuse(Code::TooLarge, "/buffers",
                formatted("the run needs {} of host memory for the buffers and their copies, and {} is free: make them "
                          "smaller, or close other programs",
@@ -186,6 +187,16 @@ bool Setup::isExposed(std::size_t root) const {
                 plan.buffers[*argument.buffer].root == root)
                 return true;
     return false;
+}
+
+bool Setup::isPureOutput(std::size_t root) const {
+    const PlannedBuffer& own = plan.buffers[root];
+    const auto dependsOnIt = [&](const PlannedBuffer& other) {
+        return (&other != &own && other.root == root) || std::ranges::count(other.expect.values.inputs, root) > 0;
+    };
+    return own.flags.kernel == KernelAccess::WriteOnly && !plan.isFilled(root) && !needsHostArray(root) &&
+           std::ranges::none_of(plan.buffers, dependsOnIt) &&
+           std::ranges::all_of(plan.steps, [](const PlannedStep& step) { return step.spec.kind == StepKind::Launch; });
 }
 
 bool Setup::isPinned(std::size_t root) const {

@@ -24,11 +24,15 @@ struct Setup {
     std::vector<std::uint64_t> guardElements; ///< for each buffer
     std::optional<Reference> reference;
     bool isSimulated = false;
+    std::uint64_t reclaimableBytes = 0; ///< host memory that the previous run holds, and this one reuses or frees
 
     /// Whether a buffer is one of the report's results.
     bool isResult(std::size_t buffer) const;
     /// Whether a kernel gets a READ_ONLY part of this root through a pointer that lets it write all the same.
     bool isExposed(std::size_t root) const;
+    /// Whether launches alone touch this root, as a whole, and only to write it. Nothing then needs its poison after
+    /// the upload, or between timing passes.
+    bool isPureOutput(std::size_t root) const;
     /// Whether a transfer of this root, or of a part of it, needs its host array in pinned memory.
     bool isPinned(std::size_t root) const;
     /// Whether a buffer that owns memory needs a host array apart from its initial values.

@@ -104,7 +104,20 @@ public:
             m_options + " -w");
         if (program.isBuilt())
             take(subjects, answersOf(program, count));
+        m_log = program.log();
         return program.isBuilt();
+    }
+
+    /// Less the members that the compiler has just said it does not have, in clang's words.
+    Subject withoutRefused(Subject subject) const {
+        std::erase_if(subject.questions, [&](const Question& question) {
+            std::string path = question.path;
+            std::ranges::replace(path, '.', ' ');
+            return std::ranges::any_of(splitWords(path), [&](const std::string& member) {
+                return m_log.find("no member named '" + member + "'") != std::string::npos;
+            });
+        });
+        return subject;
     }
 
     std::map<std::string, ElementType> types;
@@ -141,6 +154,7 @@ private:
     const Device& m_device;
     const std::string& m_source;
     const std::string& m_options;
+    std::string m_log;
 };
 
 } // namespace
@@ -170,7 +184,7 @@ void resolveTypes(BuildResult& build, const Context& context, const Device& devi
     Probe probe(context, device, text.text(), options);
     if (!probe.ask(subjects))
         for (const Subject& subject : subjects)
-            if (subjects.size() == 1 || !probe.ask({subject}))
+            if ((subjects.size() == 1 || !probe.ask({subject})) && !probe.ask({probe.withoutRefused(subject)}))
                 probe.ask({{subject.name, {{.asksType = false}}}});
     for (KernelSignature& kernel : build.kernels)
         for (KernelParameter& parameter : kernel.parameters)

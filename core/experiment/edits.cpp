@@ -56,6 +56,11 @@ void visitNames(Experiment& experiment, const TextVisitor& visit) {
     }
     for (StepSpec& step : experiment.steps)
         visitNames(step, visit);
+    for (auto& [name, values] : experiment.tune) {
+        visit(name);
+        std::ranges::for_each(values, visit);
+    }
+    std::ranges::for_each(experiment.constraints, visit);
 }
 
 const KernelParameter* firstUnboundBuffer(const Experiment& experiment, const std::vector<KernelSignature>& kernels) {

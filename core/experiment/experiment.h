@@ -172,6 +172,8 @@ struct Experiment {
     std::vector<BufferSpec> buffers;
     std::vector<StepSpec> steps;
     std::string reference;
+    Named<std::vector<Expr>> tune; ///< the values to try for params and defines
+    std::vector<Expr> constraints; ///< which of their combinations to try
 
     const BufferSpec* findBuffer(std::string_view name) const;
     /// Changes a param or a define; throws a Failure if there is none of that name.

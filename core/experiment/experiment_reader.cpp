@@ -331,7 +331,8 @@ Experiment readExperiment(const Json& json) {
     const Field root(json, "");
     checkFormat(root); // first, since a newer file's keys are not misspellings
     root.allowKeys({"$schema", "format", "title", "description", "source", "options", "include_dirs", "params",
-                    "defines", "queues", "context_type", "guard", "buffers", "steps", "reference"});
+                    "defines", "queues", "context_type", "guard", "buffers", "steps", "reference", "tune",
+                    "constraints"});
     if (!root.find("format"))
         refuse("/format", R"(the file does not say that it is an experiment: add "format": 1)");
     Experiment experiment;
@@ -350,6 +351,8 @@ Experiment readExperiment(const Json& json) {
     if (const auto steps = root.find("steps"))
         readSteps(*steps, 0, experiment.steps);
     root.read("reference", experiment.reference, &Field::text);
+    root.read("tune", experiment.tune, namedReader(&Field::exprs));
+    root.read("constraints", experiment.constraints, &Field::exprs);
     if (experiment.queues.empty())
         refuse("/queues", "queues is empty: list one queue or more, or leave the key out");
     return experiment;

@@ -178,6 +178,8 @@ Json toJson(const Experiment& experiment) {
     put(json, "include_dirs", experiment.includeDirs);
     put(json, "params", writeNamed(experiment.params, writeExpr));
     put(json, "defines", writeNamed(experiment.defines, writeExpr));
+    put(json, "tune", writeNamed(experiment.tune, writeExprs));
+    put(json, "constraints", writeExprs(experiment.constraints));
     if (experiment.queues != Experiment{}.queues)
         json["queues"] = writeList(experiment.queues, writeQueue);
     put(json, "context_type", nameOf(experiment.contextType));

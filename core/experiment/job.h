@@ -11,7 +11,9 @@ struct Job {
     std::string device;                 ///< replaces the first queue's, unless empty
     std::optional<std::size_t> samples; ///< timing passes; nothing for as many as fit a short time
     std::vector<SourceFile> data;       ///< the .npy files; a check needs none
-    bool sanitize = false;              ///< run under Oclgrind; the runner must not have loaded the drivers yet
+    bool coldCache = false;             ///< empty the device's caches before each timing pass
+    bool briefTiming = false; ///< stop sampling as soon as the median is stable, as a sweep's first round does
+    bool sanitize = false;    ///< run under Oclgrind; the runner must not have loaded the drivers yet
 };
 
 } // namespace clwb

@@ -3,6 +3,7 @@
 #include "core/base/format.h"
 #include "core/base/wording.h"
 #include "core/experiment/binding.h"
+#include "core/experiment/edits.h"
 #include "core/source/c_text.h"
 
 #include <algorithm>
@@ -65,18 +66,14 @@ const Argument* launchArgument(const Plan& plan, const std::string& name) {
     return nullptr;
 }
 
-} // namespace
-
-std::optional<Number> numberNamed(const Plan& plan, const std::string& name) {
-    if (const auto param = plan.scope.values.find(name); param != plan.scope.values.end())
-        return param->second;
-    const Argument* argument = launchArgument(plan, name);
-    if (!argument || argument->kind != Argument::Kind::Expression || plan.findBuffer(argument->text))
-        return std::nullopt;
-    return plan.scope.number(argument->text, "/reference", "the argument " + name);
+/// Leaving the others out spares compiling and running it again when one of them is tuned.
+bool mayUse(const std::string& text, const std::string& macro) {
+    return text.find(macro) != text.npos || text.find("##") != text.npos || macro.starts_with('_') || macro == "NDEBUG";
 }
 
-std::string referencePrelude(const Plan& plan, const std::vector<ReferenceParameter>& parameters) {
+/// The types and defines that a reference may use without declaring them.
+std::string referencePrelude(const Plan& plan, const std::vector<ReferenceParameter>& parameters,
+                             std::string usersText) {
     std::string text =
         "#include <math.h>\n#include <stdbool.h>\n#include <stdint.h>\n#include <stdlib.h>\n#include <string.h>\n"
         "typedef unsigned char uchar;\ntypedef unsigned short ushort;\ntypedef unsigned int uint;\ntypedef unsigned "
@@ -91,13 +88,26 @@ std::string referencePrelude(const Plan& plan, const std::vector<ReferenceParame
             std::ranges::none_of(record.fields,
                                  [](const RecordField& field) { return field.type.scalar == ScalarKind::Half; }))
             text += declarationOf(record);
+    for (const auto& macro : plan.scope.macros)
+        usersText += " " + macro.second;
     for (const auto& [name, value] : plan.scope.macros)
-        if (std::ranges::count(parameters, name, &ReferenceParameter::name) == 0)
+        if (mayUse(usersText, name) && std::ranges::count(parameters, name, &ReferenceParameter::name) == 0)
             text += formatted("#define {} {}\n", name, value);
     return text;
 }
 
-ReferenceText wrapReference(const SourceFile& file, const Plan& plan) {
+} // namespace
+
+std::optional<Number> numberNamed(const Plan& plan, const std::string& name) {
+    if (const auto param = plan.scope.values.find(name); param != plan.scope.values.end())
+        return param->second;
+    const Argument* argument = launchArgument(plan, name);
+    if (!argument || argument->kind != Argument::Kind::Expression || plan.findBuffer(argument->text))
+        return std::nullopt;
+    return plan.scope.number(argument->text, "/reference", "the argument " + name);
+}
+
+ReferenceText wrapReference(const SourceFile& file, const std::vector<SourceFile>& headers, const Plan& plan) {
     const auto fail = [&](int line, const std::string& message) {
         throw Failure(Status::BuildFailed, {.code = Code::CompilerMessage,
                                             .message = message,
@@ -110,6 +120,17 @@ ReferenceText wrapReference(const SourceFile& file, const Plan& plan) {
     const auto function = std::ranges::find(functions, "reference", [](const FunctionText& f) { return f.name.text; });
     if (function == functions.end())
         fail(1, "the reference defines no function named 'reference': write void reference(...) { ... }");
+    const auto namesIn = [](const FunctionText& definition) {
+        std::vector<std::string_view> names;
+        for (const Tokens tokens : splitAt(definition.parameters, ","))
+            names.push_back(parseDeclarator(tokens).name.text);
+        return names;
+    };
+    for (const FunctionText& other : functions)
+        if (other.name == "reference" && namesIn(other) != namesIn(*function))
+            fail(other.name.line,
+                 "this definition of 'reference' has other parameters than the first, and they bind by "
+                 "name: give both the same, or remove one");
     ReferenceText wrapped;
     std::string checks;
     std::vector<std::string> arguments;
@@ -148,12 +169,15 @@ ReferenceText wrapReference(const SourceFile& file, const Plan& plan) {
     }
     wrapped.source = formatted("{}#line 1 {}\n{}\nint {}(void **clwb_arrays, const int64_t *clwb_integers, const "
                                "double *clwb_reals) {{\n{}reference({});\nreturn 0;\n}}\n",
-                               referencePrelude(plan, wrapped.parameters), quotedForC(file.name), file.text,
-                               ReferenceText::symbol, checks, joined(arguments));
+                               referencePrelude(plan, wrapped.parameters, Sources{{file}, headers}.wholeText()),
+                               quotedForC(file.name), file.text, ReferenceText::symbol, checks, joined(arguments));
     return wrapped;
 }
 
 std::string referenceSkeleton(const Plan& plan, const std::vector<KernelSignature>& kernels) {
+    const auto first =
+        std::ranges::find(plan.steps, StepKind::Launch, [](const PlannedStep& step) { return step.spec.kind; });
+    const PlannedStep* launch = first == plan.steps.end() ? nullptr : &*first;
     std::set<std::size_t> written;
     for (const PlannedStep& step : plan.steps)
         for (const BoundArgument& argument :
@@ -178,9 +202,19 @@ std::string referenceSkeleton(const Plan& plan, const std::vector<KernelSignatur
     for (const auto& [name, value] : plan.scope.values)
         if (!findNamed(plan.scope.macros, name))
             parameters.push_back((value.isInteger() ? "long " : "double ") + name);
-    const std::string count = plan.scope.values.contains("N") ? "N"
-                              : written.empty()               ? "0"
-                                                              : std::to_string(plan.buffers[*written.begin()].count);
+    for (const auto& [name, argument] : launch ? launch->spec.args : Named<Argument>())
+        if (const KernelSignature* kernel = findKernel(kernels, launch->spec.target);
+            argument.kind == Argument::Kind::Fields)
+            parameters.push_back(std::ranges::find(kernel->parameters, name, &KernelParameter::name)->typeName + " " +
+                                 name);
+    // One pass for each work-item, as far as that can be said in the reference's own names.
+    std::vector<std::string> sizes;
+    for (std::size_t d = 0; launch && d < launch->global.size(); ++d)
+        sizes.push_back(plan.scope.values.contains(launch->spec.global[d]) ? launch->spec.global[d]
+                                                                           : std::to_string(launch->global[d]));
+    const std::string count = sizes.empty()                                          ? "0"
+                              : sizes.size() == 1 && plan.scope.values.contains("N") ? "N"
+                                                                                     : joined(sizes, " * ");
     return formatted("// Parameters bind by name, so drop those that you do not need. Arrays start with their\n"
                      "// fills; what you leave in the ones that are not const is expected of the device.\n{}"
                      "void reference({})\n{{\n    for (long i = 0; i < {}; ++i) {{\n{}    }}\n}}\n",

@@ -22,11 +22,8 @@ struct ReferenceText {
     std::vector<ReferenceParameter> parameters;
 };
 
-/// The types and defines that a reference may use without declaring them.
-std::string referencePrelude(const Plan& plan, const std::vector<ReferenceParameter>& parameters);
-
 /// Throws a Failure, with the status `build_failed`, at a parameter that nothing is named after.
-ReferenceText wrapReference(const SourceFile& file, const Plan& plan);
+ReferenceText wrapReference(const SourceFile& file, const std::vector<SourceFile>& headers, const Plan& plan);
 
 /// A function to start from, with a parameter for each buffer and param.
 std::string referenceSkeleton(const Plan& plan, const std::vector<KernelSignature>& kernels);

@@ -76,12 +76,12 @@ void checkFitsSimulator(const Experiment& experiment, const Target& target) {
         if (Expression::parse(text).names(Expression::Kind::Name).empty())
             text = plan.scope.values.at(name).text();
     const std::vector<std::string> settings = smallerParams(plain, target, load);
-    throw Failure(Status::Invalid, {.code = Code::TooLarge,
-                                    .message = formatted("this is too large for the simulator, with {}: {}", what,
-                                                         settings.empty() ? "make the sizes smaller"
-                                                                          : "try --set " + joined(settings, " --set ")),
-                                    .pointer = "/params",
-                                    .detail = joined(settings, " ")});
+    throw Failure(Status::Invalid,
+                  {.code = Code::TooLarge,
+                   .message = formatted("this is too large for the simulator, with {}: {}", what,
+                                        settings.empty() ? "make the sizes smaller" : "set " + joined(settings)),
+                   .pointer = "/params",
+                   .detail = joined(settings, " ")});
 }
 
 std::vector<std::uint64_t> realisticLocalSize(const std::vector<std::uint64_t>& global) {
@@ -90,7 +90,7 @@ std::vector<std::uint64_t> realisticLocalSize(const std::vector<std::uint64_t>& 
         std::uint64_t items = global.size() == 1 ? 128 : global.size() == 2 ? 16 : 4;
         while (size % items != 0)
             --items;
-        local.push_back(global.size() == 1 && items == 1 && size <= 1024 ? size : items);
+        local.push_back(global.size() == 1 && items == 1 && size <= 4096 ? size : items);
     }
     return local;
 }

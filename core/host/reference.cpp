@@ -5,6 +5,7 @@
 #include "core/host/markers.h"
 
 #include <chrono>
+#include <cmath>
 #include <cstring>
 
 namespace clwb {
@@ -25,6 +26,32 @@ ArrayView flatPart(const HostArray& root, const PlannedBuffer& buffer) {
             root.values().data + buffer.firstElement * lanes * sizeOf(buffer.type.scalar)};
 }
 
+std::uint64_t bitsAt(const ArrayView& view, std::uint64_t index) {
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, view.scalarAt(index), sizeOf(view.type.scalar));
+    return bits;
+}
+
+/// Among floats, whatever is computed from the poison is NaN. Among integers it may be anything.
+bool mayComeFromPoison(const ArrayView& view) {
+    for (std::uint64_t i = 0; i < view.scalars() && isFloating(view.type.scalar); ++i)
+        if (std::isnan(view.at(i).real()))
+            return true;
+    return !isFloating(view.type.scalar);
+}
+
+/// `other` is from a run that began with the poison's inverse. Each value must be the same in both, or untouched in
+/// both.
+bool dependsOnPoison(const ArrayView& view, const ArrayView& other) {
+    const std::uint64_t poison = poisonBits(view.type.scalar);
+    const std::uint64_t inverse = ~poison & (UINT64_MAX >> (64 - 8 * sizeOf(view.type.scalar)));
+    for (std::uint64_t i = 0; i < view.scalars(); ++i)
+        if (const std::uint64_t first = bitsAt(view, i), second = bitsAt(other, i);
+            first != second && (first != poison || second != inverse))
+            return true;
+    return false;
+}
+
 const std::vector<std::byte>* valueOfArgument(const Schedule& schedule, const std::string& name) {
     for (const ScheduledStep& step : schedule.steps)
         for (const BoundArgument& argument : step.arguments)
@@ -35,7 +62,8 @@ const std::vector<std::byte>* valueOfArgument(const Schedule& schedule, const st
 
 } // namespace
 
-Reference::Reference(const Sources& sources, const Plan& plan) : m_text(wrapReference(*sources.reference, plan)) {
+Reference::Reference(const Sources& sources, const Plan& plan)
+    : m_text(wrapReference(*sources.reference, sources.headers, plan)) {
     try {
         m_library = CCompiler::compileUsersCode(m_text.source, sources.headers);
     } catch (CompileError& error) {
@@ -59,6 +87,24 @@ bool Reference::writes(const Plan& plan, const PlannedBuffer& buffer) const {
     });
 }
 
+std::string Reference::key(const Plan& plan, const Schedule& schedule, const std::vector<std::string>& fillKeys) const {
+    std::string key = m_library; // named after its source and headers
+    for (const ReferenceParameter& parameter : m_text.parameters) {
+        key += '\0';
+        if (const PlannedBuffer* buffer = parameter.buffer ? &plan.buffers[*parameter.buffer] : nullptr) {
+            key += formatted("{} {} {} {}", *parameter.buffer, buffer->firstElement, buffer->count,
+                             fillKeys[buffer->root]);
+            for (const std::size_t field : plan.fieldsOf(buffer->root)) // the outputs are found by index
+                key += formatted(" {}", field);
+            continue;
+        }
+        key += numberNamed(plan, parameter.name).value_or(0).text();
+        if (const std::vector<std::byte>* value = valueOfArgument(schedule, parameter.name))
+            key.append(reinterpret_cast<const char*>(value->data()), value->size());
+    }
+    return key;
+}
+
 std::vector<HostArray> Reference::copiesFor(const Plan& plan, const std::vector<HostArray>& initial,
                                             bool invertsPoison) const {
     std::vector<HostArray> arrays = initial;
@@ -77,7 +123,7 @@ std::vector<HostArray> Reference::copiesFor(const Plan& plan, const std::vector<
         for (const std::size_t part : parts.empty() ? std::vector{root} : parts) {
             const std::size_t size = sizeOf(plan.buffers[part].type.scalar);
             const std::uint64_t inverted = ~poisonBits(plan.buffers[part].type.scalar);
-            if (invertsPoison && !plan.isFilled(part) && hasShortPoison(plan.buffers[part].type.scalar))
+            if (invertsPoison && !plan.isFilled(part))
                 fillArray(flatPart(arrays[root], plan.buffers[part]),
                           [&](std::uint64_t, std::uint64_t count, std::byte* to) {
                               for (std::uint64_t k = 0; k < count; ++k)
@@ -88,7 +134,7 @@ std::vector<HostArray> Reference::copiesFor(const Plan& plan, const std::vector<
     return arrays;
 }
 
-void Reference::call(const Plan& plan, const Schedule& schedule, const std::vector<HostArray>& arrays) const {
+std::int64_t Reference::call(const Plan& plan, const Schedule& schedule, const std::vector<HostArray>& arrays) const {
     std::vector<const void*> pointers;
     std::vector<std::int64_t> integers;
     std::vector<double> reals;
@@ -112,8 +158,10 @@ void Reference::call(const Plan& plan, const Schedule& schedule, const std::vect
         refuse(Code::FileError, "/reference",
                "the compiled reference does not load: set XDG_CACHE_HOME to a folder where you may run programs");
     using Function = int (*)(const void**, const std::int64_t*, const double*);
-    if (const int misfit = reinterpret_cast<Function>(function.get())(pointers.data(), integers.data(), reals.data());
-        misfit > 0) {
+    const auto start = std::chrono::steady_clock::now();
+    const int misfit = reinterpret_cast<Function>(function.get())(pointers.data(), integers.data(), reals.data());
+    const std::chrono::nanoseconds duration = std::chrono::steady_clock::now() - start;
+    if (misfit > 0) {
         const std::string& name = m_text.parameters[static_cast<std::size_t>(misfit - 1)].name;
         refuse("/reference",
                formatted("{} is {}, which the reference's parameter cannot hold: give it a wider or a floating type",
@@ -123,15 +171,14 @@ void Reference::call(const Plan& plan, const Schedule& schedule, const std::vect
         if (guard != guardOf(root))
             refuse("/reference", formatted("the reference wrote past the end of {}, which has {}: check its loops",
                                            plan.buffers[root].name, counted(plan.buffers[root].count, "element")));
+    return duration.count();
 }
 
 Reference::Outputs Reference::run(const Plan& plan, const Schedule& schedule,
                                   const std::vector<HostArray>& initial) const {
     const std::vector<HostArray> arrays = copiesFor(plan, initial, false);
-    const auto start = std::chrono::steady_clock::now();
-    call(plan, schedule, arrays);
-    Outputs outputs{.durationNs = std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count()};
-    std::vector<HostArray> again; // a short poison is told from a result by running on its inverse too
+    Outputs outputs{.durationNs = call(plan, schedule, arrays)};
+    std::vector<HostArray> again; // the poison is told from a result by running on its inverse too
     for (const ReferenceParameter& parameter : m_text.parameters) {
         if (!parameter.writes)
             continue;
@@ -150,12 +197,14 @@ Reference::Outputs Reference::run(const Plan& plan, const Schedule& schedule,
             if (plan.isFilled(index))
                 continue;
             output.leftAlone = [](std::uint64_t) { return true; };
-            if (!hasShortPoison(view.type.scalar))
+            if (!mayComeFromPoison(view))
                 continue;
             if (again.empty())
                 call(plan, schedule, again = copiesFor(plan, initial, true));
-            output.leftAlone = [view, other = flatPart(again[root], buffer), keep = again[root]](std::uint64_t i) {
-                return view.at(i) != other.at(i);
+            const ArrayView other = flatPart(again[root], buffer);
+            output.dependsOnPoison = dependsOnPoison(view, other);
+            output.leftAlone = [view, other, keep = again[root]](std::uint64_t i) {
+                return bitsAt(view, i) != bitsAt(other, i);
             };
         }
     }

@@ -20,6 +20,7 @@ public:
         ValueSource values;
         /// Whether a value that equals the poison is poison that it left, and no result that happens to equal it.
         std::function<bool(std::uint64_t)> leftAlone;
+        bool dependsOnPoison = false; ///< it has no fill, and what the reference left in it depends on what it held
     };
 
     struct Outputs {
@@ -28,12 +29,15 @@ public:
         bool changedAnything = false;
     };
 
+    /// Equal for calls that leave the same outputs, given a key for each root's initial values.
+    std::string key(const Plan& plan, const Schedule& schedule, const std::vector<std::string>& fillKeys) const;
     /// Runs it on copies of the arrays that it may write. `initial` has each root's values. Throws a Failure.
     Outputs run(const Plan& plan, const Schedule& schedule, const std::vector<HostArray>& initial) const;
 
 private:
     std::vector<HostArray> copiesFor(const Plan& plan, const std::vector<HostArray>& initial, bool invertsPoison) const;
-    void call(const Plan& plan, const Schedule& schedule, const std::vector<HostArray>& arrays) const;
+    /// Returns the nanoseconds that the function itself took.
+    std::int64_t call(const Plan& plan, const Schedule& schedule, const std::vector<HostArray>& arrays) const;
 
     ReferenceText m_text;
     std::filesystem::path m_library;

@@ -90,8 +90,9 @@ KernelLimits limitsOf(const cl::Kernel& kernel, const Device& device) {
               "clGetKernelWorkGroupInfo");
     };
     ask(CL_KERNEL_WORK_GROUP_SIZE, limits.workGroupSize);
-    // rusticl 22.3 answers 32 for every kernel, and runs groups up to the device's limit.
-    if (device.summary.platform == "rusticl" && limits.workGroupSize == 32)
+    // For every kernel, rusticl 22.3 answers 32 and NVIDIA 580 answers 256, and both run larger groups.
+    if ((device.summary.platform == "rusticl" && limits.workGroupSize == 32) ||
+        (device.summary.platform == "NVIDIA CUDA" && limits.workGroupSize == 256))
         limits.workGroupSize = device.info<std::size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE);
     ask(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, limits.requiredSize);
     ask(CL_KERNEL_LOCAL_MEM_SIZE, limits.localBytes);

@@ -85,6 +85,7 @@ struct Result {
     std::uint64_t compared = 0;
     std::uint64_t mismatches = 0;
     std::uint64_t unwritten = 0; ///< mismatches that still hold the poison
+    bool untouched = false;      ///< it still holds its fill
     bool undefined = false;      ///< the specification promises nothing about these values, so they are not judged
     std::optional<Mismatch> firstMismatch;
     std::vector<Mismatch> mismatchSample;
@@ -150,12 +151,35 @@ struct QueueReport {
 struct KernelTiming {
     std::string name;
     std::size_t step = 0;
+    std::size_t queue = 0;
     Clock clock = Clock::Device;
     std::size_t launches = 1; ///< in one pass; more within a loop
+    std::size_t warmUps = 0;  ///< launches whose times were dropped
     std::size_t samples = 0;
     std::optional<std::int64_t> medianNs;
     std::optional<std::int64_t> minNs;
     std::optional<std::int64_t> deviationNs; ///< median absolute deviation
+    std::optional<std::int64_t> marginNs;    ///< half the width of the median's 95% confidence interval
+    bool noisy = false;
+    std::vector<std::int64_t> seriesNs; ///< some of the samples, in their order
+    std::int64_t totalNs = 0;           ///< of every launch, the verdict's and the warm-ups too
+    std::uint64_t bytes = 0;            ///< that one launch moves
+    bool bytesAreEstimated = false;     ///< as the sum of its buffers' sizes
+    std::optional<double> flops;
+};
+
+/// The most that a device was measured to do.
+struct Ceilings {
+    double bytesPerNs = 0;
+    double flopsPerNs = 0;          ///< in single precision
+    std::int64_t emptyKernelNs = 0; ///< by its event
+    std::int64_t launchNs = 0;      ///< from enqueueing an empty kernel to seeing it done
+};
+
+/// What a driver made of a program.
+struct CompiledCode {
+    std::string text;                   ///< empty where the binary is not text
+    std::vector<std::string> resources; ///< a line for each kernel: its memory, registers and spills
 };
 
 /// An OpenCL object of a run, and what the driver says of it after the verdict pass.
@@ -186,6 +210,11 @@ struct Report {
     std::vector<Command> commands;
     std::vector<KernelTiming> kernels;
     std::optional<LiveObjects> objects;
+    std::optional<Ceilings> ceilings; ///< of the first device, once they have been measured
+    std::optional<CompiledCode> code;
+    std::vector<std::string> reused; ///< the fills, and the reference, that were kept from the previous run
+    bool timingIsPending = false;    ///< Client::refine() has more to add to `kernels`
+    bool coldCache = false;
     bool sanitized = false;
     std::string baseline = "the host"; ///< where the expected values come from
     std::string output;

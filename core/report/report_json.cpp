@@ -73,6 +73,7 @@ void fields(auto& field, Result& value) {
     field("mismatches", value.mismatches);
     field("unwritten", value.unwritten);
     field("undefined", value.undefined);
+    field("untouched", value.untouched);
     field("first_mismatch", value.firstMismatch);
     field("mismatch_sample", value.mismatchSample);
     field("mismatch_map", value.mismatchMap);
@@ -114,12 +115,33 @@ void fields(auto& field, QueueReport& value) {
 void fields(auto& field, KernelTiming& value) {
     field("name", value.name);
     field("step", value.step);
+    field("queue", value.queue);
     field("clock", value.clock);
     field("launches", value.launches);
+    field("warm_ups", value.warmUps);
     field("samples", value.samples);
     field("median_ns", value.medianNs);
     field("min_ns", value.minNs);
     field("deviation_ns", value.deviationNs);
+    field("margin_ns", value.marginNs);
+    field("noisy", value.noisy);
+    field("series_ns", value.seriesNs);
+    field("total_ns", value.totalNs);
+    field("bytes", value.bytes);
+    field("bytes_are_estimated", value.bytesAreEstimated);
+    field("flops", value.flops);
+}
+
+void fields(auto& field, Ceilings& value) {
+    field("gb_per_s", value.bytesPerNs);
+    field("gflop_per_s", value.flopsPerNs);
+    field("empty_kernel_ns", value.emptyKernelNs);
+    field("launch_ns", value.launchNs);
+}
+
+void fields(auto& field, CompiledCode& value) {
+    field("text", value.text);
+    field("resources", value.resources);
 }
 
 void fields(auto& field, LiveObject& value) {
@@ -150,6 +172,11 @@ void fields(auto& field, Report& value) {
     field("results", value.results);
     field("commands", value.commands);
     field("kernels", value.kernels);
+    field("cold_cache", value.coldCache);
+    field.ifSet("timing_is_pending", value.timingIsPending);
+    field("ceilings", value.ceilings);
+    field("code", value.code);
+    field("reused", value.reused);
     field("output", value.output);
     field("objects", value.objects);
     field("baseline", value.baseline);

@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/base/wording.h"
+#include "core/report/roofline.h"
 #include "core/report/verdict.h"
 
 #include <algorithm>
@@ -12,39 +13,54 @@
 namespace clwb {
 namespace {
 
-std::string timeText(std::int64_t nanoseconds) {
+std::string nanosecondsText(std::int64_t nanoseconds) {
     return durationText(static_cast<double>(nanoseconds));
 }
 
-TimingRow rowOf(const Report& report, const Command& command) {
-    TimingRow row{.kind = command.queue ? TimingRow::Kind::Transfer : TimingRow::Kind::Host,
-                  .what = commandText(command),
-                  .where = command.queue ? formatted("queue {}", *command.queue) : "host",
-                  .durationNs = command.durationNs()};
+std::vector<std::string> notesOfSamples(const Report& report, const KernelTiming& timing) {
+    std::vector<std::string> notes{formatted("median of {}{}", grouped(timing.samples), timing.noisy ? ", noisy" : "")};
+    std::ranges::copy(ratesOf(timing), std::back_inserter(notes));
+    if (const std::string share = shareText(report, timing); !share.empty())
+        notes.push_back(share);
+    notes.push_back("least " + nanosecondsText(*timing.minNs));
+    notes.push_back("spread ±" + nanosecondsText(*timing.deviationNs));
+    return notes;
+}
+
+std::vector<std::string> notesOfCommand(const Command& command) {
     std::vector<std::string> notes;
-    if (command.kind == CommandKind::Launch) {
-        row.kind = TimingRow::Kind::Kernel;
-        const auto timing = std::ranges::find(report.kernels, command.step, &KernelTiming::step);
-        if (timing != report.kernels.end() && timing->medianNs) {
-            notes.push_back(formatted("median of {}", timing->samples));
-            if (row.durationNs)
-                notes.push_back("first " + timeText(*row.durationNs));
-            row.durationNs = timing->medianNs;
-        } else {
-            notes.emplace_back("one launch, with no warm-up");
-        }
-    } else if (command.bytes) {
+    if (command.kind == CommandKind::Launch)
+        notes.emplace_back("one launch, with no warm-up");
+    else if (command.bytes)
         notes.push_back(bytesText(*command.bytes));
-    }
-    if (const auto time = static_cast<double>(row.durationNs.value_or(0)); time > 0) {
+    if (const auto time = static_cast<double>(command.durationNs().value_or(0)); time > 0) {
         if (command.bytes && command.movesItsBytes())
             notes.push_back(rateText(static_cast<double>(*command.bytes), time));
         if (command.flops)
-            notes.push_back(formatted("{:.4g} GFLOP/s", *command.flops / time));
+            notes.push_back(flopsText(*command.flops / time));
+    }
+    return notes;
+}
+
+TimingRow rowOf(const Report& report, const Command& command) {
+    const bool isLaunch = command.kind == CommandKind::Launch;
+    TimingRow row{.kind = isLaunch        ? TimingRow::Kind::Kernel
+                          : command.queue ? TimingRow::Kind::Transfer
+                                          : TimingRow::Kind::Host,
+                  .what = commandText(command),
+                  .where = command.queue ? formatted("queue {}", *command.queue) : "host",
+                  .durationNs = command.durationNs()};
+    std::vector<std::string> notes = notesOfCommand(command);
+    const auto timing = std::ranges::find(report.kernels, command.step, &KernelTiming::step);
+    if (isLaunch && timing != report.kernels.end() && timing->medianNs) {
+        notes = notesOfSamples(report, *timing);
+        if (row.durationNs)
+            notes.push_back("first " + nanosecondsText(*row.durationNs));
+        row.durationNs = timing->medianNs;
     }
     if (command.queue && command.clock == Clock::Wall)
         notes.emplace_back("wall clock");
-    row.note = joined(notes, " · ");
+    row.note = report.sanitized ? "simulated, so no measure of speed" : joined(notes, " · ");
     return row;
 }
 
@@ -73,6 +89,9 @@ std::vector<TimingRow> timingRows(const Report& report) {
             at = rows.insert(at, {TimingRow::Kind::Host, "reference for " + result.name, "host", result.referenceNs,
                                   "on one host core"}) +
                  1;
+    if (report.build && !rows.empty())
+        rows.push_back({TimingRow::Kind::Build, "build", "host", report.build->durationNs,
+                        report.build->cached ? "earlier, and not repeated for this run" : "by the driver"});
     return rows;
 }
 

@@ -6,7 +6,7 @@ namespace clwb {
 
 /// One line of the timings, as the window and the terminal show them.
 struct TimingRow {
-    enum class Kind { Transfer, Kernel, Host };
+    enum class Kind { Transfer, Kernel, Host, Build };
 
     Kind kind = Kind::Transfer;
     std::string what;
@@ -15,7 +15,8 @@ struct TimingRow {
     std::string note;
 };
 
-/// The verdict pass's commands, with each kernel's median in place of its first launch, then the host's references.
+/// The verdict pass's commands, with each kernel's median in place of its first launch, then the host's references and
+/// the build.
 std::vector<TimingRow> timingRows(const Report& report);
 
 } // namespace clwb

@@ -2,18 +2,12 @@
 
 #include "core/base/format.h"
 #include "core/base/wording.h"
+#include "core/report/statistics.h"
 
 #include <algorithm>
 
 namespace clwb {
 namespace {
-
-std::string headlineOf(Status status) {
-    constexpr std::array headlines{"Cannot run",   "Build failed", "Kernel fault", "Crashed",    "Timed out", "Stopped",
-                                   "Driver error", "Mismatch",     "Passed",       "Unverified", "Built"};
-    static_assert(headlines.size() == namesOf(Status{}).size());
-    return headlines[static_cast<std::size_t>(status)];
-}
 
 std::uint64_t total(const Report& report, std::uint64_t Result::*field) {
     std::uint64_t sum = 0;
@@ -27,8 +21,11 @@ std::string firstError(const Report& report) {
     if (error == report.diagnostics.end())
         return report.diagnostics.empty() ? std::string() : report.diagnostics.front().message;
     const std::size_t others = report.count(Severity::Error) - 1;
-    return (error->line > 0 ? formatted("line {}: ", error->line) : "") + error->message +
-           (others > 0 ? formatted(" (and {})", counted(others, "more error")) : "");
+    return (error->line > 0
+                ? formatted("{}line {}: ",
+                            error->file.ends_with(".cl") || error->file.empty() ? "" : error->file + ", ", error->line)
+                : "") +
+           error->message + (others > 0 ? formatted(" (and {})", counted(others, "more error")) : "");
 }
 
 std::string mismatchText(const Report& report) {
@@ -46,30 +43,33 @@ std::string mismatchText(const Report& report) {
 }
 
 std::string unjudgedText(const Report& report) {
-    std::vector<std::string> names;
-    for (const Result& result : report.results)
+    constexpr std::size_t mostNamed = 3;
+    std::vector<std::string> undefined, uncompared;
+    for (const Result& result : report.results) {
         if (result.undefined)
-            names.push_back(result.name);
-    return names.empty() ? "" : "; undefined and not judged: " + joined(names);
+            undefined.push_back(result.name);
+        else if (result.compared < result.scalars() && !result.untouched && uncompared.size() <= mostNamed)
+            uncompared.push_back(
+                uncompared.size() == mostNamed ? "…"
+                : result.compared == 0
+                    ? result.name
+                    : formatted("{} of {}", counted(result.scalars() - result.compared, "value"), result.name));
+    }
+    return (undefined.empty() ? "" : "; undefined and not judged: " + joined(undefined)) +
+           (uncompared.empty() ? "" : "; not compared: " + joined(uncompared));
 }
 
 std::string timingText(const Report& report) {
-    double median = 0, deviation = 0;
-    bool wallClock = false;
-    std::size_t launches = 0;
-    for (const KernelTiming& kernel : report.kernels) {
-        median += static_cast<double>(kernel.medianNs.value_or(0)) * static_cast<double>(kernel.launches);
-        deviation += static_cast<double>(kernel.deviationNs.value_or(0)) * static_cast<double>(kernel.launches);
-        launches += kernel.launches;
-        wallClock = wallClock || kernel.clock == Clock::Wall;
-    }
-    if (median <= 0)
+    const auto time = kernelTimeOf(report);
+    if (!time)
         return {};
-
+    std::size_t launches = 0;
+    for (const KernelTiming& kernel : report.kernels)
+        launches += kernel.launches;
     return formatted(" · {} {}{}{}", launches == 1 ? "kernel" : formatted("{} launches sum to", grouped(launches)),
-                     durationText(median),
-                     report.kernels.front().samples > 2 ? formatted(" ±{:.0f}%", 100 * deviation / median) : "",
-                     wallClock ? " (wall clock)" : "");
+                     timeText(*time),
+                     std::ranges::count(report.kernels, Clock::Wall, &KernelTiming::clock) > 0 ? " (wall clock)" : "",
+                     report.coldCache ? " (cold cache)" : "");
 }
 
 std::string detailOf(const Report& report) {
@@ -101,6 +101,13 @@ std::string detailOf(const Report& report) {
 }
 
 } // namespace
+
+std::string headlineOf(Status status) {
+    constexpr std::array headlines{"Cannot run",   "Build failed", "Kernel fault", "Crashed",    "Timed out", "Stopped",
+                                   "Driver error", "Mismatch",     "Passed",       "Unverified", "Built"};
+    static_assert(headlines.size() == namesOf(Status{}).size());
+    return headlines[static_cast<std::size_t>(status)];
+}
 
 Verdict verdictOf(const Report& report) {
     const std::size_t warnings = report.count(Severity::Warning);
@@ -149,6 +156,15 @@ std::string errorsText(const Result& result) {
         return errors && result.tolerance && result.mismatches == 0 ? "Every value is exact." : "";
     return formatted("Largest error: {:.3g} absolute, {:.3g} relative{}.", errors->abs, errors->rel,
                      isFloating(result.type.scalar) ? formatted(", {} ULP", grouped(errors->ulp)) : "");
+}
+
+std::string codeText(const CompiledCode& code) {
+    std::string text;
+    for (const std::string& line : code.resources)
+        text += "// " + line + "\n";
+    return text + "\n" +
+           (code.text.empty() ? "// This driver's binary is not text, so there is no code to show. NVIDIA's is PTX.\n"
+                              : code.text);
 }
 
 } // namespace clwb

@@ -11,6 +11,7 @@ struct Verdict {
 };
 
 Verdict verdictOf(const Report& report);
+std::string headlineOf(Status status);
 
 /// "write b", "launch vector_add".
 std::string commandText(const Command& command);
@@ -26,5 +27,8 @@ std::string headText(const Result& result);
 
 /// "Largest error: 3e-07 absolute, 1.2e-07 relative, 2 ULP." Empty if nothing was compared.
 std::string errorsText(const Result& result);
+
+/// The resources as comments, and then the code, or why there is none.
+std::string codeText(const CompiledCode& code);
 
 } // namespace clwb

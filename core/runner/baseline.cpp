@@ -56,7 +56,7 @@ Report runAgainst(Client& client, Job job, const std::string& otherDevice, const
     } catch (const Failure& failure) {
         return Report::of(failure);
     }
-    Report report = client.run(job, options);
+    Report report = client.runToVerdict(job, options);
     report.baseline = first.devices.front().name;
     if (report.deviceIndices == first.deviceIndices)
         report.diagnostics.push_back({Severity::Warning, Code::Usage,

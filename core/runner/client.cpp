@@ -5,6 +5,7 @@
 #include "core/report/report_json.h"
 
 #include <nlohmann/json.hpp>
+#include <utility>
 
 namespace clwb {
 namespace {
@@ -41,9 +42,9 @@ DeviceListing Client::listDevices(bool withImageFormats, const CallOptions& opti
     }
 }
 
-Report Client::report(Action action, const Job& job, const CallOptions& options) {
+Report Client::report(Action action, const Json& body, const CallOptions& options) {
     try {
-        Report report = call(action, toJson(job), options, reportFromJson);
+        Report report = call(action, body, options, reportFromJson);
         m_builds += report.build && !report.build->cached ? 1 : 0;
         if (report.status == Status::DriverError) // on a GPU, the context is now unusable
             m_transport->retire();
@@ -54,14 +55,40 @@ Report Client::report(Action action, const Job& job, const CallOptions& options)
 }
 
 Report Client::check(const Job& job, const CallOptions& options) {
-    return report(Action::Check, job, options);
+    return report(Action::Check, toJson(job), options);
+}
+
+Report Client::compile(const Job& job, const CallOptions& options) {
+    return report(Action::Compile, toJson(job), options);
+}
+
+Report Client::measureCeilings(const std::string& device, const CallOptions& options) {
+    return report(Action::MeasureCeilings, toJson(Job{.device = device}), options);
 }
 
 Report Client::run(const Job& job, const CallOptions& options) {
+    const auto start = std::chrono::steady_clock::now();
+    Report result = runToVerdict(job, options);
+    refine(result, options.after(std::chrono::steady_clock::now() - start));
+    return result;
+}
+
+void Client::refine(Report& ran, const CallOptions& options, std::chrono::nanoseconds slice) {
+    if (!std::exchange(ran.timingIsPending, false) || !m_transport->isAlive())
+        return;
+    Report timed = report(Action::Time, {{"slice_ns", slice.count()}}, options);
+    ran.timingIsPending = timed.timingIsPending;
+    if (timed.status != Status::Built)
+        ran.fail({timed.status, timed.diagnostics.at(0)});
+    else if (!timed.kernels.empty())
+        ran.kernels = std::move(timed.kernels);
+}
+
+Report Client::runToVerdict(const Job& job, const CallOptions& options) {
     // Replacing the runner drops the last run's values, so it waits until they are replaced anyway.
     if (m_isTainted || job.sanitize || m_builds >= buildsPerRunner)
         m_transport->retire();
-    Report result = report(Action::Run, job, options);
+    Report result = report(Action::Run, toJson(job), options);
     m_hasValues = !result.results.empty();
     m_isTainted = job.sanitize ||
                   result.status == Status::KernelFault; // it has only Oclgrind, or a write may have passed the guard

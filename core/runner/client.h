@@ -18,7 +18,17 @@ public:
 
     DeviceListing listDevices(bool withImageFormats, const CallOptions& options = {});
     Report check(const Job& job, const CallOptions& options = {});
+    Report compile(const Job& job, const CallOptions& options = {});
+    /// The verdict and the whole timing.
     Report run(const Job& job, const CallOptions& options = {});
+    /// The verdict alone. While the report says that timing is pending, refine() adds to it.
+    Report runToVerdict(const Job& job, const CallOptions& options = {});
+    /// Times the last run for about `slice`, or to the end. A failure changes the report's status, and keeps its
+    /// results.
+    void refine(Report& report, const CallOptions& options,
+                std::chrono::nanoseconds slice = std::chrono::hours(24 * 365));
+
+    Report measureCeilings(const std::string& device, const CallOptions& options = {});
 
     MemoryStudy measureMemory(const MemoryRequest& request, const CallOptions& options = {});
 
@@ -32,7 +42,7 @@ public:
     std::string npyOf(std::size_t index, const Result& result, const CallOptions& options = {});
 
 private:
-    Report report(Action action, const Job& job, const CallOptions& options);
+    Report report(Action action, const Json& body, const CallOptions& options);
     template <class Read>
     auto call(Action action, const Json& body, const CallOptions& options, Read read);
 

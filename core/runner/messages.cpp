@@ -17,6 +17,8 @@ void fields(auto& field, Job& value) {
     field("reference", value.sources.reference);
     field("data", value.data);
     field("sanitize", value.sanitize);
+    field("cold_cache", value.coldCache);
+    field("brief_timing", value.briefTiming);
     field("device", value.device);
     field("samples", value.samples);
 }

@@ -9,9 +9,22 @@ namespace clwb {
 // The client sends {"action", "body", "left_out"}. The runner answers with any number of {"progress"}, then one
 // {"reply"}.
 
-enum class Action { ListDevices, Check, Run, Page, FindMismatch, Overview, Bytes, MeasureMemory };
+enum class Action {
+    ListDevices,
+    Check,
+    Run,
+    Time,
+    Compile,
+    MeasureCeilings,
+    Page,
+    FindMismatch,
+    Overview,
+    Bytes,
+    MeasureMemory
+};
 constexpr auto namesOf(Action) {
-    return std::array{"list_devices", "check", "run", "page", "find_mismatch", "overview", "bytes", "measure_memory"};
+    return std::array{"list_devices", "check",         "run",      "time",  "compile",       "measure_ceilings",
+                      "page",         "find_mismatch", "overview", "bytes", "measure_memory"};
 }
 
 /// Some scalars of one result of the last run.

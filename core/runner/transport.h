@@ -11,6 +11,11 @@ struct CallOptions {
     ProgressSink progress; ///< may be empty; called on the calling thread
     std::stop_token stop;
     std::optional<std::chrono::duration<double>> timeout;
+
+    /// What is left of these once some of the time has been spent.
+    CallOptions after(std::chrono::duration<double> spent) const {
+        return {progress, stop, timeout ? std::optional(*timeout - spent) : std::nullopt};
+    }
 };
 
 /// A way to an engine.

@@ -1,36 +1,15 @@
 // The baseline of a run after an edit. For each line "edit NUMBER" of its input, a plain host builds a vector add that
 // the driver has not seen, launches it once, and prints the milliseconds. It keeps its context, as the runner does.
-#define CL_HPP_TARGET_OPENCL_VERSION 300
-#define CL_HPP_MINIMUM_OPENCL_VERSION 110
-#define CL_HPP_ENABLE_EXCEPTIONS
-#include <CL/opencl.hpp>
+#include "tests/bench/plain.h"
 
 #include <chrono>
-#include <fstream>
 #include <iostream>
-#include <sstream>
-
-namespace {
-
-/// A GPU, or else a CPU, as "auto" chooses.
-cl::Device chooseDevice() {
-    std::vector<cl::Platform> platforms;
-    cl::Platform::get(&platforms);
-    for (const cl_device_type type : {CL_DEVICE_TYPE_GPU, CL_DEVICE_TYPE_CPU})
-        for (const cl::Platform& platform : platforms)
-            if (cl_device_id id = nullptr; clGetDeviceIDs(platform(), type, 1, &id, nullptr) == CL_SUCCESS)
-                return cl::Device(id);
-    throw std::runtime_error("no OpenCL device");
-}
-
-} // namespace
 
 int main(int argc, char** argv) {
     if (argc != 2)
         return 2;
     constexpr std::size_t count = 2048;
-    std::stringstream source;
-    source << std::ifstream(argv[1]).rdbuf();
+    const std::string source = textOf(argv[1]);
     const cl::Device device = chooseDevice();
     const cl::Context context(device);
     const cl::CommandQueue queue(context, device);
@@ -38,7 +17,7 @@ int main(int argc, char** argv) {
     const cl::Buffer output(context, CL_MEM_WRITE_ONLY, count * sizeof(cl_int));
     for (std::string line; std::getline(std::cin, line);) {
         const auto start = std::chrono::steady_clock::now();
-        const cl::Program program(context, source.str() + "constant int edit = " + line.substr(5) + ";\n");
+        const cl::Program program(context, source + "constant int edit = " + line.substr(5) + ";\n");
         program.build(device);
         cl::Kernel kernel(program, "vector_add");
         kernel.setArg(0, input);

@@ -11,7 +11,7 @@ BUGS = {"reinterpreted": ("mismatch", None), "missing_barrier": ("mismatch", Non
         "misaligned_region": ("invalid", "use element 96 or 128"), "unordered_read": ("mismatch", "so they race")}
 # What makes the larger examples small enough for a simulator.
 SMALL = {"out_of_order": ["rounds=32"], "overlap": ["N=256"], "read_or_map": ["N=256"],
-         "matrix_product": ["N=32"], "reduction": ["N=1000", "GROUPS=4"], "histogram": ["N=1000", "GROUPS=4"],
+         "tuned_add": ["N=1024"], "matrix_product": ["N=32"], "reduction": ["N=1000", "GROUPS=4"], "histogram": ["N=1000", "GROUPS=4"],
          "heat": ["W=16", "H=12", "STEPS=5"], "blur": ["W=16", "H=12"], "nbody": ["N=32"],
          "mandelbrot": ["W=32", "H=24"]}
 

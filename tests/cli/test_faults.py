@@ -51,6 +51,15 @@ class FaultsTest(ClwbTest):
         source = "kernel void k(global int *c) { local volatile int seen; seen = get_local_id(0); c[I] = seen; }"
         self.said(self.sanitize("kernel_fault", source, [buffer("c")]), "data_race", "both write it")
 
+    def test_a_launch_that_no_group_divides_is_not_called_clean(self):
+        source = "kernel void k(global int *c) { local volatile int seen; seen = get_local_id(0); c[I] = seen; }"
+        self.said(self.sanitize("kernel_fault", source, [buffer("c", count=1031)], [launch(size=1031)]), "data_race")
+        self.said(self.sanitize("unverified", source, [buffer("c", count=4099)], [launch(size=4099)]), "bad_work_size", "went unchecked")
+
+    def test_what_the_simulator_overlooks_does_not_pass(self):
+        self.said(self.run_as("kernel_fault", BUGS / "unordered_read.json", "--sanitize"), "unordered_steps")
+        self.said(self.run_as("invalid", BUGS / "misaligned_region.json", "--sanitize"), "misaligned_sub_buffer")
+
     def test_divergence_is_placed_in_its_header(self):
         self.write("wait.h", "\nvoid wait(void) {\n if (get_local_id(0) < 2)\n  barrier(CLK_LOCAL_MEM_FENCE);\n}")
         found = self.said(self.sanitize("kernel_fault", '#include "wait.h"\nkernel void k() { wait(); }', []), "barrier_divergence", "only 2 out of 64")
@@ -62,7 +71,7 @@ class FaultsTest(ClwbTest):
     def test_too_large_for_the_simulator_offers_smaller_params(self):
         report = self.run_as("invalid", ROOT / "kernels/vector_add.json", "--sanitize", "--set", "N=1<<26")
         self.assertIsNone(report["build"])
-        self.said(report, "too_large", "--set N=1048576")
+        self.said(report, "too_large", "set N=1048576")
 
     def test_without_oclgrind_it_says_how_to_get_it(self):
         self.said(self.run_as("invalid", ROOT / "kernels/vector_add.json", "--sanitize", env={"CLWB_OCLGRIND": "/nonexistent"}), "no_sanitizer", "apt install oclgrind")

@@ -48,7 +48,7 @@ class OwnKernelsTest(ClwbTest):
 
     def test_an_undefined_macro_offers_to_become_a_define(self):
         path = self.write("k.cl", "kernel void k(global REAL *x) { x[get_global_id(0)] = SCALE; }")
-        self.said(self.run_as("build_failed", path), "undefined_macro", "--set REAL=float")
+        self.said(self.run_as("build_failed", path), "undefined_macro", "add REAL=float")
         report = self.run_as("unverified", path, "--set", "REAL=short", "--set", "SCALE=7")
         self.assertEqual((result(report, "x")["type"], result(report, "x")["head"][0]), ("short", 7))
 
@@ -89,6 +89,10 @@ class OwnKernelsTest(ClwbTest):
                     ("position", "float3", 0), ("id", "short", 16), ("counts", "short3", 18), ("extra.tag", "char", 24),
                     ("extra.weight", "float", 28), ("energy", "double", 32)])
                 self.assertEqual((layout["size"], result(report, "p.extra.weight")["head"][:2]), (48, [2, 6]))
+
+    def test_a_member_under_if_costs_the_struct_no_other(self):
+        source = "typedef struct { int x;\n#ifdef MORE\nint z;\n#endif\nint y; } P; kernel void k(global P *p) { p[I].y = 2; }"
+        self.run_as("passed", self.experiment(source, [{"name": "p", "struct": "P", "count": 64, "fields": {"y": {"expect": 2}}}]))
 
     def test_a_reference_sees_structs_as_the_device_does(self):
         self.write("r.c", """void reference(Particle *p, Setting setting) {

@@ -34,3 +34,35 @@ class VerdictsTest(ClwbTest):
                                [buffer("a", fill=1, flags=["USE_HOST_PTR"]), buffer("c", expect=777), buffer("z", fill=1, expect=1)],
                                [{"host_edit": "a", "value": 2}, launch()])
         self.assertIn("undefined and not judged: c", clwb("run", path).stdout.splitlines()[-1])
+
+    def with_reference(self, source, reference, buffers):
+        self.write("r.c", reference)
+        return self.experiment(source, buffers, reference="r.c")
+
+    def test_a_reference_that_adds_to_poison_proves_nothing(self):
+        for scalar in ("float", "int", "uchar"):
+            path = self.with_reference(f"kernel void k(global {scalar} *c) {{ c[I] = I ? c[I] + 2 : 1; }}",
+                                       f"void reference({scalar} *c) {{ c[0] = 1; for (int i = 1; i < 64; ++i) c[i] += 2; }}",
+                                       [buffer("c", scalar)])
+            self.said(self.run_as("unverified", path), "unfilled_input", "reads c before it writes it")
+
+    def test_a_reference_that_changes_nothing_proves_nothing(self):
+        path = self.with_reference("kernel void k(global int *a, global int *c) { c[I] = -777; }", "void reference(int *a) {}",
+                                   [buffer("a", fill="i"), buffer("c")])
+        self.said(self.run_as("unverified", path), "unfilled_input", "checks nothing")
+
+    def test_the_verdict_names_what_the_reference_left_out(self):
+        path = self.with_reference("kernel void k(global int *a, global int *c, global int *d) { c[I] = d[I] = 1; }",
+                                   "void reference(int *c) { c[0] = 1; }", [buffer("a", fill=0), buffer("c"), buffer("d")])
+        self.assertIn("1 of 1 match the host; not compared: 63 values of c, d ·", clwb("run", path).stdout)
+
+    def test_references_under_if_must_bind_alike(self):
+        path = self.with_reference("kernel void k(global int *c) {}", "#if 0\nvoid reference(int *c, int *a) {}\n#else\n"
+                                   "void reference(int *a, int *c) {}\n#endif", [buffer("a"), buffer("c")])
+        self.assertEqual(self.said(self.run_as("build_failed", path), "compiler_message", "other parameters")["line"], 4)
+
+    def test_what_neither_device_wrote_is_no_match(self):
+        for scalar in ("int", "float"):
+            path = self.experiment(f"kernel void k(global {scalar} *c, int n) {{ if (I < n) c[I] = 1; }}", [buffer("c", scalar)], params={"n": 8})
+            self.assertEqual(self.run_as("passed", path, "--against", "cpu")["results"][0]["compared"], 8)
+            self.run_as("unverified", path, "--against", "cpu", "--set", "n=0")

@@ -20,6 +20,56 @@ class FaultsTest : public QObject {
 private slots:
     void init() { WindowDriver::resetSettings(); }
 
+    void restoredWorkFollowsOrConflictsWithANewerFile() {
+        for (const bool editsForm : {false, true}) {
+            WindowDriver::resetSettings();
+            const QTemporaryDir folder;
+            const QString path = folder.filePath("e.json");
+            {
+                WindowDriver lost;
+                lost.session().document().saveAs(path);
+                lost.replaceInSource("a[i] + b[i]", "b[i] + a[i]");
+                if (editsForm)
+                    lost.choose("hostPointer", "USE_HOST_PTR");
+                EVENTUALLY(!recoveryFiles().isEmpty());
+            }
+            putFile(path, fileBytes(path).replace("2048", "4096"));
+            WindowDriver user;
+            user.answerWith(QMessageBox::Open);
+            QVERIFY(user.window.offerRecovery());
+            QCOMPARE(user.experiment().params[0].second, editsForm ? "2048" : "4096");
+            QCOMPARE(user.session().document().hasConflict(), editsForm);
+        }
+    }
+
+    void aSavedPinIsReadFromItsFile() {
+        const QTemporaryDir folder;
+        WindowDriver user;
+        QCOMPARE(user.run(), "Passed");
+        user.trigger("pinResult");
+        EVENTUALLY(user.experiment().buffers[2].expect.kind == Values::Kind::File);
+        user.session().document().saveAs(folder.filePath("e.json"));
+        const QString pin = folder.filePath(QString::fromStdString(user.experiment().buffers[2].expect.file));
+        putFile(pin, fileBytes(pin).chopped(4) + "else");
+        QCOMPARE(user.run(), "Mismatch");
+    }
+
+    void saveAsKeepsIncludeOptionsAndAsksAboutConflicts() {
+        const QTemporaryDir folder;
+        putFile(folder.filePath("old/inc/v.h"), "#define PLUS +\n");
+        QDir(folder.path()).mkdir("new one");
+        WindowDriver user;
+        Document& document = user.session().document();
+        document.saveAs(folder.filePath("old/e.json"));
+        user.editor()->setContents("#include <v.h>\n" + user.editor()->contents());
+        document.edit({}, [](Experiment& experiment) { experiment.options = "-I inc -w"; });
+        putFile(folder.filePath("old/e.cl"), "// another editor's");
+        document.refreshFromDisk();
+        QCOMPARE(document.filesReplacedBy(document.path()), QStringList("e.cl"));
+        document.saveAs(folder.filePath("new one/f.json"));
+        QCOMPARE(user.run(), "Passed");
+    }
+
     void offersUnsavedWorkAfterAKill() {
         WindowDriver user;
         if (qEnvironmentVariableIsSet("CLWB_VICTIM")) { // this test starts itself again, to have a window to kill

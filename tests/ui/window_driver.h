@@ -142,7 +142,9 @@ public:
 
     /// The verdict's headline, once the run has ended.
     QString verdict() {
-        return QTest::qWaitFor([this] { return !session().isRunning(); }, patienceMs) ? text("verdict") : "no verdict";
+        return QTest::qWaitFor([this] { return !session().isRunning() && !session().isTiming(); }, patienceMs)
+                   ? text("verdict")
+                   : "no verdict";
     }
 
     void pressRun() {

@@ -50,11 +50,28 @@ private:
     QString m_mergeKey;
 };
 
+/// Exchanges a source's text for another, and back.
+class Document::TextEdit : public QUndoCommand {
+public:
+    TextEdit(Document& document, SourceFile other) : m_document(document), m_other(std::move(other)) {}
+
+    void undo() override { redo(); }
+    void redo() override {
+        const auto source = std::ranges::find(m_document.sources(), m_other.name, &OpenSource::name);
+        if (source != m_document.sources().end())
+            m_document.setSourceText(source->id, std::exchange(m_other.text, source->text));
+    }
+
+private:
+    Document& m_document;
+    SourceFile m_other;
+};
+
 void Document::replace(DocumentState state) {
     m_state = std::move(state);
     m_undoStack.clear();
     m_stamps.clear();
-    m_experimentIsInConflict = false;
+
     syncSources();
     if (!path().isEmpty())
         watch(path().toStdString());
@@ -106,6 +123,21 @@ void Document::edit(const QString& label, const Change& change, const QString& m
     change(after);
     if (after != experiment())
         m_undoStack.push(new Edit(*this, label, std::move(after), mergeKey));
+}
+
+void Document::restore(const QString& label, Experiment earlier, const std::vector<SourceFile>& texts) {
+    std::map<std::string, std::string> renamed; // by Save As
+    if (earlier.sources.size() == experiment().sources.size())
+        for (std::size_t i = 0; i < earlier.sources.size(); ++i)
+            renamed[std::exchange(earlier.sources[i], experiment().sources[i])] = experiment().sources[i];
+    if (!earlier.reference.empty() && !experiment().reference.empty())
+        renamed[std::exchange(earlier.reference, experiment().reference)] = experiment().reference;
+    m_undoStack.beginMacro(label);
+    edit(label, [&](Experiment& edited) { edited = earlier; });
+    for (const auto& [old, text] : texts)
+        if (const std::string name = renamed.contains(old) ? renamed[old] : old; openHeader(name))
+            m_undoStack.push(new TextEdit(*this, {name, text}));
+    m_undoStack.endMacro();
 }
 
 void Document::adopt(const Experiment& experiment) {

@@ -21,6 +21,7 @@ struct DocumentState {
     QString folder; ///< what the experiment's paths are relative to; empty for a new one
     QString name;
     QString path;
+    bool experimentIsInConflict = false; ///< its file changed on the disk while it had unsaved edits here
 };
 
 /// The experiment being edited, with its files. The calls that read or write files throw a Failure and then leave the
@@ -55,6 +56,9 @@ public:
     const Experiment& experiment() const { return m_state.experiment; }
     /// One undoable step. Neighbouring edits with the same `mergeKey`, unless it is empty, become one.
     void edit(const QString& label, const Change& change, const QString& mergeKey = {});
+    /// Brings back an earlier experiment and the texts of its sources, as one undoable step. The files keep their
+    /// names.
+    void restore(const QString& label, Experiment earlier, const std::vector<SourceFile>& texts);
     /// A change that is not the user's, and so is neither undoable nor unsaved work.
     void adopt(const Experiment& experiment);
     QUndoStack& undoStack() { return m_undoStack; }
@@ -95,6 +99,7 @@ signals:
 
 private:
     class Edit;
+    class TextEdit;
 
     bool isOnDisk() const;
     void setExperiment(const Experiment& experiment);
@@ -104,12 +109,13 @@ private:
     /// Where saveAs() puts each source, or nothing for one that stays where it is.
     std::vector<std::optional<std::string>> sourceNamesAt(const QString& path) const;
     void saveAttachments(const QString& folder);
+    void releaseAttachments();
 
     DocumentState m_state;
     QUndoStack m_undoStack;
     QFileSystemWatcher* m_watcher = nullptr;
     std::map<std::string, QString> m_stamps; ///< the watched files' sizes and times
-    bool m_experimentIsInConflict = false;
+
     int m_diskVersion = 0;
 };
 

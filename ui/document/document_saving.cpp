@@ -23,6 +23,13 @@ void Document::saveAttachments(const QString& folder) {
             saveFile(folder.toStdString() / fs::path(attached->first), *attached->second);
 }
 
+/// Once saved they are files like any other, which another program may change.
+void Document::releaseAttachments() {
+    for (const Values* values : valuesIn(m_state.experiment))
+        if (m_state.attachments.erase(values->file) > 0)
+            watch(values->file);
+}
+
 void Document::save() {
     for (OpenSource& source : m_state.sources) {
         if (!source.isModified())
@@ -36,9 +43,10 @@ void Document::save() {
     if (experiment() != m_state.savedExperiment || !QFileInfo::exists(path())) { // or else its own layout is kept
         saveAttachments(m_state.folder);
         saveFile(path().toStdString(), experimentText(experiment()));
+        releaseAttachments();
     }
     m_state.savedExperiment = experiment();
-    m_experimentIsInConflict = false;
+    m_state.experimentIsInConflict = false;
     m_stamps[path().toStdString()] = stampOf(path().toStdString());
     emit stateChanged();
 }
@@ -75,6 +83,9 @@ QStringList Document::filesReplacedBy(const QString& path) const {
             (!isOwn || sources()[i].isInConflict || (sources()[i].isModified() && !isBare())))
             replaced.append(target.fileName());
     }
+    for (std::size_t i = 0; i < names.size(); ++i)
+        if (sources()[i].isInConflict && (!names[i] || path == this->path()))
+            replaced.append(qt(sources()[i].name));
     for (const auto& attachment : m_state.attachments)
         if (folder.absolutePath() != m_state.folder && folder.exists(qt(attachment.first)))
             replaced.append(qt(attachment.first));
@@ -96,6 +107,15 @@ void Document::saveAs(const QString& path) {
     Experiment& saved = moved.experiment;
     for (std::string& folder : saved.includeDirs)
         folder = rebased(portablePath(folder));
+    std::vector<std::string> options, words = splitWords(saved.options);
+    for (std::size_t i = 0; i < words.size(); ++i) { // the new way to a folder may have a space, which no option can
+        if (words[i].starts_with("-I") && (words[i] != "-I" || i + 1 < words.size()))
+            saved.includeDirs.push_back(rebased(portablePath(words[i] == "-I" ? words[++i] : words[i].substr(2))));
+        else
+            options.push_back(words[i]);
+    }
+    if (options != words)
+        saved.options = joined(options, " ");
     for (Values* values : valuesIn(saved))
         if (values->kind == Values::Kind::File && !moved.attachments.contains(values->file))
             values->file = rebased(portablePath(values->file));
@@ -125,9 +145,11 @@ void Document::saveAs(const QString& path) {
     moved.folder = file.absolutePath();
     moved.name = file.completeBaseName();
     moved.path = file.absoluteFilePath();
+    moved.experimentIsInConflict = false;
     m_state = std::move(moved);
     m_stamps.clear();
     watch(m_state.path.toStdString());
+    releaseAttachments();
     adopt(Experiment(experiment())); // undo would bring back the old paths
 }
 

@@ -46,11 +46,11 @@ void Document::refreshFromDisk() {
         watch(name);
         const auto source = std::ranges::find(m_state.sources, name, &OpenSource::name);
         if (name == path().toStdString()) {
-            m_experimentIsInConflict = true;
+            m_state.experimentIsInConflict = true;
             try {
                 if (experiment() == m_state.savedExperiment) {
                     adopt(loadExperiment(name));
-                    m_experimentIsInConflict = false;
+                    m_state.experimentIsInConflict = false;
                 }
             } catch (const Failure&) {
                 // It may be half edited. What is open stays, and saving over the file asks first.
@@ -85,7 +85,7 @@ void Document::resolveConflict(int id, bool takeDisksText) {
 }
 
 bool Document::hasConflict() const {
-    return (m_experimentIsInConflict && experiment() != m_state.savedExperiment) ||
+    return (m_state.experimentIsInConflict && experiment() != m_state.savedExperiment) ||
            std::ranges::any_of(sources(), &OpenSource::isInConflict);
 }
 

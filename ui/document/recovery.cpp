@@ -71,6 +71,15 @@ DocumentState readState(const QString& folder) {
                         text("folder"),
                         text("name"),
                         text("path")};
+    try {
+        const Experiment onDisk =
+            state.path.isEmpty() ? state.savedExperiment : loadExperiment(state.path.toStdString());
+        if (state.experiment == state.savedExperiment)
+            state.experiment = state.savedExperiment = onDisk;
+        state.experimentIsInConflict = onDisk != state.savedExperiment;
+    } catch (const Failure&) {
+        state.experimentIsInConflict = QFile::exists(state.path);
+    }
     for (const Json& kept : json.at("sources")) {
         OpenSource& source = state.sources.emplace_back(
             OpenSource::read(kept.at("name"), static_cast<OpenSource::Role>(kept.at("role").get<int>()), state.folder));

@@ -63,6 +63,11 @@ void addValuesRow(Form& form, bool isFill, const Locator<Values>& values, const 
     QLabel* none =
         makeLabel(isFill ? Form::tr("shows what is never written") : Form::tr("so it is not checked"), LabelRole::Hint);
     none->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    if (!isFill)
+        form.onRefresh(none, [&form, none] {
+            none->setText(form.session().experiment().reference.empty() ? Form::tr("so it is not checked")
+                                                                        : Form::tr("but what the reference writes"));
+        });
     QLineEdit* expression =
         form.text(key, label, bindMember<std::string>(values, &Values::expression), Form::tr("a number, or C"));
     expression->setToolTip(isFill ? Form::tr("A number, or a C expression of the index i and the params.")

@@ -91,6 +91,8 @@ QWidget* MemoryPage::makeAdvice() {
 }
 
 void MemoryPage::start() {
+    if (m_runner)
+        return;
     m_study = {};
     m_requests = MemoryStudy::requests(m_session.currentSelector(), m_largest->currentData().toULongLong());
     m_runner = m_session.makeRunner();

@@ -33,7 +33,9 @@ void DiffModel::setResult(std::optional<std::size_t> index) {
     if (index) {
         m_headers.append(tr("Index"));
         for (const ResultInput& input : m_result.inputs)
-            m_headers.append(input.name == m_result.name ? tr("%1 before").arg(qt(input.name)) : qt(input.name));
+            m_headers.append(std::ranges::count(m_session.report()->results, input.name, &Result::name) > 0
+                                 ? tr("%1 before").arg(qt(input.name))
+                                 : qt(input.name));
         m_headers.append(tr("Device"));
         if (m_result.compared > 0)
             m_headers << tr("Host") << tr("Error");

@@ -81,9 +81,10 @@ void DiffPanel::showReport() {
     for (const Result& result : report ? report->results : std::vector<Result>()) {
         const bool wrong = result.mismatches > 0;
         m_chooser->addItem(QString());
-        // A wrong result comes first, then a compared one; among equals, the one that was being looked at.
-        const int rank =
-            (wrong ? 4 : 0) + (result.compared > 0 ? 2 : 0) + (result.name == m_model->result().name ? 1 : 0);
+        // A wrong result comes first, then a compared one, then a written one; among equals, the one that was being
+        // looked at.
+        const int rank = (wrong ? 8 : 0) + (result.compared > 0 ? 4 : 0) + (result.untouched ? 0 : 2) +
+                         (result.name == m_model->result().name ? 1 : 0);
         if (rank > bestRank) {
             bestRank = rank;
             best = m_chooser->count() - 1;

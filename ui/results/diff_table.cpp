@@ -58,8 +58,15 @@ void DiffTable::fitColumns() {
     const int columns = m_model->columnCount();
     std::vector<int> widths;
     int spare = viewport()->width();
-    for (int column = 0; column < columns; ++column)
+    for (int column = 0; column < columns; ++column) {
+        showColumn(column);
         spare -= widths.emplace_back(std::max(sizeHintForColumn(column), header()->sectionSizeHint(column)));
+    }
+    // The inputs give way to the values that are being judged.
+    for (std::size_t input = m_model->result().inputs.size(); input > 0 && spare < 0; --input) {
+        hideColumn(static_cast<int>(input));
+        spare += widths[input];
+    }
     for (int column = 0; column < columns; ++column)
         setColumnWidth(column, widths[static_cast<std::size_t>(column)] + std::max(0, spare) / columns);
 }

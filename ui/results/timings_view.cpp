@@ -24,7 +24,8 @@ public:
         const QVariantList bar = index.data(Qt::UserRole).toList();
         QRectF box = option.rect.adjusted(2, 2, -4, -2);
         box.setWidth(std::max(2.0, box.width() * bar[0].toDouble()));
-        painter->fillRect(box, tint(colors().series[bar[1].toUInt()], box.width() < 6 ? 1 : 0.38));
+        if (bar[0].toDouble() > 0)
+            painter->fillRect(box, tint(colors().series[bar[1].toUInt()], box.width() < 6 ? 1 : 0.38));
         QStyledItemDelegate::paint(painter, option, index);
     }
 
@@ -37,18 +38,18 @@ std::vector<TableModel::Row> rowsOf(const Report& report) {
     const std::vector<TimingRow> timings = timingRows(report);
     std::int64_t longest = 1;
     for (const TimingRow& timing : timings)
-        longest = std::max(longest, timing.durationNs.value_or(0));
+        longest = std::max(longest, timing.kind == TimingRow::Kind::Build ? 0 : timing.durationNs.value_or(0));
     std::vector<TableModel::Row> rows;
     for (const TimingRow& timing : timings) {
         const auto time = static_cast<double>(timing.durationNs.value_or(0));
         const int color = timing.kind == TimingRow::Kind::Kernel ? 1 : timing.kind == TimingRow::Kind::Transfer ? 0 : 5;
-        const std::string where =
-            report.queues.size() > 1 && timing.kind != TimingRow::Kind::Host ? timing.where + " · " : "";
+        const std::string where = report.queues.size() > 1 && timing.where != "host" ? timing.where + " · " : "";
         rows.push_back({.cells = {qt(timing.what), timing.durationNs ? qt(durationText(time)) : QObject::tr("no time"),
                                   qt(where + timing.note)},
                         .tip = qt(timing.what + ", on " + (timing.where == "host" ? "the host" : timing.where) + "\n" +
                                   timing.note),
-                        .data = QVariantList{time / static_cast<double>(longest), color}});
+                        .data = QVariantList{
+                            timing.kind == TimingRow::Kind::Build ? 0 : time / static_cast<double>(longest), color}});
     }
     return rows;
 }
@@ -63,11 +64,13 @@ TimingsView::TimingsView(Session& session) : ListView("timings", tr("Timings")) 
     setSelectionMode(NoSelection);
     setHeaderHidden(true);
     setEmptyText(tr("Each upload, launch and download is timed here."));
-    connect(&session, &Session::reportChanged, this, [this, model, &session] {
+    const auto refresh = [this, model, &session] {
         model->setRows(session.report() ? rowsOf(*session.report()) : std::vector<TableModel::Row>());
         setHeaderHidden(model->rowCount() == 0);
         setEnabled(!session.isOutOfDate());
-    });
+    };
+    connect(&session, &Session::reportChanged, this, refresh);
+    connect(&session, &Session::timingChanged, this, refresh);
     connect(&session, &Session::outOfDateChanged, this, [this, &session] { setEnabled(!session.isOutOfDate()); });
 }
 

@@ -59,6 +59,7 @@ VerdictBar::VerdictBar(Session& session)
         refresh();
     });
     connect(&session, &Session::reportChanged, this, &VerdictBar::refresh);
+    connect(&session, &Session::timingChanged, this, &VerdictBar::refresh);
     connect(&session, &Session::outOfDateChanged, this, &VerdictBar::refresh);
     connect(&session, &Session::checked, this, &VerdictBar::refresh);
     refresh();
@@ -88,7 +89,11 @@ void VerdictBar::refresh() {
                        tr("Press F5 to run again. Before the edit: %1").arg(qt(lowered(verdict.headline))));
     offerSanitize(*report);
     const auto [iconName, color] = lookOf(report->status);
-    display(iconName, color, qt(verdict.headline), qt(verdict.detail));
+    const std::optional<SpeedUp>& speedUp = m_session.speedUp();
+    display(iconName, color, qt(verdict.headline),
+            qt(verdict.detail) + (report->timingIsPending && m_session.isTiming() ? tr(" · timing…")
+                                  : speedUp && speedUp->isKnown ? " · " + qt(speedUp->text("the last run"))
+                                                                : ""));
 }
 
 void VerdictBar::offerSanitize(const Report& report) {

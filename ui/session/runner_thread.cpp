@@ -35,10 +35,14 @@ void RunnerThread::forget(Lane lane) {
 
 void RunnerThread::stop(Lane lane) {
     const std::scoped_lock lock(m_mutex);
-    if (std::ranges::count(m_tasks, lane, &Task::lane) == 0)
-        return;
-    for (const Task& task : m_tasks)
-        task.stop.request_stop();
+    for (auto task = std::ranges::find(m_tasks.rbegin(), m_tasks.rend(), lane, &Task::lane); task != m_tasks.rend();
+         ++task)
+        task->stop.request_stop();
+}
+
+bool RunnerThread::isAwaited() {
+    const std::scoped_lock lock(m_mutex);
+    return m_tasks.size() > 1;
 }
 
 void RunnerThread::dismiss() {

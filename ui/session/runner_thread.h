@@ -16,7 +16,7 @@ namespace clwb::ui {
 class RunnerThread : public QObject {
 public:
     /// A request supersedes the earlier one of its lane, whose answer is then dropped.
-    enum class Lane { Devices, Check, Run, Page, Search, View, Export };
+    enum class Lane { Devices, Check, Run, Timing, Code, Page, Search, View, Export };
 
     explicit RunnerThread(std::unique_ptr<Transport> transport);
     ~RunnerThread() override;
@@ -35,6 +35,8 @@ public:
     void stop(Lane lane);
     /// Ends every request and drops every answer, so that this can be deleted later.
     void dismiss();
+    /// Whether a request waits behind the one under way. Any thread may ask.
+    bool isAwaited();
     /// Drops the lane's answer.
     void forget(Lane lane);
 

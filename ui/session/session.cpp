@@ -8,6 +8,8 @@
 #include "ui/session/runner_settings.h"
 #include "ui/session/runner_thread.h"
 
+#include <QDateTime>
+
 namespace clwb::ui {
 namespace {
 
@@ -34,6 +36,10 @@ Session::Session(const RunnerCommand& runner) : m_command(runner) {
     m_pause.setSingleShot(true);
     connect(&m_pause, &QTimer::timeout, this,
             [this] { m_runOnEdit&& std::exchange(m_wasEdited, false) ? run() : check(); });
+    m_timingDelay.setSingleShot(true);
+    m_timingPatience.setSingleShot(true);
+    connect(&m_timingDelay, &QTimer::timeout, this, &Session::continueTiming);
+    connect(&m_timingPatience, &QTimer::timeout, this, [this] { m_runner->stop(Lane::Timing); });
     connect(&m_document, &Document::replaced, this, &Session::onReplaced);
     connect(&m_document, &Document::experimentChanged, this, &Session::onEdited);
     connect(&m_document, &Document::sourceChanged, this, &Session::onEdited);
@@ -44,6 +50,7 @@ Session::~Session() = default;
 
 void Session::rescan(const std::map<std::string, std::string>& environment) {
     m_environment = environment;
+    endTiming();
     m_sanitizer.reset();
     m_runner = makeRunner();
     m_listing.reset();
@@ -164,8 +171,10 @@ Job Session::job() {
 }
 
 void Session::onReplaced() {
+    m_report.reset(); // or its timing would end in the history of another experiment
+    m_previous.reset();
     stop();
-    for (const Lane lane : {Lane::Run, Lane::Page, Lane::Search, Lane::View, Lane::Export})
+    for (const Lane lane : {Lane::Run, Lane::Code, Lane::Page, Lane::Search, Lane::View, Lane::Export})
         m_runner->forget(lane);
     m_sanitizer.reset();
     m_kernels.clear();
@@ -173,7 +182,6 @@ void Session::onReplaced() {
     m_proposalFailure.reset();
     m_build.reset();
     m_checkDiagnostics.clear();
-    m_report.reset();
     m_isOutOfDate = false;
     m_latestInputs = inputs();
     setRunning(false);
@@ -259,7 +267,7 @@ void Session::takeCheck(const Report& report) {
 }
 
 void Session::run() {
-    start([](Client& client, const Job& job, const CallOptions& options) { return client.run(job, options); });
+    start([](Client& client, const Job& job, const CallOptions& options) { return client.runToVerdict(job, options); });
 }
 
 void Session::sanitize(const std::string& settings) {
@@ -284,36 +292,66 @@ void Session::runAgainst(const std::string& device) {
     });
 }
 
-void Session::start(std::function<Report(Client&, const Job&, const CallOptions&)> how, bool simulates) {
+std::function<Job()> Session::prepareJob() {
     emit aboutToRun();
     m_document.refreshFromDisk();
-    stop();
-    m_pause.stop();
-    for (const Lane lane : {Lane::Check, Lane::Run, Lane::Page, Lane::Search, Lane::View})
-        m_runner->forget(lane);
-    m_sanitizer = simulates ? makeRunner() : nullptr;
+    Job light = job();
+    light.coldCache = m_coldCache;
+    return [light, read = m_document.dataReader()] {
+        Job whole = light;
+        whole.data = collectData(whole.experiment, read);
+        return whole;
+    };
+}
+
+void Session::compile(std::function<void(Report)> done) {
     try {
-        runner().submit(
-            Lane::Run,
-            [light = job(), read = m_document.dataReader(), how = std::move(how)](Client& client,
-                                                                                  const CallOptions& options) {
-                Job job = light;
-                try {
-                    job.data = collectData(job.experiment, read);
-                } catch (const Failure& failure) {
-                    return Report::of(failure);
-                }
-                return how(client, job, options);
+        m_runner->submit(
+            Lane::Code,
+            [job = job()](Client& client, const CallOptions& options) {
+                return client.compile(job, withPatience(options));
             },
-            [this, ranOn = inputs()](Report report) { takeRun(std::move(report), ranOn); },
-            [this](const Progress& progress) { emit progressed(progress); });
-        setRunning(true);
+            done);
     } catch (const Failure& failure) {
-        takeRun(Report::of(failure), inputs());
+        done(Report::of(failure));
     }
 }
 
+void Session::start(std::function<Report(Client&, const Job&, const CallOptions&)> how, bool simulates) {
+    abandonTiming(std::chrono::milliseconds(300));
+    runner().stop(Lane::Run);
+    for (const Lane lane : {Lane::Check, Lane::Run, Lane::Page, Lane::Search, Lane::View})
+        m_runner->forget(lane);
+    m_sanitizer = simulates ? makeRunner() : nullptr;
+    std::function<Job()> makeJob;
+    std::optional<Failure> refusal;
+    try {
+        makeJob = prepareJob();
+    } catch (const Failure& failure) {
+        refusal = failure;
+    }
+    m_pause.stop();
+    m_entry = {.timeMs = QDateTime::currentMSecsSinceEpoch(), .experiment = experiment()};
+    for (const OpenSource& source : m_document.sources())
+        m_entry.sources.push_back({source.name, source.text});
+    if (refusal)
+        return takeRun(Report::of(*refusal), inputs());
+    runner().submit(
+        Lane::Run,
+        [makeJob, how = std::move(how)](Client& client, const CallOptions& options) {
+            try {
+                return how(client, makeJob(), options);
+            } catch (const Failure& failure) {
+                return Report::of(failure);
+            }
+        },
+        [this, ranOn = inputs()](Report report) { takeRun(std::move(report), ranOn); },
+        [this](const Progress& progress) { emit progressed(progress); });
+    setRunning(true);
+}
+
 void Session::stop() {
+    abandonTiming(std::chrono::milliseconds(60));
     runner().stop(Lane::Run);
 }
 
@@ -327,9 +365,14 @@ void Session::takeRun(Report report, Inputs ranOn) {
         m_isChecking = false;
         takeBuild(*m_report);
     }
+    m_speedUp.reset();
+    m_isTiming = true;
+    m_timingPatience.stop();
     setRunning(false);
     emit reportChanged();
     updateProblems();
+    // The pause lets the table ask for its values first, and the window paint before a CPU device is timed.
+    m_report->timingIsPending ? m_timingDelay.start(30) : endTiming();
     if (!saysAllThatACheckWould && !m_pause.isActive())
         check(); // after a crash or a stop, this also readies a new runner
 }

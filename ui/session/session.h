@@ -6,6 +6,7 @@
 #include "core/report/page.h"
 #include "core/report/progress.h"
 #include "core/runner/runner_command.h"
+#include "core/study/history.h"
 #include "ui/document/document.h"
 
 #include <QTimer>
@@ -74,9 +75,23 @@ public:
     void runAgainst(const std::string& device);
     /// Runs under Oclgrind, with these NAME=VALUE words for this run only.
     void sanitize(const std::string& settings = {});
+    /// Ends a run, or the timing after it, which keeps its verdict.
     void stop();
+    void setColdCache(bool cold) { m_coldCache = cold; }
     void setRunOnEdit(bool enabled) { m_runOnEdit = enabled; }
+    /// Until the verdict.
     bool isRunning() const { return m_isRunning; }
+    /// After the verdict, while report()'s times are being refined.
+    bool isTiming() const { return m_isTiming; }
+    /// Against the latest earlier run that did the same work on the same device.
+    const std::optional<SpeedUp>& speedUp() const { return m_speedUp; }
+    /// Adds them to report(), if that is of their device.
+    void takeCeilings(const Report& measured);
+
+    /// The experiment as it is now, for any thread to complete with its data files. Both steps throw a Failure.
+    std::function<Job()> prepareJob();
+    /// Builds again, with the compiled code. Only the latest request is answered.
+    void compile(std::function<void(Report)> done);
     const std::optional<Report>& report() const { return m_report; }
     /// Whether the experiment, a source or the device differs from what report() is of.
     bool isOutOfDate() const { return m_isOutOfDate; }
@@ -98,6 +113,10 @@ signals:
     void runningChanged();
     void progressed(const clwb::Progress& progress);
     void reportChanged();
+    /// isTiming(), or the times or ceilings in report().
+    void timingChanged();
+    /// A run on a real device is over, with its timing.
+    void ran(const clwb::HistoryEntry& entry);
     void outOfDateChanged();
 
 private:
@@ -123,6 +142,11 @@ private:
     void check();
     void takeCheck(const Report& report);
     void takeRun(Report report, Inputs ranOn);
+    void continueTiming();
+    void takeTiming(Report report);
+    void endTiming();
+    /// A pass that is still under way after `patience` ends with its runner.
+    void abandonTiming(std::chrono::milliseconds patience);
     void takeBuild(const Report& report);
     void updateProblems();
     void setRunning(bool running);
@@ -146,9 +170,16 @@ private:
     bool m_isOutOfDate = false;
     bool m_isChecking = false;
     bool m_isRunning = false;
+    bool m_isTiming = false;
+    bool m_coldCache = false;
     bool m_runOnEdit = false;
     bool m_wasEdited = false;
+    HistoryEntry m_entry;                   ///< of the run under way
+    std::optional<HistoryEntry> m_previous; ///< of the latest that was timed
+    std::optional<SpeedUp> m_speedUp;
     QTimer m_pause;
+    QTimer m_timingDelay;
+    QTimer m_timingPatience;
     std::unique_ptr<RunnerThread> m_runner;
     std::unique_ptr<RunnerThread> m_sanitizer; ///< while the last run is Oclgrind's, whose runner has no other device
 };

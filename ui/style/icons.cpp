@@ -53,4 +53,11 @@ QIcon iconOf(Severity severity) {
                                          : icon("info-circle-fill", &Colors::accent);
 }
 
+QIcon iconOf(Status status) {
+    return status == Status::Passed       ? icon("check-circle-fill", &Colors::good)
+           : status == Status::Unverified ? icon("question-circle-fill", &Colors::warning)
+           : status == Status::Cancelled  ? icon("stop-circle-fill", &Colors::muted)
+                                          : icon("x-circle-fill", &Colors::bad);
+}
+
 } // namespace clwb::ui

@@ -12,5 +12,7 @@ QIcon icon(const char* name, QColor Colors::*color = &Colors::text);
 
 /// Each severity has its own shape as well as its own colour.
 QIcon iconOf(Severity severity);
+/// A tick, a question mark or a cross.
+QIcon iconOf(Status status);
 
 } // namespace clwb::ui

@@ -23,6 +23,15 @@ void TableModel::setRows(std::vector<Row> rows) {
         emit dataChanged(index(0, 0), index(after - 1, columnCount() - 1));
 }
 
+void TableModel::setHeaders(const QStringList& headers) {
+    if (headers == m_headers)
+        return;
+    beginResetModel();
+    m_headers = headers;
+    m_rows.clear();
+    endResetModel();
+}
+
 int TableModel::rowCount(const QModelIndex& parent) const {
     return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
 }

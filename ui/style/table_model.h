@@ -20,6 +20,8 @@ public:
     TableModel(QStringList headers, QObject* parent);
 
     void setRows(std::vector<Row> rows);
+    /// Other headers than the present ones also remove the rows.
+    void setHeaders(const QStringList& headers);
     void alignRight(int column) { m_rightAligned = column; }
 
     int rowCount(const QModelIndex& parent = {}) const override;

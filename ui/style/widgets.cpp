@@ -80,6 +80,17 @@ QWidget* makeScrolling(QWidget* content) {
     return area;
 }
 
+QPlainTextEdit* makeLog(const char* name, const QString& accessibleName) {
+    auto* log = new QPlainTextEdit;
+    log->setObjectName(name);
+    log->setAccessibleName(accessibleName);
+    log->setReadOnly(true);
+    log->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
+    log->setFont(codeFont());
+    log->setFrameShape(QFrame::NoFrame);
+    return log;
+}
+
 ListView::ListView(const char* name, const QString& accessibleName) {
     setObjectName(name);
     setAccessibleName(accessibleName);

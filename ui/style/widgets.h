@@ -2,6 +2,7 @@
 
 #include <QBoxLayout>
 #include <QLabel>
+#include <QPlainTextEdit>
 #include <QTableView>
 #include <QToolButton>
 #include <QTreeView>
@@ -26,6 +27,9 @@ QHBoxLayout* makeRow(std::initializer_list<QWidget*> items);
 QVBoxLayout* makeColumn(QWidget* parent, bool padded);
 /// `content` in a frameless area that scrolls up and down.
 QWidget* makeScrolling(QWidget* content);
+
+/// Read-only text in the code font.
+QPlainTextEdit* makeLog(const char* name, const QString& accessibleName);
 
 /// A flat list with columns, which says what to do while it is empty.
 class ListView : public QTreeView {

@@ -10,10 +10,13 @@
 #include "ui/memory/memory_page.h"
 #include "ui/results/diff_panel.h"
 #include "ui/results/result_actions.h"
+#include "ui/speed/speed_panel.h"
 #include "ui/style/icons.h"
 #include "ui/style/strings.h"
 #include "ui/style/widgets.h"
 #include "ui/timeline/timeline_panel.h"
+#include "ui/tune/tune_page.h"
+#include "ui/tune/tuning_panel.h"
 #include "ui/window/file_commands.h"
 #include "ui/window/workbench_page.h"
 
@@ -59,6 +62,7 @@ MainWindow::MainWindow(const RunnerCommand& runner) : m_session(runner) {
     addEditMenu();
     addViewMenu();
     addRunMenu();
+    addMeasureMenu();
     addResultsMenu();
     addHelpMenu();
     addTools();
@@ -160,6 +164,11 @@ void MainWindow::showWorkbench() {
     m_pages->setCurrentWidget(m_workbench);
 }
 
+QWidget* MainWindow::showPage(const char* name) {
+    findChild<QAction*>(name)->trigger();
+    return m_pages->currentWidget();
+}
+
 void MainWindow::addFileMenu() {
     QMenu* menu = menuBar()->addMenu(tr("&File"));
     addCommand(menu, "new", tr("&New"), {QKeySequence::New}, [this] {
@@ -235,6 +244,20 @@ void MainWindow::addViewMenu() {
     addPage(menu, "workbenchPage", "code-square", tr("&Workbench"), [this] { return m_workbench; });
     addPage(menu, "devicesPage", "gpu-card", tr("&Devices"), [this] { return new DevicesPage(m_session); });
     addPage(menu, "memoryPage", "memory", tr("&Memory"), [this] { return new MemoryPage(m_session); });
+    addPage(menu, "tunePage", "sliders", tr("T&une"), [this] { return new TunePage(m_session); });
+    QMenu* panels = menu->addMenu(tr("&Panel"));
+    addCommand(panels, "showEditor", tr("Editor"), {Qt::ALT | Qt::Key_0}, [this] {
+        showWorkbench();
+        if (CodeEditor* editor = m_workbench->editor().currentEditor())
+            editor->setFocus();
+    });
+    for (int number = 1; const QString& title : m_workbench->panelTitles()) {
+        const QKeySequence keys = number <= 9 ? Qt::ALT | static_cast<Qt::Key>(Qt::Key_0 + number++) : QKeySequence();
+        addCommand(panels, qPrintable("show" + title), title, {keys}, [this, title] {
+            showWorkbench();
+            m_workbench->showPanel(title);
+        });
+    }
     menu->addSeparator();
     EditorPanel* editor = &m_workbench->editor();
     addCommand(menu, "zoomIn", tr("Zoom &in"), {Qt::CTRL | Qt::Key_Plus, Qt::CTRL | Qt::Key_Equal},
@@ -272,11 +295,13 @@ void MainWindow::addRunMenu() {
         m_session.sanitize();
     });
     sanitize->setIcon(icon("shield-check"));
-    connect(&m_session, &Session::runningChanged, this, [this, run, stop, sanitize] {
+    const auto enable = [this, run, stop, sanitize] {
         sanitize->setEnabled(!m_session.isRunning());
         run->setEnabled(!m_session.isRunning());
-        stop->setEnabled(m_session.isRunning());
-    });
+        stop->setEnabled(m_session.isRunning() || m_session.isTiming());
+    };
+    connect(&m_session, &Session::runningChanged, this, enable);
+    connect(&m_session, &Session::timingChanged, this, enable);
     QAction* onEdit = menu->addAction(tr("Run on &edit"), &m_session, &Session::setRunOnEdit);
     onEdit->setObjectName("runOnEdit");
     onEdit->setCheckable(true);
@@ -293,6 +318,29 @@ void MainWindow::addRunMenu() {
         if (against->isEmpty())
             against->addAction(tr("There is no other device"))->setEnabled(false);
     });
+}
+
+void MainWindow::addMeasureMenu() {
+    using Study = TunePage::Study;
+    QMenu* menu = menuBar()->addMenu(tr("&Measure"));
+    const auto tunePage = [this] { return static_cast<TunePage*>(showPage("tunePage")); };
+    addCommand(menu, "startTuning", tr("&Tune"), {Qt::Key_F7}, [=] { tunePage()->start(Study::Tuning); });
+    addCommand(menu, "applyBestPoint", tr("Apply the &best point"), {},
+               [=] { static_cast<TuningPanel*>(tunePage()->widget(0))->applyBest(); });
+    addCommand(menu, "startSweep", tr("Sweep the &size"), {}, [=] { tunePage()->start(Study::Sizes); });
+    addCommand(menu, "runOnAll", tr("Run on &all devices"), {Qt::CTRL | Qt::Key_F5},
+               [=] { tunePage()->start(Study::AllDevices); });
+    menu->addSeparator();
+    addCommand(menu, "startMemory", tr("&Memory strategies"), {},
+               [this] { static_cast<MemoryPage*>(showPage("memoryPage"))->start(); });
+    addCommand(menu, "startCeilings", tr("The device's &ceilings"), {}, [this] {
+        showWorkbench();
+        static_cast<SpeedPanel*>(m_workbench->showPanel(tr("Speed")))->measureCeilings();
+    });
+    menu->addSeparator();
+    QAction* cold = menu->addAction(tr("Time with a co&ld cache"), &m_session, &Session::setColdCache);
+    cold->setObjectName("coldCache");
+    cold->setCheckable(true);
 }
 
 void MainWindow::addResultsMenu() {

@@ -36,11 +36,14 @@ private:
     void addPage(QMenu* menu, const char* name, const char* iconName, const QString& title,
                  const std::function<QWidget*()>& make);
     void showWorkbench();
+    /// By its command's name.
+    QWidget* showPage(const char* name);
 
     void addFileMenu();
     void addEditMenu();
     void addViewMenu();
     void addRunMenu();
+    void addMeasureMenu();
     void addResultsMenu();
     void addHelpMenu();
     void addTools();

@@ -3,6 +3,7 @@
 #include "core/base/wording.h"
 #include "ui/buffers/buffers_panel.h"
 #include "ui/editor/editor_panel.h"
+#include "ui/history/history_panel.h"
 #include "ui/objects/objects_view.h"
 #include "ui/params/params_panel.h"
 #include "ui/plots/views_panel.h"
@@ -11,25 +12,15 @@
 #include "ui/regions/regions_panel.h"
 #include "ui/results/diff_panel.h"
 #include "ui/results/verdict_bar.h"
+#include "ui/speed/code_view.h"
+#include "ui/speed/speed_panel.h"
 #include "ui/steps/steps_panel.h"
 #include "ui/style/icons.h"
 #include "ui/style/strings.h"
 #include "ui/timeline/timeline_panel.h"
 
-#include <QPlainTextEdit>
-
 namespace clwb::ui {
 namespace {
-
-QPlainTextEdit* makeLog(const char* name, const QString& title) {
-    auto* log = new QPlainTextEdit;
-    log->setObjectName(name);
-    log->setAccessibleName(title);
-    log->setReadOnly(true);
-    log->setFont(codeFont());
-    log->setFrameShape(QFrame::NoFrame);
-    return log;
-}
 
 void setLog(QPlainTextEdit* log, const std::string& text, const QString& placeholder) {
     log->setPlaceholderText(placeholder);
@@ -70,11 +61,17 @@ QWidget* WorkbenchPage::makeOutputs() {
     QPlainTextEdit* buildLog = makeLog("buildLog", tr("Build log"));
     m_outputTabs->setObjectName("outputTabs");
     m_outputTabs->addTab(m_results, tr("Results"));
+    addOutputPanel<SpeedPanel>(tr("Speed"));
     addOutputPanel<TimelinePanel>(tr("Timeline"));
     m_outputTabs->addTab(problems, tr("Problems"));
     m_outputTabs->addTab(output, tr("Output"));
     m_outputTabs->addTab(buildLog, tr("Build log"));
+    addOutputPanel<CodeView>(tr("Code"));
     addOutputPanel<ObjectsView>(tr("Objects"));
+    m_outputTabs->addTab(new LazyPanel([this, keeper = new HistoryKeeper(m_session, this)] {
+                             return new HistoryPanel(m_session, *keeper);
+                         }),
+                         tr("History"));
 
     connect(problems, &ProblemsPanel::activated, this, &WorkbenchPage::reveal);
     connect(&m_session, &Session::reportChanged, this, [this, output] {
@@ -88,6 +85,8 @@ QWidget* WorkbenchPage::makeOutputs() {
         m_outputTabs->setTabText(tab, all.empty() ? tr("Problems") : tr("Problems (%1)").arg(all.size()));
         m_outputTabs->setTabIcon(tab, all.empty() ? QIcon()
                                                   : iconOf(std::ranges::min(all, {}, &Diagnostic::severity).severity));
+        if (m_session.kernels().empty() && std::ranges::count(all, Code::UndefinedMacro, &Diagnostic::code) > 0)
+            m_outputTabs->setCurrentWidget(m_problems); // a file that has never built: the way on is offered there
         const auto& build = m_session.build();
         setLog(buildLog, build ? build->log : "",
                build ? tr("The driver built the source in %1, and its log is empty.")
@@ -160,6 +159,28 @@ void WorkbenchPage::showWhatMatters() {
         m_outputTabs->setCurrentWidget(m_problems);
     else if (m_outputTabs->currentWidget() == m_problems)
         m_outputTabs->setCurrentWidget(m_results);
+}
+
+QStringList WorkbenchPage::panelTitles() const {
+    QStringList titles;
+    for (const QTabWidget* tabs : {m_setupTabs, m_outputTabs})
+        for (int i = 0; i < tabs->count(); ++i)
+            titles.append(tabs->tabText(i));
+    return titles;
+}
+
+QWidget* WorkbenchPage::showPanel(const QString& title) {
+    for (QTabWidget* tabs : {m_setupTabs, m_outputTabs}) {
+        for (int i = 0; i < tabs->count(); ++i) {
+            if (!tabs->tabText(i).startsWith(title))
+                continue;
+            tabs->setCurrentIndex(i);
+            tabs->setFocus();
+            auto* lazy = dynamic_cast<LazyPanel*>(tabs->widget(i));
+            return lazy ? lazy->panel() : tabs->widget(i);
+        }
+    }
+    return nullptr;
 }
 
 void WorkbenchPage::goToMismatch(bool forward) {

@@ -20,6 +20,10 @@ public:
     EditorPanel& editor() const { return *m_editor; }
     DiffPanel& results() const { return *m_diff; }
     void goToMismatch(bool forward);
+    /// The tabs of the forms, and then of the outputs.
+    QStringList panelTitles() const;
+    /// Gives its tab the focus.
+    QWidget* showPanel(const QString& title);
 
     void restoreLayout(const QSettings& settings);
     void saveLayout(QSettings& settings) const;

@@ -61,11 +61,16 @@ Json LocalEngine::call(Action action, const Json& body, const CallOptions& optio
         return toJson(m_engine.listDevices(body.at("image_formats"), progress));
     if (action == Action::MeasureMemory)
         return toJson(m_engine.measureMemory(memoryRequestFromJson(body), progress));
-    if (action == Action::Check || action == Action::Run) {
+    if (action == Action::Time)
+        return toJson(m_engine.time(body.at("slice_ns"), progress));
+    if (action == Action::Check || action == Action::Run || action == Action::Compile ||
+        action == Action::MeasureCeilings) {
         try {
             Job job = jobFromJson(body);
-            return toJson(action == Action::Run ? m_engine.run(std::move(job), progress)
-                                                : m_engine.check(job, progress));
+            return toJson(action == Action::Run       ? m_engine.run(std::move(job), progress)
+                          : action == Action::Check   ? m_engine.check(job, progress)
+                          : action == Action::Compile ? m_engine.compile(job, progress)
+                                                      : m_engine.measureCeilings(job, progress));
         } catch (const Failure& failure) {
             return toJson(Report::of(failure));
         }

@@ -22,6 +22,17 @@ class BuildLogTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void registersAndSpillsAreThoseOfTheKernel() {
+        const char* log = "ptxas info    : Compiling entry function 'add2' for 'sm_90'\n"
+                          "ptxas info    : Function properties for add2\n"
+                          "ptxas         .     8 bytes stack frame, 4 bytes spill stores, 12 bytes spill loads\n"
+                          "ptxas info    : Used 255 registers, used 1 barriers, 2048 bytes smem\n"
+                          "ptxas info    : Function properties for add\n"
+                          "ptxas info    : Used 10 registers\n";
+        COMPARE_TEXT(joined(registerUseIn(log, "add2")), "255 registers, 4 bytes spill stores, 12 bytes spill loads");
+        COMPARE_TEXT(joined(registerUseIn(log, "add")), "10 registers");
+    }
+
     void readsADriversLog_data() {
         const std::string pocl = "/home/user/.cache/pocl/kcache/tempfile_";
         const std::map<std::string, std::string> poclNames{{"crlf-utf8", "52By8x"},

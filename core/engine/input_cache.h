@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/engine/setup.h"
+
+namespace clwb {
+
+/// The fills and the reference's outputs of the latest run, each under a key that holds all it was computed from.
+struct InputCache {
+    std::map<std::string, HostArray> arrays;
+    std::string referenceKey;
+    Reference::Outputs reference;
+};
+
+/// Equal for roots whose initial values and guards are equal. Empty for a buffer that owns no memory.
+std::string fillKey(const Setup& setup, std::size_t root, const std::vector<SourceFile>& files);
+
+} // namespace clwb

@@ -1,0 +1,256 @@
+#include "core/runner/sweeps.h"
+
+#include "core/base/format.h"
+#include "core/base/wording.h"
+#include "core/experiment/plan.h"
+#include "core/runner/baseline.h"
+
+#include <algorithm>
+
+namespace clwb {
+namespace {
+
+using SteadyClock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
+
+CallOptions withTimeout(CallOptions options, Seconds fallback) {
+    options.timeout = options.timeout.value_or(fallback);
+    return options;
+}
+
+/// Each of the two has the whole time, and a wrong result is not worth timing.
+Report runPoint(Client& client, const Job& job, const CallOptions& options) {
+    Report report = client.runToVerdict(job, options);
+    if (exitCodeOf(report.status) == 0)
+        client.refine(report, options);
+    return report;
+}
+
+bool expectsAnything(const Job& job) {
+    const auto has = [](const auto& spec) { return spec.expect.kind != Values::Kind::None; };
+    return job.sources.reference || std::ranges::any_of(job.experiment.steps, has) ||
+           std::ranges::any_of(job.experiment.buffers, [&](const BufferSpec& buffer) {
+               return has(buffer) ||
+                      std::ranges::any_of(buffer.fields, [&](const auto& field) { return has(field.second); });
+           });
+}
+
+Failure failureOf(const Report& report) {
+    const auto error = std::ranges::find(report.diagnostics, Severity::Error, &Diagnostic::severity);
+    return {report.status,
+            error == report.diagnostics.end() ? Diagnostic{.message = RunSummary::of(report).problem} : *error};
+}
+
+class Tuner {
+public:
+    Tuner(Client& client, Job job, const CallOptions& options, const OnUpdate<Tuning>& onUpdate)
+        : m_client(client), m_job(std::move(job)), m_options(options), m_onUpdate(onUpdate) {}
+
+    Tuning run(std::optional<Seconds> budget) {
+        try {
+            TuneSpace space = prepare();
+            search(space, budget.value_or(space.isRandom() ? Seconds(60) : Seconds::max()));
+            confirmLeaders();
+            m_tuning.status = m_tuning.best() ? (m_tuning.comparesWithUntuned ? Status::Unverified : Status::Passed)
+                              : m_tuning.points.empty() ? Status::TimedOut
+                                                        : m_tuning.points.front().run.status;
+        } catch (const Failure& failure) {
+            m_tuning.status = failure.status;
+            m_tuning.diagnostics.push_back(failure.diagnostic);
+        }
+        return std::move(m_tuning);
+    }
+
+private:
+    void tell(std::string stage, double fraction) {
+        m_tuning.stage = std::move(stage);
+        m_tuning.fraction = fraction;
+        m_onUpdate(m_tuning);
+    }
+
+    Report measure(const TuneValues& values, bool isBrief) {
+        Job job = m_job;
+        job.briefTiming = isBrief;
+        if (!values.empty())
+            applyValues(job.experiment, values, m_tuning.step);
+        Report report = runPoint(m_client, job, withTimeout(m_options, m_patience));
+        if (report.status == Status::Cancelled)
+            throw failureOf(report);
+        return report;
+    }
+
+    TuneSpace prepare() {
+        tell("the untuned experiment", 0);
+        const Report checked = m_client.check(m_job, withTimeout(m_options, m_patience));
+        const Experiment& experiment = m_job.experiment;
+        if (checked.devices.empty() || (checked.status != Status::Built && experiment.tune.empty()))
+            throw failureOf(checked);
+        m_tuning.devices = checked.devices;
+        const Target target(std::ranges::max(checked.devices, {}, &DeviceSummary::alignmentBytes).alignmentBytes,
+                            checked.build ? checked.build->records : std::vector<RecordType>());
+        std::optional<TuneSpace> space;
+        if (!experiment.tune.empty())
+            space = TuneSpace::ofSettings(experiment, target.alignmentBytes);
+        const auto start = SteadyClock::now();
+        const Report untuned = measure({}, true);
+        const Seconds took =
+            SteadyClock::now() - start + std::chrono::nanoseconds(checked.build ? checked.build->durationNs : 0);
+        m_patience = Seconds(5) + (untuned.status == Status::TimedOut ? Seconds(5) : 10 * took);
+        m_tuning.untuned = RunSummary::of(untuned);
+        m_tuning.untuned.driverNs +=
+            checked.build && !checked.build->cached ? static_cast<double>(checked.build->durationNs) : 0;
+        m_tuning.comparesWithUntuned = !expectsAnything(m_job);
+        if (m_tuning.comparesWithUntuned && exitCodeOf(untuned.status) != 0)
+            throw failureOf(untuned);
+        if (m_tuning.comparesWithUntuned)
+            expectResults(m_job, m_client, untuned, m_options);
+        if (!space)
+            space = localSizesOf(makePlan(experiment, target), untuned, checked.build->kernels);
+        m_tuning.axes = space->axes();
+        m_tuning.step = space->step();
+        m_tuning.gridSize = space->size();
+        m_tuning.isRandom = space->isRandom();
+        return *space;
+    }
+
+    /// Of the launch that takes the longest, among those that are free to have any.
+    static TuneSpace localSizesOf(const Plan& plan, const Report& untuned,
+                                  const std::vector<KernelSignature>& kernels) {
+        const PlannedStep* slowest = nullptr;
+        std::int64_t longest = -1;
+        for (const PlannedStep& step : plan.steps) {
+            const auto timing = std::ranges::find(untuned.kernels, step.authored, &KernelTiming::step);
+            const std::int64_t time = timing == untuned.kernels.end() ? 0 : timing->totalNs;
+            if (step.spec.kind != StepKind::Launch || time <= longest ||
+                !std::ranges::find(kernels, step.spec.target, &KernelSignature::name)->requiredLocalSize.empty())
+                continue;
+            slowest = &step;
+            longest = time;
+        }
+        if (!slowest)
+            refuse("/tune", "no launch has a local size that may vary: list values for a param or a define to tune");
+        return TuneSpace::ofLocalSizes(slowest->authored, slowest->global);
+    }
+
+    void search(TuneSpace& space, Seconds budget) {
+        const auto start = SteadyClock::now();
+        for (std::optional<TuneValues> values;
+             (m_tuning.points.empty() || SteadyClock::now() - start < budget) && (values = space.next());) {
+            tell(valuesText(*values), 0.9 * std::max((SteadyClock::now() - start) / budget,
+                                                     static_cast<double>(m_tuning.points.size()) / space.size()));
+            m_tuning.points.push_back({*values, RunSummary::of(measure(*values, true))});
+        }
+    }
+
+    /// The fastest of many brief measurements is partly the luckiest, and a race may go wrong only now and then.
+    void confirmLeaders() {
+        constexpr std::size_t leaders = 3;
+        constexpr double contention = 1.25;
+        std::size_t confirmed = 0;
+        for (const std::size_t index : m_tuning.ranking()) {
+            TunePoint& point = m_tuning.points[index];
+            if (!point.run.counts() || confirmed == leaders ||
+                (confirmed > 0 && point.run.time->medianNs > contention * m_tuning.best()->run.time->medianNs))
+                break;
+            tell(valuesText(point.values) + " again", 0.9 + 0.025 * static_cast<double>(confirmed));
+            remeasure(point.run, point.values);
+            point.isConfirmed = point.run.counts();
+            confirmed += point.isConfirmed ? 1 : 0;
+        }
+        if (confirmed > 0 && exitCodeOf(m_tuning.untuned.status) == 0) {
+            tell("the untuned experiment again", 0.975);
+            remeasure(m_tuning.untuned, {});
+        }
+    }
+
+    void remeasure(RunSummary& run, const TuneValues& values) {
+        const double earlierNs = run.driverNs;
+        run = RunSummary::of(measure(values, false));
+        run.driverNs += earlierNs;
+    }
+
+    Client& m_client;
+    Job m_job;
+    const CallOptions& m_options;
+    const OnUpdate<Tuning>& m_onUpdate;
+    Seconds m_patience{60};
+    Tuning m_tuning;
+};
+
+std::uint64_t firstSize(const Experiment& experiment, const std::string& param) {
+    constexpr std::uint64_t mostHalvings = 10, least = 16;
+    Experiment(experiment).set(param, "1"); // which refuses a name that is none
+    const Scope scope = Scope::of(experiment, 1);
+    std::uint64_t size = scope.size(param, "/params", "the param to sweep", 1);
+    for (std::uint64_t k = 0; k < mostHalvings && size % 2 == 0 && size / 2 >= least; ++k)
+        size /= 2;
+    return size;
+}
+
+} // namespace
+
+Tuning tune(Client& client, Job job, std::optional<Seconds> budget, const CallOptions& options,
+            const OnUpdate<Tuning>& onUpdate) {
+    return Tuner(client, std::move(job), options, onUpdate).run(budget);
+}
+
+SizeSweep sweepSizes(Client& client, Job job, const std::string& param, const CallOptions& options,
+                     const OnUpdate<SizeSweep>& onUpdate) {
+    constexpr std::size_t mostPoints = 28;
+    constexpr double slowNs = 250e6, largeBytes = 1 << 28;
+    SizeSweep sweep{.param = param};
+    job.briefTiming = true;
+    try {
+        bool hasRun = false;
+        for (std::uint64_t size = firstSize(job.experiment, param); sweep.points.size() < mostPoints && size > 0;
+             size *= 2) {
+            sweep.stage = formatted("{} = {}", param, grouped(size));
+            onUpdate(sweep);
+            job.experiment.set(param, std::to_string(size));
+            const Report report = runPoint(client, job, withTimeout(options, Seconds(30)));
+            if (report.status == Status::Cancelled || (report.status == Status::Invalid && report.devices.empty()))
+                throw failureOf(report);
+            if (sweep.devices.empty())
+                sweep.devices = report.devices;
+            const RunSummary& run = sweep.points.emplace_back(size, RunSummary::of(report)).run;
+            double held = 0;
+            for (const Command& command : report.commands)
+                held = std::max(held, static_cast<double>(command.bytes.value_or(0)));
+            const double load = std::max(
+                {run.time ? run.time->medianNs / slowNs : 0, run.hostNs.value_or(0) / slowNs, held / largeBytes});
+            sweep.fraction = std::max(sweep.fraction, load);
+            // Small sizes may be refused, by a local size for one. After the first that runs, a failure is the end.
+            const bool ran = exitCodeOf(run.status) == 0;
+            if (load >= 1 || (hasRun && !ran) || run.status == Status::TimedOut)
+                break;
+            hasRun = hasRun || ran;
+        }
+        sweep.status = sweep.points.front().run.status;
+        for (const SizePoint& point : sweep.points) // a size that was refused is no fault of the kernel
+            if (const Status status = point.run.status;
+                status != Status::Invalid && (sweep.status == Status::Invalid || status < sweep.status))
+                sweep.status = status;
+    } catch (const Failure& failure) {
+        sweep.status = failure.status;
+        sweep.diagnostics.push_back(failure.diagnostic);
+    }
+    return sweep;
+}
+
+void runOnAllDevices(Client& client, Job job, RunList& list, const CallOptions& options,
+                     const OnUpdate<RunList>& onUpdate) {
+    const DeviceListing listing = client.listDevices(false, options);
+    const std::vector<DeviceSummary> devices = listing.devices();
+    if (devices.empty() && !listing.diagnostics.empty())
+        throw Failure(Status::DriverError, listing.diagnostics.front());
+    selectDevice(devices, "auto"); // which says how to get one
+    list.subject = "device";
+    for (std::size_t i = 0; i < devices.size() && !options.stop.stop_requested(); ++i) {
+        list.stage = job.device = selectorOf(devices, i);
+        list.fraction = static_cast<double>(i) / static_cast<double>(devices.size());
+        onUpdate(list);
+        list.runs.push_back({job.device, runPoint(client, job, withTimeout(options, Seconds(60)))});
+    }
+}
+
+} // namespace clwb

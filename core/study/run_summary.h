@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/base/json.h"
+#include "core/report/statistics.h"
+
+namespace clwb {
+
+/// What a sweep, a table of devices or the history keeps of a run.
+struct RunSummary {
+    Status status = Status::Invalid;
+    std::string problem; ///< why it did not pass
+    std::optional<KernelTime> time;
+    double bytes = 0; ///< that the launches of one pass move
+    bool bytesAreEstimated = false;
+    std::optional<double> flops;
+    double transfersNs = 0;
+    std::optional<double> hostNs; ///< that the expectations took on one core
+    double driverNs = 0;          ///< its build, unless that was kept, and all its launches
+
+    static RunSummary of(const Report& report);
+    /// Only a verified result has a time that counts.
+    bool counts() const { return status == Status::Passed && time; }
+    std::string timeText() const;
+    /// GFLOP/s where `flops` are given, and else GB/s.
+    std::string rateText() const;
+};
+
+Json toJson(const RunSummary& summary);
+RunSummary summaryFromJson(const Json& json);
+
+} // namespace clwb

@@ -1,0 +1,100 @@
+"""Benchmarks of clwb. Those in ON_GPU are meant for one, and run on whatever device "auto" is."""
+import json
+import os
+import re
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from measuring import HERE, KERNELS, Benchmark, Outcome, WholeProcess, medians, output_of
+
+KERNEL = KERNELS / "float_add.cl"
+
+
+def ours(programs: Path, count: int) -> WholeProcess:
+    return WholeProcess(programs / "clwb", "run", HERE / "float_add.json", "--samples", "0", "--set", f"N={count}")
+
+
+def script(count: int) -> WholeProcess:
+    return WholeProcess(sys.executable, HERE / "float_add.py", KERNEL, str(count))
+
+
+def answer(programs: Path, *arguments: str | Path) -> Any:
+    return json.loads(output_of(programs / "clwb", *arguments, "--json"))
+
+
+def has_gpu(programs: Path) -> bool:
+    return any(device["type"] == "gpu" for platform in answer(programs, "devices")["platforms"] for device in platform["devices"])
+
+
+def devices(programs: Path) -> Iterator[Outcome]:
+    times = medians(WholeProcess(programs / "clwb", "devices", "--json"), WholeProcess("clinfo", "--raw"))
+    yield Outcome("clwb devices --json", "clinfo --raw", *times, 1.5)
+
+
+def small(programs: Path) -> Iterator[Outcome]:
+    what = "Fill, run and verify 2,048 floats"
+    yield Outcome(what, "PyOpenCL script", *medians(ours(programs, 2048), script(2048)), 0.7)
+    host = WholeProcess(programs / "bench_plain_host", "add", KERNEL, "2048")
+    yield Outcome(what, "plain host", *medians(ours(programs, 2048), host), 1.3)
+
+
+def large(programs: Path) -> Iterator[Outcome]:
+    run, baseline = ours(programs, 1 << 26), script(1 << 26)
+    yield Outcome("Fill, run and verify 2^26 floats", "PyOpenCL script", *medians(run, baseline, 7, 1), 0.6)
+    yield Outcome("Its peak memory", "PyOpenCL script", run.megabytes, baseline.megabytes, 0.65, "MB")
+
+
+def scaling(programs: Path) -> Iterator[Outcome]:
+    tenfold, once = ours(programs, 10 << 23), ours(programs, 1 << 23)
+    yield Outcome("10 × 2^23 floats", "2^23", *medians(tenfold, once, 7, 1), 10)
+    yield Outcome("Their peak memory", "2^23", tenfold.megabytes, once.megabytes, 10, "MB")
+
+
+def accuracy(programs: Path) -> Iterator[Outcome]:
+    def plain(rounds: int) -> float:
+        return float(output_of(programs / "bench_plain_host", "spin", HERE / "spin.cl", str(rounds))) / 1000
+
+    def reported(rounds: int) -> float:
+        return float(answer(programs, "run", HERE / "spin.json", "--set", f"rounds={rounds}")["kernels"][0]["median_ns"]) / 1000
+    rounds_per_microsecond = 10_000 / plain(10_000)
+    for microseconds in (10, 100, 1000, 10_000):
+        rounds = max(1, round(microseconds * rounds_per_microsecond))
+        mine, theirs = medians(lambda: reported(rounds), lambda: plain(rounds), 3, 0)
+        yield Outcome(f"Reported {mine:.2f} µs, against a plain host's {theirs:.2f}; the difference", "2% or 1 µs",
+                      abs(mine - theirs), max(1, 0.02 * theirs), 1, "µs")
+
+
+def tuned(programs: Path) -> Iterator[Outcome]:
+    count = 1 << 28
+    best = answer(programs, "tune", KERNELS / "tuned_add.json", "--set", f"N={count}")["best"]
+    plain_ns = float(output_of(programs / "bench_plain_host", "float4", "-", str(count)))
+    yield Outcome(f"Vector add at {best['values']}", "plain float4 host", 12 * count / best["median_ns"],
+                  12 * count / plain_ns, 0.98, "GB/s", True)
+
+
+def ceilings(programs: Path) -> Iterator[Outcome]:
+    report = answer(programs, "ceilings")
+    # clpeak measures every device, and prints the best of each test among the rates of its vector widths.
+    text = output_of("clpeak", "--global-bandwidth", "--compute-sp", "--use-event-timer")
+    own = next(part for part in text.split("Device: ") if part.startswith(report["devices"][0]["name"]))
+    for title, key, unit in [("Global memory bandwidth", "gb_per_s", "GB/s"), ("Single-precision", "gflop_per_s", "GFLOP/s")]:
+        rates = re.findall(r"float\d* +: ([\d.]+)", own[own.index(title):].split("\n\n")[0])
+        yield Outcome(f"{title} ceiling", "clpeak", report["ceilings"][key], max(map(float, rates)), 0.95, unit, True)
+
+
+def tuning(programs: Path) -> Iterator[Outcome]:
+    os.environ["CUDA_CACHE_DISABLE"] = "1"  # as for a kernel that the driver has not seen
+    start = time.perf_counter()
+    sweep = answer(programs, "tune", KERNELS / "matrix_product.json")
+    seconds = time.perf_counter() - start
+    del os.environ["CUDA_CACHE_DISABLE"]
+    drivers = sum(run["driver_ns"] for run in [sweep["untuned"], *sweep["points"]]) / 1e9
+    yield Outcome(f"Tuning the matrix product, {len(sweep['points'])} points", "the driver's builds and kernels",
+                  seconds, drivers, 1.2, "s")
+
+
+BENCHMARKS: list[Benchmark] = [devices, small, large, scaling]
+ON_GPU: list[Benchmark] = [accuracy, tuned, ceilings, tuning]

@@ -1,0 +1,57 @@
+"""Benchmarks of the window. They need a display."""
+import itertools
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from measuring import HERE, KERNELS, Benchmark, Outcome, WholeProcess, answers, medians, output_of
+
+KERNEL = KERNELS / "vector_add.cl"
+FRAME_MS = 16
+
+
+def rerun(programs: Path) -> Iterator[Outcome]:
+    with answers(lambda: "run", programs / "bench_window") as ours:
+        times = medians(ours, WholeProcess(sys.executable, HERE / "vector_add.py", KERNEL))
+    yield Outcome("F5 to verdict, unchanged", "PyOpenCL script", *times, 0.15)
+
+
+def edit(programs: Path) -> Iterator[Outcome]:
+    numbers = itertools.count()
+
+    def request() -> str:
+        return f"edit {next(numbers)}"
+    with answers(request, programs / "bench_window") as ours, \
+            answers(request, programs / "bench_driver_build", KERNEL) as baseline:
+        times = medians(ours, baseline)
+    yield Outcome("F5 to verdict, after an edit", "driver's build and first launch", *times, 1.2)
+
+
+def start(programs: Path) -> Iterator[Outcome]:
+    times = medians(WholeProcess(programs / "bench_window", "start"), WholeProcess(programs / "bench_empty_window"))
+    yield Outcome("Start to first paint", "empty window with a QScintilla", *times, 3)
+
+
+def large_run(programs: Path, count: int) -> list[float]:
+    return [float(word) for word in output_of(programs / "bench_large_run", HERE / "float_add.json", str(count)).split()]
+
+
+def stall(programs: Path) -> Iterator[Outcome]:
+    yield Outcome("Longest stall while 2^26 floats run", "one frame", large_run(programs, 1 << 26)[0], FRAME_MS, 1)
+
+
+def paging(programs: Path) -> Iterator[Outcome]:
+    _, page_ms, kilobytes = large_run(programs, 1 << 28)
+    yield Outcome("Slowest jump in a table of 2^28 floats", "one frame", page_ms, FRAME_MS, 1)
+    yield Outcome("The window's memory meanwhile", "one buffer", kilobytes * 1024 / 1e6, 4 * 2**28 / 1e6, 0.25, "MB")
+
+
+def soak(programs: Path) -> Iterator[Outcome]:
+    early_files, early_kb, files, kb, children, stop_ms = map(float, output_of(programs / "bench_soak").split())
+    yield Outcome("Descriptors after 1,000 runs", "after 100", files, early_files, 1.1, "open")
+    yield Outcome("Memory after 1,000 runs", "after 100", kb * 1024 / 1e6, early_kb * 1024 / 1e6, 1.1, "MB")
+    yield Outcome("Child processes at the end", "the runner", children, 1, 1, "alive")
+    yield Outcome("Slowest of 100 stops", "the limit", stop_ms, 100, 1)
+
+
+BENCHMARKS: list[Benchmark] = [rerun, edit, start, stall, paging, soak]

@@ -1,0 +1,85 @@
+// Hosts as a person would write them, as baselines:
+//   add KERNEL COUNT     fills two arrays, adds them with float_add, and checks the sums
+//   spin KERNEL ROUNDS   prints the median nanoseconds of spin, by its events
+//   float4 - COUNT       prints those of a float4 vector add
+#include "tests/bench/plain.h"
+
+#include <algorithm>
+#include <iostream>
+
+namespace {
+
+struct Host {
+    cl::Device device = chooseDevice();
+    cl::Context context{device};
+    cl::CommandQueue queue{context, device, CL_QUEUE_PROFILING_ENABLE};
+
+    cl::Kernel build(const std::string& source, const char* name) const {
+        const cl::Program program(context, source);
+        program.build(device);
+        return {program, name};
+    }
+
+    cl_ulong launch(const cl::Kernel& kernel, std::size_t items, const cl::NDRange& local) const {
+        cl::Event event;
+        queue.enqueueNDRangeKernel(kernel, cl::NullRange, items, local, nullptr, &event);
+        event.wait();
+        return event.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
+               event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+    }
+
+    void printMedian(const cl::Kernel& kernel, std::size_t items, const cl::NDRange& local) const {
+        std::vector<cl_ulong> times(51);
+        std::ranges::generate(times, [&] { return launch(kernel, items, local); });
+        std::ranges::sort(times);
+        std::cout << times[times.size() / 2] << '\n';
+    }
+};
+
+int add(const Host& host, cl::Kernel kernel, std::size_t count, bool isTimed) {
+    std::vector<float> a(count), b(count), c(count);
+    unsigned state = 1;
+    for (std::vector<float>* array : {&a, &b})
+        std::ranges::generate(
+            *array, [&] { return static_cast<float>((state = state * 1664525 + 1013904223) >> 8) * 0x1p-24F; });
+    const std::size_t bytes = count * sizeof(float);
+    const cl::Buffer first(host.context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, bytes, a.data());
+    const cl::Buffer second(host.context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, bytes, b.data());
+    const cl::Buffer sums(host.context, CL_MEM_WRITE_ONLY, bytes);
+    kernel.setArg(0, first);
+    kernel.setArg(1, second);
+    kernel.setArg(2, sums);
+    if (isTimed)
+        host.printMedian(kernel, count / 4, cl::NullRange);
+    else
+        host.launch(kernel, count, cl::NullRange);
+    host.queue.enqueueReadBuffer(sums, CL_TRUE, 0, bytes, c.data());
+    for (std::size_t i = 0; i < count; ++i)
+        if (c[i] != a[i] + b[i])
+            return 1;
+    return 0;
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    if (argc != 4)
+        return 2;
+    const std::string mode = argv[1];
+    const std::size_t number = std::stoull(argv[3]);
+    const Host host;
+    if (mode == "add")
+        return add(host, host.build(textOf(argv[2]), "float_add"), number, false);
+    if (mode == "float4")
+        return add(host,
+                   host.build("kernel void add(global const float4 *a, global const float4 *b, global float4 *c) {"
+                              " size_t i = get_global_id(0); c[i] = a[i] + b[i]; }",
+                              "add"),
+                   number, true);
+    constexpr std::size_t items = 4096;
+    cl::Kernel kernel = host.build(textOf(argv[2]), "spin");
+    const cl::Buffer out(host.context, CL_MEM_WRITE_ONLY, items * sizeof(cl_uint));
+    kernel.setArg(0, out);
+    kernel.setArg(1, static_cast<cl_uint>(number));
+    host.printMedian(kernel, items, 64);
+}

@@ -1,0 +1,45 @@
+#include "ui/history/history_keeper.h"
+
+#include "ui/style/strings.h"
+
+#include <QStandardPaths>
+
+namespace clwb::ui {
+
+HistoryKeeper::HistoryKeeper(Session& session, QObject* parent)
+    : QObject(parent),
+      m_history((QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) + "/history").toStdString()) {
+    Document& document = session.document();
+    const auto subject = [&document] { return (document.state().folder + "/" + document.name()).toStdString(); };
+    connect(&document, &Document::replaced, this, [=, this] {
+        m_subject = subject();
+        emit changed();
+    });
+    connect(&document, &Document::stateChanged, this, [=, this] {
+        if (const std::string old = std::exchange(m_subject, subject()); old != m_subject) { // by Save As
+            m_history.move(old, m_subject);
+            emit changed();
+        }
+    });
+    connect(&session, &Session::ran, this, &HistoryKeeper::keep);
+}
+
+void HistoryKeeper::keep(const HistoryEntry& entry) {
+    constexpr std::size_t pruneEvery = 1 << 20, leastEntryBytes = pruneEvery / 32;
+    try {
+        m_history.add(m_subject, entry);
+        m_problem.clear();
+    } catch (const std::runtime_error& error) {
+        m_problem = tr("The last run could not be kept: %1").arg(qt(error.what()));
+    }
+    m_bytesSincePruning += leastEntryBytes;
+    for (const SourceFile& source : entry.sources)
+        m_bytesSincePruning += source.text.size();
+    if (m_bytesSincePruning > pruneEvery) {
+        m_bytesSincePruning = 0;
+        m_history.prune();
+    }
+    emit changed();
+}
+
+} // namespace clwb::ui

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "ui/session/session.h"
+
+namespace clwb::ui {
+
+/// Adds each of a session's runs to the user's history, under the document's place and name.
+class HistoryKeeper : public QObject {
+    Q_OBJECT
+
+public:
+    HistoryKeeper(Session& session, QObject* parent);
+
+    /// The document's runs, the newest first.
+    std::vector<std::filesystem::path> files() const { return m_history.filesOf(m_subject); }
+    /// Why the last run could not be kept, if it could not.
+    const QString& problem() const { return m_problem; }
+
+signals:
+    void changed();
+
+private:
+    void keep(const HistoryEntry& entry);
+
+    History m_history;
+    std::string m_subject;
+    QString m_problem;
+    std::size_t m_bytesSincePruning = SIZE_MAX / 2;
+};
+
+} // namespace clwb::ui

@@ -1,0 +1,113 @@
+#include "ui/history/history_panel.h"
+
+#include "core/report/verdict.h"
+#include "ui/style/icons.h"
+#include "ui/style/strings.h"
+
+#include <QDateTime>
+#include <QSyntaxHighlighter>
+
+namespace clwb::ui {
+namespace {
+
+class DiffHighlighter : public QSyntaxHighlighter {
+public:
+    explicit DiffHighlighter(QTextDocument* document) : QSyntaxHighlighter(document) {
+        connect(&Theme::instance(), &Theme::changed, this, &QSyntaxHighlighter::rehighlight);
+    }
+
+protected:
+    void highlightBlock(const QString& line) override {
+        if (!line.startsWith(' '))
+            setFormat(0, static_cast<int>(line.size()),
+                      line.startsWith('+')   ? colors().good
+                      : line.startsWith('-') ? colors().bad
+                                             : colors().muted);
+    }
+};
+
+QString whenText(const HistoryEntry& entry) {
+    const QDateTime time = QDateTime::fromMSecsSinceEpoch(entry.timeMs);
+    return time.toString(time.date() == QDate::currentDate() ? "HH:mm:ss" : "yyyy-MM-dd HH:mm");
+}
+
+} // namespace
+
+HistoryPanel::HistoryPanel(Session& session, HistoryKeeper& keeper)
+    : m_session(session), m_keeper(keeper),
+      m_restore(makeButton("restoreRun", "clock-history", tr("Restore"),
+                           tr("Bring back this run's sources and settings. Undo takes that back."))) {
+    m_list->setModel(m_model);
+    m_list->setSelectionMode(QAbstractItemView::ExtendedSelection);
+    m_list->setEmptyText(tr("Each run of this experiment is kept here, with its source."));
+    m_comparison->setObjectName("historyComparison");
+    m_differences->setLineWrapMode(QPlainTextEdit::NoWrap);
+    new DiffHighlighter(m_differences->document());
+    auto* details = new QWidget;
+    QVBoxLayout* column = makeColumn(details, true);
+    QHBoxLayout* top = makeRow({m_comparison, m_restore});
+    top->setStretch(0, 1);
+    column->addLayout(top);
+    column->addWidget(m_differences, 1);
+    setHandleWidth(1);
+    setChildrenCollapsible(false);
+    addWidget(m_list);
+    addWidget(details);
+    setSizes({3500, 4500});
+
+    connect(&keeper, &HistoryKeeper::changed, this, whenVisible(this, [this] { reload(); }));
+    connect(m_list->selectionModel(), &QItemSelectionModel::selectionChanged, this, &HistoryPanel::showComparison);
+    connect(m_restore, &QToolButton::clicked, this, &HistoryPanel::restoreSelected);
+    reload();
+}
+
+void HistoryPanel::reload() {
+    m_list->clearSelection();
+    m_rows.clear();
+    auto known = std::exchange(m_loaded, {});
+    std::vector<TableModel::Row> rows;
+    for (const std::filesystem::path& file : m_keeper.files()) {
+        std::optional<HistoryEntry> read = known.contains(file) ? std::move(known[file]) : History::read(file);
+        if (!read)
+            continue;
+        const HistoryEntry& entry = *m_rows.emplace_back(&(m_loaded[file] = std::move(*read)));
+        rows.push_back({{whenText(entry), qt(headlineOf(entry.run.status)), qt(entry.run.timeText()), qt(entry.device)},
+                        iconOf(entry.run.status),
+                        qt(entry.run.problem)});
+    }
+    m_model->setRows(std::move(rows));
+    m_list->setCurrentIndex(m_model->index(0, 0));
+    showComparison();
+}
+
+std::vector<std::size_t> HistoryPanel::selection() const {
+    std::vector<std::size_t> rows;
+    for (const QModelIndex& index : m_list->selectionModel()->selectedRows())
+        rows.push_back(static_cast<std::size_t>(index.row()));
+    std::ranges::sort(rows);
+    return rows;
+}
+
+void HistoryPanel::showComparison() {
+    std::vector<std::size_t> rows = selection();
+    m_restore->setEnabled(rows.size() == 1);
+    if (rows.size() == 1 && rows[0] + 1 < m_rows.size())
+        rows.push_back(rows[0] + 1);
+    const bool compares = rows.size() == 2;
+    m_comparison->setText(!m_keeper.problem().isEmpty() ? m_keeper.problem()
+                          : !compares                   ? QString()
+                                                        : tr("%1 against %2. %3")
+                                            .arg(whenText(*m_rows[rows[0]]), whenText(*m_rows[rows[1]]),
+                                                 qt(comparisonOf(*m_rows[rows[1]], *m_rows[rows[0]]))));
+    m_differences->setPlaceholderText(compares
+                                          ? tr("The sources and the settings are the same.")
+                                          : tr("Pick a run to compare it with the one before, or any two with Ctrl."));
+    m_differences->setPlainText(compares ? qt(differencesOf(*m_rows[rows[1]], *m_rows[rows[0]])) : QString());
+}
+
+void HistoryPanel::restoreSelected() {
+    if (const std::vector<std::size_t> rows = selection(); rows.size() == 1)
+        m_session.document().restore(tr("Restore a run"), m_rows[rows[0]]->experiment, m_rows[rows[0]]->sources);
+}
+
+} // namespace clwb::ui

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "ui/tune/study_panel.h"
+
+namespace clwb::ui {
+
+/// The experiment on every device, as one table.
+class AllDevicesPanel : public StudyPanel {
+public:
+    explicit AllDevicesPanel(Session& session);
+
+    void start() override;
+
+private:
+    void showList(RunList list);
+    void clear() override { showList({}); }
+    std::string exported(bool asJson) const override;
+
+    RunList m_list;
+};
+
+} // namespace clwb::ui

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "ui/tune/study_panel.h"
+
+#include <QComboBox>
+
+namespace clwb::ui {
+
+class Plot;
+
+/// The device against the host, as a param doubles.
+class SizesPanel : public StudyPanel {
+public:
+    explicit SizesPanel(Session& session);
+
+    void start() override;
+
+private:
+    void showParams();
+    void showSweep(SizeSweep sweep);
+    void clear() override { showSweep({}); }
+    std::string exported(bool asJson) const override;
+
+    SizeSweep m_sweep;
+    QComboBox* m_param = new QComboBox;
+    Plot* m_times;
+    Plot* m_rates;
+};
+
+} // namespace clwb::ui

@@ -1,0 +1,92 @@
+#include "ui/tune/study_panel.h"
+
+#include "ui/style/icons.h"
+#include "ui/style/strings.h"
+
+namespace clwb::ui {
+
+StudyPanel::StudyPanel(Session& session, const char* name, const QString& startText, const QString& emptyText)
+    : m_session(session), m_task(new TaskBar(name, startText)),
+      m_table(new ListView(qPrintable(name + QStringLiteral("Table")), tr("What was tried"))),
+      m_export(makeButton(qPrintable(name + QStringLiteral("Export")), "box-arrow-up", tr("Export"),
+                          tr("Save as CSV or JSON"))) {
+    setObjectName(name + QStringLiteral("Panel"));
+    m_findings->setObjectName(name + QStringLiteral("Findings"));
+    m_findings->setWordWrap(true);
+    m_findings->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_table->setModel(m_model);
+    m_table->setEmptyText(emptyText);
+    m_task->addWidget(m_export);
+    m_body->setSpacing(12);
+    m_body->addWidget(m_table, 1);
+    QVBoxLayout* column = makeColumn(this, true);
+    column->addWidget(m_task);
+    column->addWidget(m_findings);
+    column->addLayout(m_body, 1);
+    showTable({{}}, {}, {});
+
+    connect(m_task, &TaskBar::started, this, [this] { start(); });
+    connect(m_task, &TaskBar::stopped, this, &StudyPanel::stop);
+    connect(m_export, &QToolButton::clicked, this, &StudyPanel::exportStudy);
+    connect(&session.document(), &Document::replaced, this, [this] {
+        end({});
+        m_task->showIdle({});
+        clear();
+    });
+    connect(&session.document(), &Document::sourceChanged, this, [this] {
+        if (!isBusy() && m_model->rowCount() > 0)
+            m_task->showIdle(tr("Out of date: the source has changed since."));
+    });
+}
+
+std::function<Job()> StudyPanel::begin() {
+    if (isBusy())
+        return {};
+    try {
+        std::function<Job()> makeJob = m_session.prepareJob();
+        m_session.stop(); // the two would disturb each other
+        m_runner = m_session.makeRunner();
+        m_task->showBusy(tr("starting…"), 0, 0);
+        return makeJob;
+    } catch (const Failure& failure) {
+        m_task->showIdle(qt(failure.what()));
+        return {};
+    }
+}
+
+void StudyPanel::stop() {
+    if (m_runner)
+        m_runner->stop(RunnerThread::Lane::Run);
+}
+
+void StudyPanel::end(const std::vector<Diagnostic>& problems) {
+    ++m_number;
+    if (m_runner) {
+        m_runner->dismiss();
+        m_runner->setParent(this);
+        m_runner.release()->deleteLater();
+    }
+    m_task->showIdle(problems.empty()                           ? tr("Done.")
+                     : problems.front().code == Code::Cancelled ? tr("Stopped.")
+                                                                : qt(problems.front().message));
+}
+
+void StudyPanel::showTable(const Table& table, const std::vector<Status>& statuses, const std::string& findings) {
+    std::vector<TableModel::Row> rows;
+    for (std::size_t i = 0; i < statuses.size(); ++i)
+        rows.push_back({qt(table[i + 1]), iconOf(statuses[i])});
+    m_model->setHeaders(qt(table.front()));
+    m_model->setRows(std::move(rows));
+    m_table->setHeaderHidden(statuses.empty());
+    m_findings->setText(qt(findings));
+    m_findings->setVisible(!findings.empty());
+    m_export->setEnabled(!statuses.empty());
+}
+
+void StudyPanel::exportStudy() {
+    exportFile(this, tr("Export the measurements"), m_session.document().name() + "-" + objectName().chopped(5),
+               {tr("CSV (*.csv)"), tr("JSON (*.json)")},
+               [this](const QString& path) { return exported(path.endsWith(".json", Qt::CaseInsensitive)); });
+}
+
+} // namespace clwb::ui

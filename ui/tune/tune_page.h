@@ -1,0 +1,23 @@
+#pragma once
+
+#include "ui/session/session.h"
+
+#include <QTabWidget>
+
+namespace clwb::ui {
+
+class StudyPanel;
+
+/// The measurements that take many runs of the experiment.
+class TunePage : public QTabWidget {
+public:
+    enum class Study { Tuning, Sizes, AllDevices };
+
+    explicit TunePage(Session& session);
+
+    /// Shows it, and starts it.
+    void start(Study study);
+    StudyPanel& current() const;
+};
+
+} // namespace clwb::ui

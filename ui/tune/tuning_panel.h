@@ -1,0 +1,30 @@
+#pragma once
+
+#include "ui/tune/study_panel.h"
+
+namespace clwb::ui {
+
+class Form;
+class TuneMap;
+
+/// The values to try, and how each point did.
+class TuningPanel : public StudyPanel {
+public:
+    explicit TuningPanel(Session& session);
+
+    void start() override;
+    void applyBest();
+
+private:
+    QWidget* makeForm();
+    void showTuning(Tuning tuning);
+    void showApplied();
+    void clear() override { showTuning({}); }
+    std::string exported(bool asJson) const override;
+
+    Tuning m_tuning;
+    TuneMap* m_map;
+    QPushButton* m_apply = new QPushButton;
+};
+
+} // namespace clwb::ui
