@@ -6,7 +6,7 @@ find_path(DTL_INCLUDE_DIR dtl/dtl.hpp REQUIRED)
 find_path(CLHPP_INCLUDE_DIR CL/opencl.hpp REQUIRED)
 
 # Plain values. They use OpenCL's constants, and never its library.
-clwb_library(clwb_values base report queries source experiment study diagnostics)
+clwb_library(clwb_values base report queries source experiment study diagnostics export)
 target_include_directories(clwb_values SYSTEM PUBLIC ${FMT_INCLUDE_DIR} ${DTL_INCLUDE_DIR} ${OpenCL_INCLUDE_DIRS})
 target_link_libraries(clwb_values PUBLIC nlohmann_json::nlohmann_json Threads::Threads)
 target_precompile_headers(clwb_values PRIVATE <algorithm> <filesystem> <functional> <map> <optional> <set> <fmt/core.h>
@@ -15,6 +15,8 @@ target_precompile_headers(clwb_values PRIVATE <algorithm> <filesystem> <function
 # The way to a runner: all that the window links.
 clwb_library(clwb_client runner)
 target_link_libraries(clwb_client PUBLIC clwb_values)
+set_source_files_properties(runner/version.cpp PROPERTIES COMPILE_DEFINITIONS CLWB_VERSION="${PROJECT_VERSION}"
+                                                          SKIP_PRECOMPILE_HEADERS ON)
 target_precompile_headers(clwb_client REUSE_FROM clwb_values)
 
 clwb_library(clwb_host host)

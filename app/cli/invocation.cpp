@@ -1,6 +1,8 @@
 #include "app/cli/invocation.h"
 
 #include "core/base/limits.h"
+#include "core/runner/remote.h"
+#include "core/runner/version.h"
 
 #include <CLI/CLI.hpp>
 
@@ -9,7 +11,7 @@ namespace clwb::cli {
 std::optional<Invocation> parseArguments(int argc, char** argv) {
     Invocation invocation;
     CLI::App app("Builds, runs and verifies OpenCL kernels, with no host code to write.", "clwb");
-    app.set_version_flag("--version", "clwb " CLWB_VERSION);
+    app.set_version_flag("--version", std::string("clwb ") + productVersion());
     app.require_subcommand(0, 1);
     app.footer("Exit codes: 0 passed, unverified or built; 1 mismatch or kernel fault; 2 invalid input;\n"
                "3 build failed; 4 crashed, timed out, cancelled or driver error.");
@@ -20,6 +22,10 @@ std::optional<Invocation> parseArguments(int argc, char** argv) {
             return command;
         command->add_flag("--json", invocation.json, "Print one JSON document, whatever happens");
         command->add_flag("--in-process", invocation.inProcess, "Load the drivers in this process, for a debugger");
+        command->add_option("--remote", invocation.remote, "Use the devices of this host, through ssh")
+            ->type_name("HOST")
+            ->excludes("--in-process");
+        command->add_flag("--copy-clwb", invocation.copyClwb, "Copy this program to the host first")->needs("--remote");
         if (verb == Verb::Devices)
             return command;
         command->add_option("--device", invocation.device,
@@ -39,7 +45,7 @@ std::optional<Invocation> parseArguments(int argc, char** argv) {
     build->add_option("--options", invocation.options, "Build options, such as '-DN=4 -I include'");
 
     CLI::App* run = addVerb(Verb::Run, "run", "Run an experiment, and compare its results with the host's");
-    run->add_option("FILE", invocation.file, "An experiment (.json), or a kernel file (.cl) to propose one for")
+    run->add_option("FILE", invocation.files, "Experiments (.json), or kernel files (.cl) to propose one for")
         ->required();
     CLI::App* fresh = addVerb(Verb::New, "new", "Print a proposed experiment for a kernel file");
     fresh->add_option("FILE", invocation.file, "An OpenCL C file")->required();
@@ -75,8 +81,7 @@ std::optional<Invocation> parseArguments(int argc, char** argv) {
     run->add_option("--against", invocation.against, "Compare with the results of this other device, not with the host")
         ->type_name("DEVICE");
     run->add_flag("--sanitize", invocation.sanitize, "Run under Oclgrind, to find invalid accesses and races")
-        ->excludes("--against")
-        ->excludes("--in-process");
+        ->excludes("--against", "--in-process", "--remote");
     run->add_flag("--watch", invocation.watch, "Run again whenever one of its files changes")->excludes("--in-process");
     run->add_option("--samples", invocation.samples,
                     "Timing passes; 0 for the verdict alone (default: until the median is stable)")
@@ -85,8 +90,11 @@ std::optional<Invocation> parseArguments(int argc, char** argv) {
     run->add_option("--trace", invocation.trace, "Write the timeline as a Chrome trace, for Perfetto")
         ->type_name("FILE");
 
+    run->add_option("--junit", invocation.junit, "Write the verdicts as JUnit XML")
+        ->type_name("FILE")
+        ->excludes("--watch");
     run->add_flag("--all-devices", invocation.allDevices, "Run on every device, and print one table")
-        ->excludes("--device", "--against", "--sanitize", "--watch", "--save", "--trace");
+        ->excludes("--device", "--against", "--sanitize", "--watch", "--save", "--trace", "--junit");
 
     addVerb(Verb::Ceilings, "ceilings", "Measure a device's memory bandwidth, arithmetic and launch overhead");
 
@@ -109,6 +117,14 @@ std::optional<Invocation> parseArguments(int argc, char** argv) {
     }
     if (app.get_subcommands().empty())
         refuse(Code::Usage, {}, "say what to do, as in 'clwb run FILE.json' or 'clwb devices' (see clwb --help)");
+    if (invocation.files.size() > 1 &&
+        (invocation.watch || invocation.allDevices || !invocation.saves.empty() || !invocation.trace.empty()))
+        refuse(Code::Usage, {}, "--watch, --all-devices, --save and --trace are for one file at a time");
+    if (!invocation.files.empty())
+        invocation.file = invocation.files.front();
+    if (app.get_subcommands().front()->get_option_no_throw("--remote") &&
+        app.get_subcommands().front()->count("--remote") > 0)
+        remoteRunner(invocation.remote); // an empty name, as from an unset variable, must not mean this machine
     return invocation;
 }
 

@@ -30,6 +30,10 @@ struct Invocation {
     std::string param = "N";
     std::optional<double> budgetSeconds;
     std::string file;
+    std::vector<std::string> files; ///< of `run`, whose first is `file`
+    std::string junit;
+    std::string remote;
+    bool copyClwb = false;
     std::string device;
     std::string options;
     std::vector<std::string> settings; ///< NAME=VALUE

@@ -1,12 +1,11 @@
 #include "app/cli/invocation.h"
-#include "app/cli/memory_command.h"
-#include "app/cli/terminal.h"
-
-#include "core/queries/info_rows.h"
-
 #include "app/cli/job_loading.h"
+#include "app/cli/memory_command.h"
 #include "app/cli/run_command.h"
 #include "app/cli/speed_commands.h"
+#include "app/cli/terminal.h"
+#include "core/queries/info_rows.h"
+#include "core/runner/remote.h"
 #include "core/runner/runner_process.h"
 #include "core/runner/server/server.h"
 
@@ -47,8 +46,11 @@ int perform(const Invocation& invocation) {
     if (invocation.inProcess) {
         transport = std::make_unique<LocalEngine>();
     } else {
-        transport = std::make_unique<RunnerProcess>(RunnerCommand{{ownExecutable(), "serve"}});
         options.stop = stopOnInterrupt();
+        if (invocation.copyClwb)
+            copyClwbTo(invocation.remote, ownExecutable(), options.stop);
+        transport = std::make_unique<RunnerProcess>(
+            invocation.remote.empty() ? RunnerCommand{{ownExecutable(), "serve"}} : remoteRunner(invocation.remote));
     }
     Client client(std::move(transport));
 

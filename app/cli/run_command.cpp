@@ -9,6 +9,7 @@
 #include "core/report/report_json.h"
 #include "core/report/timeline.h"
 #include "core/runner/baseline.h"
+#include "core/study/junit.h"
 
 #include <nlohmann/json.hpp>
 
@@ -106,8 +107,29 @@ int printReport(const Report& report, const Invocation& invocation) {
 int runExperiments(Client& client, const Invocation& invocation, const CallOptions& options) {
     if (invocation.watch)
         return watch(client, invocation, options);
-    return printReport(runLoaded(client, invocation, loadJob(client, invocation, invocation.file, options), options),
-                       invocation);
+    RunList list{.subject = "file"};
+    for (const std::string& file : invocation.files) {
+        showProgress(invocation.files.size() > 1
+                         ? formatted("{} of {}: {}", list.runs.size() + 1, invocation.files.size(), file)
+                         : "");
+        const auto start = std::chrono::steady_clock::now();
+        Report report = runLoaded(client, invocation, loadJob(client, invocation, file, options), options);
+        list.runs.push_back(
+            {file, std::move(report), std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()});
+    }
+    showProgress({});
+    try {
+        if (!invocation.junit.empty())
+            writeOutput(invocation.junit, junitOf(list));
+    } catch (const Failure& failure) {
+        list.runs.back().report.fail(failure);
+    }
+    return list.runs.size() == 1 ? printReport(list.runs.front().report, invocation) : printRuns(list, invocation);
+}
+
+int printRuns(const RunList& list, const Invocation& invocation) {
+    print(invocation.json ? jsonText(toJson(list)) : formatted("{}\n{}\n", tableText(list.table()), list.findings()));
+    return exitCodeOf(list.status());
 }
 
 int printProposal(Client& client, const Invocation& invocation, const CallOptions& options) {

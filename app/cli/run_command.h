@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/invocation.h"
+#include "core/study/run_list.h"
 
 namespace clwb::cli {
 
@@ -11,5 +12,7 @@ int printReport(const Report& report, const Invocation& invocation);
 int runExperiments(Client& client, const Invocation& invocation, const CallOptions& options);
 /// `clwb new`
 int printProposal(Client& client, const Invocation& invocation, const CallOptions& options);
+
+int printRuns(const RunList& list, const Invocation& invocation);
 
 } // namespace clwb::cli

@@ -21,7 +21,8 @@ void showStage(const Study& study) {
 template <class Study>
 int printStudy(const Study& study, const Invocation& invocation) {
     showProgress({});
-    std::string text = study.devices.empty() ? "" : study.devices.front().label() + "\n\n";
+    std::string text =
+        study.devices.empty() ? "" : study.devices.front().label() + study.devices.front().onHost() + "\n\n";
     if (!study.points.empty())
         text += formatted("{}\n{}\n", tableText(study.table()), study.findings());
     for (const Diagnostic& diagnostic : study.diagnostics)
@@ -55,8 +56,7 @@ int compareDevices(Client& client, const Invocation& invocation, const CallOptio
     RunList list;
     runOnAllDevices(client, loaded.job, list, options, showStage<RunList>);
     showProgress({});
-    print(invocation.json ? jsonText(toJson(list)) : formatted("{}\n{}\n", tableText(list.table()), list.findings()));
-    return exitCodeOf(list.status());
+    return printRuns(list, invocation);
 }
 
 int printCeilings(Client& client, const Invocation& invocation, const CallOptions& options) {

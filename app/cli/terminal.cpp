@@ -122,6 +122,8 @@ std::string diagnosticText(const Diagnostic& diagnostic) {
     for (const std::string_view line :
          splitLines(!diagnostic.hasDetailToShow() ? "" : std::string_view(diagnostic.detail)))
         text += formatted("    {}\n", line);
+    if (diagnostic.code == Code::RemoteNeedsClwb)
+        text += "    add --copy-clwb\n";
     if (!diagnostic.hasDetailToShow() && !diagnostic.detail.empty())
         text += formatted("    try --set {}\n", joined(splitWords(diagnostic.detail), " --set "));
     return text;
@@ -130,7 +132,7 @@ std::string diagnosticText(const Diagnostic& diagnostic) {
 std::string reportText(const Report& report, bool listKernels) {
     Rows devices;
     for (const DeviceSummary& device : report.devices)
-        devices.push_back({device.label()});
+        devices.push_back({device.label() + device.onHost()});
     std::string text = section(devices.size() == 1 ? "Device" : "Devices", devices);
     text += listKernels ? kernelsText(report) : resultsText(report) + timingsText(report);
     if (!report.output.empty())
@@ -144,12 +146,14 @@ std::string reportText(const Report& report, bool listKernels) {
 }
 
 std::string listingText(const DeviceListing& listing, bool all) {
+    if (listing.driverSearch.empty() && !listing.diagnostics.empty()) // no runner answered
+        return diagnosticText(listing.diagnostics.front());
     std::string text;
     for (const ListedPlatform& platform : listing.platforms) {
         text += formatted("Platform {}\n{}", platform.name,
                           all ? infoText(infoRows({ListedDevice{.info = platform.info}}), 2, true) + "\n" : "");
         for (const ListedDevice& device : platform.devices)
-            text += formatted("  Device {}\n{}\n", device.summary.name,
+            text += formatted("  Device {}\n{}\n", device.summary.name + device.summary.onHost(),
                               infoText(all ? infoRows({device}) : summaryRows(device), 4, all));
         if (platform.devices.empty())
             text += "  This platform has no device here.\n\n";

@@ -1,4 +1,5 @@
 #include "core/runner/runner_process.h"
+#include "core/runner/version.h"
 #include "ui/window/main_window.h"
 
 #include <QApplication>
@@ -8,7 +9,7 @@ int main(int argc, char** argv) {
     const QApplication application(argc, argv);
     QApplication::setOrganizationName("clworkbench");
     QApplication::setApplicationName("clworkbench");
-    QApplication::setApplicationVersion(CLWB_VERSION);
+    QApplication::setApplicationVersion(clwb::productVersion());
 
     QCommandLineParser parser;
     parser.setApplicationDescription("A workbench for OpenCL.");

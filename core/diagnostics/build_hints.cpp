@@ -75,6 +75,8 @@ std::string missingPartIn(const std::string& message) {
             "the header {} was not found: add the folder that holds it to include_dirs (--options '-I FOLDER')",
             quotedIn(message));
     constexpr std::string_view unlinked = "Cannot find symbol ";
+    if (message.find("Parsing error near '}'") != std::string::npos)
+        return "NVIDIA's compiler fails like this when asked to describe a kernel that has no parameter: give it one";
     if (const std::size_t at = message.find(unlinked); at != std::string::npos) {
         const std::size_t start = at + unlinked.size();
         return formatted("the function {} is called but has no body: define it, or list the source that does",

@@ -164,6 +164,9 @@ ResultStore::ResultStore(const Setup& setup, const HostData& data, const Reading
         result.name = subject.name;
         result.undefined = subject.undefined;
         result.shape = shape;
+        if (const PlannedBuffer& buffer = plan.buffers[subject.buffer];
+            buffer.origin == PlannedBuffer::Origin::SubBuffer && buffer.name == subject.name)
+            result.parent = plan.buffers[buffer.root].name;
         result.untouched = isUntouched(setup, data, subject);
         if (subject.isOfReference && result.referenceNs)
             result.referenceNs = data.referenceOutputs().durationNs;

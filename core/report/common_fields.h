@@ -26,6 +26,7 @@ void fields(auto& field, DeviceSummary& value) {
     field("alignment_bytes", value.alignmentBytes);
     field("out_of_order", value.outOfOrder);
     field("images", value.images);
+    field.ifSet("host", value.host);
 }
 
 /// The keys `info`, by query name, and `errors`, for the queries that failed.

@@ -21,8 +21,11 @@ struct DeviceSummary {
     std::uint64_t alignmentBytes = 1; ///< of a sub-buffer's origin
     bool outOfOrder = false;
     bool images = false;
+    std::string host; ///< the remote one that it is on, if any
 
     std::string label() const { return platform + " / " + name; }
+    /// " on HOST", or nothing.
+    std::string onHost() const { return host.empty() ? host : " on " + host; }
     bool operator==(const DeviceSummary&) const = default;
 };
 

@@ -85,6 +85,7 @@ struct Result {
     std::uint64_t compared = 0;
     std::uint64_t mismatches = 0;
     std::uint64_t unwritten = 0; ///< mismatches that still hold the poison
+    std::string parent;          ///< of a sub-buffer
     bool untouched = false;      ///< it still holds its fill
     bool undefined = false;      ///< the specification promises nothing about these values, so they are not judged
     std::optional<Mismatch> firstMismatch;

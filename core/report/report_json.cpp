@@ -74,6 +74,7 @@ void fields(auto& field, Result& value) {
     field("unwritten", value.unwritten);
     field("undefined", value.undefined);
     field("untouched", value.untouched);
+    field.ifSet("parent", value.parent);
     field("first_mismatch", value.firstMismatch);
     field("mismatch_sample", value.mismatchSample);
     field("mismatch_map", value.mismatchMap);

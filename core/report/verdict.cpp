@@ -42,18 +42,30 @@ std::string mismatchText(const Report& report) {
     return text;
 }
 
+/// What was written to a result, and compared neither as it nor as its parent or its regions.
+std::string uncomparedPartOf(const Result& result, const std::vector<Result>& all) {
+    std::uint64_t inRegions = 0;
+    for (const Result& other : all) {
+        if (other.name == result.parent && other.compared == other.scalars())
+            return {};
+        inRegions += other.parent == result.name ? other.compared : 0;
+    }
+    if (result.untouched || std::max(result.compared, inRegions) >= result.scalars())
+        return {};
+    return result.compared > 0
+               ? formatted("{} of {}", counted(result.scalars() - result.compared, "value"), result.name)
+               : (inRegions > 0 ? "the rest of " : "") + result.name;
+}
+
 std::string unjudgedText(const Report& report) {
     constexpr std::size_t mostNamed = 3;
     std::vector<std::string> undefined, uncompared;
     for (const Result& result : report.results) {
         if (result.undefined)
             undefined.push_back(result.name);
-        else if (result.compared < result.scalars() && !result.untouched && uncompared.size() <= mostNamed)
-            uncompared.push_back(
-                uncompared.size() == mostNamed ? "…"
-                : result.compared == 0
-                    ? result.name
-                    : formatted("{} of {}", counted(result.scalars() - result.compared, "value"), result.name));
+        else if (const std::string part = uncomparedPartOf(result, report.results);
+                 !part.empty() && uncompared.size() <= mostNamed)
+            uncompared.push_back(uncompared.size() == mostNamed ? "…" : part);
     }
     return (undefined.empty() ? "" : "; undefined and not judged: " + joined(undefined)) +
            (uncompared.empty() ? "" : "; not compared: " + joined(uncompared));

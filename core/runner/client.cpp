@@ -13,6 +13,25 @@ namespace {
 /// PoCL leaks memory and mappings with every program.
 constexpr std::size_t buildsPerRunner = 200;
 
+/// The engine does not know what its machine is called here.
+template <class Answer>
+Answer fromHost(Answer answer, const std::string& host) {
+    for (Diagnostic& diagnostic : answer.diagnostics)
+        if (const Code code = diagnostic.code;
+            !host.empty() && (code == Code::NoCompiler || code == Code::NoDevice || code == Code::FileError ||
+                              code == Code::DriverLeftOut))
+            diagnostic.message = formatted("on {}, {}", host, diagnostic.message);
+    if constexpr (std::is_same_v<Answer, DeviceListing>) {
+        for (ListedPlatform& platform : answer.platforms)
+            for (ListedDevice& device : platform.devices)
+                device.summary.host = host;
+    } else {
+        for (DeviceSummary& device : answer.devices)
+            device.host = host;
+    }
+    return answer;
+}
+
 } // namespace
 
 Client::Client(std::unique_ptr<Transport> transport) : m_transport(std::move(transport)) {}
@@ -36,7 +55,8 @@ auto Client::call(Action action, const Json& body, const CallOptions& options, R
 
 DeviceListing Client::listDevices(bool withImageFormats, const CallOptions& options) {
     try {
-        return call(Action::ListDevices, {{"image_formats", withImageFormats}}, options, listingFromJson);
+        return fromHost(call(Action::ListDevices, {{"image_formats", withImageFormats}}, options, listingFromJson),
+                        host());
     } catch (const Failure& failure) {
         return {.diagnostics = {failure.diagnostic}};
     }
@@ -44,7 +64,7 @@ DeviceListing Client::listDevices(bool withImageFormats, const CallOptions& opti
 
 Report Client::report(Action action, const Json& body, const CallOptions& options) {
     try {
-        Report report = call(action, body, options, reportFromJson);
+        Report report = fromHost(call(action, body, options, reportFromJson), host());
         m_builds += report.build && !report.build->cached ? 1 : 0;
         if (report.status == Status::DriverError) // on a GPU, the context is now unusable
             m_transport->retire();
@@ -97,7 +117,8 @@ Report Client::runToVerdict(const Job& job, const CallOptions& options) {
 
 MemoryStudy Client::measureMemory(const MemoryRequest& request, const CallOptions& options) {
     try {
-        MemoryStudy study = call(Action::MeasureMemory, toJson(request), options, memoryStudyFromJson);
+        MemoryStudy study =
+            fromHost(call(Action::MeasureMemory, toJson(request), options, memoryStudyFromJson), host());
         if (study.status == Status::DriverError)
             m_transport->retire();
         return study;

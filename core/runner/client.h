@@ -16,6 +16,8 @@ class Client {
 public:
     explicit Client(std::unique_ptr<Transport> transport);
 
+    std::string host() const { return m_transport->host(); }
+
     DeviceListing listDevices(bool withImageFormats, const CallOptions& options = {});
     Report check(const Job& job, const CallOptions& options = {});
     Report compile(const Job& job, const CallOptions& options = {});

@@ -7,7 +7,7 @@
 
 namespace clwb {
 
-/// Changes with any change to the messages. The runner's first message is {"protocol": protocolVersion}.
+/// Changes with any change to the messages. The runner's first message is {"protocol", "version"}.
 constexpr int protocolVersion = 1;
 
 /// "CLWB", the length in four bytes, lowest first, and the message as CBOR, which carries a source's bytes whatever

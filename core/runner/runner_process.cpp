@@ -2,12 +2,15 @@
 
 #include "core/base/format.h"
 #include "core/base/wording.h"
+#include "core/runner/remote.h"
+#include "core/runner/version.h"
 
 #include <nlohmann/json.hpp>
 
 #include <csignal>
 #include <poll.h>
 #include <sys/socket.h>
+#include <thread>
 
 namespace clwb {
 namespace {
@@ -59,11 +62,15 @@ void RunnerProcess::start() {
     try {
         m_child = std::make_unique<ChildProcess>(m_command.arguments, m_command.environment);
     } catch (const std::runtime_error& error) {
+        if (!m_command.host.empty())
+            fail(Status::Crashed, Code::Remote,
+                 formatted("ssh could not be started ({}): install OpenSSH's client", error.what()));
         fail(Status::Crashed, Code::Crashed,
              formatted("the runner {} could not be started ({}): clwb must be installed beside clworkbench",
                        inQuotes(m_command.arguments.front()), error.what()));
     }
     m_reader = {};
+    m_preamble = m_command.host.empty() ? std::nullopt : std::optional(std::string());
     m_greeted = false;
 }
 
@@ -117,10 +124,7 @@ Json RunnerProcess::exchange(std::string_view request, const CallOptions& option
     for (;;) {
         while (std::optional<Json> message = m_reader.take()) {
             if (!std::exchange(m_greeted, true)) {
-                if (message->value("protocol", 0) != protocolVersion)
-                    fail(Status::Crashed, Code::Crashed,
-                         formatted("the runner {} is of another version: install clwb and clworkbench together",
-                                   inQuotes(m_command.arguments.front())));
+                takeGreeting(*message);
             } else if (message->contains("progress")) {
                 const Progress progress = progressFromJson(message->at("progress"));
                 m_stage = progress.stage;
@@ -141,11 +145,17 @@ Json RunnerProcess::exchange(std::string_view request, const CallOptions& option
         if (const auto patience = driverPatience(m_command.environment);
             !m_driver.empty() && SteadyClock::now() - lastHeard > patience)
             blameDriver(formatted("hung for {:g} s (CLWB_DRIVER_SECONDS sets that limit)", patience.count()));
+        if (!m_greeted && elapsed > startPatience && !m_command.host.empty())
+            fail(Status::Crashed, Code::Remote,
+                 formatted("the login on {0} did not start clwb in time, and may be waiting for an "
+                           "answer: check that 'ssh {0} true' ends by itself",
+                           m_command.host),
+                 m_preamble.value_or("") + m_errors);
         if (!m_greeted && elapsed > startPatience)
             throw std::runtime_error("it did not answer");
 
         std::array<pollfd, 3> watched{
-            {{channel.number(), static_cast<short>(POLLIN | (request.empty() ? 0 : POLLOUT)), 0},
+            {{channel.number(), static_cast<short>(POLLIN | (request.empty() || m_preamble ? 0 : POLLOUT)), 0},
              {errorsOpen ? m_child->errors().number() : -1, POLLIN, 0},
              {wake.readEnd.number(), POLLIN, 0}}};
         if (::poll(watched.data(), watched.size(), pollMilliseconds) == 0 && m_child->hasEnded())
@@ -160,9 +170,31 @@ Json RunnerProcess::exchange(std::string_view request, const CallOptions& option
             const std::size_t count = channel.readSome(block.data(), block.size());
             if (count == 0)
                 failAfterDeath();
-            m_reader.append({block.data(), count});
+            receive({block.data(), count});
         }
     }
+}
+
+void RunnerProcess::receive(std::string_view bytes) {
+    if (!m_preamble)
+        return m_reader.append(bytes);
+    std::string& text = m_preamble->append(bytes);
+    if (const auto marker = text.find(remoteMarker); marker != text.npos) {
+        m_reader.append(std::string_view(text).substr(marker + remoteMarker.size()));
+        m_preamble.reset();
+    } else if (text.size() > keptErrorBytes) {
+        text.erase(0, text.size() - keptErrorBytes);
+    }
+}
+
+void RunnerProcess::takeGreeting(const Json& message) {
+    if (message.value("protocol", 0) == protocolVersion && message.value("version", "") == productVersion())
+        return;
+    if (!m_command.host.empty())
+        failForAnotherVersion(m_command.host, message.value("version", "unknown"));
+    fail(Status::Crashed, Code::Crashed,
+         formatted("the runner {} is of another version: install clwb and clworkbench together",
+                   inQuotes(m_command.arguments.front())));
 }
 
 bool RunnerProcess::readErrors() {
@@ -175,11 +207,19 @@ bool RunnerProcess::readErrors() {
 }
 
 void RunnerProcess::failAfterDeath() {
+    // ssh closes its output a moment before it knows the exit code.
+    for (int tries = 0; !m_command.host.empty() && tries < 200 && !m_child->hasEnded(); ++tries)
+        std::this_thread::sleep_for(std::chrono::milliseconds(5));
     m_child->kill(); // one that is dying keeps its own signal
-    const ProcessEnd end = m_child->wait();
+    ProcessEnd end = m_child->wait();
     pollfd errors{m_child->errors().number(), POLLIN, 0};
     for (int blocks = 0; blocks < 64 && ::poll(&errors, 1, 0) > 0 && readErrors();)
         ++blocks;
+    if (!m_command.host.empty()) {
+        if (remoteSignalOf(end) == 0 || !m_greeted)
+            failRemotely(m_command.host, end, m_preamble.value_or("") + m_errors, m_greeted ? m_stage : "");
+        end = {0, remoteSignalOf(end)};
+    }
     if (!m_driver.empty())
         blameDriver(formatted("crashed ({})", end.text()));
     fail(Status::Crashed, Code::Crashed,

@@ -19,18 +19,22 @@ public:
     Json call(Action action, const Json& body, const CallOptions& options) override;
     bool isAlive() override;
     void retire() override;
+    std::string host() const override { return m_command.host; }
 
 private:
     void start();
     Json callOnce(Action action, const Json& body, const CallOptions& options);
     [[noreturn]] void blameDriver(std::string fault);
     Json exchange(std::string_view request, const CallOptions& options);
+    void receive(std::string_view bytes);
+    void takeGreeting(const Json& message);
     bool readErrors();
     [[noreturn]] void failAfterDeath();
 
     RunnerCommand m_command;
     std::unique_ptr<ChildProcess> m_child;
     FrameReader m_reader;
+    std::optional<std::string> m_preamble; ///< what a remote login has printed, until the runner begins
     bool m_greeted = false;
     std::string m_stage;
     std::string m_driver; ///< the library that it is listing

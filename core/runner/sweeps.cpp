@@ -246,10 +246,11 @@ void runOnAllDevices(Client& client, Job job, RunList& list, const CallOptions& 
     selectDevice(devices, "auto"); // which says how to get one
     list.subject = "device";
     for (std::size_t i = 0; i < devices.size() && !options.stop.stop_requested(); ++i) {
-        list.stage = job.device = selectorOf(devices, i);
+        job.device = selectorOf(devices, i);
+        list.stage = job.device + devices[i].onHost();
         list.fraction = static_cast<double>(i) / static_cast<double>(devices.size());
         onUpdate(list);
-        list.runs.push_back({job.device, runPoint(client, job, withTimeout(options, Seconds(60)))});
+        list.runs.push_back({list.stage, runPoint(client, job, withTimeout(options, Seconds(60)))});
     }
 }
 

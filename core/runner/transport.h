@@ -29,6 +29,8 @@ public:
     virtual bool isAlive() = 0;
     /// Makes the next call start with a fresh engine, where that is possible.
     virtual void retire() = 0;
+    /// Empty unless the engine is on another machine.
+    virtual std::string host() const { return {}; }
 };
 
 } // namespace clwb

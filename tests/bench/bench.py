@@ -38,7 +38,8 @@ def main() -> int:
     missed = 0
     with ExitStack() as stack:
         home = stack.enter_context(tempfile.TemporaryDirectory())
-        os.environ.update(XDG_CACHE_HOME=home, XDG_CONFIG_HOME=home, XDG_DATA_HOME=home, XDG_RUNTIME_DIR=home)
+        os.environ.update(XDG_CACHE_HOME=home, XDG_CONFIG_HOME=home, XDG_DATA_HOME=home, XDG_RUNTIME_DIR=home,
+                          CUDA_CACHE_PATH=home)
         if any(each in of_window.BENCHMARKS for each in chosen):
             os.environ.update(DISPLAY=stack.enter_context(private_display()), QT_QPA_PLATFORM="xcb")
         for benchmark in chosen:

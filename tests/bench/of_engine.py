@@ -1,6 +1,5 @@
 """Benchmarks of clwb. Those in ON_GPU are meant for one, and run on whatever device "auto" is."""
 import json
-import os
 import re
 import sys
 import time
@@ -86,14 +85,15 @@ def ceilings(programs: Path) -> Iterator[Outcome]:
 
 
 def tuning(programs: Path) -> Iterator[Outcome]:
-    os.environ["CUDA_CACHE_DISABLE"] = "1"  # as for a kernel that the driver has not seen
-    start = time.perf_counter()
-    sweep = answer(programs, "tune", KERNELS / "matrix_product.json")
-    seconds = time.perf_counter() - start
-    del os.environ["CUDA_CACHE_DISABLE"]
+    def timed(*arguments: str | Path) -> tuple[Any, float]:
+        start = time.perf_counter()
+        return answer(programs, *arguments), time.perf_counter() - start
+    _, start_up = [timed("build", KERNEL) for _ in range(2)][1]
+    sweep, seconds = timed("tune", KERNELS / "matrix_product.json")
     drivers = sum(run["driver_ns"] for run in [sweep["untuned"], *sweep["points"]]) / 1e9
     yield Outcome(f"Tuning the matrix product, {len(sweep['points'])} points", "the driver's builds and kernels",
                   seconds, drivers, 1.2, "s")
+    yield Outcome("The same, less the start of the driver and its context", "the same", seconds - start_up, drivers, 1.2, "s")
 
 
 BENCHMARKS: list[Benchmark] = [devices, small, large, scaling]

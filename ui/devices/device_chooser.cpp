@@ -11,6 +11,21 @@ QIcon iconOf(DeviceKind kind) {
     return icon(kind == DeviceKind::Gpu ? "gpu-card" : "cpu");
 }
 
+void DeviceChooser::addDevices(const std::vector<DeviceSummary>& devices) {
+    for (std::size_t i = 0; i < devices.size(); ++i) {
+        const DeviceSummary& device = devices[i];
+        const std::string ordinal = selectorOf(devices, i).substr(device.label().size());
+        const bool isAmbiguous = std::ranges::any_of(devices, [&](const DeviceSummary& other) {
+            return other.name == device.name && other.platform != device.platform;
+        });
+        addItem(device.host.empty() ? iconOf(device.kind) : icon("hdd-network"),
+                qt((device.host.empty() ? "" : device.host + ": ") + (ordinal.empty() ? "" : ordinal.substr(1) + " ") +
+                   device.name + (isAmbiguous ? " · " + device.platform : "")),
+                QVariantList{qt(device.host), static_cast<int>(i)});
+        setItemData(count() - 1, plainTip(qt(device.label() + device.onHost())), Qt::ToolTipRole);
+    }
+}
+
 DeviceChooser::DeviceChooser(Session& session) {
     setObjectName("deviceChooser");
     setAccessibleName(tr("Device"));
@@ -18,30 +33,28 @@ DeviceChooser::DeviceChooser(Session& session) {
     setMinimumContentsLength(26);
     const auto showCurrent = [this, &session] {
         const auto current = session.currentDevice();
-        setPlaceholderText(!session.listing()          ? tr("Looking for devices…")
-                           : session.devices().empty() ? tr("No device: see Devices")
-                                                       : tr("The file's device is missing"));
-        setCurrentIndex(current ? static_cast<int>(*current) : -1);
-        setToolTip(plainTip(current ? qt(session.devices()[*current].label()) : QString()));
+        const RemoteHosts::Host* remote = session.remoteHosts().find(session.host());
+        setPlaceholderText(!(remote ? remote->listing : session.listing()) ? tr("Looking for devices…")
+                           : session.devices().empty()                     ? tr("No device: see Devices")
+                                                                           : tr("The file's device is missing"));
+        setCurrentIndex(current ? findData(QVariantList{qt(session.host()), static_cast<int>(*current)}) : -1);
+        setToolTip(currentData(Qt::ToolTipRole).toString());
     };
     connect(&session, &Session::devicesChanged, this, [this, &session, showCurrent] {
         clear();
-        for (std::size_t i = 0; i < session.devices().size(); ++i) {
-            const DeviceSummary& device = session.devices()[i];
-            const std::string ordinal = selectorOf(session.devices(), i).substr(device.label().size());
-            const bool isAmbiguous = std::ranges::any_of(session.devices(), [&](const DeviceSummary& other) {
-                return other.name == device.name && other.platform != device.platform;
-            });
-            addItem(iconOf(device.kind), qt((ordinal.empty() ? "" : ordinal.substr(1) + " ") + device.name +
-                                            (isAmbiguous ? " · " + device.platform : "")));
-            setItemData(count() - 1, plainTip(qt(device.label())), Qt::ToolTipRole);
-        }
+        if (session.listing())
+            addDevices(session.listing()->devices());
+        for (const RemoteHosts::Host& host : session.remoteHosts().all())
+            if (host.listing)
+                addDevices(host.listing->devices());
         view()->setMinimumWidth(view()->sizeHintForColumn(0) + 24);
         showCurrent();
     });
     connect(&session.document(), &Document::experimentChanged, this, showCurrent);
-    connect(this, &QComboBox::activated, this,
-            [&session](int index) { session.chooseDevice(static_cast<std::size_t>(index)); });
+    connect(this, &QComboBox::activated, this, [this, &session](int index) {
+        const QVariantList place = itemData(index).toList();
+        session.chooseDevice(place[0].toString().toStdString(), place[1].toUInt());
+    });
     showCurrent();
 }
 

@@ -10,6 +10,9 @@ namespace clwb::ui {
 class DeviceChooser : public QComboBox {
 public:
     explicit DeviceChooser(Session& session);
+
+private:
+    void addDevices(const std::vector<DeviceSummary>& devices);
 };
 
 QIcon iconOf(DeviceKind kind);

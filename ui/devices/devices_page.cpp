@@ -4,6 +4,7 @@
 #include "ui/devices/device_chooser.h"
 #include "ui/devices/device_view.h"
 #include "ui/devices/drivers_view.h"
+#include "ui/devices/hosts_view.h"
 #include "ui/session/runner_settings.h"
 #include "ui/style/icons.h"
 #include "ui/style/strings.h"
@@ -17,6 +18,7 @@ namespace clwb::ui {
 namespace {
 
 constexpr const char* driversTitle = "Drivers";
+constexpr const char* hostsTitle = "Remote hosts";
 
 } // namespace
 
@@ -44,6 +46,7 @@ DevicesPage::DevicesPage(Session& session)
     column->addWidget(hint);
     m_views->addWidget(new DriversView(session));
     m_views->addWidget(m_device);
+    m_views->addWidget(new HostsView(session.remoteHosts()));
     addWidget(side);
     addWidget(m_views);
     setHandleWidth(1);
@@ -72,7 +75,7 @@ DevicesPage::DevicesPage(Session& session)
     rebuild();
 }
 
-void DevicesPage::addListing(const DeviceListing& listing, const QString& origin) {
+void DevicesPage::addListing(const DeviceListing& listing, const QString& origin, const char* iconName) {
     const auto add = [&](const QIcon& look, const QString& name, const ListedDevice& device) {
         QString title = name + origin;
         for (int twin = 2; std::ranges::count(m_entries, title, &Entry::title) > 0; ++twin)
@@ -85,8 +88,8 @@ void DevicesPage::addListing(const DeviceListing& listing, const QString& origin
     };
     for (const ListedPlatform& platform : listing.platforms) {
         QStandardItem* parent =
-            add(icon(origin.isEmpty() ? "hdd-stack" : "file-earmark-text"),
-                qt(platform.name) + (platform.devices.empty() ? tr(" (no device)") : ""), {.info = platform.info});
+            add(icon(iconName), qt(platform.name) + (platform.devices.empty() ? tr(" (no device)") : ""),
+                {.info = platform.info});
         for (const ListedDevice& device : platform.devices) {
             QStandardItem* item = add(iconOf(device.summary.kind), qt(device.summary.name), device);
             item->setCheckable(true);
@@ -102,9 +105,11 @@ void DevicesPage::rebuild() {
     m_entries.clear();
     m_model->clear();
     const DeviceListing listing = m_session.listing().value_or(DeviceListing{});
-    addListing(listing, {});
+    addListing(listing, {}, "hdd-stack");
+    for (const RemoteHosts::Host& host : m_session.remoteHosts().all())
+        addListing(host.listing.value_or(DeviceListing{}), " · " + qt(host.name), "hdd-network");
     for (const auto& [name, opened] : m_opened)
-        addListing(opened, " · " + name);
+        addListing(opened, " · " + name, "file-earmark-text");
     const auto broken =
         std::ranges::count_if(listing.drivers, [](const ListedDriver& driver) { return driver.platforms.empty(); });
     auto* drivers =
@@ -112,7 +117,15 @@ void DevicesPage::rebuild() {
                           broken > 0 ? tr("Drivers (%1 not loaded)").arg(broken) : tr("Drivers and settings"));
     drivers->setData(driversTitle);
     m_model->appendRow(drivers);
+    const auto failed = std::ranges::count_if(m_session.remoteHosts().all(),
+                                              [](const RemoteHosts::Host& host) { return host.problem().has_value(); });
+    auto* hosts = new QStandardItem(failed > 0 ? iconOf(Severity::Warning) : icon("hdd-network"),
+                                    failed > 0 ? tr("Remote hosts (%1 not ready)").arg(failed) : tr("Remote hosts"));
+    hosts->setData(hostsTitle);
+    m_model->appendRow(hosts);
     m_tree->expandAll();
+    if (m_selected == hostsTitle)
+        return m_tree->setCurrentIndex(hosts->index());
 
     auto entry = std::ranges::find(m_entries, m_selected, &Entry::title);
     if (const auto current = m_session.currentDevice();
@@ -133,9 +146,15 @@ void DevicesPage::showSelection() {
             devices.push_back(entry.device);
         }
     }
-    m_views->setCurrentIndex(devices.empty() ? 0 : 1);
+    if (current)
+        m_views->setCurrentIndex(!devices.empty() ? 1 : current->data() == hostsTitle ? 2 : 0);
     if (!devices.empty())
         m_device->setDevices(titles, devices);
+}
+
+void DevicesPage::showHosts() {
+    m_tree->setCurrentIndex(m_model->index(m_model->rowCount() - 1, 0));
+    m_views->currentWidget()->setFocus();
 }
 
 void DevicesPage::focusSearch() {

@@ -11,12 +11,14 @@ namespace clwb::ui {
 class DeviceView;
 class ListView;
 
-/// The platforms and devices of this machine and of opened reports, and what the selected ones' drivers say of them.
+/// The platforms and devices of this machine, of remote hosts and of opened reports, and what the selected ones'
+/// drivers say of them.
 class DevicesPage : public QSplitter {
 public:
     explicit DevicesPage(Session& session);
 
     void focusSearch();
+    void showHosts();
     void exportReport();
     void openReport();
 
@@ -27,7 +29,7 @@ private:
         QStandardItem* item = nullptr;
     };
 
-    void addListing(const DeviceListing& listing, const QString& origin);
+    void addListing(const DeviceListing& listing, const QString& origin, const char* iconName);
     void rebuild();
     void showSelection();
 

@@ -39,6 +39,7 @@ MemoryPage::MemoryPage(Session& session)
     column->addLayout(body, 1);
 
     connect(m_task, &TaskBar::started, this, &MemoryPage::start);
+    connect(&session, &Session::measurementBegins, m_task, &TaskBar::stopIfBusy);
     connect(m_task, &TaskBar::stopped, this, [this] {
         m_study.status = Status::Cancelled;
         finish();
@@ -95,7 +96,7 @@ void MemoryPage::start() {
         return;
     m_study = {};
     m_requests = MemoryStudy::requests(m_session.currentSelector(), m_largest->currentData().toULongLong());
-    m_runner = m_session.makeRunner();
+    m_runner = m_session.beginMeasurement();
     showPlot();
     showAdvice();
     measureNext();

@@ -1,10 +1,10 @@
 #include "ui/session/session.h"
 
 #include "core/experiment/propose.h"
-#include "core/experiment/queue_choice.h"
+
 #include "core/experiment/reference_text.h"
 #include "core/runner/baseline.h"
-#include "core/runner/runner_process.h"
+
 #include "ui/session/runner_settings.h"
 #include "ui/session/runner_thread.h"
 
@@ -19,12 +19,6 @@ constexpr std::chrono::milliseconds typingPause{350};
 /// Nothing else would end a compiler that hangs in the background.
 constexpr std::chrono::seconds backgroundPatience{120};
 
-bool namesDevice(const Experiment& experiment) {
-    const std::string device = lowered(experiment.queues.front().device);
-    return (!device.empty() && device != "auto") || experiment.contextType == ContextType::Gpu ||
-           experiment.contextType == ContextType::Cpu;
-}
-
 CallOptions withPatience(CallOptions options) {
     options.timeout = backgroundPatience;
     return options;
@@ -32,7 +26,7 @@ CallOptions withPatience(CallOptions options) {
 
 } // namespace
 
-Session::Session(const RunnerCommand& runner) : m_command(runner) {
+Session::Session(const RunnerCommand& runner) : m_command(runner), m_remoteHosts(runner.arguments.front()) {
     m_pause.setSingleShot(true);
     connect(&m_pause, &QTimer::timeout, this,
             [this] { m_runOnEdit&& std::exchange(m_wasEdited, false) ? run() : check(); });
@@ -43,120 +37,19 @@ Session::Session(const RunnerCommand& runner) : m_command(runner) {
     connect(&m_document, &Document::replaced, this, &Session::onReplaced);
     connect(&m_document, &Document::experimentChanged, this, &Session::onEdited);
     connect(&m_document, &Document::sourceChanged, this, &Session::onEdited);
+    connect(&m_remoteHosts, &RemoteHosts::changed, this, &Session::updateDevices);
     rescan(savedEnvironment());
+    m_remoteHosts.connectSaved();
 }
 
 Session::~Session() = default;
-
-void Session::rescan(const std::map<std::string, std::string>& environment) {
-    m_environment = environment;
-    endTiming();
-    m_sanitizer.reset();
-    m_runner = makeRunner();
-    m_listing.reset();
-    m_devices.clear();
-    setRunning(false);
-    emit devicesChanged();
-    if (m_report)
-        onEdited();
-    listDevices();
-}
-
-std::unique_ptr<RunnerThread> Session::makeRunner() const {
-    RunnerCommand command = m_command;
-    for (const auto& [name, value] : m_environment)
-        command.environment[name] = value;
-    return std::make_unique<RunnerThread>(std::make_unique<RunnerProcess>(command));
-}
-
-std::string Session::currentSelector() const {
-    const auto current = currentDevice();
-    return current ? selectorOf(m_devices, *current) : std::string();
-}
-
-void Session::completeListing() {
-    if (!std::exchange(m_listsFormats, true))
-        listDevices();
-}
-
-void Session::listDevices() {
-    m_runner->submit(
-        Lane::Devices,
-        [full = m_listsFormats](Client& client, const CallOptions& options) {
-            return client.listDevices(full, withPatience(options));
-        },
-        [this](DeviceListing listing) {
-            if (std::ranges::count(listing.diagnostics, Code::Cancelled, &Diagnostic::code) > 0)
-                return listDevices();
-            m_devices = listing.devices();
-            m_listing = std::move(listing);
-            emit devicesChanged();
-            if (!m_isRunning)
-                check();
-        });
-}
-
-std::string Session::deviceOverride() const {
-    if (namesDevice(experiment()) || m_preferredDevice.empty() || !m_listing)
-        return namesDevice(experiment()) ? "" : m_preferredDevice;
-    try {
-        selectDevice(m_devices, m_preferredDevice);
-        return m_preferredDevice;
-    } catch (const Failure&) {
-        return {};
-    }
-}
-
-std::optional<std::size_t> Session::currentDevice() const {
-    try {
-        const Experiment firstQueueOnly{.queues = {experiment().queues.front()},
-                                        .contextType = experiment().contextType};
-        return chooseQueues(firstQueueOnly, m_devices, deviceOverride()).devices.front();
-    } catch (const Failure&) {
-        return std::nullopt;
-    }
-}
-
-const DeviceSummary* Session::deviceOfQueue(std::size_t queue) const {
-    try {
-        const QueueChoice choice = chooseQueues(experiment(), m_devices, deviceOverride());
-        return &m_devices[choice.devices[choice.queues[queue].device]];
-    } catch (const Failure&) {
-        return nullptr;
-    }
-}
-
-std::uint64_t Session::alignmentBytes() const {
-    constexpr std::uint64_t leastInFullProfile = 128;
-    try {
-        std::uint64_t bytes = 1;
-        for (const std::size_t device : chooseQueues(experiment(), m_devices, deviceOverride()).devices)
-            bytes = std::max(bytes, m_devices[device].alignmentBytes);
-        return bytes;
-    } catch (const Failure&) {
-        return leastInFullProfile;
-    }
-}
-
-void Session::chooseDevice(std::size_t index) {
-    const std::string selector = selectorOf(m_devices, index);
-    if (namesDevice(experiment()))
-        m_document.edit(tr("Choose device"), [&](Experiment& edited) { edited.queues.front().device = selector; });
-    setPreferredDevice(selector);
-}
-
-void Session::setPreferredDevice(std::string selector) {
-    m_preferredDevice = std::move(selector);
-    emit devicesChanged();
-    if (m_listing)
-        onEdited();
-}
 
 Session::Inputs Session::inputs() const {
     Inputs inputs{experiment()};
     for (const OpenSource& source : m_document.sources())
         if (source.role != OpenSource::Role::Header || source.isModified())
             inputs.sources.push_back(source.text);
+    inputs.host = m_host;
     inputs.device = m_preferredDevice;
     inputs.environment = m_environment;
     inputs.diskVersion = m_document.diskVersion();
@@ -322,7 +215,7 @@ void Session::start(std::function<Report(Client&, const Job&, const CallOptions&
     runner().stop(Lane::Run);
     for (const Lane lane : {Lane::Check, Lane::Run, Lane::Page, Lane::Search, Lane::View})
         m_runner->forget(lane);
-    m_sanitizer = simulates ? makeRunner() : nullptr;
+    m_sanitizer = simulates ? makeRunner({}) : nullptr;
     std::function<Job()> makeJob;
     std::optional<Failure> refusal;
     try {

@@ -8,6 +8,7 @@
 #include "core/runner/runner_command.h"
 #include "core/study/history.h"
 #include "ui/document/document.h"
+#include "ui/session/remote_hosts.h"
 
 #include <QTimer>
 
@@ -34,8 +35,12 @@ public:
     Document& document() { return m_document; }
     const Experiment& experiment() const { return m_document.experiment(); }
 
-    /// Nothing until the drivers have answered.
+    /// This machine's. Nothing until the drivers have answered.
     const std::optional<DeviceListing>& listing() const { return m_listing; }
+    RemoteHosts& remoteHosts() { return m_remoteHosts; }
+    /// Where the kernels run: empty for this machine. Only the user's choice of a device sets it, and never a file.
+    const std::string& host() const { return m_host; }
+    /// Those of host().
     const std::vector<DeviceSummary>& devices() const { return m_devices; }
     /// Lists the devices again with their image formats, unless that has been done.
     void completeListing();
@@ -45,12 +50,15 @@ public:
     std::optional<std::size_t> currentDevice() const;
     /// A selector for currentDevice(), or empty.
     std::string currentSelector() const;
-    /// A runner of its own for a long measurement, so that checks and the last run's values are left alone.
-    std::unique_ptr<RunnerThread> makeRunner() const;
+    /// For this machine if `host` is empty.
+    RunnerCommand commandFor(const std::string& host) const;
+    /// A runner of its own for a long measurement, so that checks and the last run's values are left alone. It stops
+    /// the run and any other measurement, which would disturb it.
+    std::unique_ptr<RunnerThread> beginMeasurement();
     /// Null while the queues cannot be made.
     const DeviceSummary* deviceOfQueue(std::size_t queue) const;
     /// Edits the experiment if it names a device, and otherwise only sets the preferred one.
-    void chooseDevice(std::size_t index);
+    void chooseDevice(const std::string& host, std::size_t index);
     /// A selector, for experiments that name no device. It is passed over while no device matches.
     const std::string& preferredDevice() const { return m_preferredDevice; }
     void setPreferredDevice(std::string selector);
@@ -110,6 +118,7 @@ signals:
     void checked();
     /// Before a run takes the experiment, so that a form can commit what is being typed.
     void aboutToRun();
+    void measurementBegins();
     void runningChanged();
     void progressed(const clwb::Progress& progress);
     void reportChanged();
@@ -124,6 +133,7 @@ private:
     struct Inputs {
         Experiment experiment;
         std::vector<std::string> sources;
+        std::string host;
         std::string device;
         std::map<std::string, std::string> environment;
         int diskVersion = 0;
@@ -136,6 +146,10 @@ private:
     void start(std::function<Report(Client&, const Job&, const CallOptions&)> how, bool simulates = false);
     void followBuild(const std::vector<KernelSignature>& before);
     std::string deviceOverride() const;
+    std::unique_ptr<RunnerThread> makeRunner(const std::string& host) const;
+    /// Starts afresh there: the last run's values end with their runner.
+    void moveTo(const std::string& host);
+    void updateDevices();
     void listDevices();
     void onReplaced();
     void onEdited();
@@ -156,6 +170,8 @@ private:
     bool m_listsFormats = false;
     Document m_document;
     std::optional<DeviceListing> m_listing;
+    RemoteHosts m_remoteHosts;
+    std::string m_host;
     std::vector<DeviceSummary> m_devices;
     std::string m_preferredDevice;
     std::vector<KernelSignature> m_kernels;
@@ -181,6 +197,7 @@ private:
     QTimer m_timingDelay;
     QTimer m_timingPatience;
     std::unique_ptr<RunnerThread> m_runner;
+    std::unique_ptr<RunnerThread> m_lister;    ///< of this machine's devices, while m_runner is remote
     std::unique_ptr<RunnerThread> m_sanitizer; ///< while the last run is Oclgrind's, whose runner has no other device
 };
 

@@ -19,7 +19,8 @@ void Session::continueTiming() {
             Report report = ran;
             const auto start = SteadyClock::now();
             do
-                client.refine(report, options, slice);
+                client.refine(report, options,
+                              client.host().empty() ? slice : stretch); // or the round trips would dominate
             while (report.timingIsPending && SteadyClock::now() - start < stretch && !thread->isAwaited());
             return report;
         },
@@ -56,7 +57,8 @@ void Session::endTiming() {
     if (m_report && !m_report->sanitized && m_report->status != Status::Cancelled) {
         m_report->timingIsPending = false;
         m_entry.run = RunSummary::of(*m_report);
-        m_entry.device = m_report->devices.empty() ? "" : m_report->devices.front().name;
+        m_entry.device =
+            m_report->devices.empty() ? "" : m_report->devices.front().name + m_report->devices.front().onHost();
         m_entry.coldCache = m_report->coldCache;
         if (const RunSummary& run = m_entry.run; exitCodeOf(run.status) == 0 && run.time) {
             if (m_previous && m_previous->device == m_entry.device && m_previous->coldCache == m_entry.coldCache &&

@@ -40,7 +40,7 @@ SpeedPanel::SpeedPanel(Session& session)
     m_samples->xAxis->setLabel(tr("Sample"));
     Plot::labelTicks(m_samples->yAxis, [](double time) { return qt(durationText(time)); });
     m_samples->yAxis->ticker()->setTickCount(3);
-    m_roofline->xAxis->setLabel(tr("FLOP for each byte"));
+
     m_roofline->yAxis->setLabel(tr("GFLOP/s"));
     for (QCPAxis* axis : {m_roofline->xAxis, m_roofline->yAxis})
         Plot::makeLogarithmic(axis, 10, [](double value) { return QString::number(value); });
@@ -58,6 +58,7 @@ SpeedPanel::SpeedPanel(Session& session)
     connect(m_kernel, &QComboBox::activated, this, update);
     connect(m_task, &TaskBar::started, this, &SpeedPanel::measureCeilings);
     connect(m_task, &TaskBar::stopped, this, [this] { m_runner->stop(RunnerThread::Lane::Run); });
+    connect(&session, &Session::measurementBegins, m_task, &TaskBar::stopIfBusy);
     refresh();
 }
 
@@ -107,6 +108,7 @@ void SpeedPanel::showSamples(const Report& report, const KernelTiming* kernel) {
 
 void SpeedPanel::showRoofline(const Report& report) {
     m_roofline->clearPlottables();
+    m_roofline->clearItems();
     m_roofline->setEmptyText(
         !report.ceilings ? tr("Run, and measure the device's ceilings once, to see the kernel under its roofline.")
                          : tr("The roofline needs a launch's FLOPs: give them under Steps."));
@@ -116,10 +118,16 @@ void SpeedPanel::showRoofline(const Report& report) {
             report.queues[kernel.queue].device != 0)
             continue;
         const double intensity = *kernel.flops / static_cast<double>(kernel.bytes);
-        m_roofline
-            ->addSeries(qt(kernel.name) + (kernel.bytesAreEstimated ? tr(" (bytes estimated)") : ""),
-                        static_cast<std::size_t>(m_roofline->graphCount() + 1))
-            ->addData(intensity, *kernel.flops / static_cast<double>(*kernel.medianNs));
+        const double rate = *kernel.flops / static_cast<double>(*kernel.medianNs);
+        m_roofline->addSeries({}, 1)->addData(intensity, rate);
+        auto* label = new QCPItemText(m_roofline);
+        label->setText(qt(kernel.name));
+        label->setColor(colors().text);
+        label->setPadding({0, 0, 0, 5});
+        label->setPositionAlignment(Qt::AlignHCenter | Qt::AlignBottom);
+        label->position->setCoords(intensity, rate);
+        m_roofline->xAxis->setLabel(kernel.bytesAreEstimated ? tr("FLOP for each byte (estimated)")
+                                                             : tr("FLOP for each byte"));
         least = std::min(least, intensity);
         most = std::max(most, intensity);
     }
@@ -128,11 +136,9 @@ void SpeedPanel::showRoofline(const Report& report) {
         const double ridge = ceilings.flopsPerNs / ceilings.bytesPerNs;
         QCPGraph* roof = m_roofline->addSeries({}, 0);
         roof->setScatterStyle({});
-        roof->removeFromLegend();
+
         for (const double intensity : {std::min(least, ridge) / 8, ridge, std::max(most, ridge) * 8})
             roof->addData(intensity, std::min(ceilings.flopsPerNs, intensity * ceilings.bytesPerNs));
-        m_roofline->legend->setVisible(true);
-        m_roofline->axisRect()->insetLayout()->setInsetAlignment(0, Qt::AlignBottom | Qt::AlignRight);
     }
     m_roofline->fitAndDraw();
 }
@@ -147,8 +153,7 @@ void SpeedPanel::showCeilings(const QString& problem) {
 void SpeedPanel::measureCeilings() {
     if (m_runner)
         return;
-    m_session.stop(); // the two would disturb each other
-    m_runner = m_session.makeRunner();
+    m_runner = m_session.beginMeasurement();
     m_task->showBusy(tr("starting…"), 0, 0);
     m_runner->submit(
         RunnerThread::Lane::Run,

@@ -17,6 +17,7 @@ public:
 
     void showBusy(const QString& stage, std::size_t done, std::size_t total);
     void showIdle(const QString& text);
+    void stopIfBusy() { m_stop->click(); }
     /// Adds a widget at the right end.
     void addWidget(QWidget* widget) { layout()->addWidget(widget); }
 

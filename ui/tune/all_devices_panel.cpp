@@ -1,5 +1,7 @@
 #include "ui/tune/all_devices_panel.h"
 
+#include "core/runner/runner_process.h"
+
 #include <nlohmann/json.hpp>
 
 namespace clwb::ui {
@@ -9,10 +11,23 @@ AllDevicesPanel::AllDevicesPanel(Session& session)
                  tr("Runs the experiment on each device in turn, and lists the verdicts and times.")) {}
 
 void AllDevicesPanel::start() {
+    std::vector<RunnerCommand> machines{m_session.commandFor({})};
+    for (const RemoteHosts::Host& host : m_session.remoteHosts().all())
+        if (host.listing && !host.problem())
+            machines.push_back(m_session.commandFor(host.name));
     launch<RunList>(
-        [](Client& client, Job job, const CallOptions& options, const OnUpdate<RunList>& onUpdate) {
-            RunList list;
-            runOnAllDevices(client, std::move(job), list, options, onUpdate);
+        [machines](Client&, const Job& job, const CallOptions& options, const OnUpdate<RunList>& onUpdate) {
+            RunList list{.subject = "device"};
+            for (const RunnerCommand& machine : machines) {
+                try {
+                    Client client(std::make_unique<RunnerProcess>(machine));
+                    runOnAllDevices(client, job, list, options, onUpdate);
+                } catch (const Failure& failure) {
+                    if (!options.stop.stop_requested())
+                        list.runs.push_back(
+                            {machine.host.empty() ? "this machine" : machine.host, Report::of(failure)});
+                }
+            }
             return list;
         },
         [this](RunList list) { showList(std::move(list)); });

@@ -27,6 +27,7 @@ StudyPanel::StudyPanel(Session& session, const char* name, const QString& startT
 
     connect(m_task, &TaskBar::started, this, [this] { start(); });
     connect(m_task, &TaskBar::stopped, this, &StudyPanel::stop);
+    connect(&session, &Session::measurementBegins, m_task, &TaskBar::stopIfBusy);
     connect(m_export, &QToolButton::clicked, this, &StudyPanel::exportStudy);
     connect(&session.document(), &Document::replaced, this, [this] {
         end({});
@@ -44,8 +45,7 @@ std::function<Job()> StudyPanel::begin() {
         return {};
     try {
         std::function<Job()> makeJob = m_session.prepareJob();
-        m_session.stop(); // the two would disturb each other
-        m_runner = m_session.makeRunner();
+        m_runner = m_session.beginMeasurement();
         m_task->showBusy(tr("starting…"), 0, 0);
         return makeJob;
     } catch (const Failure& failure) {

@@ -305,6 +305,14 @@ void MainWindow::addRunMenu() {
     QAction* onEdit = menu->addAction(tr("Run on &edit"), &m_session, &Session::setRunOnEdit);
     onEdit->setObjectName("runOnEdit");
     onEdit->setCheckable(true);
+    menu->addSeparator();
+    addCommand(menu, "chooseDevice", tr("&Choose the device"), {Qt::CTRL | Qt::Key_K}, [this] {
+        auto* chooser = findChild<QComboBox*>("deviceChooser");
+        chooser->setFocus();
+        chooser->showPopup();
+    });
+    addCommand(menu, "addRemoteHost", tr("&Add remote host…"), {},
+               [this] { static_cast<DevicesPage*>(showPage("devicesPage"))->showHosts(); });
     QMenu* against = menu->addMenu(tr("Compare with another &device"));
     against->setObjectName("runAgainst");
     connect(against, &QMenu::aboutToShow, this, [this, against] {

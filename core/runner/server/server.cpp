@@ -5,6 +5,7 @@
 #include "core/engine/result_store.h"
 #include "core/report/report_json.h"
 #include "core/runner/framing.h"
+#include "core/runner/version.h"
 
 #include <nlohmann/json.hpp>
 
@@ -104,7 +105,7 @@ void serve() {
 
     LocalEngine engine;
     try {
-        output.writeAll(frame({{"protocol", protocolVersion}}));
+        output.writeAll(frame({{"protocol", protocolVersion}, {"version", productVersion()}}));
         FrameReader reader;
         std::array<char, 65536> block;
         while (const std::size_t count = input.readSome(block.data(), block.size())) {

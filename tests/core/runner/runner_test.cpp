@@ -1,3 +1,4 @@
+#include "core/runner/version.h"
 #include "tests/core/runner_support.h"
 
 #include <sys/resource.h>
@@ -15,7 +16,7 @@ class RunnerTest : public QObject {
 
 private slots:
     void aBadRunnerIsAnErrorAndNoHang_data() {
-        const std::string greeting = frame({{"protocol", protocolVersion}});
+        const std::string greeting = frame({{"protocol", protocolVersion}, {"version", productVersion()}});
         table();
         addRow({"garbage", "Segmentation fault (core dumped)", "is not a message"});
         addRow({"another version", frame({{"protocol", 999}}), "of another version"});

@@ -1,0 +1,122 @@
+"""Runners on another machine, which here is a real OpenSSH server on loopback."""
+import json
+import os
+import signal
+import subprocess
+import time
+import unittest
+from pathlib import Path
+
+import numpy
+from ssh_server import SSHD, SshServer
+from support import CLWB, ROOT, ClwbTest, buffer, clwb
+
+ADD = ROOT / "kernels/vector_add.json"
+SPIN = "kernel void k(global volatile int *c) { while (c[0] == 1) {} }"
+
+
+@unittest.skipUnless(Path(SSHD).exists(), "OpenSSH's server is not installed")
+class RemoteTest(ClwbTest):
+    @classmethod
+    def setUpClass(cls):
+        cls.server = SshServer()
+        cls.addClassCleanup(cls.server.close)
+        cls.env = {"PATH": f"{cls.server.bin}:{os.environ['PATH']}"}
+
+    def setUp(self):
+        super().setUp()
+        self.server.reset()
+        self.installed = self.server.home / "bin/clwb"
+        self.installed.symlink_to(CLWB)
+
+    def remote(self, status, *arguments, host="lab"):
+        return self.report(status, *arguments, f"--remote={host}", env=self.env)
+
+    def install(self, script):
+        self.installed.unlink()
+        self.installed.write_text("#!/bin/sh\n" + script)
+        self.installed.chmod(0o755)
+
+    def test_sources_headers_and_data_go_along(self):
+        self.write("my headers/k.h", "#define TWICE(x) (2 * (x))")
+        self.write("r.c", "void reference(const int *a, int *c) { for (int i = 0; i < 64; ++i) c[i] = 2 * a[i]; }")
+        numpy.save(self.folder / "a.npy", numpy.arange(64, dtype=numpy.int32))
+        path = self.experiment('#include "k.h"\nkernel void k(global const int *a, global int *c) { c[I] = TWICE(a[I]); }',
+                               [buffer("a", fill={"file": "a.npy"}), buffer("c")], include_dirs=["my headers"], reference="r.c")
+        self.server.on_login("echo Welcome. CLWB is our cluster.; printf 'no line end'")
+        report = self.remote("passed", "run", path, "--save", f"c={self.folder / 'c.npy'}")
+        self.assertEqual((report["devices"][0]["host"], numpy.load(self.folder / "c.npy")[63]), ("lab", 126))
+        self.assertGreater(report["kernels"][0]["samples"], 0)
+        self.assertIsNotNone(self.remote("passed", "tune", path, "--samples", 1)["best"])
+        self.assertEqual(len(self.remote("passed", "memory", "--largest", "4KiB")["points"]), 6)
+
+    def test_clwb_is_copied_when_asked(self):
+        self.installed.unlink()
+        self.said(self.remote("crashed", "run", ADD), "remote_needs_clwb", "lab has no clwb")
+        self.assertIn("--copy-clwb", clwb("devices", "--remote", "lab", env=self.env).stdout)
+        self.remote("passed", "run", ADD, "--copy-clwb")
+        self.remote("passed", "run", ADD)
+        self.assertEqual([path.name for path in self.server.home.glob(".local/share/clworkbench/*")], [clwb("--version").stdout.strip().replace(" ", "-")])
+
+    def test_another_version_is_passed_over_once_ours_is_there(self):
+        self.install(r"printf 'CLWB\030\0\0\0\242hprotocol\001gversiond0.01'; cat >/dev/null")
+        self.said(self.remote("crashed", "run", ADD), "remote_needs_clwb", "another version", "0.01")
+        self.remote("passed", "run", ADD, "--copy-clwb")
+
+    def test_ssh_is_never_told_to_trust(self):
+        self.said(self.remote("crashed", "run", ADD, host="stranger"), "remote", "does not know the key of stranger")
+        self.assertNotIn("stranger", (self.server.folder / "known").read_text())
+        self.said(self.remote("crashed", "run", ADD, host="locked"), "remote", "locked refused your key")
+
+    def test_a_name_is_never_an_option_or_a_command(self):
+        for name in ["-V", "lab -V", "me@-V", "lab;true", "$(true)"]:
+            self.said(self.remote("invalid", "run", ADD, host=name), "remote", "is no host name")
+        self.said(self.report("invalid", "run", ADD, "--remote", "", env=self.env), "remote", "is no host name")
+
+    def test_an_experiment_cannot_name_a_host(self):
+        for keys in ({"remote": "lab"}, {"host": "lab"}, {"queues": [{"host": "lab"}]}, {"queues": [{"device": "lab: cpu"}]}):
+            self.run_as("invalid", self.experiment("kernel void k() {}", [], **keys), env=self.env)
+
+    def test_a_server_that_lacks_something_says_what(self):
+        self.server.on_login('export CC=no-such-cc XDG_CACHE_HOME="$HOME/cache"')
+        self.said(self.remote("invalid", "run", ADD), "no_compiler", "on lab, ")
+        self.server.on_login("echo This account is closed.; exit 1")
+        self.assertIn("account is closed", self.said(self.remote("crashed", "run", ADD), "remote", "without starting clwb")["detail"])
+        self.server.on_login("")
+        self.install("echo \"clwb: /lib64/libc.so.6: version \\`GLIBC_2.34' not found\" >&2; exit 1")
+        self.said(self.remote("crashed", "run", ADD), "remote", "C library on lab is older")
+
+    def test_a_crash_there_is_a_crash(self):
+        path = self.experiment("kernel void k(global int *c) { c[I * 100000000000L] = 1; }", [buffer("c")])
+        self.said(self.remote("crashed", "run", path), "crashed", "Segmentation fault", "running the kernel k")
+
+    def spin(self):
+        """An endless run, and the ids of its runner and of the server's process for its connection."""
+        note = self.folder / "ids"
+        self.server.on_login(f'echo $PPID >"{note}"')
+        self.install(f'echo $$ >>"{note}"; exec "{CLWB}" "$@"')
+        client = subprocess.Popen([CLWB, "run", self.experiment(SPIN, [buffer("c", fill=1)]), "--remote", "lab", "--json"],
+                                  env=os.environ | self.env, stdout=subprocess.PIPE)
+        self.addCleanup(client.kill)
+        while not note.exists() or len(note.read_text().split()) < 2 or len(os.listdir(f"/proc/{note.read_text().split()[-1]}/task")) < 3:
+            time.sleep(0.02)
+        ids = note.read_text().split()
+        return client, int(ids[-1]), int(ids[0])
+
+    def ended(self, client, runner):
+        report = json.loads(client.communicate(timeout=60)[0])
+        deadline, stat = time.monotonic() + 20, Path(f"/proc/{runner}/cmdline")
+        while subprocess.run(["cat", stat], capture_output=True, check=False).stdout:
+            self.assertLess(time.monotonic(), deadline, "the runner lives on")
+            time.sleep(0.02)
+        return report
+
+    def test_stop_ends_the_runner_there(self):
+        client, runner, _ = self.spin()
+        client.send_signal(signal.SIGINT)
+        self.assertEqual(self.ended(client, runner)["status"], "cancelled")
+
+    def test_a_dropped_link_is_named(self):
+        client, runner, connection = self.spin()
+        os.kill(connection, signal.SIGKILL)
+        self.said(self.ended(client, runner), "remote", "the link to lab dropped")
