@@ -18,7 +18,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_
 list(TRANSFORM icons REPLACE "(.+)" "${BOOTSTRAP_ICONS_DIR}/\\1.svg")
 qt_add_resources(clwb_ui icons PREFIX /icons BASE ${BOOTSTRAP_ICONS_DIR} FILES ${icons})
 
-file(GLOB_RECURSE examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*)
+file(GLOB_RECURSE documents CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/* ${PROJECT_SOURCE_DIR}/docs/*.md)
 qt_add_resources(clwb_ui bundled PREFIX / BASE ${PROJECT_SOURCE_DIR}
-                 FILES ${examples} ${PROJECT_SOURCE_DIR}/resources/clworkbench.svg
+                 FILES ${documents} ${PROJECT_SOURCE_DIR}/resources/clworkbench.svg
                        ${PROJECT_SOURCE_DIR}/resources/gallery.txt ${PROJECT_SOURCE_DIR}/resources/builtins.txt)

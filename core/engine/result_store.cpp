@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/base/wording.h"
+#include "core/experiment/earlier_results.h"
 #include "core/host/markers.h"
 #include "core/host/thinning.h"
 
@@ -101,8 +102,8 @@ void warnOfReference(const Plan& plan, const Reference::Outputs& outputs, const 
         const auto result = std::ranges::find(results, name, &Result::name);
         if (output.dependsOnPoison)
             say(Severity::Warning, Code::UnfilledInput,
-                formatted("the reference reads {0} before it writes it, and {0} has no fill. If it adds to {0}, give "
-                          "{0} a fill",
+                formatted("what the reference leaves in {} depends on a buffer that has no fill. It sees the initial "
+                          "fills, not what a kernel wrote: give that buffer a fill, or compute it first",
                           name));
         else if (result != results.end() && result->compared == 0 && outputs.changedAnything)
             say(Severity::Note, Code::UnwrittenOutput,
@@ -120,10 +121,13 @@ std::function<bool(std::uint64_t)> leftAloneIn(const Plan& plan, const HostData&
     if (subject.isOfReference)
         return data.referenceOutputs().buffers.at(subject.buffer).leftAlone;
     const ScalarKind kind = subject.got.type.scalar;
-    if (subject.expectation.values.kind != PlannedValues::Kind::File || plan.isFilled(subject.holder) ||
-        hasShortPoison(kind))
+    const PlannedValues& values = subject.expectation.values;
+    // In a user's file, a short poison is far more likely a value. Where it is expected, the buffer began with its
+    // inverse.
+    if (values.kind != PlannedValues::Kind::File || plan.isFilled(subject.holder) ||
+        (hasShortPoison(kind) && !values.file.starts_with(earlierResultsPrefix)))
         return {};
-    return [got = subject.got, poison = poisonBits(kind)](std::uint64_t i) {
+    return [got = subject.got, poison = hasShortPoison(kind) ? ~poisonBits(kind) : poisonBits(kind)](std::uint64_t i) {
         return std::memcmp(got.scalarAt(i), &poison, sizeOf(got.type.scalar)) == 0;
     };
 }

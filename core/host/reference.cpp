@@ -32,12 +32,23 @@ std::uint64_t bitsAt(const ArrayView& view, std::uint64_t index) {
     return bits;
 }
 
-/// Among floats, whatever is computed from the poison is NaN. Among integers it may be anything.
-bool mayComeFromPoison(const ArrayView& view) {
-    for (std::uint64_t i = 0; i < view.scalars() && isFloating(view.type.scalar); ++i)
+std::vector<std::size_t> unfilledPartsOf(const Plan& plan, std::size_t root) {
+    std::vector<std::size_t> parts = plan.fieldsOf(root);
+    if (parts.empty())
+        parts.push_back(root);
+    std::erase_if(parts, [&](std::size_t part) { return plan.isFilled(part); });
+    return parts;
+}
+
+bool holdsNan(const ArrayView& view) {
+    for (std::uint64_t i = 0; i < view.scalars(); ++i)
         if (std::isnan(view.at(i).real()))
             return true;
-    return !isFloating(view.type.scalar);
+    return false;
+}
+
+std::size_t hashOf(const ArrayView& view) {
+    return std::hash<std::string_view>()({reinterpret_cast<const char*>(view.data), view.sizeBytes()});
 }
 
 /// `other` is from a run that began with the poison's inverse. Each value must be the same in both, or untouched in
@@ -111,19 +122,18 @@ std::vector<HostArray> Reference::copiesFor(const Plan& plan, const std::vector<
     std::set<std::size_t> copied;
     for (const ReferenceParameter& parameter : m_text.parameters) {
         const std::size_t root = parameter.buffer ? plan.buffers[*parameter.buffer].root : 0;
-        if (!parameter.buffer || (!parameter.writes && initial[root].values().isPacked()) ||
-            !copied.insert(root).second)
+        const bool needsCopy = parameter.writes || (invertsPoison && !unfilledPartsOf(plan, root).empty());
+        if (!parameter.buffer || (!needsCopy && initial[root].values().isPacked()) || !copied.insert(root).second)
             continue;
         const ArrayView from = initial[root].values();
         arrays[root] = HostArray(flatType(from.type), from.type.isRecord ? from.count : from.scalars(), guardElements);
         fillArray(arrays[root].values(),
                   [&](std::uint64_t first, std::uint64_t count, std::byte* to) { from.gather(first, count, to); });
         fillGuard(arrays[root].guard(), parameter.name);
-        std::vector<std::size_t> parts = plan.fieldsOf(root);
-        for (const std::size_t part : parts.empty() ? std::vector{root} : parts) {
+        for (const std::size_t part : unfilledPartsOf(plan, root)) {
             const std::size_t size = sizeOf(plan.buffers[part].type.scalar);
             const std::uint64_t inverted = ~poisonBits(plan.buffers[part].type.scalar);
-            if (invertsPoison && !plan.isFilled(part))
+            if (invertsPoison)
                 fillArray(flatPart(arrays[root], plan.buffers[part]),
                           [&](std::uint64_t, std::uint64_t count, std::byte* to) {
                               for (std::uint64_t k = 0; k < count; ++k)
@@ -139,6 +149,7 @@ std::int64_t Reference::call(const Plan& plan, const Schedule& schedule, const s
     std::vector<std::int64_t> integers;
     std::vector<double> reals;
     std::map<std::size_t, std::string> guards;
+    std::map<std::size_t, std::size_t> inputHashes;
     const auto guardOf = [&](std::size_t root) {
         return std::string(reinterpret_cast<char*>(arrays[root].guard().data), arrays[root].guard().sizeBytes());
     };
@@ -151,6 +162,10 @@ std::int64_t Reference::call(const Plan& plan, const Schedule& schedule, const s
         reals.push_back(number.real());
         if (buffer)
             guards[buffer->root] = guardOf(buffer->root);
+        if (buffer && std::ranges::none_of(m_text.parameters, [&](const ReferenceParameter& other) {
+                return other.writes && plan.buffers[*other.buffer].root == buffer->root;
+            }))
+            inputHashes[buffer->root] = hashOf(arrays[buffer->root].values());
     }
     const DivisionTrap trap;
     const std::shared_ptr<void> function = CCompiler::load(m_library, ReferenceText::symbol);
@@ -171,6 +186,10 @@ std::int64_t Reference::call(const Plan& plan, const Schedule& schedule, const s
         if (guard != guardOf(root))
             refuse("/reference", formatted("the reference wrote past the end of {}, which has {}: check its loops",
                                            plan.buffers[root].name, counted(plan.buffers[root].count, "element")));
+    for (const auto& [root, hash] : inputHashes) // they are the very arrays that the kernel is about to get
+        if (hash != hashOf(arrays[root].values()))
+            refuse("/reference", formatted("the reference changed {}, which it takes as const: work on a copy",
+                                           plan.buffers[root].name));
     return duration.count();
 }
 
@@ -179,6 +198,14 @@ Reference::Outputs Reference::run(const Plan& plan, const Schedule& schedule,
     const std::vector<HostArray> arrays = copiesFor(plan, initial, false);
     Outputs outputs{.durationNs = call(plan, schedule, arrays)};
     std::vector<HostArray> again; // the poison is told from a result by running on its inverse too
+    bool getsPoison = false, getsIntegerPoison = false;
+    for (const ReferenceParameter& parameter : m_text.parameters) {
+        for (const std::size_t part : parameter.buffer ? unfilledPartsOf(plan, plan.buffers[*parameter.buffer].root)
+                                                       : std::vector<std::size_t>()) {
+            getsPoison = true;
+            getsIntegerPoison = getsIntegerPoison || !isFloating(plan.buffers[part].type.scalar);
+        }
+    }
     for (const ReferenceParameter& parameter : m_text.parameters) {
         if (!parameter.writes)
             continue;
@@ -194,18 +221,19 @@ Reference::Outputs Reference::run(const Plan& plan, const Schedule& schedule,
             for (std::uint64_t i = 0; i < view.scalars() && !outputs.changedAnything; ++i)
                 outputs.changedAnything =
                     std::memcmp(view.scalarAt(i), before.scalarAt(i), sizeOf(view.type.scalar)) != 0;
-            if (plan.isFilled(index))
-                continue;
-            output.leftAlone = [](std::uint64_t) { return true; };
-            if (!mayComeFromPoison(view))
+            if (!plan.isFilled(index))
+                output.leftAlone = [](std::uint64_t) { return true; };
+            // A float that is computed from a float's poison is NaN. Anything else may be anything.
+            if (!getsPoison || (!getsIntegerPoison && isFloating(view.type.scalar) && !holdsNan(view)))
                 continue;
             if (again.empty())
                 call(plan, schedule, again = copiesFor(plan, initial, true));
             const ArrayView other = flatPart(again[root], buffer);
             output.dependsOnPoison = dependsOnPoison(view, other);
-            output.leftAlone = [view, other, keep = again[root]](std::uint64_t i) {
-                return bitsAt(view, i) != bitsAt(other, i);
-            };
+            if (output.leftAlone)
+                output.leftAlone = [view, other, keep = again[root]](std::uint64_t i) {
+                    return bitsAt(view, i) != bitsAt(other, i);
+                };
         }
     }
     return outputs;

@@ -20,7 +20,7 @@ public:
         ValueSource values;
         /// Whether a value that equals the poison is poison that it left, and no result that happens to equal it.
         std::function<bool(std::uint64_t)> leftAlone;
-        bool dependsOnPoison = false; ///< it has no fill, and what the reference left in it depends on what it held
+        bool dependsOnPoison = false; ///< the reference computed it from a buffer that has no fill
     };
 
     struct Outputs {

@@ -123,6 +123,7 @@ SpeedUp::SpeedUp(const KernelTime& before, const KernelTime& after)
         return std::hypot(time.marginNs, time.deviationNs) / time.medianNs;
     };
     uncertainty = std::max(0.02, std::hypot(doubt(before), doubt(after)));
+    isKnown = isKnown && uncertainty < 0.5;
 }
 
 bool SpeedUp::isReal() const {
@@ -132,7 +133,7 @@ bool SpeedUp::isReal() const {
 std::string SpeedUp::text(std::string_view other) const {
     const double factor = std::max(ratio, 1 / ratio);
     if (!isKnown)
-        return formatted("too few samples to compare with {}", other);
+        return formatted("too few or too noisy samples to compare with {}", other);
     if (!isReal())
         return formatted("no real difference from {}", other);
     return formatted("{:.2f}× ±{:.2f} {} than {}", factor, factor * uncertainty, ratio > 1 ? "faster" : "slower",

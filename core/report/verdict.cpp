@@ -175,7 +175,8 @@ std::string codeText(const CompiledCode& code) {
     for (const std::string& line : code.resources)
         text += "// " + line + "\n";
     return text + "\n" +
-           (code.text.empty() ? "// This driver's binary is not text, so there is no code to show. NVIDIA's is PTX.\n"
+           (code.text.empty() ? "// This driver's binary is not text, so there is no code to show. On an NVIDIA GPU, "
+                                "its assembly appears here.\n"
                               : code.text);
 }
 

@@ -3,6 +3,7 @@
 #include "core/base/format.h"
 #include "core/base/limits.h"
 #include "core/base/wording.h"
+#include "core/experiment/earlier_results.h"
 #include "core/experiment/edits.h"
 #include "core/report/verdict.h"
 
@@ -33,7 +34,7 @@ void expectResults(Job& job, Client& client, const Report& report, const CallOpt
             refuse(Code::TooLarge, "/buffers",
                    formatted("results can serve as expectations up to {} together: make the buffers smaller",
                              bytesText(limits::dataBytes)));
-        job.data.push_back({"the earlier " + result.name, client.npyOf(i, result, options)});
+        job.data.push_back({std::string(earlierResultsPrefix) + result.name, client.npyOf(i, result, options)});
         if (Values* expect = expectationOf(job.experiment, result.name))
             *expect = {.kind = Values::Kind::File, .file = job.data.back().name};
     }

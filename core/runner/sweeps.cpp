@@ -6,6 +6,7 @@
 #include "core/runner/baseline.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace clwb {
 namespace {
@@ -24,6 +25,14 @@ Report runPoint(Client& client, const Job& job, const CallOptions& options) {
     if (exitCodeOf(report.status) == 0)
         client.refine(report, options);
     return report;
+}
+
+/// Such an end says nothing of the point.
+bool wasCutOff(const Report& report) {
+    return report.status == Status::Cancelled ||
+           std::ranges::any_of(report.diagnostics, [](const Diagnostic& diagnostic) {
+               return diagnostic.code == Code::Remote || diagnostic.code == Code::RemoteNeedsClwb;
+           });
 }
 
 bool expectsAnything(const Job& job) {
@@ -52,8 +61,7 @@ public:
             search(space, budget.value_or(space.isRandom() ? Seconds(60) : Seconds::max()));
             confirmLeaders();
             m_tuning.status = m_tuning.best() ? (m_tuning.comparesWithUntuned ? Status::Unverified : Status::Passed)
-                              : m_tuning.points.empty() ? Status::TimedOut
-                                                        : m_tuning.points.front().run.status;
+                                              : failureOfPoints();
         } catch (const Failure& failure) {
             m_tuning.status = failure.status;
             m_tuning.diagnostics.push_back(failure.diagnostic);
@@ -62,6 +70,13 @@ public:
     }
 
 private:
+    Status failureOfPoints() const {
+        for (const TunePoint& point : m_tuning.points)
+            if (point.run.status != Status::Passed)
+                return point.run.status;
+        refuse("/steps", "the driver timed no launch, so there is nothing to compare");
+    }
+
     void tell(std::string stage, double fraction) {
         m_tuning.stage = std::move(stage);
         m_tuning.fraction = fraction;
@@ -74,7 +89,7 @@ private:
         if (!values.empty())
             applyValues(job.experiment, values, m_tuning.step);
         Report report = runPoint(m_client, job, withTimeout(m_options, m_patience));
-        if (report.status == Status::Cancelled)
+        if (wasCutOff(report))
             throw failureOf(report);
         return report;
     }
@@ -138,21 +153,26 @@ private:
              (m_tuning.points.empty() || SteadyClock::now() - start < budget) && (values = space.next());) {
             tell(valuesText(*values), 0.9 * std::max((SteadyClock::now() - start) / budget,
                                                      static_cast<double>(m_tuning.points.size()) / space.size()));
-            m_tuning.points.push_back({*values, RunSummary::of(measure(*values, true))});
+            Experiment applied = m_job.experiment;
+            applyValues(applied, *values, m_tuning.step);
+            m_tuning.points.push_back(
+                {*values, RunSummary::of(measure(*values, true)), false, applied == m_job.experiment});
         }
     }
 
     /// The fastest of many brief measurements is partly the luckiest, and a race may go wrong only now and then.
     void confirmLeaders() {
-        constexpr std::size_t leaders = 3;
-        constexpr double contention = 1.25;
+        constexpr std::size_t contenders = 3, mostRounds = 20;
         std::size_t confirmed = 0;
         for (const std::size_t index : m_tuning.ranking()) {
             TunePoint& point = m_tuning.points[index];
-            if (!point.run.counts() || confirmed == leaders ||
-                (confirmed > 0 && point.run.time->medianNs > contention * m_tuning.best()->run.time->medianNs))
+            // A leader that turns out slower lets in every point that now seems to beat it.
+            const double reach = confirmed < contenders ? 1.25 : 1;
+            if (!point.run.counts() || confirmed == mostRounds ||
+                (confirmed > 0 && point.run.time->medianNs >= reach * m_tuning.best()->run.time->medianNs))
                 break;
-            tell(valuesText(point.values) + " again", 0.9 + 0.025 * static_cast<double>(confirmed));
+            tell(valuesText(point.values) + " again",
+                 0.9 + 0.07 * static_cast<double>(confirmed) / static_cast<double>(confirmed + 1));
             remeasure(point.run, point.values);
             point.isConfirmed = point.run.counts();
             confirmed += point.isConfirmed ? 1 : 0;
@@ -165,7 +185,8 @@ private:
 
     void remeasure(RunSummary& run, const TuneValues& values) {
         const double earlierNs = run.driverNs;
-        run = RunSummary::of(measure(values, false));
+        // Only brief timing repeats a slow kernel at all.
+        run = RunSummary::of(measure(values, run.time && run.time->medianNs > 0.5e9));
         run.driverNs += earlierNs;
     }
 
@@ -208,7 +229,7 @@ SizeSweep sweepSizes(Client& client, Job job, const std::string& param, const Ca
             onUpdate(sweep);
             job.experiment.set(param, std::to_string(size));
             const Report report = runPoint(client, job, withTimeout(options, Seconds(30)));
-            if (report.status == Status::Cancelled || (report.status == Status::Invalid && report.devices.empty()))
+            if (wasCutOff(report) || (report.status == Status::Invalid && report.devices.empty()))
                 throw failureOf(report);
             if (sweep.devices.empty())
                 sweep.devices = report.devices;
@@ -223,7 +244,8 @@ SizeSweep sweepSizes(Client& client, Job job, const std::string& param, const Ca
             const bool ran = exitCodeOf(run.status) == 0;
             if (load >= 1 || (hasRun && !ran) || run.status == Status::TimedOut)
                 break;
-            hasRun = hasRun || ran;
+            if (ran && !std::exchange(hasRun, true))
+                std::erase_if(sweep.points, [](const SizePoint& point) { return point.run.status == Status::Invalid; });
         }
         sweep.status = sweep.points.front().run.status;
         for (const SizePoint& point : sweep.points) // a size that was refused is no fault of the kernel

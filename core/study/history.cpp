@@ -99,10 +99,23 @@ std::optional<HistoryEntry> History::read(const fs::path& file) {
     }
 }
 
-void History::move(const std::string& from, const std::string& to) const {
-    std::error_code ignored; // what stays behind is still there under the old name
-    for (const fs::path& file : filesOf(from))
-        fs::rename(file, m_folder / (file.stem().stem().string() + endingOf(to)), ignored);
+void History::move(const std::string& from, const std::string& to,
+                   const std::map<std::string, std::string>& renamed) const {
+    const auto rename = [&](std::string& name) { name = renamed.contains(name) ? renamed.at(name) : name; };
+    for (const fs::path& file : filesOf(from)) {
+        std::optional<HistoryEntry> entry = read(file);
+        if (!entry)
+            continue;
+        std::ranges::for_each(entry->experiment.sources, rename);
+        std::ranges::for_each(entry->sources, rename, &SourceFile::name);
+        rename(entry->experiment.reference);
+        try {
+            add(to, *entry);
+            fs::remove(file);
+        } catch (const std::runtime_error&) {
+            return;
+        }
+    }
 }
 
 std::string differencesOf(const HistoryEntry& before, const HistoryEntry& after) {
@@ -122,6 +135,9 @@ std::string comparisonOf(const HistoryEntry& before, const HistoryEntry& after) 
     if (!before.run.time || !after.run.time)
         return "The speeds are not compared, since a run was not timed.";
     std::string text = "The later run: " + SpeedUp(*before.run.time, *after.run.time).text("the earlier one") + ".";
+    if (before.sources == after.sources && before.experiment == after.experiment && before.device == after.device &&
+        before.coldCache == after.coldCache)
+        text += " Nothing was changed, so this is how much the machine itself varies.";
     if (before.device != after.device)
         text += " They ran on different devices.";
     if (before.coldCache != after.coldCache)

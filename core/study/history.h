@@ -3,6 +3,8 @@
 #include "core/experiment/sources.h"
 #include "core/study/run_summary.h"
 
+#include <map>
+
 namespace clwb {
 
 /// One run as the history keeps it. Data files are named, and not kept.
@@ -31,7 +33,8 @@ public:
     std::vector<std::filesystem::path> filesOf(const std::string& subject) const;
     /// Nothing for a file that is damaged, gone, or of a newer format.
     static std::optional<HistoryEntry> read(const std::filesystem::path& file);
-    void move(const std::string& from, const std::string& to) const;
+    /// After Save As, which gives the sources the `renamed` names. What cannot be moved stays.
+    void move(const std::string& from, const std::string& to, const std::map<std::string, std::string>& renamed) const;
 
 private:
     std::filesystem::path m_folder;

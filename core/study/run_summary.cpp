@@ -48,8 +48,8 @@ std::string RunSummary::timeText() const {
 std::string RunSummary::rateText() const {
     if (!time || (!flops && bytes == 0))
         return {};
-    return flops ? flopsText(*flops / time->medianNs)
-                 : (bytesAreEstimated ? "est. " : "") + clwb::rateText(bytes, time->medianNs);
+    return flops > bytes ? flopsText(*flops / time->medianNs)
+                         : (bytesAreEstimated ? "est. " : "") + clwb::rateText(bytes, time->medianNs);
 }
 
 Json toJson(const RunSummary& summary) {

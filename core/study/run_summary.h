@@ -21,7 +21,7 @@ struct RunSummary {
     /// Only a verified result has a time that counts.
     bool counts() const { return status == Status::Passed && time; }
     std::string timeText() const;
-    /// GFLOP/s where `flops` are given, and else GB/s.
+    /// GFLOP/s for a kernel with more `flops` than bytes, and else GB/s.
     std::string rateText() const;
 };
 

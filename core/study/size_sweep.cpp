@@ -18,12 +18,18 @@ bool isTimed(const RunSummary& run) {
 } // namespace
 
 std::optional<std::uint64_t> SizeSweep::deviceWinsFrom(bool withTransfers) const {
+    // The split that the most points agree with, so that one disturbed sample does not move it far.
     std::optional<std::uint64_t> from;
-    for (const auto& [size, run] : points) {
+    int lead = 0, bestLead = 0;
+    for (auto point = points.rbegin(); point != points.rend(); ++point) {
+        const RunSummary& run = point->run;
         if (!run.counts() || !run.hostNs)
             continue;
-        const bool wins = run.time->medianNs + (withTransfers ? run.transfersNs : 0) < *run.hostNs;
-        from = wins ? std::optional(from.value_or(size)) : std::nullopt;
+        lead += run.time->medianNs + (withTransfers ? run.transfersNs : 0) < *run.hostNs ? 1 : -1;
+        if (lead > bestLead) {
+            bestLead = lead;
+            from = point->size;
+        }
     }
     return from;
 }
@@ -47,7 +53,7 @@ std::string SizeSweep::findings() const {
                                 "expectations.";
     const auto from = [&](bool withTransfers) {
         const auto size = deviceWinsFrom(withTransfers);
-        return size ? formatted("from {} = {}", param, grouped(*size)) : "not at the largest size tried";
+        return size ? formatted("from {} = {}", param, grouped(*size)) : "not at these sizes";
     };
     return formatted("The kernel beats one host core: {}. With its transfers: {}.", from(false), from(true));
 }

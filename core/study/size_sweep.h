@@ -20,7 +20,7 @@ struct SizeSweep {
     std::string stage; ///< what is under way
     double fraction = 0;
 
-    /// The size from which every verified point is faster on the device.
+    /// The size from which on the device is faster than the host.
     std::optional<std::uint64_t> deviceWinsFrom(bool withTransfers) const;
     Table table() const;
     std::string findings() const;

@@ -7,6 +7,7 @@
 #include "core/report/verdict.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace clwb {
@@ -78,7 +79,14 @@ std::string Tuning::findings() const {
     if (const TunePoint* winner = best()) {
         text = formatted("{}: {} at {}", winner->isConfirmed ? "Best" : "Fastest so far", valuesText(winner->values),
                          winner->run.timeText());
-        text += untuned.counts()
+        const bool isUneven = std::ranges::any_of(points, [&](const TunePoint& point) {
+            const auto isFar = [](double a, double b) { return std::abs(a - b) > 0.1 * std::max(a, b); };
+            return point.run.counts() && (isFar(point.run.bytes, winner->run.bytes) ||
+                                          isFar(point.run.flops.value_or(0), winner->run.flops.value_or(0)));
+        });
+        text += isUneven            ? ". But the points do different amounts of work, so compare their rates."
+                : winner->isUntuned ? ", as the experiment has it."
+                : untuned.counts()
                     ? "; " + SpeedUp(*untuned.time, *winner->run.time).text("the untuned experiment") + "."
                     : formatted(". The untuned experiment ends as {}.", inQuotes(lowered(headlineOf(untuned.status))));
         if (const auto order = ranking(); order.size() > 1 && points[order[1]].isConfirmed &&

@@ -10,6 +10,7 @@ struct TunePoint {
     TuneValues values;
     RunSummary run;
     bool isConfirmed = false; ///< it was verified and measured a second time, at length
+    bool isUntuned = false;   ///< its values are those that the experiment has
 };
 
 /// What a sweep has found so far.

@@ -18,7 +18,7 @@ class ReferencesTest(ClwbTest):
 
     def test_a_reference_that_does_nothing_proves_nothing(self):
         for body in ["", "for (int i = 0; i < 64; ++i) c[i] += 2 * a[i];"]:
-            self.said(self.with_reference("unverified", "void reference(float *a, float *c) {" + body + "}"), "unfilled_input", "reads c" if body else "wrote nothing")
+            self.said(self.with_reference("unverified", "void reference(float *a, float *c) {" + body + "}"), "unfilled_input", "has no fill" if body else "wrote nothing")
 
     def test_a_byte_that_equals_the_poison_is_still_compared(self):
         code = "void reference(uchar *c) { for (int i = 0; i < 256; ++i) c[i] = i; }"

@@ -90,12 +90,12 @@ class RemoteTest(ClwbTest):
         path = self.experiment("kernel void k(global int *c) { c[I * 100000000000L] = 1; }", [buffer("c")])
         self.said(self.remote("crashed", "run", path), "crashed", "Segmentation fault", "running the kernel k")
 
-    def spin(self):
+    def spin(self, *command, **keys):
         """An endless run, and the ids of its runner and of the server's process for its connection."""
         note = self.folder / "ids"
         self.server.on_login(f'echo $PPID >"{note}"')
         self.install(f'echo $$ >>"{note}"; exec "{CLWB}" "$@"')
-        client = subprocess.Popen([CLWB, "run", self.experiment(SPIN, [buffer("c", fill=1)]), "--remote", "lab", "--json"],
+        client = subprocess.Popen([CLWB, *(command or ["run"]), self.experiment(SPIN, [buffer("c", fill=1)], **keys), "--remote", "lab", "--json"],
                                   env=os.environ | self.env, stdout=subprocess.PIPE)
         self.addCleanup(client.kill)
         while not note.exists() or len(note.read_text().split()) < 2 or len(os.listdir(f"/proc/{note.read_text().split()[-1]}/task")) < 3:
@@ -115,6 +115,13 @@ class RemoteTest(ClwbTest):
         client, runner, _ = self.spin()
         client.send_signal(signal.SIGINT)
         self.assertEqual(self.ended(client, runner)["status"], "cancelled")
+
+    def test_a_dropped_link_ends_a_sweep_and_is_no_points_fault(self):
+        client, runner, connection = self.spin("tune", params={"P": 1}, tune={"P": [1, 2]})
+        os.kill(connection, signal.SIGKILL)
+        sweep = self.ended(client, runner)
+        self.said(sweep, "remote", "the link to lab dropped")
+        self.assertEqual(sweep["points"], [])
 
     def test_a_dropped_link_is_named(self):
         client, runner, connection = self.spin()

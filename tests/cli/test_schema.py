@@ -71,6 +71,11 @@ BAD = [
 ]
 
 
+def snippets(language, page="*"):
+    return [text for path in sorted((ROOT / "docs").glob(page + ".md"))
+            for text in re.findall(f"```{language}\n(.*?)```", path.read_text(encoding="utf-8"), re.DOTALL)]
+
+
 class SchemaTest(ClwbTest):
     def changed(self, keys):
         good = json.loads(self.experiment(KERNEL, [buffer("c", expect=1)]).read_bytes())
@@ -132,9 +137,29 @@ class SchemaTest(ClwbTest):
         self.assertEqual(complaints(path), [])
         self.run_as("passed", path)
 
-    def test_the_manuals_example_validates_and_passes(self):
-        page = (ROOT / "docs/experiment-format.md").read_text(encoding="utf-8")
-        self.write("vector_add.cl", (ROOT / "kernels/vector_add.cl").read_bytes())
-        path = self.write("e.json", re.search(r"```json\n(.*?)```", page, re.DOTALL)[1])
-        self.assertEqual(complaints(path), [])
-        self.run_as("passed", path)
+    def test_the_manuals_experiments_validate_and_pass(self):
+        for source in (ROOT / "kernels").glob("*.cl"):
+            self.write(source.name, source.read_bytes())
+        whole = [text for text in snippets("json") if '"format"' in text]
+        self.assertGreaterEqual(len(whole), 2)
+        for text in whole:
+            path = self.write("e.json", text)
+            self.assertEqual(complaints(path), [])
+            self.report("passed", "tune" if '"tune"' in text else "run", path, "--samples", 1)
+
+    def test_the_manuals_fragments_pass_in_their_places(self):
+        struct, loop = [json.loads(text) for text in snippets("json", "experiment-format") if '"format"' not in text]
+        self.run_as("passed", self.experiment("typedef struct { float x, v; } Particle; kernel void k(global Particle *p) { p[I].x += p[I].v; }",
+                                              [struct], params={"N": 64}))
+        plates = [{"name": "plate", "type": "float", "count": 1, "fill": 0, "expect": 0.3}, {"name": "next", "type": "float", "count": 1}]
+        self.run_as("passed", self.experiment("kernel void heat(global float *plate, global float *next, float rate) { *next = *plate + rate; }",
+                                              plates, [loop], params={"STEPS": 2, "W": 1, "H": 1}))
+        self.assertIn(snippets("c", "experiment-format")[0], (ROOT / "kernels/histogram.c").read_text())
+
+    def test_the_manuals_links_lead_somewhere(self):
+        for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+            for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+                target = page.parent / (file or page.name)
+                self.assertTrue(target.exists(), f"{page.name}: {file}")
+                titles = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE) if anchor else [""]
+                self.assertIn(anchor, [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles], page.name)

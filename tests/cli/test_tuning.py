@@ -44,6 +44,11 @@ class TuningTest(ClwbTest):
         self.assertEqual({point["values"]["local_x"]: point["status"] for point in sweep["points"]},
                          {4: "mismatch", 8: "mismatch", 16: "passed", 32: "passed", 64: "passed"})
 
+    def test_less_work_is_not_called_a_speed_up(self):
+        path = self.experiment("kernel void k(global int *c) { c[I] = 1; }", [buffer("c", count="N", expect=1)], [launch(size="N")],
+                               params={"N": 4096}, tune={"N": [64, 4096]})
+        self.assertIn("different amounts of work", clwb("tune", path, "--samples", 5).stdout)
+
     def two_params(self, values, **keys):
         return self.experiment("kernel void k(global int *c, int A, int B) { c[I] = A + B; }", [buffer("c", expect="A + B")],
                                params={"A": 1, "B": 1}, tune={"A": values, "B": values}, **keys)
@@ -72,6 +77,6 @@ class TuningTest(ClwbTest):
                                [launch(size="N", local=[32])], params={"N": 64})
         sweep = self.report("mismatch", "sweep", path)
         self.assertEqual([(point["size"], point["status"]) for point in sweep["points"]],
-                         [(16, "invalid"), (32, "passed"), (64, "passed"), (128, "passed"), (256, "passed"), (512, "mismatch")])
-        self.assertEqual(sweep["points"][4]["bytes"], 1024)
+                         [(32, "passed"), (64, "passed"), (128, "passed"), (256, "passed"), (512, "mismatch")])
+        self.assertEqual(sweep["points"][3]["bytes"], 1024)
         self.said(self.report("invalid", "sweep", path, "--param", "n"), "invalid_experiment", "did you mean 'N'")

@@ -44,7 +44,21 @@ class VerdictsTest(ClwbTest):
             path = self.with_reference(f"kernel void k(global {scalar} *c) {{ c[I] = I ? c[I] + 2 : 1; }}",
                                        f"void reference({scalar} *c) {{ c[0] = 1; for (int i = 1; i < 64; ++i) c[i] += 2; }}",
                                        [buffer("c", scalar)])
-            self.said(self.run_as("unverified", path), "unfilled_input", "reads c before it writes it")
+            self.said(self.run_as("unverified", path), "unfilled_input", "leaves in c depends on")
+
+    def test_a_reference_that_reads_poison_proves_nothing(self):
+        for qualifier in ("const", ""):
+            for fill in ({}, {"fill": 0}):
+                path = self.with_reference("kernel void k(global int *t, global float *c) { c[I] = t[I]; }",
+                                           f"void reference({qualifier} int *t, float *c) {{ for (int i = 0; i < 64; ++i) c[i] = t[i]; }}",
+                                           [buffer("t"), buffer("c", "float", **fill)])
+                self.said(self.run_as("unverified", path), "unfilled_input", "leaves in c depends on")
+
+    def test_a_reference_may_not_change_what_the_kernel_gets(self):
+        path = self.with_reference("kernel void k(global const int *a, global int *c) { c[I] = a[I]; }",
+                                   "void reference(const int *a, int *c) { memset((void *)a, 0, 256); memset(c, 0, 256); }",
+                                   [buffer("a", fill="i"), buffer("c")])
+        self.said(self.run_as("invalid", path), "invalid_experiment", "changed a, which it takes as const")
 
     def test_a_reference_that_changes_nothing_proves_nothing(self):
         path = self.with_reference("kernel void k(global int *a, global int *c) { c[I] = -777; }", "void reference(int *a) {}",
@@ -62,7 +76,7 @@ class VerdictsTest(ClwbTest):
         self.assertEqual(self.said(self.run_as("build_failed", path), "compiler_message", "other parameters")["line"], 4)
 
     def test_what_neither_device_wrote_is_no_match(self):
-        for scalar in ("int", "float"):
+        for scalar in ("int", "float", "uchar"):
             path = self.experiment(f"kernel void k(global {scalar} *c, int n) {{ if (I < n) c[I] = 1; }}", [buffer("c", scalar)], params={"n": 8})
             self.assertEqual(self.run_as("passed", path, "--against", "cpu")["results"][0]["compared"], 8)
             self.run_as("unverified", path, "--against", "cpu", "--set", "n=0")

@@ -6,3 +6,7 @@ foreach(source ${tests})
     cmake_path(GET source STEM name)
     clwb_test(${name} SOURCES ${source} LIBRARIES clwb_ui)
 endforeach()
+
+add_executable(screenshots screenshots.cpp)
+target_link_libraries(screenshots PRIVATE clwb_ui clwb_test_settings)
+add_dependencies(screenshots clwb)

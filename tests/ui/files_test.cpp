@@ -15,6 +15,23 @@ class FilesTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void exportsAHostProgramAfterAPreview() {
+        const QTemporaryDir folder;
+        WindowDriver user;
+        user.replaceInSource("a[i] + b[i]", "b[i] + a[i]");
+        user.whenAsked<QDialog>([&](QDialog* dialog) {
+            const auto close = qScopeGuard([dialog] { dialog->reject(); });
+            user.choose("exportLanguage", "Python, with PyOpenCL");
+            EVENTUALLY(user.find("saveProgram")->isEnabled());
+            QVERIFY(user.find<QPlainTextEdit>("exportedText")->toPlainText().contains("import pyopencl"));
+            user.answerWithFile(folder.path());
+            user.click("saveProgram");
+        });
+        user.trigger("exportProgram");
+        QVERIFY(fileBytes(folder.filePath("vector_add.cl")).contains("b[i] + a[i]"));
+        QVERIFY(fileBytes(folder.filePath("main.py")).contains("import pyopencl"));
+    }
+
     void init() { WindowDriver::resetSettings(); }
 
     void aSourcesBytesSurviveSaving() {

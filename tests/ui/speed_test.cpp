@@ -27,7 +27,10 @@ private slots:
         disconnect(once);
         user.run();
         QCOMPARE(user.run(), "Passed");
-        QVERIFY(user.text("verdictDetail").endsWith("the last run"));
+        QVERIFY(!user.session().speedUp());
+        user.replaceInSource("c[i] =", "for (volatile int k = 0; k < 1000; ++k) {} c[i] =");
+        QCOMPARE(user.run(), "Passed");
+        QVERIFY(user.session().speedUp().value().ratio < 1);
     }
 
     void showsTheSamplesAndTheRoofline() {
@@ -71,6 +74,19 @@ private slots:
         QCOMPARE(rows(user, "history"), 0);
     }
 
+    void restoringFollowsSaveAsAndLeavesOtherFilesAlone() {
+        const QTemporaryDir folder;
+        putFile(folder.filePath("other.cl"), "// other");
+        WindowDriver user;
+        QCOMPARE(user.run(), "Passed");
+        Document& document = user.session().document();
+        document.saveAs(folder.filePath("e.json"));
+        document.edit({}, [](Experiment& experiment) { experiment.sources = {"other.cl"}; });
+        user.trigger("press:restoreRun");
+        QCOMPARE(user.experiment().sources, std::vector<std::string>{"e.cl"});
+        QVERIFY(!document.isModified());
+    }
+
     void tunesAndAppliesTheBest() {
         WindowDriver user;
         user.window.open(":/kernels/tuned_add.json");
@@ -85,6 +101,9 @@ private slots:
         QCOMPARE(user.rowText("tuneTable", 0).mid(0, 3), QStringList({"2", "128", "Passed"}));
         QCOMPARE(user.rowText("tuneTable", 1).mid(0, 3), QStringList({"1", "128", "Mismatch"}));
         user.click("applyBest");
+        QCOMPARE(user.text("tuneState"), "Done.");
+        user.replaceInSource("Vector add", "Add");
+        QVERIFY(user.text("tuneState").startsWith("Out of date"));
         QCOMPARE(user.run(), "Passed");
     }
 
@@ -95,7 +114,7 @@ private slots:
                              "while (get_local_size(0) == 256 && *(global volatile float *)a >= 0) {} c[i] =");
         user.trigger("startTuning");
         EVENTUALLY(user.text("tuneState").contains("LOCAL=256"));
-        user.click("tuneStop");
+        user.trigger("stop");
         EVENTUALLY(user.text("tuneState") == "Stopped.");
         QCOMPARE(rows(user, "tuneTable"), 2);
         QVERIFY(user.text("tuneFindings").startsWith("Fastest so far: WIDTH=1"));

@@ -125,18 +125,12 @@ void Document::edit(const QString& label, const Change& change, const QString& m
         m_undoStack.push(new Edit(*this, label, std::move(after), mergeKey));
 }
 
-void Document::restore(const QString& label, Experiment earlier, const std::vector<SourceFile>& texts) {
-    std::map<std::string, std::string> renamed; // by Save As
-    if (earlier.sources.size() == experiment().sources.size())
-        for (std::size_t i = 0; i < earlier.sources.size(); ++i)
-            renamed[std::exchange(earlier.sources[i], experiment().sources[i])] = experiment().sources[i];
-    if (!earlier.reference.empty() && !experiment().reference.empty())
-        renamed[std::exchange(earlier.reference, experiment().reference)] = experiment().reference;
+void Document::restore(const QString& label, const Experiment& earlier, const std::vector<SourceFile>& texts) {
     m_undoStack.beginMacro(label);
     edit(label, [&](Experiment& edited) { edited = earlier; });
-    for (const auto& [old, text] : texts)
-        if (const std::string name = renamed.contains(old) ? renamed[old] : old; openHeader(name))
-            m_undoStack.push(new TextEdit(*this, {name, text}));
+    for (const SourceFile& file : texts)
+        if (openHeader(file.name))
+            m_undoStack.push(new TextEdit(*this, file));
     m_undoStack.endMacro();
 }
 

@@ -56,9 +56,8 @@ public:
     const Experiment& experiment() const { return m_state.experiment; }
     /// One undoable step. Neighbouring edits with the same `mergeKey`, unless it is empty, become one.
     void edit(const QString& label, const Change& change, const QString& mergeKey = {});
-    /// Brings back an earlier experiment and the texts of its sources, as one undoable step. The files keep their
-    /// names.
-    void restore(const QString& label, Experiment earlier, const std::vector<SourceFile>& texts);
+    /// Brings back an earlier experiment and the texts of its sources, as one undoable step.
+    void restore(const QString& label, const Experiment& earlier, const std::vector<SourceFile>& texts);
     /// A change that is not the user's, and so is neither undoable nor unsaved work.
     void adopt(const Experiment& experiment);
     QUndoStack& undoStack() { return m_undoStack; }

@@ -5,12 +5,24 @@
 #include "ui/style/strings.h"
 #include "ui/style/widgets.h"
 
+#include <QKeyEvent>
 #include <QScopedValueRollback>
 #include <QStandardItemModel>
 #include <QWheelEvent>
 
 namespace clwb::ui {
 namespace {
+
+/// Each keystroke is an edit of the document, so a field's own undo would only work against the document's.
+class UndoToDocument : public QObject {
+public:
+    using QObject::QObject;
+
+    bool eventFilter(QObject*, QEvent* event) override {
+        const auto* key = event->type() == QEvent::ShortcutOverride ? static_cast<QKeyEvent*>(event) : nullptr;
+        return key && (key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo));
+    }
+};
 
 /// Scrolling through a form must not change the choices that pass under the pointer.
 class Chooser : public QComboBox {
@@ -70,6 +82,7 @@ QLineEdit* Form::text(const QString& key, const QString& label, Binding<std::str
     adopt(field, key, label);
     field->setPlaceholderText(placeholder);
     field->setMaxLength(INT_MAX);
+    field->installEventFilter(new UndoToDocument(field));
     connect(field, &QLineEdit::textEdited, this, [this, field, binding](const QString& text) {
         commit(
             field, [&](Experiment& experiment) { binding.set(experiment, text.toStdString()); }, true);

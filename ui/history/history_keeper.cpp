@@ -15,9 +15,13 @@ HistoryKeeper::HistoryKeeper(Session& session, QObject* parent)
         m_subject = subject();
         emit changed();
     });
-    connect(&document, &Document::stateChanged, this, [=, this] {
+    connect(&document, &Document::stateChanged, this, [subject, &document, this] {
+        std::map<std::string, std::string> renamed;
+        for (const OpenSource& source : document.sources())
+            if (const std::string old = std::exchange(m_names[source.id], source.name); !old.empty())
+                renamed[old] = source.name;
         if (const std::string old = std::exchange(m_subject, subject()); old != m_subject) { // by Save As
-            m_history.move(old, m_subject);
+            m_history.move(old, m_subject, renamed);
             emit changed();
         }
     });

@@ -24,6 +24,7 @@ private:
 
     History m_history;
     std::string m_subject;
+    std::map<int, std::string> m_names; ///< of the open sources, by id
     QString m_problem;
     std::size_t m_bytesSincePruning = SIZE_MAX / 2;
 };

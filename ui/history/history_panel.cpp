@@ -5,6 +5,7 @@
 #include "ui/style/strings.h"
 
 #include <QDateTime>
+#include <QHeaderView>
 #include <QSyntaxHighlighter>
 
 namespace clwb::ui {
@@ -38,10 +39,12 @@ HistoryPanel::HistoryPanel(Session& session, HistoryKeeper& keeper)
       m_restore(makeButton("restoreRun", "clock-history", tr("Restore"),
                            tr("Bring back this run's sources and settings. Undo takes that back."))) {
     m_list->setModel(m_model);
+    m_list->setTextElideMode(Qt::ElideMiddle); // a device's host ends its name
+    m_list->header()->setSectionResizeMode(3, QHeaderView::Stretch);
     m_list->setSelectionMode(QAbstractItemView::ExtendedSelection);
     m_list->setEmptyText(tr("Each run of this experiment is kept here, with its source."));
     m_comparison->setObjectName("historyComparison");
-    m_differences->setLineWrapMode(QPlainTextEdit::NoWrap);
+
     new DiffHighlighter(m_differences->document());
     auto* details = new QWidget;
     QVBoxLayout* column = makeColumn(details, true);
@@ -53,7 +56,7 @@ HistoryPanel::HistoryPanel(Session& session, HistoryKeeper& keeper)
     setChildrenCollapsible(false);
     addWidget(m_list);
     addWidget(details);
-    setSizes({3500, 4500});
+    setSizes({4200, 3800});
 
     connect(&keeper, &HistoryKeeper::changed, this, whenVisible(this, [this] { reload(); }));
     connect(m_list->selectionModel(), &QItemSelectionModel::selectionChanged, this, &HistoryPanel::showComparison);
@@ -73,7 +76,7 @@ void HistoryPanel::reload() {
         const HistoryEntry& entry = *m_rows.emplace_back(&(m_loaded[file] = std::move(*read)));
         rows.push_back({{whenText(entry), qt(headlineOf(entry.run.status)), qt(entry.run.timeText()), qt(entry.device)},
                         iconOf(entry.run.status),
-                        qt(entry.run.problem)});
+                        qt(entry.device + "\n" + entry.run.problem).trimmed()});
     }
     m_model->setRows(std::move(rows));
     m_list->setCurrentIndex(m_model->index(0, 0));
@@ -99,8 +102,9 @@ void HistoryPanel::showComparison() {
                                                         : tr("%1 against %2. %3")
                                             .arg(whenText(*m_rows[rows[0]]), whenText(*m_rows[rows[1]]),
                                                  qt(comparisonOf(*m_rows[rows[1]], *m_rows[rows[0]]))));
-    m_differences->setPlaceholderText(compares
-                                          ? tr("The sources and the settings are the same.")
+    m_differences->setPlaceholderText(compares ? tr("The sources and the settings are the same.")
+                                      : rows.size() == 1
+                                          ? tr("This is the first run. Pick another too, with Ctrl, to compare them.")
                                           : tr("Pick a run to compare it with the one before, or any two with Ctrl."));
     m_differences->setPlainText(compares ? qt(differencesOf(*m_rows[rows[1]], *m_rows[rows[0]])) : QString());
 }

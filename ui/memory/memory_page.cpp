@@ -39,7 +39,7 @@ MemoryPage::MemoryPage(Session& session)
     column->addLayout(body, 1);
 
     connect(m_task, &TaskBar::started, this, &MemoryPage::start);
-    connect(&session, &Session::measurementBegins, m_task, &TaskBar::stopIfBusy);
+    connect(&session, &Session::measurementsMustStop, m_task, &TaskBar::stopIfBusy);
     connect(m_task, &TaskBar::stopped, this, [this] {
         m_study.status = Status::Cancelled;
         finish();
@@ -190,12 +190,12 @@ void MemoryPage::showAdvice() {
                                     titleOf(best->strategy))
                          : QString());
     m_apply->setVisible(best != nullptr);
+    m_apply->setEnabled(false);
     m_meaning->setText(best ? meaningOf(best->strategy) : "");
     if (!best)
         return;
     const DeviceSummary* device = m_session.deviceOfQueue(0);
     m_apply->setText(tr("Apply the fastest"));
-    m_apply->setEnabled(false);
     if (device && *device != m_study.devices.front())
         return m_meaning->setText(tr("This was measured on another device than the chosen one: measure again."));
     try {

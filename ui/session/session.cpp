@@ -211,6 +211,7 @@ void Session::compile(std::function<void(Report)> done) {
 }
 
 void Session::start(std::function<Report(Client&, const Job&, const CallOptions&)> how, bool simulates) {
+    emit measurementsMustStop();
     abandonTiming(std::chrono::milliseconds(300));
     runner().stop(Lane::Run);
     for (const Lane lane : {Lane::Check, Lane::Run, Lane::Page, Lane::Search, Lane::View})

@@ -85,13 +85,15 @@ public:
     void sanitize(const std::string& settings = {});
     /// Ends a run, or the timing after it, which keeps its verdict.
     void stop();
+    void stopAll();
+    bool isMeasuring() const { return m_measurements > 0; }
     void setColdCache(bool cold) { m_coldCache = cold; }
     void setRunOnEdit(bool enabled) { m_runOnEdit = enabled; }
     /// Until the verdict.
     bool isRunning() const { return m_isRunning; }
     /// After the verdict, while report()'s times are being refined.
     bool isTiming() const { return m_isTiming; }
-    /// Against the latest earlier run that did the same work on the same device.
+    /// Against the run before, if that did the same work on the same device, and something has been edited since.
     const std::optional<SpeedUp>& speedUp() const { return m_speedUp; }
     /// Adds them to report(), if that is of their device.
     void takeCeilings(const Report& measured);
@@ -118,7 +120,9 @@ signals:
     void checked();
     /// Before a run takes the experiment, so that a form can commit what is being typed.
     void aboutToRun();
-    void measurementBegins();
+    /// To whoever has a runner from beginMeasurement().
+    void measurementsMustStop();
+    void measuringChanged();
     void runningChanged();
     void progressed(const clwb::Progress& progress);
     void reportChanged();
@@ -186,6 +190,7 @@ private:
     bool m_isOutOfDate = false;
     bool m_isChecking = false;
     bool m_isRunning = false;
+    int m_measurements = 0;
     bool m_isTiming = false;
     bool m_coldCache = false;
     bool m_runOnEdit = false;

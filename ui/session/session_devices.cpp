@@ -49,10 +49,21 @@ std::unique_ptr<RunnerThread> Session::makeRunner(const std::string& host) const
     return std::make_unique<RunnerThread>(std::make_unique<RunnerProcess>(commandFor(host)));
 }
 
-std::unique_ptr<RunnerThread> Session::beginMeasurement() {
+void Session::stopAll() {
     stop();
-    emit measurementBegins();
-    return makeRunner(m_host);
+    emit measurementsMustStop();
+}
+
+std::unique_ptr<RunnerThread> Session::beginMeasurement() {
+    stopAll();
+    std::unique_ptr<RunnerThread> runner = makeRunner(m_host);
+    const auto count = [this](int change) {
+        m_measurements += change;
+        emit measuringChanged();
+    };
+    connect(runner.get(), &QObject::destroyed, this, [count] { count(-1); });
+    count(1);
+    return runner;
 }
 
 void Session::updateDevices() {

@@ -62,7 +62,8 @@ void Session::endTiming() {
         m_entry.coldCache = m_report->coldCache;
         if (const RunSummary& run = m_entry.run; exitCodeOf(run.status) == 0 && run.time) {
             if (m_previous && m_previous->device == m_entry.device && m_previous->coldCache == m_entry.coldCache &&
-                m_previous->run.bytes == run.bytes && m_previous->run.flops == run.flops)
+                m_previous->run.bytes == run.bytes && m_previous->run.flops == run.flops &&
+                (m_previous->sources != m_entry.sources || m_previous->experiment != m_entry.experiment))
                 m_speedUp.emplace(*m_previous->run.time, *run.time);
             m_previous = m_entry;
         }

@@ -58,7 +58,7 @@ SpeedPanel::SpeedPanel(Session& session)
     connect(m_kernel, &QComboBox::activated, this, update);
     connect(m_task, &TaskBar::started, this, &SpeedPanel::measureCeilings);
     connect(m_task, &TaskBar::stopped, this, [this] { m_runner->stop(RunnerThread::Lane::Run); });
-    connect(&session, &Session::measurementBegins, m_task, &TaskBar::stopIfBusy);
+    connect(&session, &Session::measurementsMustStop, m_task, &TaskBar::stopIfBusy);
     refresh();
 }
 

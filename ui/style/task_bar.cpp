@@ -27,10 +27,12 @@ void TaskBar::showBusy(const QString& stage, std::size_t done, std::size_t total
     m_progress->setRange(0, static_cast<int>(total));
     m_progress->setValue(static_cast<int>(done));
     m_progress->show();
+    setRole(m_state, LabelRole::Hint);
     m_state->setText(stage);
 }
 
-void TaskBar::showIdle(const QString& text) {
+void TaskBar::showIdle(const QString& text, LabelRole role) {
+    setRole(m_state, role);
     m_start->setEnabled(true);
     m_stop->setEnabled(false);
     m_progress->hide();

@@ -16,7 +16,7 @@ public:
     TaskBar(const QString& name, const QString& startText);
 
     void showBusy(const QString& stage, std::size_t done, std::size_t total);
-    void showIdle(const QString& text);
+    void showIdle(const QString& text, LabelRole role = LabelRole::Hint);
     void stopIfBusy() { m_stop->click(); }
     /// Adds a widget at the right end.
     void addWidget(QWidget* widget) { layout()->addWidget(widget); }

@@ -14,6 +14,7 @@ public:
 private:
     void showList(RunList list);
     void clear() override { showList({}); }
+    void showAgain() override { showList(m_list); }
     std::string exported(bool asJson) const override;
 
     RunList m_list;

@@ -21,7 +21,9 @@ void plotSweep(Plot& plot, const SizeSweep& sweep, bool asRate) {
     plot.clearItems();
     plot.xAxis->setLabel(qt(sweep.param));
     const QStringList names{QObject::tr("Kernel"), QObject::tr("With transfers"), QObject::tr("Host, one core")};
-    for (int series = 0; series < names.size() && !sweep.points.empty(); ++series) {
+    const bool hasTimes =
+        std::ranges::any_of(sweep.points, [](const SizePoint& point) { return point.run.time.has_value(); });
+    for (int series = 0; series < names.size() && hasTimes; ++series) {
         QCPGraph* graph = plot.addSeries(names[series], static_cast<std::size_t>(series));
         for (const auto& [size, run] : sweep.points) {
             if (exitCodeOf(run.status) != 0 || !run.time)
@@ -55,7 +57,7 @@ SizesPanel::SizesPanel(Session& session)
     m_param->setObjectName("sweepParam");
     m_param->setAccessibleName(tr("Param to double"));
     m_param->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-    m_task->addWidget(makeLabel(tr("Double")));
+    m_task->addWidget(makeLabel(tr("Param to double")));
     m_task->addWidget(m_param);
     m_times->setEmptyText(tr("Time against the size. A dashed line marks where the device starts to win."));
     m_times->legend->setVisible(true);

@@ -19,6 +19,7 @@ private:
     void showParams();
     void showSweep(SizeSweep sweep);
     void clear() override { showSweep({}); }
+    void showAgain() override { showSweep(m_sweep); }
     std::string exported(bool asJson) const override;
 
     SizeSweep m_sweep;

@@ -3,7 +3,16 @@
 #include "ui/style/icons.h"
 #include "ui/style/strings.h"
 
+#include <QScopedValueRollback>
+
 namespace clwb::ui {
+namespace {
+
+QString outOfDateText() {
+    return QObject::tr("Out of date: the experiment or the device has changed since this began.");
+}
+
+} // namespace
 
 StudyPanel::StudyPanel(Session& session, const char* name, const QString& startText, const QString& emptyText)
     : m_session(session), m_task(new TaskBar(name, startText)),
@@ -27,17 +36,31 @@ StudyPanel::StudyPanel(Session& session, const char* name, const QString& startT
 
     connect(m_task, &TaskBar::started, this, [this] { start(); });
     connect(m_task, &TaskBar::stopped, this, &StudyPanel::stop);
-    connect(&session, &Session::measurementBegins, m_task, &TaskBar::stopIfBusy);
+    connect(&session, &Session::measurementsMustStop, m_task, &TaskBar::stopIfBusy);
     connect(m_export, &QToolButton::clicked, this, &StudyPanel::exportStudy);
     connect(&session.document(), &Document::replaced, this, [this] {
         end({});
         m_task->showIdle({});
         clear();
     });
-    connect(&session.document(), &Document::sourceChanged, this, [this] {
-        if (!isBusy() && m_model->rowCount() > 0)
-            m_task->showIdle(tr("Out of date: the source has changed since."));
+    connect(&session.document(), &Document::sourceChanged, this, &StudyPanel::markOutOfDate);
+    connect(&session.document(), &Document::experimentChanged, this, &StudyPanel::markOutOfDate);
+    connect(&session, &Session::devicesChanged, this, [this] {
+        if (m_device != m_session.host() + m_session.currentSelector())
+            markOutOfDate();
     });
+}
+
+void StudyPanel::markOutOfDate() {
+    if (std::exchange(m_isOutOfDate, true) || isBusy() || m_model->rowCount() == 0)
+        return;
+    m_task->showIdle(outOfDateText(), LabelRole::Warning);
+    showAgain();
+}
+
+void StudyPanel::editAndStayCurrent(const QString& label, const Document::Change& change) {
+    const QScopedValueRollback unnoticed(m_isOutOfDate, true);
+    m_session.document().edit(label, change);
 }
 
 std::function<Job()> StudyPanel::begin() {
@@ -46,10 +69,12 @@ std::function<Job()> StudyPanel::begin() {
     try {
         std::function<Job()> makeJob = m_session.prepareJob();
         m_runner = m_session.beginMeasurement();
+        m_device = m_session.host() + m_session.currentSelector();
+        m_isOutOfDate = false;
         m_task->showBusy(tr("starting…"), 0, 0);
         return makeJob;
     } catch (const Failure& failure) {
-        m_task->showIdle(qt(failure.what()));
+        m_task->showIdle(qt(failure.what()), LabelRole::Error);
         return {};
     }
 }
@@ -66,15 +91,18 @@ void StudyPanel::end(const std::vector<Diagnostic>& problems) {
         m_runner->setParent(this);
         m_runner.release()->deleteLater();
     }
-    m_task->showIdle(problems.empty()                           ? tr("Done.")
-                     : problems.front().code == Code::Cancelled ? tr("Stopped.")
-                                                                : qt(problems.front().message));
+    if (!problems.empty() && problems.front().code != Code::Cancelled)
+        m_task->showIdle(qt(problems.front().message), LabelRole::Error);
+    else if (m_isOutOfDate)
+        m_task->showIdle(outOfDateText(), LabelRole::Warning);
+    else
+        m_task->showIdle(problems.empty() ? tr("Done.") : tr("Stopped."));
 }
 
 void StudyPanel::showTable(const Table& table, const std::vector<Status>& statuses, const std::string& findings) {
     std::vector<TableModel::Row> rows;
     for (std::size_t i = 0; i < statuses.size(); ++i)
-        rows.push_back({qt(table[i + 1]), iconOf(statuses[i])});
+        rows.push_back({qt(table[i + 1]), m_isOutOfDate ? icon("clock-history", &Colors::muted) : iconOf(statuses[i])});
     m_model->setHeaders(qt(table.front()));
     m_model->setRows(std::move(rows));
     m_table->setHeaderHidden(statuses.empty());

@@ -59,7 +59,12 @@ protected:
     void showTable(const Table& table, const std::vector<Status>& statuses, const std::string& findings);
     /// Forgets what was found, since another experiment has been opened.
     virtual void clear() = 0;
+    virtual void showAgain() = 0;
+    bool isOutOfDate() const { return m_isOutOfDate; }
     virtual std::string exported(bool asJson) const = 0;
+
+    /// For an edit that leaves the findings true.
+    void editAndStayCurrent(const QString& label, const Document::Change& change);
 
     Session& m_session;
     TaskBar* m_task;
@@ -70,9 +75,12 @@ private:
     /// Empty if the study cannot begin.
     std::function<Job()> begin();
     void end(const std::vector<Diagnostic>& problems);
+    void markOutOfDate();
 
     std::unique_ptr<RunnerThread> m_runner;
     std::uint64_t m_number = 0;
+    std::string m_device;
+    bool m_isOutOfDate = false;
     TableModel* m_model = new TableModel({}, this);
     QLabel* m_findings = makeLabel();
     QToolButton* m_export;

@@ -75,8 +75,8 @@ void TuneMap::paintEvent(QPaintEvent*) {
     for (int row = 0; row < grid.values[0].size(); ++row)
         write({0, grid.boxOf({0, row}).top(), grid.area.left(), grid.size.height()}, grid.values[0][row]);
     write({0, grid.boxOf({0, static_cast<int>(grid.values[0].size())}).top() + 4, static_cast<double>(width()), line},
-          m_tuning.axes.size() > 2 ? tr("Stronger is faster; each cell has its best point.")
-                                   : tr("Stronger is faster. The best is framed."));
+          m_tuning.axes.size() > 2 ? tr("Greener is faster; each cell has its best point.")
+                                   : tr("Greener is faster. The best is framed."));
     const TunePoint* best = m_tuning.best();
     for (const auto& [cell, index] : grid.points) {
         const RunSummary& run = m_tuning.points[index].run;

@@ -129,15 +129,15 @@ void TuningPanel::showApplied() {
     } catch (const Failure&) {
         best = nullptr;
     }
-    m_apply->setEnabled(best && applied != m_session.experiment());
-    m_apply->setText(best && !m_apply->isEnabled() ? tr("Applied") : tr("Apply best"));
+    m_apply->setEnabled(best && !isOutOfDate() && applied != m_session.experiment());
+    m_apply->setText(best && applied == m_session.experiment() ? tr("Applied") : tr("Apply best"));
 }
 
 void TuningPanel::applyBest() {
-    if (m_apply->isEnabled())
-        m_session.document().edit(tr("Apply best"), [this](Experiment& experiment) {
-            applyValues(experiment, m_tuning.best()->values, m_tuning.step);
-        });
+    m_table->setFocus(); // the button is about to be disabled
+    editAndStayCurrent(tr("Apply best"), [this](Experiment& experiment) {
+        applyValues(experiment, m_tuning.best()->values, m_tuning.step);
+    });
 }
 
 std::string TuningPanel::exported(bool asJson) const {

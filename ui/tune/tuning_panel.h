@@ -13,13 +13,14 @@ public:
     explicit TuningPanel(Session& session);
 
     void start() override;
-    void applyBest();
 
 private:
+    void applyBest();
     QWidget* makeForm();
     void showTuning(Tuning tuning);
     void showApplied();
     void clear() override { showTuning({}); }
+    void showAgain() override { showTuning(m_tuning); }
     std::string exported(bool asJson) const override;
 
     Tuning m_tuning;

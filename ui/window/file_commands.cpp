@@ -5,6 +5,7 @@
 #include "ui/style/widgets.h"
 #include "ui/window/gallery.h"
 
+#include <QAbstractButton>
 #include <QFileDialog>
 #include <QMessageBox>
 #include <QPointer>
@@ -32,6 +33,8 @@ QMessageBox::StandardButton ask(QWidget* window, const QString& title, const QSt
     QMessageBox box(QMessageBox::Question, title, {}, buttons, window);
     box.setTextFormat(Qt::PlainText);
     box.setText(question);
+    if (QAbstractButton* discard = box.button(QMessageBox::Discard))
+        discard->setText(QObject::tr("&Discard"));
     box.setDefaultButton(usual);
     return static_cast<QMessageBox::StandardButton>(box.exec());
 }

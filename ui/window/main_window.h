@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/session/session.h"
+#include "ui/style/theme.h"
 
 #include <QActionGroup>
 #include <QMainWindow>
@@ -25,13 +26,18 @@ public:
     bool offerRecovery();
 
 protected:
+    bool focusNextPrevChild(bool forward) override;
     void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
 
 private:
+    static ThemeMode savedTheme();
+
     QAction* addCommand(QMenu* menu, const char* name, const QString& text, const QList<QKeySequence>& keys,
                         const std::function<void()>& action);
+    /// Shows a panel of the workbench, or a page by its command's name, and presses one of its buttons.
+    void addButtonCommand(QMenu* menu, const QString& text, const QString& place, const QString& button);
     /// The page is made when it is first shown.
     void addPage(QMenu* menu, const char* name, const char* iconName, const QString& title,
                  const std::function<QWidget*()>& make);
@@ -41,6 +47,7 @@ private:
 
     void addFileMenu();
     void addEditMenu();
+    void addExperimentMenu();
     void addViewMenu();
     void addRunMenu();
     void addMeasureMenu();

@@ -66,7 +66,9 @@ private slots:
         COMPARE_TEXT(SpeedUp({100, 0, 0, 30}, {150, 0, 0, 30}).text("it"), "1.50× ±0.03 slower than it");
         COMPARE_TEXT(SpeedUp({110, 11, 0, 30}, {100, 5, 0, 30}).text("it"), "no real difference from it");
         COMPARE_TEXT(SpeedUp({101, 0, 0, 30}, {100, 0, 0, 30}).text("it"), "no real difference from it");
-        COMPARE_TEXT(SpeedUp({900, 0, 0, 2}, {100, 0, 0, 30}).text("it"), "too few samples to compare with it");
+        COMPARE_TEXT(SpeedUp({900, 0, 0, 2}, {100, 0, 0, 30}).text("it"),
+                     "too few or too noisy samples to compare with it");
+        QVERIFY(!SpeedUp({900, 800, 0, 30}, {100, 0, 0, 30}).isReal());
     }
 
     void theShareIsOfTheCeilingThatLimits() {

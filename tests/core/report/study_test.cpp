@@ -1,6 +1,7 @@
 #include "core/base/csv.h"
 #include "core/report/timeline.h"
 #include "core/study/memory_study.h"
+#include "core/study/size_sweep.h"
 #include "tests/core/support.h"
 
 using namespace clwb;
@@ -9,6 +10,16 @@ class StudyTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void oneDisturbedSizeDoesNotMoveTheCrossing() {
+        SizeSweep sweep;
+        for (const double hostNs : {10, 20, 200, 300, 400, 50, 600})
+            sweep.points.push_back(
+                {sweep.points.size(),
+                 {.status = Status::Passed, .time = KernelTime{100}, .transfersNs = 900, .hostNs = hostNs}});
+        QCOMPARE(sweep.deviceWinsFrom(false), 2U);
+        QVERIFY(!sweep.deviceWinsFrom(true));
+    }
+
     void overlapNeedsAlignedClocks() {
         Report report{.devices = {{"one"}, {"two"}}, .queues = {{0, false, true, 5}, {1, false, true, 5}}};
         report.commands = {{.queue = 0, .queuedNs = 0, .startNs = 100, .endNs = 500},

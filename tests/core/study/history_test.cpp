@@ -27,7 +27,8 @@ private slots:
         QCOMPARE(oldest.sources, entryOf(1, "// \xd6\xd0\r\n").sources);
         QCOMPARE(oldest.experiment, entryOf(1, "").experiment);
         COMPARE_TEXT(oldest.run.timeText(), "100 ns ±1%");
-        history.move("one", "two");
+        history.move("one", "two", {{"k.cl", "new.cl"}});
+        COMPARE_TEXT(History::read(history.filesOf("two").front())->sources.at(0).name, "new.cl");
         QCOMPARE(history.filesOf("two").size(), 3U);
         writeScratchFile(history.filesOf("two").front(), "damaged");
         QVERIFY(!History::read(history.filesOf("two").front()));

@@ -1,0 +1,31 @@
+// Retakes the manual's pictures, into the folder that is its argument.
+#include "tests/ui/window_driver.h"
+
+using namespace clwb::ui;
+
+int main(int argc, char** argv) {
+    const QApplication application(argc, argv);
+    const QDir folder(QApplication::arguments().value(1));
+    WindowDriver::resetSettings();
+    WindowDriver user;
+    const auto take = [&](const char* name) {
+        QTest::qWait(300);
+        if (!user.window.grab().save(folder.filePath(name)))
+            throw std::runtime_error(std::string("cannot write ") + name);
+    };
+    user.trigger("themeLight");
+    user.run();
+    take("workbench.png");
+
+    user.window.open(":/kernels/bugs/missing_barrier.json");
+    user.trigger("sanitize");
+    user.verdict();
+    take("sanitize.png");
+
+    user.trigger("themeDark");
+    user.window.open(":/kernels/matrix_product.json");
+    user.trigger("startTuning");
+    if (!QTest::qWaitFor([&] { return user.text("tuneState") == "Done."; }, 600'000))
+        return 1;
+    take("tune.png");
+}
