@@ -76,6 +76,7 @@ endfunction()
 add_subdirectory(drivers)
 add_subdirectory(core)
 add_subdirectory(cli)
+add_subdirectory(package)
 
 if(CLWB_WINDOW)
     add_subdirectory(ui)
