@@ -14,7 +14,7 @@ jobs:
     timeout-minutes: 120
     container:
       image: debian:12
-      # The tests kill runners, and check that they are gone: something has to reap the orphans.
+      # The tests orphan runners, which something has to reap.
       options: --init
     env:
       CCACHE_DIR: /var/cache/ccache
