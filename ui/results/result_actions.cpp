@@ -56,13 +56,13 @@ ResultActions::ResultActions(Session& session, DiffModel& model, DiffTable& tabl
     copy->setShortcut(QKeySequence::Copy);
     copy->setShortcutContext(Qt::WidgetShortcut);
     add("saveCsv", tr("Save as C&SV…"), [this] { saveCsv(); });
-    add("saveNpy", tr("Save as .&npy…"), [this] {
+    add("saveNpy", tr("Save as .np&y…"), [this] {
         fetchNpy(tr("Cannot save"), [this](const std::string& bytes) {
             exportFile(&m_table, tr("Save the values"), qt(m_model.result().name) + ".npy", {tr("NumPy array (*.npy)")},
                        [&](const QString&) { return bytes; });
         });
     });
-    QAction* picture = add("savePicture", tr("Save as PN&G…"), [this] { savePicture(); });
+    QAction* picture = add("savePicture", tr("S&ave as PNG…"), [this] { savePicture(); });
     table.addActions(m_all);
     table.setContextMenuPolicy(Qt::ActionsContextMenu);
     const auto refresh = [=, this] {

@@ -295,7 +295,7 @@ void MainWindow::addResultsMenu() {
     menu->addActions(m_workbench->results().commands().all());
     menu->addSeparator();
     addCommand(menu, "nextMismatch", tr("&Next mismatch"), {Qt::Key_F8}, [this] { m_workbench->goToMismatch(true); });
-    addCommand(menu, "previousMismatch", tr("&Previous mismatch"), {Qt::SHIFT | Qt::Key_F8},
+    addCommand(menu, "previousMismatch", tr("Pre&vious mismatch"), {Qt::SHIFT | Qt::Key_F8},
                [this] { m_workbench->goToMismatch(false); });
 }
 
