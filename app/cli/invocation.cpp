@@ -1,6 +1,7 @@
 #include "app/cli/invocation.h"
 
 #include "core/base/limits.h"
+#include "core/export/export.h"
 #include "core/runner/remote.h"
 #include "core/runner/version.h"
 
@@ -53,7 +54,13 @@ std::optional<Invocation> parseArguments(int argc, char** argv) {
         addVerb(Verb::Tune, "tune", "Find the fastest right variant: sweep \"tune\", or else the local size");
     CLI::App* sweep = addVerb(Verb::Sweep, "sweep", "Time the device and the host as a size grows");
     CLI::App* code = addVerb(Verb::Code, "code", "Show the compiled code, and each kernel's registers and memory");
-    for (CLI::App* command : {tune, sweep, code})
+    CLI::App* exported = addVerb(Verb::Export, "export", "Write the host program that an experiment stands for");
+    exported->add_option("--to", invocation.language, "The program's language")
+        ->required()
+        ->check(CLI::IsMember(allNames<ExportLanguage>()));
+    exported->add_option("--out", invocation.outFolder, "The folder to write it to")->type_name("DIR")->required();
+    exported->add_flag("--force", invocation.force, "Overwrite files there that differ");
+    for (CLI::App* command : {tune, sweep, code, exported})
         command->add_option("FILE", invocation.file, "An experiment (.json), or a kernel file (.cl)")->required();
     for (CLI::App* command : {tune, sweep}) {
         command->add_flag("--csv", invocation.csv, "Print CSV")->excludes("--json");
@@ -68,7 +75,7 @@ std::optional<Invocation> parseArguments(int argc, char** argv) {
                      "Timing passes for each point (default: until the median is stable)")
         ->check(CLI::Range(std::size_t{1}, limits::samples).description(""));
     sweep->add_option("--param", invocation.param, "The param to double (default: N)")->type_name("NAME");
-    for (CLI::App* command : {run, fresh, tune, sweep, code}) {
+    for (CLI::App* command : {run, fresh, tune, sweep, code, exported}) {
         command->add_option("--set", invocation.settings, "Change a param or a define; for a kernel file, add a define")
             ->type_name("NAME=VALUE")
             ->allow_extra_args(false);

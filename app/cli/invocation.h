@@ -8,7 +8,7 @@
 
 namespace clwb::cli {
 
-enum class Verb { Devices, Build, Run, New, Tune, Sweep, Ceilings, Code, Memory, Serve };
+enum class Verb { Devices, Build, Run, New, Tune, Sweep, Ceilings, Code, Memory, Export, Serve };
 
 /// What the command line asks for.
 struct Invocation {
@@ -32,6 +32,9 @@ struct Invocation {
     std::string file;
     std::vector<std::string> files; ///< of `run`, whose first is `file`
     std::string junit;
+    std::string language; ///< of an export
+    std::string outFolder;
+    bool force = false;
     std::string remote;
     bool copyClwb = false;
     std::string device;

@@ -1,3 +1,4 @@
+#include "app/cli/export_command.h"
 #include "app/cli/invocation.h"
 #include "app/cli/job_loading.h"
 #include "app/cli/memory_command.h"
@@ -76,6 +77,8 @@ int perform(const Invocation& invocation) {
         return printCeilings(client, invocation, options);
     case Verb::Code:
         return printCode(client, invocation, options);
+    case Verb::Export:
+        return exportExperiment(client, invocation, options);
     case Verb::Memory:
         return studyMemory(client, invocation, options);
     default:

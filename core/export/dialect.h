@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/export/export.h"
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clwb::exporting {
+
+using Texts = std::vector<std::string>;
+
+/// How C++ or Python spells what both exported programs have.
+struct Dialect {
+    ExportLanguage language;
+
+    bool isCpp() const { return language == ExportLanguage::Cpp; }
+    std::string pick(const std::string& cpp, const std::string& python) const { return isCpp() ? cpp : python; }
+
+    std::string type(ScalarKind kind) const;
+    std::string number(const Number& value) const;
+    std::string string(std::string_view text) const;
+    std::string list(const Texts& items) const;
+    /// f<cl_int>(x), or f(np.int32, x).
+    std::string typedCall(const std::string& function, ScalarKind kind, Texts arguments) const;
+    /// CL_MEM_READ_ONLY, or cl.mem_flags.READ_ONLY.
+    std::string constant(const std::string& prefix, const std::string& group, const std::string& name) const;
+    /// Whole lines, whatever the text holds.
+    std::string comment(std::string_view text, const std::string& indent = {}) const;
+};
+
+std::string call(const std::string& function, const Texts& arguments);
+
+/// The statements of a function, one after another.
+class Statements {
+public:
+    explicit Statements(Dialect dialect) : m_dialect(dialect) {}
+
+    void add(const std::string& statement, const std::string& remark = {});
+    void let(const std::string& name, const std::string& value, const std::string& cppType = "auto");
+    void comment(const std::string& text);
+    /// A blank line and a comment, written only if a statement follows.
+    void paragraph(const std::string& title) { m_title = title; }
+    void beginLoop(const std::string& counter, const std::string& passes);
+    void endLoop();
+
+    const std::string& text() const { return m_text; }
+
+private:
+    void line(const std::string& text);
+
+    Dialect m_dialect;
+    std::string m_text;
+    std::string m_title;
+    std::string m_indent = "    ";
+};
+
+} // namespace clwb::exporting

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/experiment/job.h"
+#include "core/experiment/plan.h"
+#include "core/experiment/reference_text.h"
+#include "core/experiment/schedule.h"
+
+#include <string>
+#include <vector>
+
+namespace clwb::exporting {
+
+/// The files beside the exported program. They share one folder, so some get new names.
+class Folder {
+public:
+    explicit Folder(const Job& job);
+
+    const std::vector<std::string>& kernelFiles() const { return m_kernelFiles; }
+    /// Copies the .npy file of these values, and gives its name. Throws a Failure if it does not suit the buffer.
+    std::string addData(const PlannedValues& values, const PlannedBuffer& target);
+    /// Copies the reference, with a C file whose call_reference() takes pointers, int64_ts and doubles.
+    void addReference(const ReferenceText& reference, const Plan& plan, const Schedule& schedule);
+    void addCMakeLists();
+
+    const std::vector<SourceFile>& files() const { return m_files; }
+
+private:
+    std::string add(const std::string& path, const std::string& text);
+    std::string withHeaderNames(std::string text) const;
+
+    const Job& m_job;
+    std::vector<SourceFile> m_files;
+    std::vector<std::string> m_headerNames;
+    std::vector<std::string> m_kernelFiles;
+};
+
+/// The first launch's argument that passes a struct by value to a parameter of this name, if any.
+const BoundArgument* structArgument(const Schedule& schedule, const std::string& name);
+
+/// The types of call_reference()'s parameters.
+std::vector<std::string> referenceParameters(const ReferenceText& reference, const Plan& plan,
+                                             const Schedule& schedule);
+
+} // namespace clwb::exporting

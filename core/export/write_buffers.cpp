@@ -1,0 +1,131 @@
+#include "core/base/format.h"
+#include "core/base/text.h"
+#include "core/export/draft.h"
+
+#include <algorithm>
+#include <optional>
+#include <string>
+
+namespace clwb::exporting {
+namespace {
+
+using Origin = PlannedBuffer::Origin;
+
+std::string flagsText(const Dialect& dialect, const PlannedBuffer& buffer) {
+    Texts flags = buffer.ownFlags.names();
+    if (flags.empty() && buffer.ownsMemory())
+        flags = {"READ_WRITE"};
+    for (std::string& flag : flags)
+        flag = dialect.constant("CL_MEM_", "mem_flags", flag);
+    return flags.empty() ? "0" : joined(flags, " | ");
+}
+
+/// Whether a kernel gets it, or a part of it, through a pointer that can write.
+bool kernelMayReach(const Draft& draft, std::size_t root) {
+    for (const ScheduledStep& step : draft.schedule.steps)
+        for (const BoundArgument& argument : step.arguments)
+            if (argument.buffer && argument.parameter.writable && draft.plan.buffers[*argument.buffer].root == root)
+                return true;
+    return false;
+}
+
+/// The regions that the steps may write; nothing if that is the whole buffer.
+std::optional<Texts> writableRegions(const Draft& draft, std::size_t root) {
+    const PlannedBuffer& whole = draft.plan.buffers[root];
+    const unsigned lanes = whole.type.storedLanes();
+    Texts regions;
+    for (const ScheduledStep& step : draft.schedule.steps) {
+        for (const Access& access : step.accesses) {
+            const PlannedBuffer& buffer = draft.plan.buffers[access.buffer];
+            if (!access.writes || buffer.root != root || (access.onHost && whole.flags.pointer != HostPointer::Use))
+                continue;
+            if (buffer.ownsMemory())
+                return std::nullopt;
+            const std::string region = draft.dialect.list({draft.firstOf(buffer, lanes), draft.countOf(buffer, lanes)});
+            if (std::ranges::count(regions, region) == 0)
+                regions.push_back(region);
+        }
+    }
+    return regions;
+}
+
+std::string newImage(Draft& draft, const PlannedBuffer& buffer, const std::string& pointer) {
+    const Dialect& dialect = draft.dialect;
+    const BufferSpec* spec = draft.job.experiment.findBuffer(buffer.name);
+    if (!spec)
+        refuseExport(buffer.pointer, formatted("{}, which is a clone of an image", buffer.name));
+    const std::string format =
+        call(dialect.pick("cl::ImageFormat", "cl.ImageFormat"),
+             {dialect.constant("CL_", "channel_order", nameOf(buffer.image->format.order)),
+              dialect.constant("CL_", "channel_type", nameOf(buffer.image->format.channelType))});
+    const std::string shape =
+        draft.sizes.whole(spec->image->width).text + ", " + draft.sizes.whole(spec->image->height).text;
+    Texts arguments{"context", flagsText(dialect, buffer), format, dialect.pick(shape, "(" + shape + ")")};
+    if (buffer.flags.takesHostPointer())
+        arguments.push_back(dialect.pick("0, ", "hostbuf=") + pointer);
+    return call(dialect.pick("cl::Image2D", "cl.Image"), arguments);
+}
+
+std::string newMemory(Draft& draft, std::size_t root) {
+    const Dialect& dialect = draft.dialect;
+    const PlannedBuffer& buffer = draft.plan.buffers[root];
+    const std::string host = draft.hostOf(buffer), pointer = host + dialect.pick(".data()", "");
+    if (buffer.image)
+        return newImage(draft, buffer, pointer);
+    const auto regions = writableRegions(draft, root);
+    if (kernelMayReach(draft, root) && (draft.job.experiment.guard || regions)) {
+        if (!draft.hasGuards)
+            draft.code.let("guards", "Guards" + dialect.pick("{" + draft.queues[0] + "}", "(" + draft.queues[0] + ")"));
+        draft.hasGuards = true;
+        Texts arguments{dialect.string(buffer.name), flagsText(dialect, buffer), host};
+        if (regions)
+            arguments.push_back(dialect.pick("Regions", "") + dialect.list(*regions));
+        return call("guards.buffer", arguments);
+    }
+    Texts arguments{"context", flagsText(dialect, buffer), draft.bytesOf(buffer)};
+    if (buffer.flags.takesHostPointer())
+        arguments.push_back(pointer);
+    return call(dialect.pick("cl::Buffer", "cl.Buffer"), arguments);
+}
+
+void writeRoot(Draft& draft, std::size_t root) {
+    const PlannedBuffer& buffer = draft.plan.buffers[root];
+    if (draft.hasHostArray(root)) {
+        const bool isPadded = buffer.type.storedLanes() != buffer.type.lanes;
+        const std::string values = isPadded ? call("padded", {draft.valuesOf(buffer)}) : draft.valuesOf(buffer);
+        draft.code.let(draft.hostOf(buffer), draft.isPinned(root) ? call("pinned_copy", {draft.queues[0], values})
+                                             : isPadded           ? values
+                                                                  : call("copy_of", {values}));
+    }
+    draft.code.let(draft.handleOf(buffer), newMemory(draft, root));
+    if (buffer.upload != Via::Default || !buffer.flags.takesHostPointer())
+        draft.code.add(draft.transfer(buffer, true, buffer.upload,
+                                      {draft.queues[0], draft.handleOf(buffer), draft.hostOf(buffer)}) +
+                       ".wait()");
+}
+
+void writeSubBuffer(Draft& draft, const PlannedBuffer& buffer) {
+    const PlannedBuffer& parent = draft.plan.buffers[buffer.root];
+    const unsigned lanes = buffer.type.storedLanes();
+    if (draft.hasHostArray(buffer.root))
+        draft.code.let(draft.hostOf(buffer), call("part_of", {draft.hostOf(parent), draft.firstOf(buffer, lanes),
+                                                              draft.countOf(buffer, lanes)}));
+    draft.code.let(draft.handleOf(buffer),
+                   call("sub_buffer", {draft.handleOf(parent), flagsText(draft.dialect, buffer),
+                                       draft.firstOf(buffer, buffer.type.sizeBytes()), draft.bytesOf(buffer)}));
+}
+
+} // namespace
+
+void writeBuffers(Draft& draft) {
+    draft.code.paragraph("Buffers");
+    for (std::size_t i = 0; i < draft.plan.buffers.size(); ++i)
+        if (draft.plan.buffers[i].ownsMemory())
+            writeRoot(draft, i);
+    draft.code.paragraph("Regions, by their origin and size in bytes");
+    for (const PlannedBuffer& buffer : draft.plan.buffers)
+        if (buffer.origin == Origin::SubBuffer)
+            writeSubBuffer(draft, buffer);
+}
+
+} // namespace clwb::exporting

@@ -1,0 +1,199 @@
+#include "core/base/format.h"
+#include "core/base/text.h"
+#include "core/export/draft.h"
+
+#include <algorithm>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace clwb::exporting {
+namespace {
+
+using Origin = PlannedBuffer::Origin;
+
+/// What the experiment says of a buffer or a field.
+FieldSpec specOf(const Draft& draft, const PlannedBuffer& buffer) {
+    const Experiment& experiment = draft.job.experiment;
+    if (buffer.origin == Origin::Clone || buffer.origin == Origin::Alias)
+        return {.expect = std::ranges::find(experiment.steps, buffer.name, &StepSpec::as)->expect};
+    const bool isField = buffer.origin == Origin::Field;
+    const BufferSpec& spec = *experiment.findBuffer(isField ? draft.plan.buffers[buffer.root].name : buffer.name);
+    const FieldSpec* field = isField ? findNamed(spec.fields, buffer.name.substr(spec.name.size() + 1)) : nullptr;
+    return {field && field->fill.kind != Values::Kind::None ? field->fill : spec.fill,
+            field ? field->expect : spec.expect};
+}
+
+void setField(Draft& draft, const std::string& structs, const PlannedBuffer& field, const std::string& values) {
+    draft.code.add(call("set_field", {structs, draft.placeOf(field), values}));
+}
+
+std::string partOf(Draft& draft, const std::string& whole, const PlannedBuffer& buffer) {
+    if (buffer.origin == Origin::Field)
+        return draft.dialect.typedCall("get_field", buffer.type.scalar, {whole, draft.placeOf(buffer)});
+    if (buffer.ownsMemory())
+        return whole;
+    return call("part_of", {whole, draft.firstOf(buffer, buffer.type.lanes), draft.countOf(buffer, buffer.type.lanes)});
+}
+
+void writeFills(Draft& draft) {
+    const Plan& plan = draft.plan;
+    const auto fill = [&](const PlannedBuffer& buffer) {
+        draft.code.let(draft.valuesOf(buffer), draft.array(buffer.fill, specOf(draft, buffer).fill, buffer, {}));
+    };
+    for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
+        const PlannedBuffer& buffer = plan.buffers[i];
+        if (buffer.ownsMemory() && plan.fieldsOf(i).empty()) {
+            fill(buffer);
+        } else if (buffer.ownsMemory()) {
+            draft.code.comment(
+                formatted("The bytes of {}, with each {} laid out as on the device.", buffer.name, buffer.record));
+            draft.code.let(
+                draft.valuesOf(buffer),
+                draft.dialect.typedCall("filled", ScalarKind::UChar, {draft.countOf(buffer, buffer.type.lanes), "0"}));
+            for (const std::size_t field : plan.fieldsOf(i)) {
+                fill(plan.buffers[field]);
+                setField(draft, draft.valuesOf(buffer), plan.buffers[field], draft.valuesOf(plan.buffers[field]));
+            }
+        }
+    }
+    for (const PlannedBuffer& buffer : plan.buffers)
+        if (buffer.origin == Origin::SubBuffer || buffer.origin == Origin::Alias)
+            draft.code.let(draft.valuesOf(buffer), partOf(draft, draft.valuesOf(plan.buffers[buffer.root]), buffer));
+}
+
+void writeExpectation(Draft& draft, const std::string& name, const PlannedValues& planned, const Values& written,
+                      const PlannedBuffer& target) {
+    if (!planned)
+        return;
+    for (const std::size_t input : planned.inputs)
+        if (!draft.plan.isFilled(input))
+            refuseExport(planned.pointer, formatted("{0}, which reads {1}, and {1} has no fill: give it one",
+                                                    planned.what, draft.plan.buffers[input].name));
+    const auto initial = [&](const std::string& array) {
+        return Term{draft.valuesOf(draft.buffer(array)), draft.buffer(array).type.scalar};
+    };
+    draft.expected[name] = draft.names.of(name, "expected");
+    draft.code.let(draft.expected[name], draft.array(planned, written, target, initial));
+}
+
+/// The value of a reference's parameter that is no buffer.
+std::string referenceValue(Draft& draft, const std::string& name) {
+    const Dialect& dialect = draft.dialect;
+    const Argument* given = nullptr;
+    for (const PlannedStep& step : draft.plan.steps)
+        if (!given && step.spec.depth == 0)
+            given = findNamed(step.spec.args, name);
+    if (given && given->kind == Argument::Kind::Fields)
+        return draft.structValue(structArgument(draft.schedule, name)->parameter, *given) + dialect.pick(".data()", "");
+    return draft.sizes.of(draft.plan.scope.values.contains(name) ? name : given->text).text;
+}
+
+/// The buffers, or else their fields, that the reference may write.
+std::vector<std::size_t> referenceOutputs(const Draft& draft) {
+    std::vector<std::size_t> outputs;
+    for (const ReferenceParameter& parameter : draft.reference->parameters) {
+        if (!parameter.writes)
+            continue;
+        const auto fields = draft.plan.fieldsOf(draft.plan.buffers[*parameter.buffer].root);
+        for (const std::size_t index : fields.empty() ? std::vector{*parameter.buffer} : fields)
+            if (std::ranges::count(outputs, index) == 0)
+                outputs.push_back(index);
+    }
+    return outputs;
+}
+
+/// Calls the reference on copies of what it may write, and gives those by their root.
+std::map<std::size_t, std::string> callReference(Draft& draft, bool invertsPoison) {
+    const Plan& plan = draft.plan;
+    std::map<std::size_t, std::string> copies;
+    for (const std::size_t output : referenceOutputs(draft)) {
+        const std::size_t root = plan.buffers[output].root;
+        const PlannedBuffer& whole = plan.buffers[root];
+        if (!copies.contains(root)) {
+            const bool inverts = invertsPoison && !plan.isFilled(root) && plan.fieldsOf(root).empty();
+            copies[root] = draft.names.of(whole.name, invertsPoison ? "again" : "reference");
+            draft.code.let(copies[root], call(inverts ? "inverted" : "copy_of", {draft.valuesOf(whole)}));
+        }
+        if (const PlannedBuffer& field = plan.buffers[output];
+            invertsPoison && field.origin == Origin::Field && !plan.isFilled(output))
+            setField(draft, copies[root], field, call("inverted", {draft.valuesOf(field)}));
+    }
+    Texts arguments;
+    for (const ReferenceParameter& parameter : draft.reference->parameters) {
+        const PlannedBuffer* buffer = parameter.buffer ? &plan.buffers[*parameter.buffer] : nullptr;
+        arguments.push_back(!buffer ? referenceValue(draft, parameter.name)
+                                    : (copies.contains(buffer->root) ? partOf(draft, copies[buffer->root], *buffer)
+                                                                     : draft.valuesOf(*buffer)) +
+                                          draft.dialect.pick(".data()", ""));
+    }
+    draft.code.add(call("call_reference", arguments));
+    return copies;
+}
+
+void writeReference(Draft& draft) {
+    const Plan& plan = draft.plan;
+    draft.folder.addReference(*draft.reference, plan, draft.schedule);
+    std::vector<std::size_t> outputs = referenceOutputs(draft);
+    draft.code.paragraph("The reference computes the expected results on copies of the fills");
+    const auto copies = callReference(draft, false);
+    std::erase_if(outputs, [&](std::size_t output) { return bool(plan.buffers[output].expect.values); });
+    for (const std::size_t output : outputs) {
+        const PlannedBuffer& buffer = plan.buffers[output];
+        draft.expected[buffer.name] = partOf(draft, copies.at(buffer.root), buffer);
+    }
+    if (std::ranges::any_of(outputs, [&](std::size_t output) { return plan.isFilled(output); })) {
+        Texts changes;
+        for (const auto& [root, copy] : copies)
+            changes.push_back(draft.dialect.pick("!", "not ") +
+                              call("same_bits", {copy, draft.valuesOf(plan.buffers[root])}));
+        draft.code.add("check.sound = " + joined(changes, draft.dialect.pick(" || ", " or ")),
+                       "or else it checks nothing");
+    }
+    std::erase_if(outputs, [&](std::size_t output) { return plan.isFilled(output); });
+    if (outputs.empty())
+        return;
+    draft.code.paragraph("A second run, on the poison's inverse, tells which values the reference leaves alone");
+    const auto again = callReference(draft, true);
+    for (const std::size_t output : outputs) {
+        const PlannedBuffer& buffer = plan.buffers[output];
+        draft.skipped[buffer.name] = draft.names.of(buffer.name, "skipped");
+        draft.code.let(draft.skipped[buffer.name],
+                       call("left_alone", {draft.expected[buffer.name], partOf(draft, again.at(buffer.root), buffer),
+                                           draft.dialect.pick("check.sound", "check")}));
+    }
+}
+
+void keepPoisonUnexpected(Draft& draft, const std::string& name, std::size_t holder) {
+    const PlannedBuffer& buffer = draft.plan.buffers[holder];
+    if (!draft.expected.contains(name) || draft.plan.isFilled(holder) || buffer.type.scalar >= ScalarKind::Int)
+        return;
+    draft.code.add(call("keep_unexpected", {draft.valuesOf(buffer), draft.expected[name]}));
+    if (buffer.origin == Origin::Field)
+        setField(draft, draft.valuesOf(draft.plan.buffers[buffer.root]), buffer, draft.valuesOf(buffer));
+}
+
+} // namespace
+
+void writeHostData(Draft& draft) {
+    const Plan& plan = draft.plan;
+    draft.code.paragraph("Initial values");
+    writeFills(draft);
+    draft.code.paragraph("Expected values, from the initial ones");
+    draft.code.let("check", "Check()");
+    for (const PlannedBuffer& buffer : plan.buffers)
+        writeExpectation(draft, buffer.name, buffer.expect.values, specOf(draft, buffer).expect, buffer);
+    for (const PlannedStep& step : plan.steps)
+        if (step.spec.kind == StepKind::Snapshot)
+            writeExpectation(draft, step.spec.as, step.expect.values, step.spec.expect, plan.buffers[step.buffer]);
+    if (draft.reference)
+        writeReference(draft);
+    draft.code.paragraph("No output may start with the value that is expected of it");
+    for (const PlannedStep& step : plan.steps)
+        if (step.spec.kind == StepKind::Snapshot)
+            keepPoisonUnexpected(draft, step.spec.as, step.buffer);
+    for (std::size_t i = 0; i < plan.buffers.size(); ++i)
+        keepPoisonUnexpected(draft, plan.buffers[i].name, plan.holderOf(i));
+}
+
+} // namespace clwb::exporting
