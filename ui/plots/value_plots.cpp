@@ -78,8 +78,8 @@ void LinePlot::display(const OverviewRequest& request, const Overview& overview,
         yAxis->setRange(overview.low - margin, overview.high + margin);
     for (std::size_t i = 0; i < m_cells.size(); ++i) {
         const OverviewCell& cell = m_cells[i];
-        const auto x = static_cast<double>(request.x + i * request.columns / m_cells.size()),
-                   pick = static_cast<double>(cell.pick);
+        const std::uint64_t firstIndex = request.x + i * request.columns / m_cells.size();
+        const auto x = static_cast<double>(firstIndex), pick = static_cast<double>(cell.pick);
         line->addData(x, cell.low <= cell.high ? cell.low : NAN);
         if (cell.high > cell.low)
             line->addData(x + 1e-3, cell.high);

@@ -6,6 +6,7 @@
 #include <QKeyEvent>
 #include <QScopedValueRollback>
 #include <QStyledItemDelegate>
+#include <utility>
 
 namespace clwb::ui {
 namespace {
@@ -55,20 +56,26 @@ std::uint64_t DiffTable::scalarsPerStep() const {
 
 /// Each column gets what its values need, and an equal share of the rest.
 void DiffTable::fitColumns() {
-    const int columns = m_model->columnCount();
+    constexpr int margins = 12, iconWidth = 22;
     std::vector<int> widths;
     int spare = viewport()->width();
-    for (int column = 0; column < columns; ++column) {
-        showColumn(column);
-        spare -= widths.emplace_back(std::max(sizeHintForColumn(column), header()->sectionSizeHint(column)));
+    for (int column = 0; column < m_model->columnCount(); ++column) {
+        // The delegate's size hints would say the same, ten times more slowly.
+        int width =
+            fontMetrics().horizontalAdvance(m_model->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString());
+        for (int row = 0; row < m_model->rowCount(); ++row)
+            width = std::max(width, fontMetrics().horizontalAdvance(m_model->index(row, column).data().toString()));
+        spare -=
+            widths.emplace_back(width + margins + (column == 0 && m_model->result().mismatches > 0 ? iconWidth : 0));
     }
     // The inputs give way to the values that are being judged.
-    for (std::size_t input = m_model->result().inputs.size(); input > 0 && spare < 0; --input) {
-        hideColumn(static_cast<int>(input));
-        spare += widths[input];
+    for (std::size_t input = m_model->result().inputs.size(); input > 0 && spare < 0; --input)
+        spare += std::exchange(widths[input], 0);
+    const auto shown = static_cast<int>(std::ranges::count_if(widths, [](int width) { return width > 0; }));
+    for (int column = 0; const int width : widths) {
+        setColumnHidden(column, width == 0);
+        setColumnWidth(column++, width + std::max(0, spare) / shown);
     }
-    for (int column = 0; column < columns; ++column)
-        setColumnWidth(column, widths[static_cast<std::size_t>(column)] + std::max(0, spare) / columns);
 }
 
 void DiffTable::scrollToScalar(std::uint64_t first) {

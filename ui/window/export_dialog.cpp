@@ -10,6 +10,8 @@
 #include <QDialogButtonBox>
 #include <QFileDialog>
 #include <QMessageBox>
+#include <QRegularExpression>
+#include <QScrollBar>
 
 namespace clwb::ui {
 namespace {
@@ -78,6 +80,10 @@ void ExportDialog::preview() {
             text->setLineWrapMode(QPlainTextEdit::NoWrap);
             text->setPlainText(file.name.ends_with(".npy") ? tr("%1 of data").arg(qt(bytesText(file.text.size())))
                                                            : qt(file.text));
+            if (text->find(QRegularExpression(R"(^(int run|def main)\()"))) { // past the helpers
+                text->moveCursor(QTextCursor::StartOfBlock);
+                text->verticalScrollBar()->setValue(text->textCursor().blockNumber());
+            }
             m_tabs->addTab(text, withoutMnemonics(qt(file.name)));
         }
         setRole(m_state, made.problem.empty() ? LabelRole::Hint : LabelRole::Error);

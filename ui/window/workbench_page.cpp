@@ -111,6 +111,7 @@ void WorkbenchPage::addSetupPanel(const QString& title) {
 QWidget* WorkbenchPage::makeSetup() {
     m_setupTabs->setObjectName("setupTabs");
     addSetupPanel<BuffersPanel>(tr("Buffers"));
+    m_setupPanels.front()->panel(); // it is shown at once, and is quicker to make before there is a style sheet
     addSetupPanel<RegionsPanel>(tr("Regions"));
     addSetupPanel<StepsPanel>(tr("Steps"));
     addSetupPanel<QueuesPanel>(tr("Queues"));
