@@ -18,19 +18,24 @@ bool isControl(char c) {
     return static_cast<unsigned char>(c) < ' ' || c == 0x7f;
 }
 
-/// Breaks a long statement after commas. Those are always within brackets, where Python lets a line go on.
+/// Breaks a long statement after its outermost commas. Those are within brackets, where Python lets a line go on.
 std::string folded(const std::string& statement, const std::string& indent) {
     std::string text = indent;
-    std::size_t lineStart = 0, lastComma = 0;
+    std::size_t lineStart = 0, comma = 0;
+    int depth = 0, depthOfComma = 0;
     bool inString = false;
     for (const char c : statement) {
         inString ^= c == '"';
-        if (c == ' ' && !inString && text.ends_with(','))
-            lastComma = text.size();
+        if (!inString)
+            depth += (c == '(' || c == '[' || c == '{') - (c == ')' || c == ']' || c == '}');
+        if (c == ' ' && !inString && text.ends_with(',') && (comma <= lineStart || depth <= depthOfComma)) {
+            comma = text.size();
+            depthOfComma = depth;
+        }
         text += c;
-        if (text.size() - lineStart > columns && lastComma > lineStart) {
-            text.replace(lastComma, 1, "\n    " + indent);
-            lineStart = lastComma + 1;
+        if (text.size() - lineStart > columns && comma > lineStart) {
+            text.replace(comma, 1, "\n    " + indent);
+            lineStart = comma + 1;
         }
     }
     return text;

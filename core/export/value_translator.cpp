@@ -7,6 +7,7 @@
 #include <climits>
 #include <cstdint>
 #include <map>
+#include <string_view>
 #include <vector>
 
 namespace clwb::exporting {
@@ -42,12 +43,21 @@ ScalarKind typeOfLiteral(const Expression& literal) {
     return isUnsigned || value > INT64_MAX ? ULong : Long;
 }
 
+bool isNonZeroConstant(const Expression& expression, const Scope& scope) {
+    try {
+        return scope.evaluate(expression).real() != 0;
+    } catch (const ExpressionError&) {
+        return false;
+    }
+}
+
 /// Whether evaluating it where C would not may fail.
-bool mayFail(const Expression& expression) {
-    if (expression.kind == Kind::Index ||
-        (expression.kind == Kind::Binary && isAmong(expression.text, "/ %") && !expression.operands[1].isNumber()))
+bool mayFail(const Expression& expression, const Scope& scope) {
+    const bool divides = expression.kind == Kind::Binary && isAmong(expression.text, "/ %");
+    if (expression.kind == Kind::Index || isAmong(expression.text, "ceil_div round_up") ||
+        (divides && !isNonZeroConstant(expression.operands[1], scope)))
         return true;
-    return std::ranges::any_of(expression.operands, mayFail);
+    return std::ranges::any_of(expression.operands, [&](const Expression& e) { return mayFail(e, scope); });
 }
 
 /// The name without the f of a float form, such as sinf.
@@ -96,7 +106,8 @@ public:
             return isAmong(expression.text, "&& ||") ? logical(expression) : binary(expression);
         case Kind::Conditional:
             return choice(operand(0), operand(1), operand(2),
-                          mayFail(expression.operands[1]) || mayFail(expression.operands[2]));
+                          mayFail(expression.operands[1], m_sizes.scope()) ||
+                              mayFail(expression.operands[2], m_sizes.scope()));
         case Kind::Call:
             return function(expression);
         case Kind::Cast:
@@ -188,7 +199,7 @@ private:
         const bool isAnd = expression.text == "&&";
         if (m_dialect.isCpp())
             return infix(left, expression.text, right, Int);
-        if (!mayFail(expression.operands[1]))
+        if (!mayFail(expression.operands[1], m_sizes.scope()))
             return asTruthValue(infix(truth(left), isAnd ? "&" : "|", truth(right), Int));
         return choice(left, isAnd ? truth(right) : Term{"1", Int}, isAnd ? Term{"0", Int} : truth(right), true);
     }
@@ -301,8 +312,11 @@ private:
         Texts arguments;
         for (const Term& operand : operands) {
             const bool isExponent = !arguments.empty() && isAmong(base, "ldexp scalbn");
-            // C++ has overloads for every type, and takes an integer as a double.
-            const bool convertsAlike = m_dialect.isCpp() && real == Double && !isFloating(operand.type);
+            // C++ has overloads for every type, and takes an integer as a double. So do these of NumPy.
+            const bool convertsAlike =
+                real == Double && (m_dialect.isCpp() ? !isFloating(operand.type)
+                                                     : operand.type == Long && operand.isArray && operand.isStored &&
+                                                           isAmong(base, "sin cos tan exp log sqrt hypot"));
             arguments.push_back(isExponent      ? cast(operand, Int).text
                                 : convertsAlike ? operand.text
                                                 : cast(operand, real).text);

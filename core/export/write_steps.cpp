@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace clwb::exporting {
@@ -21,7 +22,7 @@ public:
     }
 
     void write() {
-        m_code.paragraph("Kernels, and the events of the steps that others wait for");
+        m_code.paragraph(m_events.empty() ? "Kernels" : "Kernels, and the steps' events");
         declareObjects();
         writeRange(0, m_steps.size());
     }
@@ -160,7 +161,9 @@ private:
         for (const BoundArgument& bound : m_draft.schedule.steps[m_lastPass[index]].arguments) {
             const std::string value = argumentValue(index, bound);
             m_code.add(call(kernel + m_dialect.pick(".setArg", ".set_arg"), {std::to_string(position++), value}),
-                       value.find(bound.parameter.name + "_") == 0 ? "" : bound.parameter.name);
+                       value.find(bound.parameter.name + "_") == 0 || value.ends_with("(" + bound.parameter.name + ")")
+                           ? ""
+                           : bound.parameter.name);
         }
         Texts local = step.local;
         const auto& required =

@@ -11,7 +11,7 @@ import numpy as np
 from support import ROOT, TWO_DEVICES, ClwbTest, buffer, clwb, launch
 
 LANGUAGES = ("cpp", "pyopencl")
-FLAGS = ["-O0", "-fwrapv", "-ffp-contract=off"]
+FLAGS = ["-O0", "-fwrapv", "-ffp-contract=off", "-Wno-overflow"]
 ADD = "kernel void k(global const int *a, global int *c) { c[I] = a[I] + 1; }"
 ADD_BUFFERS = [buffer("a", fill="i"), buffer("c", expect="a[i] + 1")]
 
