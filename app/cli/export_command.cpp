@@ -12,6 +12,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <filesystem>
 #include <stdexcept>
 #include <system_error>
@@ -30,19 +31,34 @@ bool isInTheWay(const fs::path& path, const std::string& text) {
 }
 
 /// Writes all the files, or none if one of the user's is in the way.
-void writeFolder(const fs::path& folder, const std::vector<SourceFile>& files, bool force) {
+void writeFolder(const fs::path& folder, std::vector<SourceFile> files, const std::set<fs::path>& inputs, bool force) {
     if (std::error_code error; !fs::create_directories(folder, error) && error)
         refuse(Code::FileError, {}, formatted("cannot make the folder '{}': {}", folder.string(), error.message()));
+    std::erase_if(files, [&](const SourceFile& file) {
+        std::error_code missing;
+        return fs::exists(folder / file.name, missing) && !isInTheWay(folder / file.name, file.text);
+    });
     std::vector<std::string> inTheWay;
-    for (const SourceFile& file : files)
+    for (const SourceFile& file : files) {
+        const auto isIt = [&](const fs::path& input) {
+            std::error_code missing;
+            return fs::equivalent(input, folder / file.name, missing);
+        };
+        if (std::ranges::any_of(inputs, isIt))
+            refuse(Code::FileError, {},
+                   formatted("exporting there would change the experiment's own {}: choose another folder",
+                             inQuotes(file.name)));
         if (!force && isInTheWay(folder / file.name, file.text))
             inTheWay.push_back(inQuotes(file.name));
+    }
     if (!inTheWay.empty())
         refuse(Code::FileError, {},
                formatted("'{}' already has a different {}: choose another folder, or overwrite with --force",
                          folder.string(), joined(inTheWay, " and ")));
     for (const SourceFile& file : files) {
         try {
+            if (fs::is_symlink(folder / file.name)) // which may lead out of the folder
+                fs::remove(folder / file.name);
             writeFileAtomically(folder / file.name, file.text);
         } catch (const std::runtime_error& error) {
             refuse(Code::FileError, {},
@@ -61,7 +77,7 @@ int exportExperiment(Client& client, const Invocation& invocation, const CallOpt
     report.diagnostics.insert(report.diagnostics.begin(), loaded.notes.begin(), loaded.notes.end());
     const ExportLanguage language = *parseName<ExportLanguage>(invocation.language);
     const std::vector<SourceFile> files = exportProgram(loaded.job, report, language);
-    writeFolder(invocation.outFolder, files, invocation.force);
+    writeFolder(invocation.outFolder, files, loaded.files, invocation.force);
 
     std::vector<std::string> names;
     for (const SourceFile& file : files)

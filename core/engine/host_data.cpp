@@ -52,17 +52,21 @@ void HostData::fill(const std::vector<ValueSource>& fills, const ProgressSink& p
 
 void HostData::hideExpectedPoison(const ProgressSink& progress) {
     const Plan& plan = m_setup.plan;
+    bool hasChanged = true;
     const auto adjust = [&](std::size_t buffer, const PlannedValues& expect, const ValueSource& expected) {
         if (!expected || plan.isFilled(buffer) || !hasShortPoison(plan.buffers[buffer].type.scalar) ||
             readsUnfilled(expect))
             return;
         progress({"computing " + (expect ? expect.what : "the reference")});
-        keepPoisonUnexpected(initial(buffer), expected);
+        hasChanged = keepPoisonUnexpected(initial(buffer), expected) || hasChanged;
     };
-    for (std::size_t i = 0; i < plan.steps.size(); ++i)
-        adjust(plan.steps[i].buffer, plan.steps[i].expect.values, m_stepExpectations[i]);
-    for (std::size_t i = 0; i < plan.buffers.size(); ++i)
-        adjust(plan.holderOf(i), plan.buffers[i].expect.values, m_bufferExpectations[i]);
+    constexpr int mostRounds = 256; // hundreds of snapshots could expect every value that a byte has
+    for (int round = 0; round < mostRounds && std::exchange(hasChanged, false); ++round) {
+        for (std::size_t i = 0; i < plan.steps.size(); ++i)
+            adjust(plan.steps[i].buffer, plan.steps[i].expect.values, m_stepExpectations[i]);
+        for (std::size_t i = 0; i < plan.buffers.size(); ++i)
+            adjust(plan.holderOf(i), plan.buffers[i].expect.values, m_bufferExpectations[i]);
+    }
 }
 
 void HostData::allocate(const std::vector<std::string>& keys, std::map<std::string, HostArray> kept) {

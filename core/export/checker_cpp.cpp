@@ -101,8 +101,6 @@ struct Tolerance {
 @@ left_alone
 // Which values the reference did not write: it ran once on the poison, and `again` on its inverse.
 template <class T> Array<bool> left_alone(const Array<T>& want, const Array<T>& again, bool& sound) {
-    if (!std::is_integral_v<T> && std::ranges::none_of(want, [](T value) { return value != value; }))
-        return {};
     return values_of<bool>(want.size(), [&](size_t i) {
         const bool untouched = bits_of(want[i]) == poison_bits<T> && bits_of(again[i]) == bits_of(from_bits<T>(~poison_bits<T>));
         sound &= untouched || bits_of(want[i]) == bits_of(again[i]); // or else the reference read the poison

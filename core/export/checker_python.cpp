@@ -74,8 +74,6 @@ class Tolerance:
 @@ left_alone
 def left_alone(want, again, check):
     """Which values the reference did not write: it ran once on the poison, and `again` on its inverse."""
-    if want.dtype.kind == "f" and not np.isnan(want).any():
-        return None
     untouched = (bits_of(want) == poison_bits(want.dtype)) & (bits_of(again) == ~poison_bits(want.dtype))
     check.sound &= np.all(untouched | (bits_of(want) == bits_of(again)))  # or else the reference read the poison
     return untouched

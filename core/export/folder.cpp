@@ -98,15 +98,16 @@ void Folder::addReference(const ReferenceText& reference, const Plan& plan, cons
     std::vector<std::string> parameters = referenceParameters(reference, plan, schedule), arguments;
     for (const ReferenceParameter& parameter : reference.parameters) {
         const BoundArgument* record = parameter.buffer ? nullptr : structArgument(schedule, parameter.name);
-        parameters[arguments.size()] += " " + parameter.name;
-        arguments.push_back(record ? formatted("*({} *){}", record->parameter.typeName, parameter.name)
-                                   : parameter.name);
+        const std::string own = parameter.name == "reference" ? "reference_" : parameter.name;
+        parameters[arguments.size()] += " " + own;
+        arguments.push_back(record ? formatted("*({} *){}", record->parameter.typeName, own) : own);
     }
     const std::string prelude = reference.source.substr(0, reference.source.find("\n#line 1 "));
     m_files.push_back(
         {"call_reference.c",
          formatted("// The types and defines that the reference takes for granted, and the way to call it.\n{}\n\n"
-                   "#include \"{}\"\n\nvoid call_reference({})\n{{\n    reference({});\n}}\n",
+                   "#define main main_of_reference // in case it has one\n#include \"{}\"\n\nvoid "
+                   "call_reference({})\n{{\n    reference({});\n}}\n",
                    replaced(prelude, "clwb_padding", "padding_at_"), name,
                    parameters.empty() ? "void" : joined(parameters), joined(arguments))});
 }

@@ -178,7 +178,8 @@ template <class T> Array<T> poisoned(size_t count) { return filled<T>(count, fro
 // A short poison may be the very value that is expected. There, its inverse is used.
 template <class T> void keep_unexpected(const Array<T>& start, const Array<T>& expected) {
     for (size_t i = 0; i < start.size(); ++i)
-        start[i] = from_bits<T>(bits_of(expected[i]) == poison_bits<T> ? ~poison_bits<T> : poison_bits<T>);
+        if (start[i] == expected[i])
+            start[i] = bits_of(start[i]) == poison_bits<T> ? ~start[i] : start[i] + 1;
 }
 @@ both_poison
 template <class T> Array<bool> both_poison(const Array<T>& a, const Array<T>& b) {

@@ -148,8 +148,8 @@ def poisoned(dtype, count):
 @@ keep_unexpected
 def keep_unexpected(start, expected):
     """A short poison may be the very value that is expected. There, its inverse is used."""
-    poison = poison_bits(start.dtype)
-    bits_of(start)[:] = np.where(bits_of(expected) == poison, ~poison, poison)
+    other = np.where(bits_of(start) == poison_bits(start.dtype), ~start, start + 1)
+    start[:] = np.where(start == expected, other, start)
 @@ both_poison
 def both_poison(a, b):
     return (bits_of(a) == poison_bits(a.dtype)) & (bits_of(b) == poison_bits(b.dtype))

@@ -26,7 +26,8 @@ constexpr std::string_view ofCpp =
     "while xor xor_eq argument cl std int64_t uint64_t size_t "
     // Macros of the C library.
     "alloca assert errno i386 linux math_errhandling offsetof stderr stdin stdout unix BIG_ENDIAN BUFSIZ BYTE_ORDER "
-    "CSIGNAL HUGE_VAL INFINITY LITTLE_ENDIAN MAXFLOAT NAN NFDBITS NULL NZERO SNAN WEOF WEXITED WNOHANG WSTOPPED";
+    "CSIGNAL HUGE_VAL INFINITY LITTLE_ENDIAN MAXFLOAT NAN NFDBITS NULL NZERO SNAN WEOF WEXITED WNOHANG WSTOPPED "
+    "WNOWAIT WCONTINUED WUNTRACED HUGE_VALF HUGE_VALL SNANF SNANL P_tmpdir";
 
 /// The C library's families of macros: EINVAL, LINE_MAX, CLOCK_REALTIME and so on.
 bool mayBeMacro(const std::string& name) {

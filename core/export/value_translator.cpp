@@ -162,8 +162,10 @@ private:
 
     /// Makes NumPy compute in `kind`, as C++ does by itself. A plain number that fits takes its partner's dtype.
     Term operandOf(const Term& term, ScalarKind kind, const Term& partner) const {
+        // NumPy 1 widens a float32 array for an integer beyond 16 bits.
+        const bool isSmall = term.text.size() <= 4 && term.text.find_first_not_of("0123456789") == std::string::npos;
         const bool fits = !isFloating(kind) ? term.nonNegative || (lowestOf(kind) < 0 && term.type != UInt)
-                                            : kind == Double || term.type == Int;
+                                            : kind == Double || (term.type == Int && isSmall);
         const bool widensAlike = term.isArray && term.isStored && term.type == Long && kind == Double &&
                                  !partner.isArray && partner.type == Double;
         if (m_dialect.isCpp() || (!term.isArray && partner.isArray && fits) || widensAlike)

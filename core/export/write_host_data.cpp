@@ -103,28 +103,42 @@ std::vector<std::size_t> referenceOutputs(const Draft& draft) {
     return outputs;
 }
 
-/// Calls the reference on copies of what it may write, and gives those by their root.
+/// The buffers, or else their fields, that the reference gets without a fill.
+std::vector<std::size_t> unfilledArguments(const Draft& draft) {
+    std::vector<std::size_t> parts;
+    for (const ReferenceParameter& parameter : draft.reference->parameters) {
+        const std::size_t root = parameter.buffer ? draft.plan.buffers[*parameter.buffer].root : 0;
+        const auto fields = draft.plan.fieldsOf(root);
+        for (const std::size_t part : fields.empty() ? std::vector{root} : fields)
+            if (parameter.buffer && !draft.plan.isFilled(part) && std::ranges::count(parts, part) == 0)
+                parts.push_back(part);
+    }
+    return parts;
+}
+
+/// Calls the reference on copies, and gives those of what it may write by their root.
 std::map<std::size_t, std::string> callReference(Draft& draft, bool invertsPoison) {
     const Plan& plan = draft.plan;
     std::map<std::size_t, std::string> copies;
-    for (const std::size_t output : referenceOutputs(draft)) {
-        const std::size_t root = plan.buffers[output].root;
-        const PlannedBuffer& whole = plan.buffers[root];
-        if (!copies.contains(root)) {
-            const bool inverts = invertsPoison && !plan.isFilled(root) && plan.fieldsOf(root).empty();
-            copies[root] = draft.names.of(whole.name, invertsPoison ? "again" : "reference");
-            draft.code.let(copies[root], call(inverts ? "inverted" : "copy_of", {draft.valuesOf(whole)}));
-        }
-        if (const PlannedBuffer& field = plan.buffers[output];
-            invertsPoison && field.origin == Origin::Field && !plan.isFilled(output))
-            setField(draft, copies[root], field, call("inverted", {draft.valuesOf(field)}));
+    const auto copy = [&](const PlannedBuffer& whole, const char* how) {
+        if (!copies.contains(whole.root))
+            draft.code.let(copies[whole.root] = draft.names.of(whole.name, invertsPoison ? "again" : "reference"),
+                           call(how, {draft.valuesOf(whole)}));
+    };
+    for (const std::size_t index : invertsPoison ? unfilledArguments(draft) : std::vector<std::size_t>()) {
+        const PlannedBuffer& part = plan.buffers[index];
+        copy(plan.buffers[part.root], part.origin == Origin::Field ? "copy_of" : "inverted");
+        if (part.origin == Origin::Field)
+            setField(draft, copies[part.root], part, call("inverted", {draft.valuesOf(part)}));
     }
+    for (const std::size_t output : referenceOutputs(draft))
+        copy(plan.buffers[plan.buffers[output].root], "copy_of");
     Texts arguments;
     for (const ReferenceParameter& parameter : draft.reference->parameters) {
         const PlannedBuffer* buffer = parameter.buffer ? &plan.buffers[*parameter.buffer] : nullptr;
         arguments.push_back(!buffer ? referenceValue(draft, parameter.name)
                                     : (copies.contains(buffer->root) ? partOf(draft, copies[buffer->root], *buffer)
-                                                                     : draft.valuesOf(*buffer)) +
+                                                                     : call("copy_of", {draft.valuesOf(*buffer)})) +
                                           draft.dialect.pick(".data()", ""));
     }
     draft.code.add(call("call_reference", arguments));
@@ -142,7 +156,7 @@ void writeReference(Draft& draft) {
         const PlannedBuffer& buffer = plan.buffers[output];
         draft.expected[buffer.name] = partOf(draft, copies.at(buffer.root), buffer);
     }
-    if (std::ranges::any_of(outputs, [&](std::size_t output) { return plan.isFilled(output); })) {
+    if (!outputs.empty()) {
         Texts changes;
         for (const auto& [root, copy] : copies)
             changes.push_back(draft.dialect.pick("!", "not ") +
@@ -150,8 +164,7 @@ void writeReference(Draft& draft) {
         draft.code.add("check.sound = " + joined(changes, draft.dialect.pick(" || ", " or ")),
                        "or else it checks nothing");
     }
-    std::erase_if(outputs, [&](std::size_t output) { return plan.isFilled(output); });
-    if (outputs.empty())
+    if (outputs.empty() || unfilledArguments(draft).empty())
         return;
     draft.code.paragraph("A second run, on the poison's inverse, tells which values the reference leaves alone");
     const auto again = callReference(draft, true);

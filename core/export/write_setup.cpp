@@ -108,6 +108,8 @@ void writeProgram(Draft& draft) {
     const Dialect& dialect = draft.dialect;
     std::string options = draft.job.sources.options + (draft.job.sources.headers.empty() ? "" : " -I."), preamble;
     Texts parts, files;
+    if (options = trimmed(options); !options.empty()) // first, so that a define wins over an option, as in a run
+        parts.push_back(dialect.string(options));
     for (const auto& [name, text] : draft.plan.scope.macros) {
         const auto value = draft.plan.scope.values.find(name);
         if (value != draft.plan.scope.values.end() && value->second.isInteger() && value->second.text() == text) {
@@ -118,8 +120,8 @@ void writeProgram(Draft& draft) {
             preamble += formatted("#define {} {}\n", name, text);
         }
     }
-    if (options = trimmed(options); !options.empty() || (parts.empty() && !preamble.empty()))
-        parts.push_back(dialect.string((parts.empty() ? "" : " ") + options));
+    if (parts.empty() && !preamble.empty())
+        parts.push_back(dialect.string(""));
     for (const std::string& file : draft.folder.kernelFiles())
         files.push_back(dialect.string(file));
     Texts arguments{"context", dialect.list(files)};

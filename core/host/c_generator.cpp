@@ -102,7 +102,8 @@ private:
                              operands[0], operands[1], name == "min" ? '<' : '>');
         if (name == "abs" || name == "labs" || name == "llabs")
             return formatted("({{ __auto_type x{0} = {1}; x{0} < 0 ? -x{0} : x{0}; }})", n, operands[0]);
-        return formatted("{}({})", name, joined(operands));
+        // C's tests answer with any number that is not 0, and OpenCL's with 1.
+        return formatted("({}{}({}))", name.starts_with("is") || name == "signbit" ? "!!" : "", name, joined(operands));
     }
 
     /// Where C leaves the result undefined, a compiler may make up the very value that a faulty kernel gives.

@@ -4,6 +4,7 @@
 #include "core/base/scalar_dispatch.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 
 namespace clwb {
@@ -39,14 +40,25 @@ bool hasShortPoison(ScalarKind kind) {
     return !isFloating(kind) && sizeOf(kind) < 4;
 }
 
-void keepPoisonUnexpected(const ArrayView& array, const ValueSource& expected) {
+bool keepPoisonUnexpected(const ArrayView& array, const ValueSource& expected) {
     const std::size_t size = sizeOf(array.type.scalar);
-    const std::uint64_t bits = poisonBits(array.type.scalar), inverted = ~bits;
+    std::atomic<bool> hasChanged = false;
     fillArray(array, [&](std::uint64_t first, std::uint64_t count, std::byte* to) {
-        expected(first, count, to);
-        for (std::byte* scalar = to; scalar < to + count * size; scalar += size)
-            std::memcpy(scalar, std::memcmp(scalar, &bits, size) == 0 ? &inverted : &bits, size);
+        std::vector<std::byte> wanted(count * size), present(count * size);
+        expected(first, count, wanted.data());
+        array.gather(first, count, present.data());
+        for (std::size_t at = 0; at < present.size(); at += size) {
+            if (std::memcmp(&present[at], &wanted[at], size) != 0)
+                continue;
+            std::uint64_t bits = 0;
+            std::memcpy(&bits, &present[at], size);
+            bits = bits == poisonBits(array.type.scalar) ? ~bits : bits + 1;
+            std::memcpy(&present[at], &bits, size);
+            hasChanged = true;
+        }
+        std::ranges::copy(present, to);
     });
+    return hasChanged;
 }
 
 void fillGuard(const ArrayView& guard, std::string_view bufferName) {

@@ -12,8 +12,9 @@ void poison(const ArrayView& array);
 
 /// Whether the poison is so short that a right result may equal it.
 bool hasShortPoison(ScalarKind kind);
-/// Inverts a short poison wherever it is the expected value, so that a kernel which writes nothing cannot pass.
-void keepPoisonUnexpected(const ArrayView& array, const ValueSource& expected);
+/// Changes a short poison wherever it is the expected value, first to its inverse, so that a kernel which writes
+/// nothing cannot pass. True if it changed any, which another expectation of the same array may then equal.
+bool keepPoisonUnexpected(const ArrayView& array, const ValueSource& expected);
 
 /// Modest finite values that differ from buffer to buffer: `c[i] = a[i]` would copy a shared pattern, and `+= 1` would
 /// leave a NaN or a huge float as it is. Signs alternate, since abs() or a clamp would keep one sign as it is.

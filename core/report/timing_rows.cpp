@@ -91,7 +91,7 @@ std::vector<TimingRow> timingRows(const Report& report) {
                  1;
     if (report.build && !rows.empty())
         rows.push_back({TimingRow::Kind::Build, "build", "host", report.build->durationNs,
-                        report.build->cached ? "earlier, and not repeated for this run" : "by the driver"});
+                        report.build->cached ? "made earlier" : "by the driver"});
     return rows;
 }
 

@@ -17,6 +17,9 @@ std::string escaped(const std::string& bytes) {
         text += std::string_view("<>&\"\n\t").find(c) != std::string_view::npos
                     ? formatted("&#{};", int{c})
                     : std::string(1, c >= 0 && c < ' ' ? '?' : c);
+    for (const std::string_view noCharacter : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"})
+        for (auto at = text.find(noCharacter); at != text.npos; at = text.find(noCharacter, at))
+            text.replace(at, noCharacter.size(), "?");
     return text;
 }
 

@@ -72,6 +72,32 @@ class Export(ClwbTest):
             (out / "k.cl").write_text("#define I get_global_id(0)\n" + source)
             self.assertIn(said, self.ends(out, command, "Failed"))
 
+    def test_a_reference_that_proves_nothing_does_not_pass(self):
+        self.write("r.c", "void reference(const int *t, float *c) { for (int i = 0; i < 64; ++i) c[i] = t[i]; } int main() {}")
+        path = self.experiment("kernel void k(global const int *t, global float *c) { c[I] = t[I]; }",
+                               [buffer("t"), buffer("c", "float", fill=0)], reference="r.c")
+        for out, command in self.programs(path):
+            self.ends(out, command, "Unverified")
+        self.write("r.c", "void reference(int *d) {}")
+        out = self.export(self.experiment(ADD, [*ADD_BUFFERS, buffer("d")], reference="r.c"), "pyopencl")
+        self.ends(out, self.build(out), "Unverified")
+
+    def test_floats_stay_floats_and_defines_win_over_options(self):
+        path = self.experiment("kernel void k(global const float *a, global int *c) { c[I] = (int)(a[I] * 1000000) + X; }",
+                               [buffer("a", "float", fill={"random": [0, 1]}), buffer("c", expect="(int)(a[i] * 1000000) + 3")],
+                               defines={"X": 3}, options="-DX=4")
+        out = self.export(path, "pyopencl")
+        self.ends(out, self.build(out), "Passed")
+
+    def test_force_stays_in_its_folder_and_spares_the_experiment(self):
+        path, precious = self.experiment(ADD, ADD_BUFFERS), self.write("precious", "mine")
+        (self.folder / "out").mkdir()
+        (self.folder / "out/k.cl").symlink_to(precious)
+        self.report("built", "export", path, "--to", "cpp", "--out", self.folder / "out", "--force")
+        self.assertEqual(precious.read_text(), "mine")
+        self.write("k.cl", "\ufeff" + (self.folder / "k.cl").read_text())
+        self.said(self.report("invalid", "export", path, "--to", "cpp", "--out", self.folder, "--force"), "file_error", "own 'k.cl'")
+
     def test_every_example_passes(self):
         def passes(example, language):
             out = self.export(example, language)

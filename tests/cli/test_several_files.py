@@ -8,7 +8,7 @@ ADD, BUGS = ROOT / "kernels/vector_add.json", ROOT / "kernels/bugs"
 
 class SeveralFilesTest(ClwbTest):
     def test_junit_has_a_case_for_each_and_keeps_text_as_text(self):
-        silent = self.experiment(r'kernel void k(global int *c) { if (I == 0) printf("<&\xff\x01]]>"); }', [buffer("c")])
+        silent = self.experiment(r'kernel void k(global int *c) { if (I == 0) printf("<&\xff\x01]]>\xef\xbf\xbf"); }', [buffer("c")])
         silent = silent.rename(self.folder / 'a "<b>" & c.json')
         files = [ADD, BUGS / "short_launch.json", silent, self.folder / "missing.json", ADD]
         report = self.report("invalid", "run", *files, "--samples", 0, "--junit", self.folder / "r.xml")
@@ -17,7 +17,7 @@ class SeveralFilesTest(ClwbTest):
         suite = ElementTree.parse(self.folder / "r.xml").find("testsuite")
         self.assertEqual([suite.get(key) for key in ("tests", "failures", "errors", "skipped")], ["5", "1", "1", "1"])
         self.assertEqual([[part.tag for part in case] for case in suite], [[], ["failure"], ["skipped", "system-out"], ["error"], []])
-        self.assertEqual((suite[2].get("name"), suite[2][1].text), (str(silent), "<&\ufffd?]]>"))
+        self.assertEqual((suite[2].get("name"), suite[2][1].text), (str(silent), "<&\ufffd?]]>?"))
         self.assertIn("never written", suite[1][0].text)
 
     def test_all_must_pass_for_passed(self):

@@ -80,3 +80,12 @@ class VerdictsTest(ClwbTest):
             path = self.experiment(f"kernel void k(global {scalar} *c, int n) {{ if (I < n) c[I] = 1; }}", [buffer("c", scalar)], params={"n": 8})
             self.assertEqual(self.run_as("passed", path, "--against", "cpu")["results"][0]["compared"], 8)
             self.run_as("unverified", path, "--against", "cpu", "--set", "n=0")
+
+    def test_a_short_poison_avoids_every_expectation(self):
+        steps = [launch(), {"snapshot": "c", "as": "s", "expect": 205}, {"snapshot": "c", "as": "t", "expect": 50}]
+        report = self.run_as("mismatch", self.experiment("kernel void k(global uchar *c) {}", [buffer("c", "uchar", expect=51)], steps))
+        self.assertEqual([entry["mismatches"] for entry in report["results"]], [64, 64, 64])
+
+    def test_a_test_of_a_float_is_0_or_1(self):
+        self.run_as("passed", self.experiment("kernel void k(global const float *a, global int *c) { c[I] = isinf(a[I]) + signbit(a[I]); }",
+                                              [buffer("a", "float", fill="-INFINITY"), buffer("c", expect="isinf(a[i]) + signbit(a[i])")]))
