@@ -5,6 +5,7 @@
 #include "ui/style/icons.h"
 #include "ui/style/strings.h"
 
+#include <QRegularExpression>
 #include <Qsci/qscicommandset.h>
 
 namespace clwb::ui {
@@ -154,7 +155,11 @@ void CodeEditor::showDiagnostics(const std::vector<Diagnostic>& diagnostics) {
         SendScintilla(SCI_INDICATORFILLRANGE, start, end - start);
         markerAdd(line, errorMarker + offset);
         auto& [messages, worst] = messagesOfLine.try_emplace(line, QStringList(), offset).first->second;
-        messages.append(" " + qt(nameOf(diagnostic.severity) + ": " + diagnostic.message) + " ");
+        // Scintilla does not wrap these.
+        static const QRegularExpression upToLineEnd(R"((.{1,80})(?: +|$)|.{80})");
+        for (const QRegularExpressionMatch& part :
+             upToLineEnd.globalMatch(qt(nameOf(diagnostic.severity) + ": " + diagnostic.message)))
+            messages.append(" " + part.captured().trimmed() + " ");
         worst = std::min(worst, offset);
     }
     for (const auto& [line, entry] : messagesOfLine)
