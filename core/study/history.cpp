@@ -126,7 +126,10 @@ std::string differencesOf(const HistoryEntry& before, const HistoryEntry& after)
         const SourceFile& now = i < after.sources.size() ? after.sources[i] : none;
         text += diffOf(now.name.empty() ? old.name : now.name, old.text, now.text);
     }
-    return text + diffOf("the experiment", experimentText(before.experiment), experimentText(after.experiment));
+    Experiment old = before.experiment, now = after.experiment;
+    if (old.description == now.description) // or it would fill the view, as context
+        old.description = now.description = {};
+    return text + diffOf("the experiment", experimentText(old), experimentText(now));
 }
 
 std::string comparisonOf(const HistoryEntry& before, const HistoryEntry& after) {
