@@ -71,6 +71,9 @@ std::optional<Invocation> parseArguments(int argc, char** argv) {
     tune->add_option("--budget", invocation.budgetSeconds,
                      "Seconds to search (default: 60 for a grid of over 64 points)")
         ->check(CLI::Range(0.001, 1e9).description(""));
+    tune->add_option("--jobs", invocation.jobs, "Points to compile at once (default: up to 4, where that saves time)")
+        ->check(CLI::Range(std::size_t{1}, std::size_t{64}).description(""))
+        ->excludes("--in-process", "--remote");
     tune->add_option("--samples", invocation.samples,
                      "Timing passes for each point (default: until the median is stable)")
         ->check(CLI::Range(std::size_t{1}, limits::samples).description(""));

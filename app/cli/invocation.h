@@ -29,6 +29,7 @@ struct Invocation {
     bool allDevices = false;
     std::string param = "N";
     std::optional<double> budgetSeconds;
+    std::optional<std::size_t> jobs;
     std::string file;
     std::vector<std::string> files; ///< of `run`, whose first is `file`
     std::string junit;

@@ -37,9 +37,8 @@ int tuneExperiment(Client& client, const Invocation& invocation, const CallOptio
     const LoadedJob loaded = loadJob(client, invocation, invocation.file, options);
     if (loaded.failure)
         return printStudy(Tuning{loaded.failure->status, {}, loaded.failure->diagnostics}, invocation);
-    return printStudy(tune(client, loaded.job, std::optional<std::chrono::duration<double>>(invocation.budgetSeconds),
-                           options, showStage<Tuning>),
-                      invocation);
+    const TuneEffort effort{std::optional<std::chrono::duration<double>>(invocation.budgetSeconds), invocation.jobs};
+    return printStudy(tune(client, loaded.job, effort, options, showStage<Tuning>), invocation);
 }
 
 int sweepExperiment(Client& client, const Invocation& invocation, const CallOptions& options) {

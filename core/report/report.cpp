@@ -43,4 +43,8 @@ std::size_t Report::count(Severity severity) const {
     return static_cast<std::size_t>(std::ranges::count(diagnostics, severity, &Diagnostic::severity));
 }
 
+double Report::compilerNs() const {
+    return build && !build->cached ? static_cast<double>(build->durationNs) : 0;
+}
+
 } // namespace clwb

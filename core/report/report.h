@@ -223,6 +223,8 @@ struct Report {
     static Report of(const Failure& failure);
     void fail(const Failure& failure);
     std::size_t count(Severity severity) const;
+    /// What the driver spent on the build: nothing for one that the runner had kept.
+    double compilerNs() const;
 };
 
 } // namespace clwb

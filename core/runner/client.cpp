@@ -36,6 +36,11 @@ Answer fromHost(Answer answer, const std::string& host) {
 
 Client::Client(std::unique_ptr<Transport> transport) : m_transport(std::move(transport)) {}
 
+std::optional<Client> Client::another() const {
+    std::unique_ptr<Transport> transport = m_transport->another();
+    return transport ? std::optional<Client>(std::move(transport)) : std::nullopt;
+}
+
 template <class Read>
 auto Client::call(Action action, const Json& body, const CallOptions& options, Read read) {
     if (!m_transport->isAlive()) {

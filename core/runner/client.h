@@ -17,6 +17,8 @@ public:
     explicit Client(std::unique_ptr<Transport> transport);
 
     std::string host() const { return m_transport->host(); }
+    /// A client of one more engine like this one, where there can be one. It starts at its first call.
+    std::optional<Client> another() const;
 
     DeviceListing listDevices(bool withImageFormats, const CallOptions& options = {});
     Report check(const Job& job, const CallOptions& options = {});

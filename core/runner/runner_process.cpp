@@ -58,6 +58,14 @@ void RunnerProcess::retire() {
     m_child.reset();
 }
 
+std::unique_ptr<Transport> RunnerProcess::another() const {
+    if (!m_command.host.empty()) // each would be a login of its own
+        return nullptr;
+    auto other = std::make_unique<RunnerProcess>(m_command);
+    other->m_leftOut = m_leftOut;
+    return other;
+}
+
 void RunnerProcess::start() {
     try {
         m_child = std::make_unique<ChildProcess>(m_command.arguments, m_command.environment);

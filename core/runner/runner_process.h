@@ -20,6 +20,7 @@ public:
     bool isAlive() override;
     void retire() override;
     std::string host() const override { return m_command.host; }
+    std::unique_ptr<Transport> another() const override;
 
 private:
     void start();

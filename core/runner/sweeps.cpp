@@ -4,8 +4,10 @@
 #include "core/base/wording.h"
 #include "core/experiment/plan.h"
 #include "core/runner/baseline.h"
+#include "core/runner/build_team.h"
 
 #include <algorithm>
+#include <thread>
 #include <utility>
 
 namespace clwb {
@@ -44,6 +46,14 @@ bool expectsAnything(const Job& job) {
            });
 }
 
+/// At most: a define makes another program, and a param does not.
+double programsToTune(const Experiment& experiment) {
+    double programs = 1;
+    for (const auto& [name, values] : experiment.tune)
+        programs *= findNamed(experiment.defines, name) ? static_cast<double>(values.size()) : 1;
+    return programs;
+}
+
 Failure failureOf(const Report& report) {
     const auto error = std::ranges::find(report.diagnostics, Severity::Error, &Diagnostic::severity);
     return {report.status,
@@ -52,13 +62,15 @@ Failure failureOf(const Report& report) {
 
 class Tuner {
 public:
-    Tuner(Client& client, Job job, const CallOptions& options, const OnUpdate<Tuning>& onUpdate)
-        : m_client(client), m_job(std::move(job)), m_options(options), m_onUpdate(onUpdate) {}
+    Tuner(Client& client, Job job, const TuneEffort& effort, const CallOptions& options,
+          const OnUpdate<Tuning>& onUpdate)
+        : m_client(client), m_team(client), m_job(std::move(job)), m_effort(effort), m_options(options),
+          m_onUpdate(onUpdate) {}
 
-    Tuning run(std::optional<Seconds> budget) {
+    Tuning run() {
         try {
             TuneSpace space = prepare();
-            search(space, budget.value_or(space.isRandom() ? Seconds(60) : Seconds::max()));
+            search(space, m_effort.budget.value_or(space.isRandom() ? Seconds(60) : Seconds::max()));
             confirmLeaders();
             m_tuning.status = m_tuning.best() ? (m_tuning.comparesWithUntuned ? Status::Unverified : Status::Passed)
                                               : failureOfPoints();
@@ -83,11 +95,17 @@ private:
         m_onUpdate(m_tuning);
     }
 
+    Experiment experimentAt(const TuneValues& values) const {
+        Experiment experiment = m_job.experiment;
+        if (!values.empty())
+            applyValues(experiment, values, m_tuning.step);
+        return experiment;
+    }
+
     Report measure(const TuneValues& values, bool isBrief) {
         Job job = m_job;
         job.briefTiming = isBrief;
-        if (!values.empty())
-            applyValues(job.experiment, values, m_tuning.step);
+        job.experiment = experimentAt(values);
         Report report = runPoint(m_client, job, withTimeout(m_options, m_patience));
         if (wasCutOff(report))
             throw failureOf(report);
@@ -96,7 +114,9 @@ private:
 
     TuneSpace prepare() {
         tell("the untuned experiment", 0);
-        const Report checked = m_client.check(m_job, withTimeout(m_options, m_patience));
+        constexpr double manyPrograms = 12; // then the other runners start beside the first
+        hireIf(programsToTune(m_job.experiment) >= manyPrograms);
+        const Report checked = buildAtOnce(std::vector<TuneValues>(m_team.size())).front();
         const Experiment& experiment = m_job.experiment;
         if (checked.devices.empty() || (checked.status != Status::Built && experiment.tune.empty()))
             throw failureOf(checked);
@@ -112,8 +132,7 @@ private:
             SteadyClock::now() - start + std::chrono::nanoseconds(checked.build ? checked.build->durationNs : 0);
         m_patience = Seconds(5) + (untuned.status == Status::TimedOut ? Seconds(5) : 10 * took);
         m_tuning.untuned = RunSummary::of(untuned);
-        m_tuning.untuned.driverNs +=
-            checked.build && !checked.build->cached ? static_cast<double>(checked.build->durationNs) : 0;
+        m_tuning.untuned.driverNs += checked.compilerNs();
         m_tuning.comparesWithUntuned = !expectsAnything(m_job);
         if (m_tuning.comparesWithUntuned && exitCodeOf(untuned.status) != 0)
             throw failureOf(untuned);
@@ -149,15 +168,51 @@ private:
 
     void search(TuneSpace& space, Seconds budget) {
         const auto start = SteadyClock::now();
-        for (std::optional<TuneValues> values;
-             (m_tuning.points.empty() || SteadyClock::now() - start < budget) && (values = space.next());) {
-            tell(valuesText(*values), 0.9 * std::max((SteadyClock::now() - start) / budget,
-                                                     static_cast<double>(m_tuning.points.size()) / space.size()));
-            Experiment applied = m_job.experiment;
-            applyValues(applied, *values, m_tuning.step);
-            m_tuning.points.push_back(
-                {*values, RunSummary::of(measure(*values, true)), false, applied == m_job.experiment});
+        const auto isInTime = [&] { return m_tuning.points.empty() || SteadyClock::now() - start < budget; };
+        const auto done = [&] {
+            return std::max((SteadyClock::now() - start) / budget,
+                            static_cast<double>(m_tuning.points.size()) / space.size());
+        };
+        while (isInTime()) {
+            constexpr double longNs = 2e9; // another runner takes about half a second to start
+            hireIf(m_compilerNs * (1 - done()) > longNs * done());
+            std::vector<TuneValues> batch;
+            for (std::optional<TuneValues> values; batch.size() < m_team.size() && (values = space.next());)
+                batch.push_back(std::move(*values));
+            if (batch.empty())
+                break;
+            tell(valuesText(batch.front()), 0.9 * done());
+            const std::vector<Report> built = batch.size() > 1 ? buildAtOnce(batch) : std::vector<Report>(1);
+            for (std::size_t i = 0; i < batch.size() && isInTime(); ++i) {
+                tell(valuesText(batch[i]), 0.9 * done());
+                tryPoint(batch[i]).driverNs += built[i].compilerNs();
+            }
         }
+        m_team.disband();
+    }
+
+    void hireIf(bool isWorthIt) {
+        m_team.growTo(m_effort.jobs.value_or(isWorthIt ? std::min(4U, std::thread::hardware_concurrency()) : 1));
+    }
+
+    std::vector<Report> buildAtOnce(const std::vector<TuneValues>& batch) {
+        std::vector<Job> jobs;
+        for (const TuneValues& values : batch)
+            jobs.push_back({experimentAt(values), m_job.sources, m_job.device});
+        return m_team.check(jobs, withTimeout(m_options, m_patience));
+    }
+
+    RunSummary& tryPoint(const TuneValues& values) {
+        Report report = measure(values, true);
+        if (report.status == Status::DriverError && m_team.size() > 1) {
+            m_team.disband(); // their contexts may hold the device memory that this point needs
+            report = measure(values, true);
+            if (report.status != Status::DriverError)
+                m_effort.jobs = 1;
+        }
+        m_compilerNs += report.compilerNs();
+        m_tuning.points.push_back({values, RunSummary::of(report), false, experimentAt(values) == m_job.experiment});
+        return m_tuning.points.back().run;
     }
 
     /// The fastest of many brief measurements is partly the luckiest, and a race may go wrong only now and then.
@@ -191,10 +246,13 @@ private:
     }
 
     Client& m_client;
+    BuildTeam m_team;
     Job m_job;
+    TuneEffort m_effort;
     const CallOptions& m_options;
     const OnUpdate<Tuning>& m_onUpdate;
     Seconds m_patience{60};
+    double m_compilerNs = 0; ///< that the points so far have waited for
     Tuning m_tuning;
 };
 
@@ -210,9 +268,9 @@ std::uint64_t firstSize(const Experiment& experiment, const std::string& param) 
 
 } // namespace
 
-Tuning tune(Client& client, Job job, std::optional<Seconds> budget, const CallOptions& options,
+Tuning tune(Client& client, Job job, const TuneEffort& effort, const CallOptions& options,
             const OnUpdate<Tuning>& onUpdate) {
-    return Tuner(client, std::move(job), options, onUpdate).run(budget);
+    return Tuner(client, std::move(job), effort, options, onUpdate).run();
 }
 
 SizeSweep sweepSizes(Client& client, Job job, const std::string& param, const CallOptions& options,

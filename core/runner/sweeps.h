@@ -13,8 +13,14 @@ namespace clwb {
 template <class Study>
 using OnUpdate = std::function<void(const Study&)>;
 
-/// Without `budget`, a large grid gets a minute and a small one is tried whole.
-Tuning tune(Client& client, Job job, std::optional<std::chrono::duration<double>> budget, const CallOptions& options,
+struct TuneEffort {
+    /// Without it, a large grid gets a minute and a small one is tried whole.
+    std::optional<std::chrono::duration<double>> budget;
+    /// How many points to compile at once. Without it, up to four once that is worth more runners.
+    std::optional<std::size_t> jobs;
+};
+
+Tuning tune(Client& client, Job job, const TuneEffort& effort, const CallOptions& options,
             const OnUpdate<Tuning>& onUpdate);
 
 /// Doubles a param, from a fraction of its value until the runs get slow or large.

@@ -3,6 +3,7 @@
 #include "core/runner/messages.h"
 
 #include <chrono>
+#include <memory>
 #include <stop_token>
 
 namespace clwb {
@@ -31,6 +32,8 @@ public:
     virtual void retire() = 0;
     /// Empty unless the engine is on another machine.
     virtual std::string host() const { return {}; }
+    /// A way to one more engine with the same drivers and the same driver cache, or null.
+    virtual std::unique_ptr<Transport> another() const { return nullptr; }
 };
 
 } // namespace clwb

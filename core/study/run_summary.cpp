@@ -22,8 +22,7 @@ RunSummary RunSummary::of(const Report& report) {
     RunSummary summary{.status = report.status, .time = kernelTimeOf(report)};
     if (report.status != Status::Passed)
         summary.problem = verdictOf(report).detail.substr(0, verdictOf(report).detail.find(" · "));
-    if (report.build && !report.build->cached)
-        summary.driverNs = static_cast<double>(report.build->durationNs);
+    summary.driverNs = report.compilerNs();
     for (const KernelTiming& kernel : report.kernels) {
         summary.bytes += static_cast<double>(kernel.bytes * kernel.launches);
         summary.bytesAreEstimated = summary.bytesAreEstimated || kernel.bytesAreEstimated;

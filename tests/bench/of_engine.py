@@ -2,6 +2,7 @@
 import json
 import re
 import sys
+import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -85,15 +86,20 @@ def ceilings(programs: Path) -> Iterator[Outcome]:
 
 
 def tuning(programs: Path) -> Iterator[Outcome]:
-    def timed(*arguments: str | Path) -> tuple[Any, float]:
+    def from_empty_caches(*flags: str) -> Any:
+        with tempfile.TemporaryDirectory() as cache:
+            return json.loads(output_of("env", f"XDG_CACHE_HOME={cache}", f"CUDA_CACHE_PATH={cache}", programs / "clwb",
+                                        "tune", KERNELS / "matrix_product.json", "--json", *flags))
+
+    def whole_process() -> float:
         start = time.perf_counter()
-        return answer(programs, *arguments), time.perf_counter() - start
-    _, start_up = [timed("build", KERNEL) for _ in range(2)][1]
-    sweep, seconds = timed("tune", KERNELS / "matrix_product.json")
-    drivers = sum(run["driver_ns"] for run in [sweep["untuned"], *sweep["points"]]) / 1e9
-    yield Outcome(f"Tuning the matrix product, {len(sweep['points'])} points", "the driver's builds and kernels",
-                  seconds, drivers, 1.2, "s")
-    yield Outcome("The same, less the start of the driver and its context", "the same", seconds - start_up, drivers, 1.2, "s")
+        from_empty_caches()
+        return time.perf_counter() - start
+
+    def drivers() -> float:
+        sweep = from_empty_caches("--jobs", "1")  # builds that share the machine are slower, which would flatter us
+        return float(sum(run["driver_ns"] for run in [sweep["untuned"], *sweep["points"]])) / 1e9
+    yield Outcome("Tuning the matrix product", "the driver's builds and kernels", *medians(whole_process, drivers, 3, 0), 1.2, "s")
 
 
 BENCHMARKS: list[Benchmark] = [devices, small, large, scaling]

@@ -27,6 +27,13 @@ class TuningTest(ClwbTest):
         self.assertEqual(sweep["best"], sweep["points"][5])
         self.assertTrue(sweep["best"]["confirmed"])
 
+    def test_points_compiled_at_once_keep_their_own_verdicts(self):
+        path = self.experiment(VARIANTS, [buffer("c", expect=7)], defines={"V": 6}, tune={"V": [3, 5, 2, 1, 6]})
+        sweep = self.tune("passed", path, "--jobs", 3, "--samples", 5)
+        self.assertEqual([(point["values"]["V"], point["status"]) for point in sweep["points"]],
+                         [(3, "crashed"), (5, "build_failed"), (2, "mismatch"), (1, "passed"), (6, "passed")])
+        self.assertEqual(sweep["best"]["values"], {"V": 6})
+
     def test_with_no_right_point_there_is_no_best(self):
         path = self.experiment(VARIANTS, [buffer("c", expect=8)], defines={"V": 6}, tune={"V": [2, 6]})
         self.assertIsNone(self.tune("mismatch", path)["best"])

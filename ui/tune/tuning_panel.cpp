@@ -103,11 +103,9 @@ QWidget* TuningPanel::makeForm() {
 }
 
 void TuningPanel::start() {
-    launch<Tuning>(
-        [](Client& client, Job job, const CallOptions& options, const OnUpdate<Tuning>& onUpdate) {
-            return tune(client, std::move(job), std::nullopt, options, onUpdate);
-        },
-        [this](Tuning tuning) { showTuning(std::move(tuning)); });
+    launch<Tuning>([](Client& client, Job job, const CallOptions& options,
+                      const OnUpdate<Tuning>& onUpdate) { return tune(client, std::move(job), {}, options, onUpdate); },
+                   [this](Tuning tuning) { showTuning(std::move(tuning)); });
 }
 
 void TuningPanel::showTuning(Tuning tuning) {
