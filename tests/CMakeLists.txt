@@ -80,5 +80,7 @@ add_subdirectory(package)
 
 if(CLWB_WINDOW)
     add_subdirectory(ui)
-    add_subdirectory(bench)
+    if(NOT CLWB_SANITIZERS)
+        add_subdirectory(bench)
+    endif()
 endif()

@@ -12,7 +12,7 @@
 namespace clwb {
 namespace {
 
-constexpr const char* kernelSource = "kernel void increment(global uint *data) { data[get_global_id(0)] += 1; }";
+constexpr const char* touchingKernel = "kernel void increment(global uint *data) { data[get_global_id(0)] += 1; }";
 
 template <class Work>
 std::int64_t timed(Work work) {
@@ -139,7 +139,7 @@ MemoryStudy measureTrips(Builder& builder, const MemoryRequest& request, const P
         point.problem = "too large for the device or the host's free memory";
         return study;
     }
-    const Build& build = builder.build(ProgramText({.files = {{"increment.cl", kernelSource}}}, {}), progress);
+    const Build& build = builder.build(ProgramText({.files = {{"increment.cl", touchingKernel}}}, {}), progress);
     progress({formatted("measuring {} at {}", titleOf(request.strategy), bytesText(request.bytes))});
     Trips trips(builder.context(), device, build.program.kernel("increment"), request);
     std::vector<MemoryPoint> samples{trips.trip(0)}; // a warm-up, whose time is dropped

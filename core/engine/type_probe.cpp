@@ -44,7 +44,7 @@ struct Question {
     bool asksType = true; ///< and not only the size
 };
 
-struct Subject {
+struct ProbedType {
     std::string name;
     std::vector<Question> questions;
 };
@@ -83,10 +83,10 @@ public:
         : m_context(context), m_device(device), m_source(source), m_options(options) {}
 
     /// False if the questions do not compile.
-    bool ask(const std::vector<Subject>& subjects) {
+    bool ask(const std::vector<ProbedType>& subjects) {
         std::string body;
         std::size_t count = 0;
-        for (const Subject& subject : subjects) {
+        for (const ProbedType& subject : subjects) {
             body += formatted("{{ {} clwb_it;\n", subject.name);
             for (const Question& question : subject.questions) {
                 std::string element = "clwb_it" + question.path;
@@ -109,7 +109,7 @@ public:
     }
 
     /// Less the members that the compiler has just said it does not have, in clang's words.
-    Subject withoutRefused(Subject subject) const {
+    ProbedType withoutRefused(ProbedType subject) const {
         std::erase_if(subject.questions, [&](const Question& question) {
             std::string path = question.path;
             std::ranges::replace(path, '.', ' ');
@@ -135,9 +135,9 @@ private:
         return answers;
     }
 
-    void take(const std::vector<Subject>& subjects, const std::vector<Answer>& answers) {
+    void take(const std::vector<ProbedType>& subjects, const std::vector<Answer>& answers) {
         auto answer = answers.begin();
-        for (const Subject& subject : subjects) {
+        for (const ProbedType& subject : subjects) {
             RecordType record{subject.name, answer->totalBytes};
             if (subject.questions.front().asksType)
                 types[subject.name] = typeOf(*answer);
@@ -173,9 +173,9 @@ void resolveTypes(BuildResult& build, const Context& context, const Device& devi
     for (const SourceFile& header : text.headers())
         whole += "\n" + header.text;
     const CText source(whole);
-    std::vector<Subject> subjects;
+    std::vector<ProbedType> subjects;
     for (const std::string& name : names) {
-        Subject& subject = subjects.emplace_back(Subject{name, {{}}});
+        ProbedType& subject = subjects.emplace_back(ProbedType{name, {{}}});
         addMembers(source.code, name, "", subject.questions);
         subject.questions.front().asksType =
             subject.questions.size() == 1 && !name.starts_with("struct ") && !name.starts_with("union ");
@@ -183,7 +183,7 @@ void resolveTypes(BuildResult& build, const Context& context, const Device& devi
     // Macros and #if can make the members that the text shows differ from the real ones; a size can always be had.
     Probe probe(context, device, text.text(), options);
     if (!probe.ask(subjects))
-        for (const Subject& subject : subjects)
+        for (const ProbedType& subject : subjects)
             if ((subjects.size() == 1 || !probe.ask({subject})) && !probe.ask({probe.withoutRefused(subject)}))
                 probe.ask({{subject.name, {{.asksType = false}}}});
     for (KernelSignature& kernel : build.kernels)

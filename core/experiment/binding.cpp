@@ -8,7 +8,7 @@
 namespace clwb {
 namespace {
 
-using Kind = Argument::Kind;
+using Given = Argument::Kind;
 
 class Binder {
 public:
@@ -37,7 +37,7 @@ public:
             bound.sampler = sampler();
             break;
         default:
-            if (m_argument.kind == Kind::Null && m_parameter.kind != ParameterKind::Image)
+            if (m_argument.kind == Given::Null && m_parameter.kind != ParameterKind::Image)
                 break;
             bound.buffer = buffer();
             bound.writes = m_parameter.writable && m_plan.buffers[*bound.buffer].flags.kernel != KernelAccess::ReadOnly;
@@ -60,10 +60,10 @@ private:
         if (!m_isGiven && !m_plan.scope.values.contains(m_parameter.name))
             mismatch(formatted("and has no value: give it one in the launch's arguments, or add a param {}",
                                m_parameter.name));
-        if (m_argument.kind == Kind::Expression && m_plan.findBuffer(m_argument.text))
+        if (m_argument.kind == Given::Expression && m_plan.findBuffer(m_argument.text))
             mismatch(formatted("and {} is a buffer: give it a value", m_argument.text));
         const std::vector<Expr> lanes =
-            m_argument.kind == Kind::Expression ? std::vector(type.lanes, m_argument.text) : m_argument.lanes;
+            m_argument.kind == Given::Expression ? std::vector(type.lanes, m_argument.text) : m_argument.lanes;
         if (lanes.size() != type.lanes)
             mismatch(type.lanes == 1 ? "so give it one number"
                                      : formatted("so give it a list of {} numbers", type.lanes));
@@ -85,7 +85,7 @@ private:
     std::vector<std::byte> recordValue(const RecordType& record) const {
         std::vector<std::string> names;
         std::ranges::transform(record.fields, std::back_inserter(names), &RecordField::name);
-        if (m_argument.kind != Kind::Fields)
+        if (m_argument.kind != Given::Fields)
             mismatch("so give it a value for each field: " + joined(names));
         for (const auto& given : m_argument.fields)
             if (std::ranges::count(names, given.first) == 0)
@@ -102,7 +102,7 @@ private:
     }
 
     std::uint64_t localBytes() const {
-        if (m_argument.kind != Kind::LocalBytes)
+        if (m_argument.kind != Given::LocalBytes)
             mismatch("which takes a size and no data: give it local_bytes");
         const std::uint64_t bytes =
             m_plan.scope.size(m_argument.text, m_pointer, "the size of " + m_what, 1, Code::ArgumentMismatch);
@@ -113,7 +113,7 @@ private:
     }
 
     SamplerSpec sampler() const {
-        if (m_argument.kind != Kind::Sampler)
+        if (m_argument.kind != Given::Sampler)
             mismatch("so give it a sampler in the launch's arguments");
         const SamplerSpec& sampler = m_argument.sampler;
         if (sampler.addressing >= Addressing::Repeat && !sampler.normalized)
@@ -124,7 +124,7 @@ private:
 
     std::size_t buffer() const {
         const bool wantsImage = m_parameter.kind == ParameterKind::Image;
-        if (m_argument.kind != Kind::Expression)
+        if (m_argument.kind != Given::Expression)
             mismatch(wantsImage ? "so give it an image's name" : "so give it a buffer's name, or null");
         const auto index = m_plan.findBuffer(m_argument.text);
         if (!index && !m_isGiven)

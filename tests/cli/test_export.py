@@ -101,6 +101,8 @@ class Export(ClwbTest):
     def test_every_example_passes(self):
         def passes(example, language):
             out = self.export(example, language)
+            if "ASAN_OPTIONS" in os.environ:
+                self.skipTest("the exporter is instrumented and its program is not, so the release tests run that")
             self.ends(out, self.build(out), "Passed", env=TWO_DEVICES if example.stem == "two_devices" else None)
 
         with ThreadPoolExecutor(2) as pool:
