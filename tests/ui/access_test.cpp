@@ -118,6 +118,13 @@ private slots:
     void theMenusPressThePanelsButtons() {
         WindowDriver user;
         user.waitForCheck();
+        QString said;
+        user.whenAsked<QMessageBox>([&](QMessageBox* box) {
+            said = box->text();
+            box->accept();
+        });
+        user.trigger("press:applyBest");
+        QVERIFY2(said.contains("“Apply the best point” has nothing to act on"), qPrintable(said));
         QTimer closer;
         connect(&closer, &QTimer::timeout, [] {
             if (QWidget* open = QApplication::activeModalWidget() ? QApplication::activeModalWidget()

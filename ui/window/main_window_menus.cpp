@@ -52,8 +52,11 @@ void MainWindow::addButtonCommand(QMenu* menu, const QString& text, const QStrin
             if (auto* tabs = qobject_cast<QTabWidget*>(part->parentWidget()->parentWidget());
                 tabs && tabs->indexOf(part) >= 0)
                 tabs->setCurrentWidget(part);
-        if (found->isVisibleTo(panel)) // or else it does not apply now
-            found->click();
+        if (found->isVisibleTo(panel) && found->isEnabled())
+            return found->click();
+        // A panel knows that only once it is shown, so the entry could not be greyed out.
+        const QString title = QAction(text).iconText();
+        showProblem(this, title, tr("“%1” has nothing to act on yet.").arg(title));
     });
 }
 
