@@ -32,15 +32,27 @@ void merge(OverviewCell& cell, const OverviewCell& part) {
     cell.hasNonFinite = cell.hasNonFinite || part.hasNonFinite;
 }
 
-OverviewCell cellOf(const double* values, const std::uint8_t* wrong, std::uint64_t count, std::uint64_t first) {
-    OverviewCell cell{.low = infinity, .high = -infinity, .pick = first};
-    for (std::uint64_t k = count; k-- > 0;) {
+/// The scalars that a request takes: every `step`-th, from `lane` on.
+struct Stride {
+    Stride(const Comparison& comparison, const OverviewRequest& request)
+        : step(request.onlyLane ? comparison.values().type.lanes : 1), lane(request.onlyLane.value_or(0) % step) {}
+
+    /// How far the first that is taken lies behind this scalar.
+    std::uint64_t offsetAt(std::uint64_t scalar) const { return (lane + step - scalar % step) % step; }
+
+    std::uint64_t step, lane;
+};
+
+OverviewCell cellOf(const double* values, const std::uint8_t* wrong, std::uint64_t count, std::uint64_t first,
+                    Stride stride) {
+    OverviewCell cell{.low = infinity, .high = -infinity, .pick = first + stride.offsetAt(first)};
+    for (std::uint64_t k = stride.offsetAt(first); k < count; k += stride.step) {
         const bool isFinite = std::isfinite(values[k]);
         if (isFinite) {
             cell.low = std::min(cell.low, values[k]);
             cell.high = std::max(cell.high, values[k]);
         }
-        if (wrong[k] || (!isFinite && !cell.hasMismatch))
+        if (!cell.hasMismatch && (wrong[k] || (!isFinite && !cell.hasNonFinite)))
             cell.pick = first + k;
         cell.hasMismatch = cell.hasMismatch || wrong[k];
         cell.hasNonFinite = cell.hasNonFinite || !isFinite;
@@ -53,6 +65,7 @@ Overview thinned(const Comparison& comparison, const OverviewRequest& r) {
         std::vector(r.cellsAcross * r.cellsDown, OverviewCell{.low = infinity, .high = -infinity, .pick = UINT64_MAX}),
         infinity, -infinity};
     const std::uint64_t rowScalars = r.columns * r.lanes;
+    const Stride stride(comparison, r);
     // Cell c covers the items from ceil(c * items / cells) on.
     const auto startOf = [](std::uint64_t cell, std::uint64_t items, std::uint64_t cells) {
         return (cell * items + cells - 1) / cells;
@@ -71,7 +84,8 @@ Overview thinned(const Comparison& comparison, const OverviewRequest& r) {
                              const std::uint64_t across = (along + k) / r.lanes * r.cellsAcross / r.columns;
                              const std::uint64_t next =
                                  std::min(length, startOf(across + 1, r.columns, r.cellsAcross) * r.lanes - along);
-                             const OverviewCell part = cellOf(&values[k], &stretch.wrong[k], next - k, first + k);
+                             const OverviewCell part =
+                                 cellOf(&values[k], &stretch.wrong[k], next - k, first + k, stride);
                              const std::scoped_lock lock(mutex);
                              OverviewCell& cell = overview.cells[down * r.cellsAcross + across];
                              merge(cell, part);
@@ -97,7 +111,9 @@ Overview thinned(const Comparison& comparison, const OverviewRequest& r) {
 
 Overview histogram(const Comparison& comparison, const OverviewRequest& request) {
     const std::uint64_t scalars = comparison.values().scalars();
-    Overview overview = thinned(comparison, {.series = request.series, .width = scalars, .columns = scalars});
+    Overview overview = thinned(
+        comparison, {.series = request.series, .width = scalars, .columns = scalars, .onlyLane = request.onlyLane});
+    const Stride stride(comparison, request);
     overview.cells.clear();
     std::uint64_t bins = request.bins;
     if (!isFloating(comparison.values().type.scalar)) { // so that every bin spans as many integers
@@ -108,16 +124,18 @@ Overview histogram(const Comparison& comparison, const OverviewRequest& request)
     }
     overview.counts.resize(overview.high > overview.low ? std::max<std::uint64_t>(bins, 1) : 1);
     const double half = overview.high / 2 - overview.low / 2, last = static_cast<double>(overview.counts.size() - 1);
+    const auto binOf = [&](double value) {
+        return half > 0 ? static_cast<std::size_t>(std::min(last, (value / 2 - overview.low / 2) / half * (last + 1)))
+                        : 0;
+    };
     std::mutex mutex;
     forEachChunk(scalars,
                  [&](std::uint64_t first, std::uint64_t count) {
                      Comparison::Stretch stretch = comparison.read(first, count);
                      std::vector<std::uint64_t> counts(overview.counts.size() + 1);
-                     for (const double value : seriesOf(stretch, request.series))
-                         ++counts[!std::isfinite(value) ? counts.size() - 1
-                                  : half > 0            ? static_cast<std::size_t>(
-                                                   std::min(last, (value / 2 - overview.low / 2) / half * (last + 1)))
-                                             : 0];
+                     const std::vector<double>& values = seriesOf(stretch, request.series);
+                     for (std::uint64_t k = stride.offsetAt(first); k < count; k += stride.step)
+                         ++counts[std::isfinite(values[k]) ? binOf(values[k]) : counts.size() - 1];
                      const std::scoped_lock lock(mutex);
                      overview.nonFinite += counts.back();
                      std::ranges::transform(overview.counts, counts, overview.counts.begin(), std::plus());

@@ -18,6 +18,7 @@ void fields(auto& field, OverviewRequest& value) {
     field("cells_across", value.cellsAcross);
     field("cells_down", value.cellsDown);
     field("bins", value.bins);
+    field("only_lane", value.onlyLane);
 }
 
 void fields(auto& field, Overview& value) {

@@ -4,6 +4,7 @@
 #include "core/base/json.h"
 
 #include <cstdint>
+#include <optional>
 
 namespace clwb {
 
@@ -22,6 +23,7 @@ struct OverviewRequest {
     std::uint64_t x = 0, y = 0, columns = 0, rows = 1;
     std::uint64_t cellsAcross = 1, cellsDown = 1;
     std::uint64_t bins = 0;
+    std::optional<std::uint64_t> onlyLane; ///< of a vector type; the other lanes' scalars are passed over
 };
 
 /// Some neighbouring items. Thinning keeps their extremes, and any NaN or mismatch among them.

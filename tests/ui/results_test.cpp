@@ -53,6 +53,48 @@ private slots:
         QCOMPARE(histogram->xAxis->label(), "and 1 NaN or infinite");
     }
 
+    void oneLaneOfAVectorIsPlottedAloneAndTheSelectionIsMarked() {
+        const QTemporaryDir folder;
+        putFile(folder.filePath("k.cl"),
+                "kernel void k(global int3 *c) { int i = get_global_id(0); c[i] = (int3)(7, i, i == 5); }");
+        putFile(folder.filePath("k.json"),
+                R"({"format": 1, "source": "k.cl", "steps": [{"launch": "k", "global": [12]}],
+            "buffers": [{"name": "c", "type": "int3", "count": 12, "shape": [3, 4], "expect": "i % 3 == 0 ? 7 : i % 3 == 1 ? i / 3 : 0"}]})");
+        WindowDriver user;
+        QVERIFY(user.window.open(folder.filePath("k.json")));
+        user.showTab("Plot");
+        QCOMPARE(user.run(), "Mismatch");
+        auto* plot = user.find<QCustomPlot>("linePlot");
+        EVENTUALLY(plot->graphCount() == 3 && plot->graph(0)->dataCount() == 36);
+        user.choose("lane", ".s1");
+        EVENTUALLY(plot->graphCount() == 3 && plot->graph(0)->dataCount() == 12);
+        QCOMPARE(plot->graph(0)->dataMainKey(11), 34);
+        QCOMPARE(plot->graph(0)->dataMainValue(11), 11);
+        QCOMPARE(plot->graph(1)->dataCount(), 0);
+        user.choose("lane", ".s2");
+        EVENTUALLY(plot->graphCount() == 3 && plot->graph(1)->dataCount() == 1);
+        QCOMPARE(plot->graph(1)->dataMainKey(0), 17);
+
+        user.showTab("Histogram");
+        auto* histogram = user.find<QCustomPlot>("histogram");
+        EVENTUALLY(histogram->plottableCount() == 1);
+        QCOMPARE(histogram->plottable(0)->interface1D()->dataCount(), 2);
+        QCOMPARE(histogram->plottable(0)->interface1D()->dataMainValue(0), 11);
+
+        user.showTab("Map");
+        auto* map = static_cast<HeatMap*>(user.find("heatMap"));
+        EVENTUALLY(!map->image().isNull());
+        const auto isFramed = [&] {
+            const QImage edge = map->grab(QRect(map->pointOf(1.5, 3).toPoint() - QPoint(2, 0), QSize(5, 1))).toImage();
+            return std::ranges::any_of(std::array{0, 1, 2, 3, 4},
+                                       [&](int x) { return edge.pixel(x, 0) == 0xffffffff; });
+        };
+        QVERIFY(!isFramed());
+        QTest::mouseClick(map, Qt::LeftButton, {}, map->pointOf(1.5, 3.5).toPoint());
+        QCOMPARE(user.find<DiffTable>("diff")->current(), 23U);
+        QVERIFY(isFramed());
+    }
+
     void pinsMarksChangesAndExports() {
         const QTemporaryDir folder;
         WindowDriver user;

@@ -42,7 +42,7 @@ QImage imageOf(const OverviewRequest& request, const Overview& overview, const E
 }
 
 bool isPicture(const OverviewRequest& request) {
-    return request.lanes >= 3 && request.series != Series::Difference;
+    return request.lanes >= 3 && !request.onlyLane && request.series != Series::Difference;
 }
 
 } // namespace
@@ -96,7 +96,8 @@ void HeatMap::fetch() {
                             .width = result.shape[1],
                             .lanes = result.type.lanes,
                             .x = within(from.x(), result.shape[1]),
-                            .y = within(from.y(), result.shape[0])};
+                            .y = within(from.y(), result.shape[0]),
+                            .onlyLane = m_source.lane()};
     request.columns = within(to.x() + 1, result.shape[1]) - request.x;
     request.rows = within(to.y() + 1, result.shape[0]) - request.y;
     // No more cells than pixels, so that drawing drops none of them.
@@ -150,6 +151,16 @@ void HeatMap::paintEvent(QPaintEvent*) {
     painter.drawImage(
         QRectF(pointOf(y, x), pointOf(y + static_cast<double>(m_shown.rows), x + static_cast<double>(m_shown.columns))),
         m_image);
+    if (const auto picked = m_source.picked()) {
+        const std::uint64_t element = *picked / m_shown.lanes, row = element / m_shown.width,
+                            column = element % m_shown.width;
+        QRectF frame(QPointF(), QSizeF(1, 1) * std::max(7.0, pixelsPerElement()));
+        frame.moveCenter(pointOf(static_cast<double>(row) + 0.5, static_cast<double>(column) + 0.5));
+        for (const QPen& pen : {QPen(Qt::black, 3), QPen(Qt::white, 1)}) { // to show on any colour
+            painter.setPen(pen);
+            painter.drawRect(frame);
+        }
+    }
 }
 
 void HeatMap::resizeEvent(QResizeEvent*) {

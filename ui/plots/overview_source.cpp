@@ -7,6 +7,7 @@ namespace clwb::ui {
 void OverviewSource::fetch(OverviewRequest request, std::function<void(const Overview&)> done) const {
     request.result = model.resultIndex();
     request.series = series();
+    request.onlyLane = lane();
     if (session.isRunning() || model.result().count == 0)
         return session.runner().forget(RunnerThread::Lane::View);
     session.runner().submit(

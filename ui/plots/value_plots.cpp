@@ -80,7 +80,8 @@ void LinePlot::display(const OverviewRequest& request, const Overview& overview,
         const OverviewCell& cell = m_cells[i];
         const std::uint64_t firstIndex = request.x + i * request.columns / m_cells.size();
         const auto x = static_cast<double>(firstIndex), pick = static_cast<double>(cell.pick);
-        line->addData(x, cell.low <= cell.high ? cell.low : NAN);
+        if (cell.low <= cell.high || cell.hasNonFinite) // or else it holds other lanes only
+            line->addData(x, cell.low <= cell.high ? cell.low : NAN);
         if (cell.high > cell.low)
             line->addData(x + 1e-3, cell.high);
         if (cell.hasMismatch)
@@ -99,6 +100,17 @@ void LinePlot::display(const OverviewRequest& request, const Overview& overview,
     }
     xAxis->setLabel(key.join("    "));
     replot(rpQueuedReplot);
+}
+
+void LinePlot::paintEvent(QPaintEvent* event) {
+    Plot::paintEvent(event);
+    if (const auto picked = m_source.picked(); picked && !m_cells.empty()) {
+        QPainter painter(this);
+        painter.setClipRect(axisRect()->rect());
+        painter.setPen(QPen(colors().text, 1, Qt::DashLine));
+        const double x = std::clamp(xAxis->coordToPixel(static_cast<double>(*picked)), -1.0, 1.0 * width());
+        painter.drawLine(QLineF(x, 0, x, height()));
+    }
 }
 
 Histogram::Histogram(const OverviewSource& source)

@@ -13,6 +13,9 @@ public:
     /// Starts again from the whole result.
     void reset();
 
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
 private:
     void fetch(bool fitsValues);
     void display(const OverviewRequest& request, const Overview& overview, bool fitsValues);

@@ -19,6 +19,7 @@ public:
 
     DiffModel& model() const { return *m_model; }
     ResultActions& commands() const { return *m_actions; }
+    const DiffTable& table() const { return *m_table; }
     /// Selects a scalar's row.
     void goTo(std::uint64_t index);
 

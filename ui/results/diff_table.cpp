@@ -137,8 +137,10 @@ void DiffTable::keyPressEvent(QKeyEvent* event) {
 
 void DiffTable::currentChanged(const QModelIndex& current, const QModelIndex& previous) {
     ListView::currentChanged(current, previous);
-    if (!m_isScrolling && current.isValid())
-        m_current = m_model->first() + static_cast<std::uint64_t>(current.row());
+    if (m_isScrolling || !current.isValid())
+        return;
+    m_current = m_model->first() + static_cast<std::uint64_t>(current.row());
+    emit scrolled();
 }
 
 } // namespace clwb::ui

@@ -23,6 +23,7 @@ public:
     void goTo(std::uint64_t index);
 
 signals:
+    /// Also when the selection has moved.
     void scrolled();
 
 protected:
