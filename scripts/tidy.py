@@ -4,17 +4,22 @@
 usage: tidy.py BUILD_FOLDER [FILE...]
 
 A file's inputs are its text, the project headers that it includes, its compiler flags, the checks and clang-tidy's
-version. Passes are remembered in the user's cache, so clones share them.
+version. Passes are remembered in the user's cache, so clones share them. Nearly all of the time goes to Qt's and the
+standard library's headers, so the files of one target in one folder are checked as one.
 """
 import functools
 import hashlib
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
+import tempfile
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
 TIDY = "clang-tidy-16"
@@ -43,16 +48,30 @@ def key_of(source: Path, command: str) -> str:
     return digest.hexdigest()
 
 
-def check(build: Path, source: Path, key: str) -> bool:
-    stand_ins = build / "moc-stand-ins"
-    stand_ins.mkdir(exist_ok=True)
-    for name in MOC_INCLUDE.findall(source.read_bytes()):
-        (stand_ins / name.decode()).touch()
-    # Compiler warnings are g++'s job; clang does not know all of its warning flags.
-    done = subprocess.run([TIDY, "--quiet", "-p", str(build), "--extra-arg=-w", f"--extra-arg=-I{stand_ins}", str(source)],
-                          capture_output=True, text=True, check=False)
+class Group(NamedTuple):
+    flags: tuple[str, ...]
+    objects: Path  # CMake has a folder of objects for each target and folder of sources
+
+
+def group_of(command: str) -> Group:
+    words = shlex.split(command)
+    output = words.index("-o")
+    return Group(tuple(words[1:output]), Path(words[output + 1]).parent)
+
+
+def check(group: Group, keys: dict[Path, str]) -> bool:
+    with tempfile.TemporaryDirectory() as folder:
+        for source in keys:
+            for name in MOC_INCLUDE.findall(source.read_bytes()):
+                Path(folder, name.decode()).touch()
+        joined = Path(folder, "joined.cpp")
+        joined.write_text("".join(f'#include "{source}"\n' for source in keys), encoding="utf-8")
+        # Compiler warnings are g++'s job; clang does not know all of its warning flags.
+        done = subprocess.run([TIDY, "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(joined), "--", *group.flags,
+                               "-w", f"-I{folder}"], capture_output=True, text=True, check=False)
     if done.returncode == 0:
-        (PASSES / key).touch()
+        for key in keys.values():
+            (PASSES / key).touch()
     else:
         print(done.stdout + done.stderr, flush=True)
     return done.returncode == 0
@@ -61,16 +80,17 @@ def check(build: Path, source: Path, key: str) -> bool:
 def main() -> int:
     build = Path(sys.argv[1]).resolve()
     only = {Path(name).resolve() for name in sys.argv[2:]}
-    keys: dict[Path, str] = {}
+    due: dict[Group, dict[Path, str]] = defaultdict(dict)
     for entry in json.loads((build / "compile_commands.json").read_text(encoding="utf-8")):
         source = Path(entry["file"]).resolve()
         if build not in source.parents and (not only or source in only):
-            keys[source] = key_of(source, entry["command"])
+            key = key_of(source, entry["command"])
+            if not (PASSES / key).exists():
+                due[group_of(entry["command"])][source] = key
     PASSES.mkdir(parents=True, exist_ok=True)
-    due = [source for source, key in keys.items() if not (PASSES / key).exists()]
-    print(f"clang-tidy: {len(due)} of {len(keys)} files have changed", flush=True)
+    print(f"clang-tidy: {sum(map(len, due.values()))} files have changed", flush=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        outcomes = list(pool.map(lambda source: check(build, source, keys[source]), due))
+        outcomes = list(pool.map(check, due.keys(), due.values()))
     return 0 if all(outcomes) else 1
 
 
