@@ -33,7 +33,8 @@ if(CLWB_SANITIZERS)
     # A kernel's wild write must kill the runner by its signal, as it does in a release build. Oclgrind deletes
     # its images as another type.
     list(APPEND CLWB_TEST_ENVIRONMENT ASAN_OPTIONS=handle_segv=0:handle_sigfpe=0:allocator_may_return_null=1:new_delete_type_mismatch=0
-         LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0)
+         LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0
+         TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/races.supp:die_after_fork=0)
 endif()
 
 # What all tests share. They are compiled without optimisation, which would take longer than it saves.

@@ -54,13 +54,10 @@ void RunnerThread::dismiss() {
 }
 
 void RunnerThread::deliver(const Task& task, std::function<void()> call) {
-    QMetaObject::invokeMethod(
-        this,
-        [this, lane = task.lane, number = task.number, call = std::move(call)] {
-            if (m_latest[lane] == number)
-                call();
-        },
-        Qt::QueuedConnection);
+    post([this, lane = task.lane, number = task.number, call = std::move(call)] {
+        if (m_latest[lane] == number)
+            call();
+    });
 }
 
 void RunnerThread::loop(std::unique_ptr<Transport> transport) {

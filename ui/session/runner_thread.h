@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/runner/client.h"
-
-#include <QObject>
+#include "ui/session/mailbox.h"
 
 #include <condition_variable>
 #include <deque>
@@ -13,7 +12,7 @@
 namespace clwb::ui {
 
 /// The thread that talks to a runner, so that the window's thread never waits for a driver. Call it from the window's.
-class RunnerThread : public QObject {
+class RunnerThread : public Mailbox {
 public:
     /// A request supersedes the earlier one of its lane, whose answer is then dropped.
     enum class Lane { Devices, Check, Run, Timing, Code, Page, Search, View, Export };

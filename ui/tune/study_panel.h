@@ -28,8 +28,8 @@ protected:
         if (!makeJob)
             return;
         show({});
-        const auto relay = [this, show, number = m_number](const Study& study) {
-            QMetaObject::invokeMethod(this, [=, this] {
+        const auto relay = [this, show, runner = m_runner.get(), number = m_number](const Study& study) {
+            runner->post([=, this] {
                 if (number != m_number)
                     return;
                 m_task->showBusy(QString::fromStdString(study.stage) + "…",
