@@ -69,7 +69,7 @@ ViewsPanel::ViewsPanel(Session& session, DiffPanel& table)
     connect(this, &QTabWidget::currentChanged, this, refresh);
     connect(series, &QComboBox::activated, this, refresh);
     connect(lane, &QComboBox::activated, this, refresh);
-    connect(&table.table(), &DiffTable::scrolled, this, [this] {
+    connect(&table.table(), &DiffTable::selectionMoved, this, [this] {
         if (auto* holder = dynamic_cast<LazyPanel*>(currentWidget()))
             holder->panel()->update();
     });

@@ -97,6 +97,7 @@ void DiffTable::goTo(std::uint64_t index) {
     if (m_model->result().scalars() == 0)
         return;
     m_current = index = std::min(index, m_model->result().scalars() - 1);
+    emit selectionMoved();
     const std::uint64_t first = m_model->first();
     const auto rows = static_cast<std::uint64_t>(rowsThatFit());
     if (index - first < rows)
@@ -140,7 +141,7 @@ void DiffTable::currentChanged(const QModelIndex& current, const QModelIndex& pr
     if (m_isScrolling || !current.isValid())
         return;
     m_current = m_model->first() + static_cast<std::uint64_t>(current.row());
-    emit scrolled();
+    emit selectionMoved();
 }
 
 } // namespace clwb::ui

@@ -23,8 +23,8 @@ public:
     void goTo(std::uint64_t index);
 
 signals:
-    /// Also when the selection has moved.
     void scrolled();
+    void selectionMoved();
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
