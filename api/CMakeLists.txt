@@ -5,8 +5,9 @@ set_target_properties(clwb_api PROPERTIES OUTPUT_NAME clworkbench EXPORT_NAME cl
 file(RELATIVE_PATH runner ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_BINDIR}/clwb)
 target_compile_definitions(clwb_api PRIVATE CLWB_FROM_LIBRARY="${runner}")
 target_compile_options(clwb_api PRIVATE ${CLWB_QUICK_COMPILE})
+target_include_directories(clwb_api PRIVATE include)
 target_compile_features(clwb_api INTERFACE cxx_std_17)
-target_link_libraries(clwb_api PRIVATE clwb_client ${CMAKE_DL_LIBS})
+target_link_libraries(clwb_api PRIVATE clwb_front_end ${CMAKE_DL_LIBS})
 target_link_options(clwb_api PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--gc-sections)
 
 include(CMakePackageConfigHelpers)

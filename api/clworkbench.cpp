@@ -1,11 +1,11 @@
-#include "api/include/clworkbench/clworkbench.h"
+#include "clworkbench/clworkbench.h"
 
 #include "core/base/format.h"
 #include "core/base/limits.h"
+#include "core/client/client.h"
+#include "core/client/runner_process.h"
 #include "core/report/report_json.h"
 #include "core/report/verdict.h"
-#include "core/runner/client.h"
-#include "core/runner/runner_process.h"
 
 #include <nlohmann/json.hpp>
 

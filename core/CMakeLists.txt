@@ -5,30 +5,72 @@ find_path(FMT_INCLUDE_DIR fmt/core.h REQUIRED)
 find_path(DTL_INCLUDE_DIR dtl/dtl.hpp REQUIRED)
 find_path(CLHPP_INCLUDE_DIR CL/opencl.hpp REQUIRED)
 
-# Plain values. They use OpenCL's constants, and never its library.
-clwb_library(clwb_values base report queries source experiment study diagnostics export)
-target_include_directories(clwb_values SYSTEM PUBLIC ${FMT_INCLUDE_DIR} ${DTL_INCLUDE_DIR} ${OpenCL_INCLUDE_DIRS})
-target_link_libraries(clwb_values PUBLIC nlohmann_json::nlohmann_json Threads::Threads)
-target_precompile_headers(clwb_values PRIVATE <algorithm> <filesystem> <functional> <map> <optional> <set> <fmt/core.h>
+# clwb_core_folder(FOLDER [USED_FOLDER...]): makes the target clwb_FOLDER, which can include only the folders that it
+# uses, and the folders that those use. A folder may use only the ones that stand before it in this file.
+function(clwb_core_folder folder)
+    clwb_library(clwb_${folder} core/${folder})
+    foreach(used ${ARGN})
+        if(NOT TARGET clwb_${used})
+            message(FATAL_ERROR "core/${folder} may not use core/${used}, which belongs to a higher layer")
+        endif()
+        target_link_libraries(clwb_${folder} PUBLIC clwb_${used})
+    endforeach()
+    # The host's fills and comparisons are the only code that needs full optimisation.
+    if(NOT folder STREQUAL host)
+        target_compile_options(clwb_${folder} PRIVATE ${CLWB_QUICK_COMPILE})
+    endif()
+    if(NOT folder MATCHES "^(base|host|opencl|engine|server)$")
+        target_precompile_headers(clwb_${folder} REUSE_FROM clwb_base)
+    endif()
+endfunction()
+
+clwb_core_folder(base)
+target_include_directories(clwb_base SYSTEM PUBLIC ${FMT_INCLUDE_DIR} ${OpenCL_INCLUDE_DIRS})
+target_link_libraries(clwb_base PUBLIC nlohmann_json::nlohmann_json Threads::Threads)
+target_precompile_headers(clwb_base PRIVATE <algorithm> <filesystem> <functional> <map> <optional> <set> <fmt/core.h>
                           <nlohmann/json.hpp>)
+clwb_core_folder(platform base)
+target_link_libraries(clwb_platform PRIVATE ${CMAKE_DL_LIBS})
 
-# The way to a runner: all that the window links.
-clwb_library(clwb_client runner)
-target_link_libraries(clwb_client PUBLIC clwb_values)
-set_source_files_properties(runner/version.cpp PROPERTIES COMPILE_DEFINITIONS CLWB_VERSION="${PROJECT_VERSION}"
-                                                          SKIP_PRECOMPILE_HEADERS ON)
-target_precompile_headers(clwb_client REUSE_FROM clwb_values)
+# Plain values, and the computations on them. They use OpenCL's constants, and never its library.
+clwb_core_folder(data base)
+clwb_core_folder(report data)
+clwb_core_folder(queries report)
+clwb_core_folder(source report)
+clwb_core_folder(expr report)
+clwb_core_folder(model expr platform)
+clwb_core_folder(diagnostics model source)
+clwb_core_folder(plan model source)
+clwb_core_folder(authoring plan)
+clwb_core_folder(export plan)
 
-clwb_library(clwb_host host)
-target_link_libraries(clwb_host PUBLIC clwb_values PRIVATE ${CMAKE_DL_LIBS})
-
-clwb_library(clwb_engine opencl engine runner/server)
-target_include_directories(clwb_engine SYSTEM PUBLIC ${CLHPP_INCLUDE_DIR})
-target_compile_definitions(clwb_engine PUBLIC CL_HPP_TARGET_OPENCL_VERSION=300 CL_HPP_MINIMUM_OPENCL_VERSION=110)
-target_link_libraries(clwb_engine PUBLIC clwb_host clwb_client OpenCL::OpenCL)
-target_precompile_headers(clwb_engine PRIVATE <algorithm> <filesystem> <functional> <map> <optional> <set> <fmt/core.h>
+# What runs in the runner process. The window links none of it.
+clwb_core_folder(host plan diagnostics)
+clwb_core_folder(opencl diagnostics queries)
+target_include_directories(clwb_opencl SYSTEM PUBLIC ${CLHPP_INCLUDE_DIR})
+target_compile_definitions(clwb_opencl PUBLIC CL_HPP_TARGET_OPENCL_VERSION=300 CL_HPP_MINIMUM_OPENCL_VERSION=110)
+target_link_libraries(clwb_opencl PUBLIC OpenCL::OpenCL)
+target_precompile_headers(clwb_opencl PRIVATE <algorithm> <filesystem> <functional> <map> <optional> <set> <fmt/core.h>
                           <CL/opencl.hpp>)
+clwb_core_folder(engine host opencl authoring)
+target_precompile_headers(clwb_engine REUSE_FROM clwb_opencl)
 
-foreach(target clwb_values clwb_client clwb_engine)
-    target_compile_options(${target} PRIVATE ${CLWB_QUICK_COMPILE})
-endforeach()
+# The two ends of the connection to a runner.
+clwb_core_folder(protocol model)
+set_source_files_properties(protocol/version.cpp PROPERTIES COMPILE_DEFINITIONS CLWB_VERSION="${PROJECT_VERSION}"
+                                                            SKIP_PRECOMPILE_HEADERS ON)
+clwb_core_folder(server protocol engine)
+target_precompile_headers(clwb_server REUSE_FROM clwb_opencl)
+clwb_core_folder(client protocol)
+
+clwb_core_folder(studies client plan)
+target_include_directories(clwb_studies SYSTEM PRIVATE ${DTL_INCLUDE_DIR})
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+    # dtl 1.20 has an invalid member function that nothing calls. Clang 19 rejects it unless it is left unparsed.
+    set_source_files_properties(studies/history.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+        COMPILE_OPTIONS "-fdelayed-template-parsing;-Wno-unknown-warning-option;-Wno-delayed-template-parsing-in-cxx20")
+endif()
+
+# All of the core that a program may link without loading a driver.
+add_library(clwb_front_end INTERFACE)
+target_link_libraries(clwb_front_end INTERFACE clwb_studies clwb_export clwb_authoring clwb_diagnostics clwb_queries)

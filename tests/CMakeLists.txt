@@ -39,7 +39,8 @@ endif()
 
 # What all tests share. They are compiled without optimisation, which would take longer than it saves.
 add_library(clwb_test_settings INTERFACE)
-target_link_libraries(clwb_test_settings INTERFACE Qt6::Test rapidcheck clwb_client)
+target_link_libraries(clwb_test_settings INTERFACE Qt6::Test rapidcheck clwb_front_end)
+clwb_expose_headers(clwb_test_settings tests/core tests/ui)
 target_compile_options(clwb_test_settings INTERFACE -O0)
 target_compile_definitions(clwb_test_settings INTERFACE CLWB_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                         CLWB_PATH="$<TARGET_FILE:clwb>")

@@ -3,10 +3,12 @@ find_path(BOOTSTRAP_ICONS_DIR play-fill.svg PATHS /usr/share/bootstrap-icons/svg
 
 find_library(QCUSTOMPLOT_LIBRARY QCustomPlotQt6 REQUIRED)
 
-clwb_library(clwb_ui *)
+file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE ${PROJECT_SOURCE_DIR} *)
+list(REMOVE_ITEM folders ui/CMakeLists.txt)
+clwb_library(clwb_ui ${folders})
 set_target_properties(clwb_ui PROPERTIES AUTOMOC ON)
 target_compile_options(clwb_ui PRIVATE ${CLWB_QUICK_COMPILE})
-target_link_libraries(clwb_ui PUBLIC clwb_client Qt6::Widgets ${QSCINTILLA_LIBRARY} ${QCUSTOMPLOT_LIBRARY} Qt6::PrintSupport
+target_link_libraries(clwb_ui PUBLIC clwb_front_end Qt6::Widgets ${QSCINTILLA_LIBRARY} ${QCUSTOMPLOT_LIBRARY} Qt6::PrintSupport
                               PRIVATE Qt6::Svg)
 target_compile_definitions(clwb_ui PUBLIC QCUSTOMPLOT_USE_LIBRARY)
 target_precompile_headers(clwb_ui PRIVATE <algorithm> <filesystem> <set> <stop_token> <QAbstractTableModel> <QAction>

@@ -3,11 +3,11 @@
 #include "app/cli/job_loading.h"
 #include "app/cli/run_command.h"
 #include "app/cli/terminal.h"
-#include "core/base/files.h"
 #include "core/base/format.h"
 #include "core/base/json.h"
 #include "core/base/wording.h"
 #include "core/export/export.h"
+#include "core/platform/files.h"
 #include "core/report/report_json.h"
 
 #include <nlohmann/json.hpp>

@@ -1,9 +1,9 @@
 #include "app/cli/invocation.h"
 
 #include "core/base/limits.h"
+#include "core/client/remote.h"
 #include "core/export/export.h"
-#include "core/runner/remote.h"
-#include "core/runner/version.h"
+#include "core/protocol/version.h"
 
 #include <CLI/CLI.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/runner/client.h"
+#include "core/client/client.h"
 
 #include <optional>
 #include <string>

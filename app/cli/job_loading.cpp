@@ -1,9 +1,9 @@
 #include "app/cli/job_loading.h"
 
+#include "core/authoring/edits.h"
+#include "core/authoring/propose.h"
 #include "core/base/format.h"
 #include "core/base/wording.h"
-#include "core/experiment/edits.h"
-#include "core/experiment/propose.h"
 
 namespace clwb::cli {
 namespace {

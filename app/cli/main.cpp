@@ -5,10 +5,10 @@
 #include "app/cli/run_command.h"
 #include "app/cli/speed_commands.h"
 #include "app/cli/terminal.h"
+#include "core/client/remote.h"
+#include "core/client/runner_process.h"
 #include "core/queries/info_rows.h"
-#include "core/runner/remote.h"
-#include "core/runner/runner_process.h"
-#include "core/runner/server/server.h"
+#include "core/server/server.h"
 
 #include <nlohmann/json.hpp>
 

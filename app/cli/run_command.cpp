@@ -2,14 +2,14 @@
 
 #include "app/cli/job_loading.h"
 #include "app/cli/terminal.h"
-#include "core/base/files.h"
 #include "core/base/format.h"
 #include "core/base/wording.h"
-#include "core/experiment/experiment_json.h"
+#include "core/model/experiment_json.h"
+#include "core/platform/files.h"
 #include "core/report/report_json.h"
 #include "core/report/timeline.h"
-#include "core/runner/baseline.h"
-#include "core/study/junit.h"
+#include "core/studies/baseline.h"
+#include "core/studies/junit.h"
 
 #include <nlohmann/json.hpp>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/invocation.h"
-#include "core/study/run_list.h"
+#include "core/studies/run_list.h"
 
 namespace clwb::cli {
 

@@ -6,7 +6,7 @@
 #include "core/base/format.h"
 #include "core/report/roofline.h"
 #include "core/report/verdict.h"
-#include "core/runner/sweeps.h"
+#include "core/studies/sweeps.h"
 
 #include <nlohmann/json.hpp>
 

@@ -1,5 +1,5 @@
-#include "core/runner/runner_process.h"
-#include "core/runner/version.h"
+#include "core/client/runner_process.h"
+#include "core/protocol/version.h"
 #include "ui/window/main_window.h"
 
 #include <QApplication>

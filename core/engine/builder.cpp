@@ -1,10 +1,10 @@
 #include "core/engine/builder.h"
 
-#include "core/base/files.h"
 #include "core/base/format.h"
 #include "core/base/wording.h"
 #include "core/diagnostics/build_log.h"
 #include "core/engine/type_probe.h"
+#include "core/platform/files.h"
 
 #include <algorithm>
 #include <chrono>

@@ -1,10 +1,10 @@
 #include "core/engine/ceilings.h"
 
-#include "core/base/files.h"
 #include "core/base/format.h"
 #include "core/base/hash.h"
 #include "core/engine/recorder.h"
 #include "core/host/host_array.h"
+#include "core/platform/files.h"
 
 #include <algorithm>
 #include <bit>

@@ -11,8 +11,8 @@
 #include "core/engine/sanitizer.h"
 #include "core/engine/stray_writes.h"
 #include "core/engine/timing.h"
-#include "core/experiment/queue_choice.h"
-#include "core/experiment/simulation.h"
+#include "core/plan/queue_choice.h"
+#include "core/plan/simulation.h"
 
 #include <algorithm>
 #include <unistd.h>
@@ -138,7 +138,9 @@ public:
     }
 
     static const Program& build(const Job& job, Builder& builder, Report& report, const ProgressSink& progress) {
-        const ProgramText text(job.sources, Scope::of(job.experiment, builder.context().alignmentBytes()).macros);
+        const ProgramText text(
+            job.sources,
+            Scope::of(job.experiment.params, job.experiment.defines, builder.context().alignmentBytes()).macros);
         const Build& build = builder.build(text, progress);
         report.build = build.result;
         for (Diagnostic diagnostic : build.diagnostics) {
@@ -311,7 +313,9 @@ Report Engine::compile(const Job& job, const ProgressSink& progress) {
         Builder& builder = m_state->builderFor(job, report, progress);
         if (State::build(job, builder, report, progress).isBuilt())
             report.code = compiledCodeOf(
-                builder, job.sources, Scope::of(job.experiment, builder.context().alignmentBytes()).macros, progress);
+                builder, job.sources,
+                Scope::of(job.experiment.params, job.experiment.defines, builder.context().alignmentBytes()).macros,
+                progress);
     });
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/experiment/job.h"
+#include "core/model/job.h"
 #include "core/report/device_listing.h"
+#include "core/report/memory_study.h"
 #include "core/report/page.h"
 #include "core/report/progress.h"
-#include "core/study/memory_study.h"
 
 #include <map>
 #include <memory>

@@ -1,5 +1,6 @@
 #include "core/engine/memory_trip.h"
 
+#include "core/authoring/memory_strategy.h"
 #include "core/base/format.h"
 #include "core/base/wording.h"
 #include "core/engine/recorder.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/engine/builder.h"
-#include "core/study/memory_study.h"
+#include "core/report/memory_study.h"
 
 namespace clwb {
 

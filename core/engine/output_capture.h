@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/descriptor.h"
 #include "core/base/limits.h"
+#include "core/platform/descriptor.h"
 
 #include <string>
 #include <thread>

@@ -2,9 +2,9 @@
 
 #include "core/base/format.h"
 #include "core/base/wording.h"
-#include "core/experiment/earlier_results.h"
 #include "core/host/markers.h"
 #include "core/host/thinning.h"
+#include "core/model/earlier_results.h"
 
 #include <algorithm>
 #include <cmath>

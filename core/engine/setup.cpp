@@ -2,8 +2,8 @@
 
 #include "core/base/format.h"
 #include "core/base/wording.h"
-#include "core/experiment/simulation.h"
 #include "core/host/host_array.h"
+#include "core/plan/simulation.h"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/experiment/schedule.h"
 #include "core/host/reference.h"
 #include "core/opencl/program.h"
 #include "core/opencl/queue.h"
+#include "core/plan/schedule.h"
 
 namespace clwb {
 

@@ -2,7 +2,7 @@
 
 #include "core/engine/ceilings.h"
 #include "core/engine/execution.h"
-#include "core/experiment/job.h"
+#include "core/model/job.h"
 #include "core/report/statistics.h"
 
 #include <map>

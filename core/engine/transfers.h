@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/engine/recorder.h"
-#include "core/experiment/experiment.h"
+#include "core/model/experiment.h"
 
 namespace clwb {
 

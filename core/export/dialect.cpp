@@ -1,8 +1,8 @@
 #include "core/export/dialect.h"
 
 #include "core/base/format.h"
-#include "core/base/npy.h"
 #include "core/base/text.h"
+#include "core/data/npy.h"
 
 #include <algorithm>
 #include <cmath>

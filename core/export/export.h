@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiment/job.h"
+#include "core/model/job.h"
 #include "core/report/report.h"
 
 #include <array>

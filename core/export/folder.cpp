@@ -1,9 +1,9 @@
 #include "core/export/folder.h"
 
 #include "core/base/format.h"
-#include "core/base/npy.h"
 #include "core/base/text.h"
 #include "core/base/wording.h"
+#include "core/data/npy.h"
 
 #include <algorithm>
 #include <filesystem>

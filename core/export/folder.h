@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/experiment/job.h"
-#include "core/experiment/plan.h"
-#include "core/experiment/reference_text.h"
-#include "core/experiment/schedule.h"
+#include "core/model/job.h"
+#include "core/plan/plan.h"
+#include "core/plan/reference_text.h"
+#include "core/plan/schedule.h"
 
 #include <string>
 #include <vector>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/experiment/evaluator.h"
 #include "core/export/identifiers.h"
+#include "core/expr/evaluator.h"
 
 #include <set>
 #include <string>

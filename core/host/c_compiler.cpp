@@ -1,11 +1,11 @@
 #include "core/host/c_compiler.h"
 
-#include "core/base/child_process.h"
-#include "core/base/files.h"
 #include "core/base/format.h"
 #include "core/base/hash.h"
 #include "core/base/wording.h"
 #include "core/diagnostics/build_log.h"
+#include "core/platform/child_process.h"
+#include "core/platform/files.h"
 
 #include <algorithm>
 #include <csignal>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiment/sources.h"
+#include "core/model/sources.h"
 
 #include <map>
 #include <memory>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiment/plan.h"
+#include "core/plan/plan.h"
 
 #include <memory>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/experiment/reference_text.h"
-#include "core/experiment/schedule.h"
 #include "core/host/value_source.h"
+#include "core/plan/reference_text.h"
+#include "core/plan/schedule.h"
 
 namespace clwb {
 

@@ -2,9 +2,9 @@
 
 #include "core/base/format.h"
 #include "core/base/hash.h"
-#include "core/base/npy.h"
 #include "core/base/scalar_dispatch.h"
 #include "core/base/wording.h"
+#include "core/data/npy.h"
 #include "core/host/c_generator.h"
 
 #include <algorithm>

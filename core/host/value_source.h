@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/experiment/plan.h"
 #include "core/host/c_compiler.h"
 #include "core/host/chunks.h"
 #include "core/host/host_array.h"
+#include "core/plan/plan.h"
 
 namespace clwb {
 

@@ -1,8 +1,8 @@
 #include "core/opencl/drivers.h"
 
-#include "core/base/files.h"
 #include "core/base/format.h"
 #include "core/diagnostics/opencl_errors.h"
+#include "core/platform/files.h"
 
 #include <CL/cl_icd.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/experiment/image.h"
-#include "core/experiment/memory_flags.h"
+#include "core/model/image.h"
+#include "core/model/memory_flags.h"
 #include "core/opencl/context.h"
 
 namespace clwb {

@@ -47,4 +47,9 @@ double Report::compilerNs() const {
     return build && !build->cached ? static_cast<double>(build->durationNs) : 0;
 }
 
+const KernelSignature* findKernel(const std::vector<KernelSignature>& kernels, std::string_view name) {
+    const auto found = std::ranges::find(kernels, name, &KernelSignature::name);
+    return found == kernels.end() ? nullptr : &*found;
+}
+
 } // namespace clwb

@@ -38,6 +38,9 @@ struct KernelSignature {
     bool operator==(const KernelSignature&) const = default;
 };
 
+/// The kernel of this name, or null.
+const KernelSignature* findKernel(const std::vector<KernelSignature>& kernels, std::string_view name);
+
 struct BuildResult {
     bool succeeded = false;
     bool cached = false;

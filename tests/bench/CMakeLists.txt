@@ -5,6 +5,7 @@ function(clwb_benchmark name)
     add_executable(bench_${name} ${name}.cpp)
     target_compile_options(bench_${name} PRIVATE ${CLWB_QUICK_COMPILE})
     target_link_libraries(bench_${name} PRIVATE ${ARGN})
+    clwb_expose_headers(bench_${name} tests/bench)
     add_dependencies(benchmarks bench_${name})
 endfunction()
 

@@ -1,8 +1,8 @@
 // The real window on a large experiment: FILE COUNT. Prints the longest stall of its event loop during the run, the
 // slowest of 50 jumps through the table from the request to the painted page, both in milliseconds, and its own peak
 // memory in kilobytes.
-#include "core/base/child_process.h"
 #include "core/base/hash.h"
+#include "core/platform/child_process.h"
 #include "ui/results/diff_panel.h"
 #include "ui/window/main_window.h"
 #include "ui/window/workbench_page.h"

@@ -3,7 +3,7 @@
 // milliseconds.
 #include "ui/window/main_window.h"
 
-#include "core/base/child_process.h"
+#include "core/platform/child_process.h"
 
 #include <QApplication>
 #include <QDir>

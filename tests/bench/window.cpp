@@ -1,6 +1,6 @@
 // The real window, started as clworkbench starts it. "start" ends after the first paint. Otherwise it answers each line
 // of its input, "run" or "edit NUMBER", with the milliseconds from F5 to the painted verdict.
-#include "core/runner/runner_process.h"
+#include "core/client/runner_process.h"
 #include "tests/bench/first_paint.h"
 #include "ui/window/main_window.h"
 

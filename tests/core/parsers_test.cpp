@@ -1,11 +1,11 @@
 #include "core/base/format.h"
-#include "core/base/npy.h"
 #include "core/base/text.h"
+#include "core/data/npy.h"
 #include "core/diagnostics/build_log.h"
 #include "core/diagnostics/sanitizer_log.h"
 #include "core/host/chunks.h"
 #include "core/host/comparison.h"
-#include "core/runner/framing.h"
+#include "core/protocol/framing.h"
 #include "core/source/c_text.h"
 #include "tests/core/support.h"
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/client/client.h"
+#include "core/client/runner_process.h"
 #include "core/report/verdict.h"
-#include "core/runner/client.h"
-#include "core/runner/runner_process.h"
 #include "tests/core/support.h"
 
 #define COMPARE_STATUS(report, wanted)                                                                                 \

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/files.h"
-#include "core/experiment/experiment_json.h"
+#include "core/model/experiment_json.h"
+#include "core/platform/files.h"
 #include "core/report/diagnostic.h"
 
 #include <QTest>

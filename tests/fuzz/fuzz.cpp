@@ -1,10 +1,10 @@
 // The libFuzzer entry point, for the parser that CLWB_FUZZ names. run.sh builds and runs it.
 
-#include "core/base/npy.h"
 #include "core/base/text.h"
+#include "core/data/npy.h"
 #include "core/diagnostics/build_log.h"
 #include "core/diagnostics/sanitizer_log.h"
-#include "core/runner/framing.h"
+#include "core/protocol/framing.h"
 #include "core/source/c_text.h"
 
 #include <nlohmann/json.hpp>

@@ -25,8 +25,8 @@ flags=(-std=c++20 -O1 -gline-tables-only -I. -DFMT_HEADER_ONLY=1 -D_GLIBCXX_ASSE
 build() {
     local source object objects=()
     mkdir -p "$out"
-    for source in tests/fuzz/fuzz.cpp core/base/{element_type,format,json,npy,number,text,wording}.cpp \
-        core/diagnostics/{build_log,sanitizer_log}.cpp core/runner/framing.cpp core/source/c_text.cpp; do
+    for source in tests/fuzz/fuzz.cpp core/base/{element_type,format,json,number,text,wording}.cpp core/data/npy.cpp \
+        core/diagnostics/{build_log,sanitizer_log}.cpp core/protocol/framing.cpp core/source/c_text.cpp; do
         object=$out/$(basename "$source" .cpp).o
         objects+=("$object")
         if [[ ! $object -nt $source || -n $(find core -name '*.h' -newer "$object") ]]; then

@@ -1,4 +1,4 @@
-#include "core/base/npy.h"
+#include "core/data/npy.h"
 #include "tests/core/support.h"
 #include "tests/ui/window_driver.h"
 

@@ -1,4 +1,4 @@
-#include "core/runner/messages.h"
+#include "core/protocol/messages.h"
 #include "tests/ui/window_driver.h"
 
 using namespace clwb;

@@ -154,4 +154,5 @@ private slots:
 };
 
 QTEST_MAIN(StepsTest)
+#include "core/authoring/memory_strategy.h"
 #include "steps_test.moc"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/runner/runner_process.h"
+#include "core/client/runner_process.h"
 #include "ui/editor/code_editor.h"
 #include "ui/window/main_window.h"
 

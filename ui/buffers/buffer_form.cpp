@@ -1,7 +1,7 @@
 #include "ui/buffers/buffer_form.h"
 
-#include "core/experiment/edits.h"
-#include "core/experiment/flag_help.h"
+#include "core/authoring/edits.h"
+#include "core/authoring/flag_help.h"
 #include "ui/forms/data_files.h"
 #include "ui/forms/value_fields.h"
 #include "ui/style/strings.h"

@@ -1,6 +1,6 @@
 #include "ui/buffers/buffers_panel.h"
 
-#include "core/experiment/edits.h"
+#include "core/authoring/edits.h"
 #include "ui/buffers/buffer_form.h"
 #include "ui/forms/value_fields.h"
 #include "ui/style/strings.h"

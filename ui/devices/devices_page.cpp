@@ -1,11 +1,11 @@
 #include "ui/devices/devices_page.h"
 
-#include "core/base/files.h"
+#include "core/platform/files.h"
 #include "ui/devices/device_chooser.h"
 #include "ui/devices/device_view.h"
 #include "ui/devices/drivers_view.h"
 #include "ui/devices/hosts_view.h"
-#include "ui/session/runner_settings.h"
+#include "ui/model/runner_settings.h"
 #include "ui/style/icons.h"
 #include "ui/style/strings.h"
 

@@ -1,7 +1,7 @@
 #include "ui/devices/drivers_view.h"
 
 #include "core/base/wording.h"
-#include "ui/session/runner_settings.h"
+#include "ui/model/runner_settings.h"
 #include "ui/style/icons.h"
 #include "ui/style/strings.h"
 #include "ui/style/table_model.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/session/remote_hosts.h"
+#include "ui/model/remote_hosts.h"
 
 #include <QWidget>
 

@@ -1,8 +1,8 @@
 #include "ui/forms/data_files.h"
 
-#include "core/base/files.h"
-#include "core/base/npy.h"
 #include "core/base/wording.h"
+#include "core/data/npy.h"
+#include "core/platform/files.h"
 #include "ui/style/strings.h"
 #include "ui/style/widgets.h"
 

@@ -1,7 +1,7 @@
 #include "ui/forms/form.h"
 
-#include "core/experiment/edits.h"
-#include "core/experiment/evaluator.h"
+#include "core/authoring/edits.h"
+#include "core/expr/evaluator.h"
 #include "ui/style/strings.h"
 #include "ui/style/widgets.h"
 

@@ -1,6 +1,6 @@
 #include "ui/forms/value_fields.h"
 
-#include "core/experiment/expression.h"
+#include "core/expr/expression.h"
 #include "ui/forms/data_files.h"
 #include "ui/style/strings.h"
 #include "ui/style/widgets.h"

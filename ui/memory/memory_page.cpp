@@ -1,8 +1,9 @@
 #include "ui/memory/memory_page.h"
 
+#include "core/authoring/memory_strategy.h"
 #include "core/base/wording.h"
-#include "core/experiment/plan.h"
-#include "ui/session/runner_thread.h"
+#include "core/plan/plan.h"
+#include "ui/model/runner_thread.h"
 #include "ui/style/icons.h"
 #include "ui/style/plot.h"
 #include "ui/style/strings.h"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/study/memory_study.h"
-#include "ui/session/session.h"
+#include "core/report/memory_study.h"
+#include "ui/model/session.h"
 #include "ui/style/table_model.h"
 #include "ui/style/task_bar.h"
 

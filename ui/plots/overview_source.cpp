@@ -1,6 +1,6 @@
 #include "ui/plots/overview_source.h"
 
-#include "ui/session/runner_thread.h"
+#include "ui/model/runner_thread.h"
 
 namespace clwb::ui {
 

@@ -1,7 +1,7 @@
 #include "ui/queues/queues_panel.h"
 
+#include "core/authoring/edits.h"
 #include "core/base/limits.h"
-#include "core/experiment/edits.h"
 #include "ui/style/strings.h"
 
 #include <QCheckBox>

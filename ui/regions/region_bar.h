@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiment/regions.h"
+#include "core/authoring/regions.h"
 
 #include <QWidget>
 

@@ -1,8 +1,8 @@
 #include "ui/regions/regions_panel.h"
 
+#include "core/authoring/edits.h"
+#include "core/authoring/split.h"
 #include "core/base/wording.h"
-#include "core/experiment/edits.h"
-#include "core/experiment/split.h"
 #include "ui/style/icons.h"
 #include "ui/style/strings.h"
 

@@ -1,6 +1,6 @@
 #include "ui/results/diff_model.h"
 
-#include "core/runner/messages.h"
+#include "core/protocol/messages.h"
 #include "ui/style/icons.h"
 #include "ui/style/strings.h"
 

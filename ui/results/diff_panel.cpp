@@ -1,8 +1,8 @@
 #include "ui/results/diff_panel.h"
 
 #include "core/base/wording.h"
+#include "core/protocol/messages.h"
 #include "core/report/verdict.h"
-#include "core/runner/messages.h"
 #include "ui/results/mismatch_strip.h"
 #include "ui/results/result_actions.h"
 #include "ui/results/sums_view.h"

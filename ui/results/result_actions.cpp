@@ -1,11 +1,11 @@
 #include "ui/results/result_actions.h"
 
-#include "core/base/csv.h"
+#include "core/authoring/edits.h"
 #include "core/base/limits.h"
 #include "core/base/wording.h"
-#include "core/experiment/edits.h"
+#include "core/data/csv.h"
 #include "ui/forms/data_files.h"
-#include "ui/session/runner_thread.h"
+#include "ui/model/runner_thread.h"
 #include "ui/style/icons.h"
 #include "ui/style/strings.h"
 

@@ -2,7 +2,7 @@
 
 #include "core/base/wording.h"
 #include "core/report/roofline.h"
-#include "ui/session/runner_thread.h"
+#include "ui/model/runner_thread.h"
 #include "ui/style/plot.h"
 #include "ui/style/strings.h"
 #include "ui/style/theme.h"

@@ -1,7 +1,7 @@
 #include "ui/steps/launch_fields.h"
 
-#include "core/experiment/edits.h"
-#include "core/experiment/expression.h"
+#include "core/authoring/edits.h"
+#include "core/expr/expression.h"
 #include "ui/forms/value_fields.h"
 #include "ui/style/strings.h"
 #include "ui/style/widgets.h"

@@ -1,7 +1,7 @@
 #include "ui/steps/step_fields.h"
 
-#include "core/experiment/edits.h"
-#include "core/experiment/plan.h"
+#include "core/authoring/edits.h"
+#include "core/plan/plan.h"
 #include "ui/forms/value_fields.h"
 #include "ui/steps/launch_fields.h"
 #include "ui/style/strings.h"

@@ -1,6 +1,6 @@
 #include "ui/steps/steps_panel.h"
 
-#include "core/experiment/step_edits.h"
+#include "core/authoring/step_edits.h"
 #include "ui/forms/value_fields.h"
 #include "ui/steps/step_fields.h"
 #include "ui/style/strings.h"

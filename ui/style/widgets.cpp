@@ -1,7 +1,7 @@
 #include "ui/style/widgets.h"
 
-#include "core/base/files.h"
 #include "core/base/wording.h"
+#include "core/platform/files.h"
 #include "ui/style/icons.h"
 #include "ui/style/strings.h"
 

@@ -1,6 +1,6 @@
 #include "ui/tune/all_devices_panel.h"
 
-#include "core/runner/runner_process.h"
+#include "core/client/runner_process.h"
 
 #include <nlohmann/json.hpp>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/runner/sweeps.h"
-#include "ui/session/runner_thread.h"
-#include "ui/session/session.h"
+#include "core/studies/sweeps.h"
+#include "ui/model/runner_thread.h"
+#include "ui/model/session.h"
 #include "ui/style/table_model.h"
 #include "ui/style/task_bar.h"
 

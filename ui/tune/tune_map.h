@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/study/tuning.h"
+#include "core/studies/tuning.h"
 
 #include <QWidget>
 

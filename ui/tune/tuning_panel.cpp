@@ -1,7 +1,7 @@
 #include "ui/tune/tuning_panel.h"
 
 #include "core/base/text.h"
-#include "core/experiment/expression.h"
+#include "core/expr/expression.h"
 #include "ui/forms/value_fields.h"
 #include "ui/style/strings.h"
 #include "ui/tune/tune_map.h"

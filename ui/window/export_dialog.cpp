@@ -1,9 +1,9 @@
 #include "ui/window/export_dialog.h"
 
 #include "core/base/wording.h"
+#include "core/client/runner_process.h"
 #include "core/report/verdict.h"
-#include "core/runner/runner_process.h"
-#include "ui/session/runner_thread.h"
+#include "ui/model/runner_thread.h"
 #include "ui/style/strings.h"
 #include "ui/style/widgets.h"
 

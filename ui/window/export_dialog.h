@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/export/export.h"
-#include "ui/session/session.h"
+#include "ui/model/session.h"
 
 #include <QComboBox>
 #include <QDialog>

@@ -1,6 +1,6 @@
 #include "ui/window/file_commands.h"
 
-#include "ui/document/examples.h"
+#include "ui/model/examples.h"
 #include "ui/style/strings.h"
 #include "ui/style/widgets.h"
 #include "ui/window/gallery.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/document/document.h"
+#include "ui/model/document.h"
 
 #include <QMenu>
 

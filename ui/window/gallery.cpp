@@ -1,7 +1,7 @@
 #include "ui/window/gallery.h"
 
-#include "ui/document/examples.h"
 #include "ui/editor/code_editor.h"
+#include "ui/model/examples.h"
 #include "ui/style/strings.h"
 #include "ui/style/widgets.h"
 

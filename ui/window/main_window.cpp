@@ -1,8 +1,8 @@
 #include "ui/window/main_window.h"
 
 #include "ui/devices/device_chooser.h"
-#include "ui/document/examples.h"
-#include "ui/document/recovery.h"
+#include "ui/model/examples.h"
+#include "ui/model/recovery.h"
 #include "ui/style/strings.h"
 #include "ui/style/theme.h"
 #include "ui/window/file_commands.h"

@@ -12,6 +12,7 @@
 #include "ui/timeline/timeline_panel.h"
 #include "ui/tune/tune_page.h"
 
+#include "core/authoring/memory_strategy.h"
 #include "ui/window/export_dialog.h"
 #include "ui/window/file_commands.h"
 #include "ui/window/main_window.h"

@@ -1,0 +1,30 @@
+# clwb_expose_headers(TARGET FOLDER...): lets TARGET, and whatever links it, include these folders of the source tree
+# by their usual paths. The tree's root is on no include path, so including a folder that is not linked fails to compile.
+function(clwb_expose_headers target)
+    set(root ${PROJECT_BINARY_DIR}/include/${target})
+    foreach(folder ${ARGN})
+        cmake_path(GET folder PARENT_PATH parent)
+        file(MAKE_DIRECTORY ${root}/${parent})
+        file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${root}/${folder} SYMBOLIC)
+    endforeach()
+    get_target_property(type ${target} TYPE)
+    if(type STREQUAL INTERFACE_LIBRARY)
+        target_include_directories(${target} INTERFACE ${root})
+    else()
+        target_include_directories(${target} PUBLIC ${root})
+    endif()
+endfunction()
+
+# clwb_library(TARGET FOLDER...): a static library of every source file in these folders, which are given from the root.
+function(clwb_library target)
+    add_library(${target} STATIC)
+    clwb_expose_headers(${target} ${ARGN})
+    # With CMAKE_UNITY_BUILD, a folder is compiled as one file, so its private names must differ from file to file.
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+    foreach(folder ${ARGN})
+        file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp ${PROJECT_SOURCE_DIR}/${folder}/*.h)
+        target_sources(${target} PRIVATE ${files})
+        cmake_path(GET folder FILENAME group)
+        set_source_files_properties(${files} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+endfunction()

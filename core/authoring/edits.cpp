@@ -1,0 +1,121 @@
+#include "core/authoring/edits.h"
+
+#include "core/expr/expression.h"
+
+#include <algorithm>
+
+namespace clwb {
+namespace {
+
+const KernelParameter* firstUnboundBuffer(const Experiment& experiment, const std::vector<KernelSignature>& kernels) {
+    for (const StepSpec& step : experiment.steps)
+        if (const KernelSignature* kernel = step.kind == StepKind::Launch ? findKernel(kernels, step.target) : nullptr)
+            for (const KernelParameter& parameter : kernel->parameters)
+                if (parameter.takesMemory() && !findNamed(step.args, parameter.name) &&
+                    unusedName(experiment, parameter.name) == parameter.name)
+                    return &parameter;
+    return nullptr;
+}
+
+} // namespace
+
+std::string unusedName(const Experiment& experiment, const std::string& stem) {
+    const auto isUsed = [&](const std::string& name) {
+        return name == "i" || experiment.findBuffer(name) || findNamed(experiment.params, name) ||
+               findNamed(experiment.defines, name) || std::ranges::count(experiment.steps, name, &StepSpec::as) > 0;
+    };
+    std::string name = stem;
+    for (int number = 2; isUsed(name); ++number)
+        name = stem + std::to_string(number);
+    return name;
+}
+
+std::string addBuffer(Experiment& experiment, const std::vector<KernelSignature>& kernels) {
+    BufferSpec buffer{.name = unusedName(experiment, "data"),
+                      .type = ElementType{},
+                      .count = findNamed(experiment.params, "N") ? "N" : "1024",
+                      .fill = Values::of("i")};
+    for (const BufferSpec& other : experiment.buffers) {
+        if (other.type && other.parent.empty()) {
+            buffer.type = other.type;
+            buffer.count = other.count;
+        }
+    }
+    if (const KernelParameter* parameter = firstUnboundBuffer(experiment, kernels)) {
+        buffer.name = parameter->name;
+        buffer.type = parameter->type.value_or(*buffer.type);
+        if (parameter->writable)
+            buffer.fill = {};
+        else
+            buffer.flags.kernel = KernelAccess::ReadOnly;
+        if (parameter->kind == ParameterKind::Image) {
+            buffer.type.reset();
+            buffer.count.clear();
+            buffer.image = {"32", "32"};
+        }
+    }
+    experiment.buffers.push_back(buffer);
+    return buffer.name;
+}
+
+void removeBuffer(Experiment& experiment, const std::string& name) {
+    const BufferSpec* found = experiment.findBuffer(name);
+    if (!found)
+        return;
+    const BufferSpec removed = *found;
+    experiment.buffers.erase(experiment.buffers.begin() + (found - experiment.buffers.data()));
+    for (StepSpec& step : experiment.steps)
+        for (const auto& [parameter, argument] : Named<Argument>(step.args))
+            if (argument.kind == Argument::Kind::Expression && argument.text == removed.name)
+                setArgument(step, parameter, {.text = removed.parent});
+    for (const BufferSpec& other : std::vector(experiment.buffers))
+        if (!other.parent.empty() && other.parent == removed.name)
+            removeBuffer(experiment, other.name);
+}
+
+void removeQueue(Experiment& experiment, std::size_t index) {
+    experiment.queues.erase(experiment.queues.begin() + static_cast<std::ptrdiff_t>(index));
+    for (StepSpec& step : experiment.steps)
+        step.queue = step.queue == index ? 0 : step.queue - (step.queue > index ? 1 : 0);
+}
+
+void rename(Experiment& experiment, const std::string& from, const std::string& to,
+            const std::vector<KernelSignature>& kernels) {
+    const std::string old = from; // it may be one of the texts that change
+    for (StepSpec& step : experiment.steps)
+        if (const KernelSignature* kernel = step.kind == StepKind::Launch ? findKernel(kernels, step.target) : nullptr)
+            if (std::ranges::count(kernel->parameters, old, &KernelParameter::name) > 0 && !findNamed(step.args, old))
+                step.args.emplace_back(old, Argument{.text = old});
+    replaceEverywhere(experiment, old, to);
+    for (StepSpec& step : experiment.steps)
+        if (const Argument* argument = findNamed(step.args, to))
+            setArgument(step, to, Argument(*argument));
+}
+
+void setArgument(StepSpec& launch, const std::string& parameter, const Argument& argument) {
+    if (argument.kind == Argument::Kind::Expression && (argument.text.empty() || argument.text == parameter))
+        std::erase_if(launch.args, [&](const auto& entry) { return entry.first == parameter; });
+    else if (Argument* existing = findNamed(launch.args, parameter))
+        *existing = argument;
+    else
+        launch.args.emplace_back(parameter, argument);
+}
+
+void dropForbiddenChoices(Experiment& experiment) {
+    for (BufferSpec& buffer : experiment.buffers) {
+        MemoryFlags flags = buffer.flags;
+        if (const BufferSpec* parent = buffer.parent.empty() ? nullptr : experiment.findBuffer(buffer.parent)) {
+            if (flags.widensKernelAccessOf(parent->flags))
+                buffer.flags.kernel = KernelAccess::Default;
+            if (flags.widensHostAccessOf(parent->flags))
+                buffer.flags.host = HostAccess::Default;
+            flags = buffer.flags.inheriting(parent->flags);
+        }
+        if (!flags.hostMayWrite())
+            buffer.upload = Via::Default;
+        if (!flags.hostMayRead())
+            buffer.download = Via::Default;
+    }
+}
+
+} // namespace clwb

@@ -1,0 +1,202 @@
+#include "core/plan/binding.h"
+
+#include "core/base/format.h"
+#include "core/base/wording.h"
+
+#include <algorithm>
+
+namespace clwb {
+namespace {
+
+using Given = Argument::Kind;
+
+class Binder {
+public:
+    Binder(const Plan& plan, const PlannedStep& launch, const KernelParameter& parameter)
+        : m_plan(plan), m_launch(launch), m_parameter(parameter),
+          m_pointer(pointerTo(launch.pointer + "/args", parameter.name)),
+          m_what(formatted("{}'s parameter {}", launch.spec.target, parameter.name)) {
+        const Argument* given = findNamed(launch.spec.args, parameter.name);
+        m_isGiven = given != nullptr || launch.names.contains(parameter.name);
+        m_argument = given ? *given
+                           : Argument{.text = launch.names.contains(parameter.name) ? launch.names.at(parameter.name)
+                                                                                    : parameter.name};
+        m_argument.text = trimmed(m_argument.text);
+    }
+
+    BoundArgument bind() const {
+        BoundArgument bound{.parameter = m_parameter};
+        switch (m_parameter.kind) {
+        case ParameterKind::Value:
+            bound.value = value();
+            break;
+        case ParameterKind::Local:
+            bound.localBytes = localBytes();
+            break;
+        case ParameterKind::Sampler:
+            bound.sampler = sampler();
+            break;
+        default:
+            if (m_argument.kind == Given::Null && m_parameter.kind != ParameterKind::Image)
+                break;
+            bound.buffer = buffer();
+            bound.writes = m_parameter.writable && m_plan.buffers[*bound.buffer].flags.kernel != KernelAccess::ReadOnly;
+        }
+        return bound;
+    }
+
+private:
+    [[noreturn]] void mismatch(const std::string& problem) const {
+        refuse(Code::ArgumentMismatch, m_pointer,
+               formatted("{} is {}, {}", m_what, m_parameter.declaration(), problem));
+    }
+
+    std::vector<std::byte> value() const {
+        if (const RecordType* record = m_parameter.type ? nullptr : findRecord(m_plan.records, m_parameter.typeName))
+            return recordValue(*record);
+        if (!m_parameter.type)
+            mismatch("whose size the device's compiler did not tell: pass its fields as separate parameters");
+        const ElementType type = *m_parameter.type;
+        if (!m_isGiven && !m_plan.scope.values.contains(m_parameter.name))
+            mismatch(formatted("and has no value: give it one in the launch's arguments, or add a param {}",
+                               m_parameter.name));
+        if (m_argument.kind == Given::Expression && m_plan.findBuffer(m_argument.text))
+            mismatch(formatted("and {} is a buffer: give it a value", m_argument.text));
+        const std::vector<Expr> lanes =
+            m_argument.kind == Given::Expression ? std::vector(type.lanes, m_argument.text) : m_argument.lanes;
+        if (lanes.size() != type.lanes)
+            mismatch(type.lanes == 1 ? "so give it one number"
+                                     : formatted("so give it a list of {} numbers", type.lanes));
+        std::vector<std::byte> bytes(type.sizeBytes());
+        store(lanes, type.scalar, bytes.data());
+        return bytes;
+    }
+
+    void store(const std::vector<Expr>& lanes, ScalarKind kind, std::byte* to) const {
+        for (const Expr& lane : lanes) {
+            const Number number = m_plan.scope.number(lane, m_pointer, m_what);
+            if (const auto why = whyNotRepresentable(kind, number))
+                mismatch(formatted("and {}: change the value or the parameter's type", *why));
+            storeScalar(kind, number, to);
+            to += sizeOf(kind);
+        }
+    }
+
+    std::vector<std::byte> recordValue(const RecordType& record) const {
+        std::vector<std::string> names;
+        std::ranges::transform(record.fields, std::back_inserter(names), &RecordField::name);
+        if (m_argument.kind != Given::Fields)
+            mismatch("so give it a value for each field: " + joined(names));
+        for (const auto& given : m_argument.fields)
+            if (std::ranges::count(names, given.first) == 0)
+                mismatch(formatted("which has no field {}: {}", inQuotes(given.first), choiceHint(given.first, names)));
+        std::vector<std::byte> bytes(record.sizeBytes);
+        for (const RecordField& field : record.fields) {
+            const std::vector<Expr>* lanes = findNamed(m_argument.fields, field.name);
+            if (!lanes || (lanes->size() != 1 && lanes->size() != field.type.lanes))
+                mismatch(formatted("so give its field {} {}", field.name, counted(field.type.lanes, "number")));
+            store(lanes->size() == 1 ? std::vector(field.type.lanes, lanes->front()) : *lanes, field.type.scalar,
+                  bytes.data() + field.offsetBytes);
+        }
+        return bytes;
+    }
+
+    std::uint64_t localBytes() const {
+        if (m_argument.kind != Given::LocalBytes)
+            mismatch("which takes a size and no data: give it local_bytes");
+        const std::uint64_t bytes =
+            m_plan.scope.size(m_argument.text, m_pointer, "the size of " + m_what, 1, Code::ArgumentMismatch);
+        if (m_parameter.type && bytes % sizeOf(m_parameter.type->scalar) != 0)
+            mismatch(formatted("and {} cannot hold whole elements: the size is in bytes, so multiply by sizeof({})",
+                               counted(bytes, "byte"), m_parameter.type->name()));
+        return bytes;
+    }
+
+    SamplerSpec sampler() const {
+        if (m_argument.kind != Given::Sampler)
+            mismatch("so give it a sampler in the launch's arguments");
+        const SamplerSpec& sampler = m_argument.sampler;
+        if (sampler.addressing >= Addressing::Repeat && !sampler.normalized)
+            mismatch(formatted("and {} is defined only for normalized coordinates: change either",
+                               nameOf(sampler.addressing)));
+        return sampler;
+    }
+
+    std::size_t buffer() const {
+        const bool wantsImage = m_parameter.kind == ParameterKind::Image;
+        if (m_argument.kind != Given::Expression)
+            mismatch(wantsImage ? "so give it an image's name" : "so give it a buffer's name, or null");
+        const auto index = m_plan.findBuffer(m_argument.text);
+        if (!index && !m_isGiven)
+            mismatch(formatted("and nothing is bound to it: add a buffer {}, or choose one in the launch's arguments",
+                               m_parameter.name));
+        if (!index)
+            mismatch(formatted("and {} is not a buffer: {}", inQuotes(m_argument.text),
+                               choiceHint(m_argument.text, m_plan.bufferNames())));
+        const PlannedBuffer& buffer = m_plan.buffers[m_plan.requireBuffer(m_argument.text, m_pointer)];
+        if (*index >= m_launch.knownBuffers)
+            mismatch(formatted("and {} is made only by a later step: move that step up", buffer.name));
+        if (buffer.image.has_value() != wantsImage)
+            mismatch(formatted("and {} is {}: change either", buffer.name, wantsImage ? "a buffer" : "an image"));
+        if (wantsImage)
+            checkImage(buffer);
+        else if (!agrees(buffer) && !buffer.reinterpret)
+            mismatch(formatted("and {} holds {}: make the types agree, or set reinterpret to pass the bits as they are",
+                               buffer.name, buffer.type.isRecord ? buffer.record : buffer.type.name()));
+        return *index;
+    }
+
+    bool agrees(const PlannedBuffer& buffer) const {
+        if (m_parameter.type)
+            return m_parameter.type->scalar == buffer.type.scalar && !buffer.type.isRecord;
+        const RecordType* record = findRecord(m_plan.records, m_parameter.typeName); // any buffer will do for void*
+        return !record || record == findRecord(m_plan.records, buffer.record);
+    }
+
+    void checkImage(const PlannedBuffer& image) const {
+        if (m_parameter.typeName != "image2d_t")
+            mismatch(formatted("and {} is a 2-D image: declare it image2d_t", image.name));
+        if (image.flags.kernel == (m_parameter.writable ? KernelAccess::ReadOnly : KernelAccess::WriteOnly))
+            mismatch(
+                formatted("and {} is {}: change the flag or the qualifier", image.name, nameOf(image.flags.kernel)));
+    }
+
+    const Plan& m_plan;
+    const PlannedStep& m_launch;
+    const KernelParameter& m_parameter;
+    std::string m_pointer;
+    std::string m_what;
+    Argument m_argument;
+    bool m_isGiven = false;
+};
+
+template <class T>
+std::vector<std::string> namesIn(const std::vector<T>& items) {
+    std::vector<std::string> names;
+    for (const T& item : items)
+        names.push_back(item.name);
+    return names;
+}
+
+} // namespace
+
+std::vector<BoundArgument> bindArguments(const Plan& plan, const PlannedStep& launch,
+                                         const std::vector<KernelSignature>& kernels) {
+    const std::string& name = launch.spec.target;
+    const auto kernel = std::ranges::find(kernels, name, &KernelSignature::name);
+    if (kernel == kernels.end())
+        refuse(launch.pointer + "/launch",
+               formatted("the source has no kernel {}: {}", inQuotes(name), choiceHint(name, namesIn(kernels))));
+    const std::vector<std::string> parameters = namesIn(kernel->parameters);
+    for (const auto& given : launch.spec.args)
+        if (std::ranges::count(parameters, given.first) == 0)
+            refuse(Code::ArgumentMismatch, pointerTo(launch.pointer + "/args", given.first),
+                   formatted("{} has no parameter {}: {}", name, inQuotes(given.first),
+                             choiceHint(given.first, parameters)));
+    std::vector<BoundArgument> arguments;
+    for (const KernelParameter& parameter : kernel->parameters)
+        arguments.push_back(Binder(plan, launch, parameter).bind());
+    return arguments;
+}
+
+} // namespace clwb

@@ -1,0 +1,117 @@
+#pragma once
+
+#include "core/expr/evaluator.h"
+#include "core/model/experiment.h"
+
+namespace clwb {
+
+// An experiment that makes sense, with every size evaluated and every name resolved to an index.
+
+/// A fill, an expectation or a host edit's value.
+struct PlannedValues {
+    enum class Kind { None, Constant, List, Random, Compiled, File };
+
+    Kind kind = Kind::None;
+    std::vector<Number> numbers; ///< the constant, the list, or the random range
+    std::uint64_t seed = 0;
+    Expression expression;
+    std::vector<std::size_t> inputs; ///< the buffers that the expression reads
+    std::string file;
+    std::string pointer;
+    std::string what; ///< "the fill of a"
+
+    explicit operator bool() const { return kind != Kind::None; }
+};
+
+struct Expectation {
+    PlannedValues values;
+    Tolerance tolerance;
+};
+
+/// What planning needs to know of the devices and of the built program.
+struct Target {
+    Target(std::uint64_t alignmentBytes, std::vector<RecordType> records = {})
+        : alignmentBytes(alignmentBytes), records(std::move(records)) {}
+
+    std::uint64_t alignmentBytes;
+    std::vector<RecordType> records;
+};
+
+struct PlannedBuffer {
+    /// A field is one member of each struct in a buffer: it has values of its own, but is no OpenCL object.
+    enum class Origin { Declared, SubBuffer, Clone, Alias, Field };
+
+    std::string name;
+    std::string pointer;
+    Origin origin = Origin::Declared;
+    std::size_t source = 0;         ///< the parent, or what was cloned or aliased
+    std::size_t root = 0;           ///< the buffer that owns the memory, which may be this one
+    std::uint64_t firstElement = 0; ///< in the root
+    ElementType type;
+    std::uint64_t count = 0;
+    std::optional<ImageShape> image;
+    MemoryFlags flags;    ///< in force
+    MemoryFlags ownFlags; ///< as written
+    PlannedValues fill;
+    Via upload = Via::Default;
+    Via download = Via::Default;
+    Expectation expect;
+    bool reinterpret = false;
+    std::vector<std::uint64_t> shape;
+    std::string record;
+    std::uint64_t fieldOffsetBytes = 0;
+    std::optional<std::size_t> holder; ///< the buffer that this name stands for at the end, if loops swap it
+
+    bool ownsMemory() const { return origin == Origin::Declared || origin == Origin::Clone; }
+    std::uint64_t scalars() const { return count * type.lanes; }
+    std::uint64_t sizeBytes() const { return count * type.sizeBytes(); }
+    std::uint64_t offsetBytes() const { return firstElement * type.sizeBytes(); }
+};
+
+bool overlap(const PlannedBuffer& a, const PlannedBuffer& b);
+
+struct PlannedStep {
+    StepSpec spec;
+    std::string pointer;
+    std::string label;        ///< "step 2 (launch add)"
+    std::size_t authored = 0; ///< its index among the experiment's steps, which all passes of a loop share
+    std::map<std::string, std::string> names; ///< what loop counters and swapped names stand for in this pass
+    std::size_t buffer = 0;                   ///< acted on, by all but a launch
+    std::size_t destination = 0;              ///< of a copy, clone or alias
+    Via via = Via::Default;
+    std::optional<std::vector<std::size_t>> after;
+    std::size_t knownBuffers = 0; ///< how many buffers exist when the step begins
+
+    std::vector<std::uint64_t> global;
+    std::vector<std::uint64_t> local;
+    std::vector<std::uint64_t> offset;
+    std::optional<std::uint64_t> bytes;
+    std::optional<double> flops;
+
+    PlannedValues value;
+    Expectation expect; ///< of a snapshot
+};
+
+struct Plan {
+    Scope scope;
+    std::vector<RecordType> records;
+    std::vector<PlannedBuffer> buffers; ///< those of the file in its order, then fields, clones and aliases
+    std::vector<PlannedStep> steps;     ///< with the loops unrolled
+
+    std::optional<std::size_t> findBuffer(std::string_view name) const;
+    std::vector<std::string> bufferNames() const;
+    std::size_t holderOf(std::size_t buffer) const { return buffers[buffer].holder.value_or(buffer); }
+    /// Whether it starts with values, and not with poison.
+    bool isFilled(std::size_t buffer) const;
+    std::vector<std::size_t> fieldsOf(std::size_t root) const;
+    /// Throws a Failure that suggests a name.
+    std::size_t requireBuffer(const std::string& name, const std::string& pointer) const;
+};
+
+/// The buffers' types, sizes and regions alone. Throws a Failure that points at the first fault.
+Plan planLayout(const Experiment& experiment, const Target& target);
+
+/// Checks all that can be checked without a device or a kernel. Throws a Failure that points at the first fault.
+Plan makePlan(const Experiment& experiment, const Target& target);
+
+} // namespace clwb

@@ -1,0 +1,246 @@
+#include "core/plan/schedule.h"
+
+#include "core/base/format.h"
+#include "core/base/limits.h"
+
+#include <algorithm>
+#include <bitset>
+
+namespace clwb {
+namespace {
+
+using StepSet = std::bitset<limits::unrolledSteps + limits::steps>;
+
+bool borrowsHostArray(const PlannedBuffer& buffer) {
+    return buffer.flags.pointer == HostPointer::Use;
+}
+
+bool covers(const PlannedBuffer& outer, const PlannedBuffer& inner) {
+    return outer.root == inner.root && outer.firstElement <= inner.firstElement &&
+           outer.firstElement + outer.count >= inner.firstElement + inner.count;
+}
+
+/// The host waits for such a step before it goes on to the next.
+bool blocksHost(const PlannedStep& step) {
+    return step.via == Via::Host ||
+           (step.via == Via::Map && step.spec.kind != StepKind::Upload && step.spec.kind != StepKind::HostEdit);
+}
+
+bool usesQueue(const PlannedStep& step) {
+    return step.via != Via::Host && step.spec.kind != StepKind::Alias;
+}
+
+std::vector<Access> accessesOf(const PlannedStep& step, const std::vector<BoundArgument>& arguments) {
+    std::vector<Access> accesses;
+    const bool onHost = step.via == Via::Host;
+    switch (step.spec.kind) {
+    case StepKind::Launch:
+        for (const BoundArgument& argument : arguments)
+            if (argument.buffer)
+                accesses.push_back({*argument.buffer, false, argument.writes});
+        break;
+    case StepKind::HostEdit:
+        accesses.push_back({step.buffer, onHost, true});
+        for (const std::size_t input : step.value.inputs)
+            if (input != step.buffer)
+                accesses.push_back({input, true, false});
+        break;
+    case StepKind::Snapshot:
+        return {{step.buffer, onHost, false}};
+    case StepKind::Copy:
+    case StepKind::Clone:
+        return {{step.buffer, false, false}, {step.destination, false, true}};
+    case StepKind::Upload:
+        return {{step.buffer, true, false}, {step.buffer, false, true}};
+    case StepKind::Download:
+        return {{step.buffer, false, false}, {step.buffer, true, true}};
+    case StepKind::Alias:
+    case StepKind::Repeat:
+        break;
+    }
+    return accesses;
+}
+
+class Scheduler {
+public:
+    Scheduler(const Plan& plan, const std::vector<bool>& outOfOrder) : m_plan(plan), m_outOfOrder(outOfOrder) {}
+
+    void add(const std::vector<KernelSignature>& kernels) {
+        const PlannedStep& step = m_plan.steps[m_schedule.steps.size()];
+        ScheduledStep scheduled;
+        if (step.spec.kind == StepKind::Launch)
+            scheduled.arguments = bindArguments(m_plan, step, kernels);
+        scheduled.accesses = accessesOf(step, scheduled.arguments);
+        if (step.spec.kind == StepKind::Launch)
+            warnOfOverlap(step, scheduled.accesses);
+        for (const BoundArgument& argument : scheduled.arguments)
+            if (argument.buffer && !argument.parameter.writable &&
+                m_plan.buffers[*argument.buffer].flags.kernel == KernelAccess::WriteOnly)
+                warn(Code::IllegalFlags, m_plan.buffers[*argument.buffer].pointer + "/flags",
+                     formatted("{} is WRITE_ONLY, and {} can only read it, which OpenCL leaves undefined: make it "
+                               "READ_ONLY or READ_WRITE",
+                               m_plan.buffers[*argument.buffer].name, step.spec.target));
+        order(step, scheduled);
+        trackUndefined(step, scheduled);
+        m_schedule.steps.push_back(std::move(scheduled));
+    }
+
+    Schedule finish() {
+        warnOfDirectEdits();
+        for (std::size_t buffer = 0; buffer < m_plan.buffers.size(); ++buffer)
+            m_schedule.undefinedAtEnd.push_back(isUndefined({buffer}));
+        return std::move(m_schedule);
+    }
+
+private:
+    const PlannedBuffer& bufferOf(const Access& access) const { return m_plan.buffers[access.buffer]; }
+
+    void warn(Code code, const std::string& pointer, std::string message) {
+        const Diagnostic warning{Severity::Warning, code, std::move(message), pointer};
+        if (std::ranges::count(m_schedule.warnings, warning) == 0) // each pass of a loop has its say
+            m_schedule.warnings.push_back(warning);
+    }
+
+    bool conflict(const Access& a, const Access& b) const {
+        return (a.writes || b.writes) && overlap(bufferOf(a), bufferOf(b)) &&
+               (a.onHost == b.onHost || borrowsHostArray(bufferOf(a)));
+    }
+
+    const Access* firstConflict(const std::vector<Access>& own, const std::vector<Access>& others) const {
+        for (const Access& a : own)
+            for (const Access& b : others)
+                if (conflict(a, b))
+                    return &a;
+        return nullptr;
+    }
+
+    /// The memory object behind a name.
+    std::size_t handleOf(std::size_t buffer) const {
+        while (m_plan.buffers[buffer].origin == PlannedBuffer::Origin::Alias)
+            buffer = m_plan.buffers[buffer].source;
+        return buffer;
+    }
+
+    void warnOfOverlap(const PlannedStep& step, const std::vector<Access>& accesses) {
+        for (auto a = accesses.begin(); a != accesses.end(); ++a)
+            for (auto b = a + 1; b != accesses.end(); ++b)
+                if (handleOf(a->buffer) != handleOf(b->buffer) && conflict(*a, *b))
+                    warn(Code::OverlappingSubBuffers, step.pointer,
+                         formatted("{} and {} overlap and {} may write one of them, which OpenCL leaves undefined: "
+                                   "use regions that do not overlap",
+                                   bufferOf(*a).name, bufferOf(*b).name, step.label));
+    }
+
+    void order(const PlannedStep& step, ScheduledStep& scheduled) {
+        const std::size_t index = m_schedule.steps.size();
+        StepSet before = m_doneOnHost;
+        const auto follow = [&](std::size_t earlier) { (before |= m_before[earlier]).set(earlier); };
+        if (step.after) {
+            scheduled.waits = *step.after;
+            std::ranges::for_each(scheduled.waits, follow);
+        } else {
+            // Latest first, so that a wait which another one implies is left out.
+            for (std::size_t earlier = index; earlier-- > 0;) {
+                if (!before[earlier] && firstConflict(scheduled.accesses, m_schedule.steps[earlier].accesses)) {
+                    scheduled.waits.insert(scheduled.waits.begin(), earlier);
+                    follow(earlier);
+                }
+            }
+        }
+        if (usesQueue(step) && !m_outOfOrder[step.spec.queue]) {
+            if (const auto last = m_lastOnQueue.find(step.spec.queue); last != m_lastOnQueue.end())
+                follow(last->second);
+            m_lastOnQueue[step.spec.queue] = index;
+        }
+        if (step.after)
+            warnOfHazard(step, scheduled, before);
+        m_before.push_back(before);
+        if (step.via == Via::Host || step.via == Via::Map)
+            (m_doneOnHost |= before).set(index, blocksHost(step));
+    }
+
+    void warnOfHazard(const PlannedStep& step, const ScheduledStep& scheduled, const StepSet& before) {
+        for (std::size_t earlier = m_schedule.steps.size(); earlier-- > 0;) {
+            const Access* access = firstConflict(scheduled.accesses, m_schedule.steps[earlier].accesses);
+            if (before[earlier] || !access)
+                continue;
+            warn(Code::UnorderedSteps, step.pointer + "/after",
+                 formatted("{} {} {} without waiting for {}, so they race and the result is luck: add that step to "
+                           "'after', or remove 'after'",
+                           step.label, access->writes ? "writes" : "reads", bufferOf(*access).name,
+                           m_plan.steps[earlier].label));
+            return;
+        }
+    }
+
+    bool isUndefined(const Access& access) const {
+        return std::ranges::any_of(m_undefined, [&](const Access& other) {
+            return other.onHost == access.onHost && overlap(bufferOf(other), bufferOf(access));
+        });
+    }
+
+    /// A direct edit of a borrowed array leaves the device's view undefined, and all that is computed from it.
+    void trackUndefined(const PlannedStep& step, ScheduledStep& scheduled) {
+        const StepKind kind = step.spec.kind;
+        const bool overwrites = kind != StepKind::Launch && kind != StepKind::HostEdit;
+        for (const Access& access : scheduled.accesses)
+            if (!(access.writes && overwrites) && isUndefined(access))
+                scheduled.undefined = true;
+        for (const Access& access : scheduled.accesses) {
+            if (access.writes && scheduled.undefined)
+                m_undefined.push_back(access);
+            else if (access.writes && overwrites)
+                std::erase_if(m_undefined, [&](const Access& other) {
+                    return other.onHost == access.onHost && covers(bufferOf(access), bufferOf(other));
+                });
+        }
+        if (kind == StepKind::HostEdit && step.via == Via::Host && borrowsHostArray(m_plan.buffers[step.buffer])) {
+            m_undefined.push_back({step.buffer});
+            m_directEdits.push_back(m_schedule.steps.size());
+        }
+    }
+
+    /// Warns of the direct edits that were not followed by an upload before the device's view was used.
+    void warnOfDirectEdits() {
+        for (const std::size_t index : m_directEdits) {
+            const PlannedStep& step = m_plan.steps[index];
+            const bool seen =
+                std::any_of(m_schedule.steps.begin() + static_cast<std::ptrdiff_t>(index), m_schedule.steps.end(),
+                            [](const ScheduledStep& later) { return later.undefined; });
+            if (seen || isUndefined({step.buffer}))
+                warn(Code::UndefinedHostEdit, step.pointer,
+                     formatted("{} is USE_HOST_PTR and was edited directly. A device may keep its own copy, so what it "
+                               "sees is undefined, and is shown but not judged: edit via map, or upload afterwards",
+                               step.spec.target));
+        }
+    }
+
+    const Plan& m_plan;
+    const std::vector<bool>& m_outOfOrder;
+    Schedule m_schedule;
+    std::vector<StepSet> m_before; ///< for each step, those that have surely ended when it starts
+    StepSet m_doneOnHost;
+    std::map<std::size_t, std::size_t> m_lastOnQueue;
+    std::vector<Access> m_undefined;
+    std::vector<std::size_t> m_directEdits;
+};
+
+} // namespace
+
+bool Schedule::writes(const Plan& plan, std::size_t buffer, bool onHost) const {
+    for (const ScheduledStep& step : steps)
+        for (const Access& access : step.accesses)
+            if (access.writes && access.onHost == onHost && overlap(plan.buffers[access.buffer], plan.buffers[buffer]))
+                return true;
+    return false;
+}
+
+Schedule makeSchedule(const Plan& plan, const std::vector<KernelSignature>& kernels,
+                      const std::vector<bool>& outOfOrder) {
+    Scheduler scheduler(plan, outOfOrder);
+    for (std::size_t i = 0; i < plan.steps.size(); ++i)
+        scheduler.add(kernels);
+    return scheduler.finish();
+}
+
+} // namespace clwb

@@ -1,0 +1,52 @@
+#include "core/platform/descriptor.h"
+
+#include <array>
+#include <cerrno>
+#include <fcntl.h>
+#include <stdexcept>
+#include <system_error>
+#include <unistd.h>
+
+namespace clwb {
+
+Descriptor::~Descriptor() {
+    if (m_number >= 0)
+        ::close(m_number);
+}
+
+Descriptor Descriptor::duplicate(int number) {
+    return Descriptor(::fcntl(number, F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
+}
+
+std::size_t Descriptor::readSome(char* to, std::size_t capacity) const {
+    ssize_t count = 0;
+    do
+        count = ::read(m_number, to, capacity);
+    while (count < 0 && errno == EINTR);
+    return count < 0 ? 0 : static_cast<std::size_t>(count);
+}
+
+bool Descriptor::writeAll(std::string_view bytes) const {
+    while (!bytes.empty()) {
+        const ssize_t count = ::write(m_number, bytes.data(), bytes.size());
+        if (count >= 0)
+            bytes.remove_prefix(static_cast<std::size_t>(count));
+        else if (errno != EINTR)
+            return false;
+    }
+    return true;
+}
+
+Pipe::Pipe() {
+    std::array<int, 2> ends{};
+    if (::pipe2(ends.data(), O_CLOEXEC) != 0)
+        throwSystemError();
+    readEnd = Descriptor(ends[0]);
+    writeEnd = Descriptor(ends[1]);
+}
+
+void throwSystemError() {
+    throw std::runtime_error(std::generic_category().message(errno));
+}
+
+} // namespace clwb

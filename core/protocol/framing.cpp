@@ -1,0 +1,54 @@
+#include "core/protocol/framing.h"
+
+#include "core/base/format.h"
+#include "core/base/limits.h"
+#include "core/base/text.h"
+#include "core/base/wording.h"
+
+#include <nlohmann/json.hpp>
+
+namespace clwb {
+namespace {
+
+constexpr std::string_view magic = "CLWB";
+constexpr std::size_t headerBytes = 8;
+
+std::string tooLong(std::size_t size) {
+    return formatted("a message of {} is past the limit of {}", bytesText(size), bytesText(limits::messageBytes));
+}
+
+} // namespace
+
+std::string frame(const Json& message) {
+    std::string bytes(magic);
+    bytes.resize(headerBytes);
+    Json::to_cbor(message, bytes);
+    const std::size_t size = bytes.size() - headerBytes;
+    if (size > limits::messageBytes)
+        throw std::length_error(tooLong(size));
+    for (std::size_t i = 0; i < 4; ++i)
+        bytes[magic.size() + i] = static_cast<char>(size >> (8 * i));
+    return bytes;
+}
+
+std::optional<Json> FrameReader::take() {
+    const std::string_view pending = m_pending;
+    if (!magic.starts_with(pending.substr(0, magic.size())))
+        throw std::runtime_error(formatted("{} is not a message", inQuotes(trimmed(pending.substr(0, 100)))));
+    if (pending.size() < headerBytes)
+        return std::nullopt;
+    std::size_t size = 0;
+    for (std::size_t i = 0; i < 4; ++i)
+        size |= std::size_t{static_cast<unsigned char>(pending[magic.size() + i])} << (8 * i);
+    if (size > limits::messageBytes)
+        throw std::runtime_error(tooLong(size));
+    if (pending.size() < headerBytes + size)
+        return std::nullopt;
+    Json message = parseCbor(pending.substr(headerBytes, size));
+    if (!message.is_object())
+        throw std::runtime_error("a message is not an object");
+    m_pending.erase(0, headerBytes + size);
+    return message;
+}
+
+} // namespace clwb

@@ -1,9 +1,0 @@
-#include "core/runner/version.h"
-
-namespace clwb {
-
-const char* productVersion() {
-    return CLWB_VERSION;
-}
-
-} // namespace clwb

@@ -1,0 +1,68 @@
+#include "core/studies/baseline.h"
+
+#include "core/base/format.h"
+#include "core/base/limits.h"
+#include "core/base/wording.h"
+#include "core/model/earlier_results.h"
+#include "core/model/names.h"
+#include "core/report/verdict.h"
+
+namespace clwb {
+namespace {
+
+void dropExpectations(Job& job) {
+    job.sources.reference.reset();
+    for (BufferSpec& buffer : job.experiment.buffers) {
+        buffer.expect = {};
+        for (auto& field : buffer.fields)
+            field.second.expect = {};
+    }
+    for (StepSpec& step : job.experiment.steps)
+        step.expect = {};
+}
+
+} // namespace
+
+void expectResults(Job& job, Client& client, const Report& report, const CallOptions& options) {
+    dropExpectations(job);
+    std::uint64_t total = 0;
+    for (const SourceFile& file : job.data)
+        total += file.text.size();
+    for (std::size_t i = 0; i < report.results.size(); ++i) {
+        const Result& result = report.results[i];
+        if ((total += result.scalars() * sizeOf(result.type.scalar)) > limits::dataBytes)
+            refuse(Code::TooLarge, "/buffers",
+                   formatted("results can serve as expectations up to {} together: make the buffers smaller",
+                             bytesText(limits::dataBytes)));
+        job.data.push_back({std::string(earlierResultsPrefix) + result.name, client.npyOf(i, result, options)});
+        if (Values* expect = expectationOf(job.experiment, result.name))
+            *expect = {.kind = Values::Kind::File, .file = job.data.back().name};
+    }
+}
+
+Report runAgainst(Client& client, Job job, const std::string& otherDevice, const CallOptions& options) {
+    Job other = job;
+    dropExpectations(other);
+    other.device = otherDevice;
+    other.samples = 0;
+    Report first = client.run(other, options);
+    if (exitCodeOf(first.status) != 0) {
+        first.diagnostics.push_back(
+            {Severity::Note, Code::Usage,
+             formatted("this happened on the device to compare with, {}", inQuotes(otherDevice))});
+        return first;
+    }
+    try {
+        expectResults(job, client, first, options);
+    } catch (const Failure& failure) {
+        return Report::of(failure);
+    }
+    Report report = client.runToVerdict(job, options);
+    report.baseline = first.devices.front().name;
+    if (report.deviceIndices == first.deviceIndices)
+        report.diagnostics.push_back({Severity::Warning, Code::Usage,
+                                      "the device was compared with itself, which shows only that its results repeat"});
+    return report;
+}
+
+} // namespace clwb

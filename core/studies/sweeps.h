@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/client/client.h"
+#include "core/studies/run_list.h"
+#include "core/studies/size_sweep.h"
+#include "core/studies/tuning.h"
+
+namespace clwb {
+
+// Many runs of one job. Each tells `onUpdate` of every point, and keeps what it has found when it is stopped. The
+// options' timeout is that of one run; without one, the limit follows from how long the runs before it took.
+
+template <class Study>
+using OnUpdate = std::function<void(const Study&)>;
+
+struct TuneEffort {
+    /// Without it, a large grid gets a minute and a small one is tried whole.
+    std::optional<std::chrono::duration<double>> budget;
+    /// How many points to compile at once. Without it, up to four once that is worth more runners.
+    std::optional<std::size_t> jobs;
+};
+
+Tuning tune(Client& client, Job job, const TuneEffort& effort, const CallOptions& options,
+            const OnUpdate<Tuning>& onUpdate);
+
+/// Doubles a param, from a fraction of its value until the runs get slow or large.
+SizeSweep sweepSizes(Client& client, Job job, const std::string& param, const CallOptions& options,
+                     const OnUpdate<SizeSweep>& onUpdate);
+
+/// Adds a run on each of the client's devices to `list`. Throws a Failure if there is none.
+void runOnAllDevices(Client& client, Job job, RunList& list, const CallOptions& options,
+                     const OnUpdate<RunList>& onUpdate);
+
+} // namespace clwb

@@ -1,0 +1,170 @@
+#include "ui/model/recovery.h"
+
+#include "core/model/experiment_json.h"
+#include "core/platform/files.h"
+#include "ui/style/strings.h"
+
+#include <QCryptographicHash>
+#include <QDir>
+#include <QStandardPaths>
+#include <QUuid>
+#include <nlohmann/json.hpp>
+
+namespace clwb::ui {
+namespace {
+
+constexpr int recoveryFormat = 1;
+constexpr const char* stateFile = "/state.cbor";
+
+QString recoveryRoot() {
+    return QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) + "/recovery";
+}
+
+/// It is stale only once its process is gone, however old it is.
+std::unique_ptr<QLockFile> lock(const QString& folder) {
+    auto file = std::make_unique<QLockFile>(folder + ".lock");
+    file->setStaleLockTime(0);
+    return file->tryLock() ? std::move(file) : nullptr;
+}
+
+/// Attachments never change, so each is written once, in a file of its own.
+std::string attachmentFile(const QString& folder, const std::string& name) {
+    return (folder + "/" + QCryptographicHash::hash(QByteArray::fromStdString(name), QCryptographicHash::Sha1).toHex() +
+            ".npy")
+        .toStdString();
+}
+
+/// CBOR, since a source's bytes need not be UTF-8.
+std::string bytesOf(const DocumentState& state) {
+    Json json{{"format", recoveryFormat},
+              {"experiment", toJson(state.experiment)},
+              {"saved_experiment", toJson(state.savedExperiment)},
+              {"folder", state.folder.toStdString()},
+              {"name", state.name.toStdString()},
+              {"path", state.path.toStdString()},
+              {"sources", Json::array()},
+              {"attachments", Json::array()}};
+    for (const OpenSource& source : state.sources)
+        json["sources"].push_back({{"name", source.name},
+                                   {"role", static_cast<int>(source.role)},
+                                   {"text", source.text},
+                                   {"saved_text", source.savedText}});
+    for (const auto& attachment : state.attachments)
+        json["attachments"].push_back(attachment.first);
+    std::string bytes;
+    Json::to_cbor(json, bytes);
+    return bytes;
+}
+
+/// The disk may have moved on since: what was unmodified follows it, and the rest is in conflict with it.
+DocumentState readState(const QString& folder) {
+    QFile file(folder + stateFile);
+    file.open(QIODevice::ReadOnly);
+    const Json json = parseCbor(file.readAll().toStdString());
+    if (json.at("format") != recoveryFormat)
+        throw std::runtime_error("another format");
+    const auto text = [&](const char* key) { return qt(json.at(key).get<std::string>()); };
+    DocumentState state{readExperiment(json.at("experiment")),
+                        readExperiment(json.at("saved_experiment")),
+                        {},
+                        {},
+                        text("folder"),
+                        text("name"),
+                        text("path")};
+    try {
+        const Experiment onDisk =
+            state.path.isEmpty() ? state.savedExperiment : loadExperiment(state.path.toStdString());
+        if (state.experiment == state.savedExperiment)
+            state.experiment = state.savedExperiment = onDisk;
+        state.experimentIsInConflict = onDisk != state.savedExperiment;
+    } catch (const Failure&) {
+        state.experimentIsInConflict = QFile::exists(state.path);
+    }
+    for (const Json& kept : json.at("sources")) {
+        OpenSource& source = state.sources.emplace_back(
+            OpenSource::read(kept.at("name"), static_cast<OpenSource::Role>(kept.at("role").get<int>()), state.folder));
+        if (source.exists && kept.at("text") == kept.at("saved_text"))
+            continue;
+        source.isInConflict = source.exists && kept.at("saved_text") != source.savedText;
+        source.text = kept.at("text");
+        source.error.clear();
+    }
+    for (const std::string name : json.at("attachments"))
+        state.attachments[name] = std::make_shared<const std::string>(readFile(attachmentFile(folder, name)));
+    return state;
+}
+
+} // namespace
+
+Recovery::Recovery(Document& document, std::function<void(const QString&)> tell)
+    : QObject(&document), m_document(document), m_tell(std::move(tell)),
+      m_folder(recoveryRoot() + "/" + QUuid::createUuid().toString(QUuid::Id128)) {
+    m_delay.setSingleShot(true);
+    m_delay.setInterval(300);
+    connect(&m_delay, &QTimer::timeout, this, &Recovery::keep);
+    connect(&document, &Document::replaced, this, &Recovery::forget);
+    connect(&document, &Document::stateChanged, this, [this] {
+        if (!m_delay.isActive()) // steady typing must not put it off
+            m_delay.start();
+    });
+}
+
+bool Recovery::keep() {
+    if (!m_document.isModified()) {
+        forget();
+        return true;
+    }
+    try {
+        if (!m_lock && QDir().mkpath(recoveryRoot()) &&
+            QFile::setPermissions(recoveryRoot(), QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner))
+            m_lock = lock(m_folder);
+        std::filesystem::create_directory(m_folder.toStdString());
+        for (const auto& [name, bytes] : m_document.state().attachments)
+            if (!std::filesystem::exists(attachmentFile(m_folder, name)))
+                writeFileAtomically(attachmentFile(m_folder, name), *bytes);
+        // Waiting for the disk here would stall typing, and a killed window needs no more than this.
+        const std::string path = (m_folder + stateFile).toStdString();
+        writeScratchFile(path + ".new", bytesOf(m_document.state()));
+        std::filesystem::rename(path + ".new", path);
+        if (std::exchange(m_hasFailed, false))
+            m_tell({});
+        return true;
+    } catch (const std::runtime_error& error) {
+        m_hasFailed = true;
+        m_tell(
+            tr("Unsaved work cannot be backed up in %1 (%2): save it yourself.").arg(recoveryRoot(), qt(error.what())));
+        return false;
+    }
+}
+
+void Recovery::forget() {
+    m_delay.stop();
+    if (m_lock)
+        QDir(m_folder).removeRecursively();
+    m_lock.reset();
+}
+
+std::vector<Recovery::Orphan> Recovery::findOrphans() {
+    std::vector<Orphan> orphans;
+    for (const QFileInfo& folder : QDir(recoveryRoot()).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Time)) {
+        try {
+            if (std::shared_ptr<QLockFile> held = lock(folder.filePath()))
+                orphans.push_back({folder.filePath(), folder.lastModified(), readState(folder.filePath()), held});
+        } catch (const std::exception&) {
+            // A newer clworkbench may be able to read it.
+        }
+    }
+    return orphans;
+}
+
+void Recovery::discard(const Orphan& orphan) {
+    QDir(orphan.folder).removeRecursively();
+}
+
+void Recovery::restore(const Orphan& orphan) {
+    m_document.replace(orphan.state);
+    if (keep())
+        discard(orphan);
+}
+
+} // namespace clwb::ui
