@@ -16,6 +16,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 include(GNUInstallDirs)
 include(cmake/compiler.cmake)
+include(cmake/embed.cmake)
 include(cmake/library.cmake)
 
 add_subdirectory(core)
