@@ -185,8 +185,8 @@ void useSanitizer() {
         return;
     }
     refuse(Code::NoSanitizer, {},
-           "Sanitize needs Oclgrind: install it (on Debian: apt install oclgrind), or name its liboclgrind-rt-icd.so "
-           "in CLWB_OCLGRIND");
+           "Sanitize needs Oclgrind, which was not found: install it (on Debian 12: apt install oclgrind; Debian 13 "
+           "has no package of it), or name its liboclgrind-rt-icd.so in CLWB_OCLGRIND");
 }
 
 std::vector<Diagnostic> explainSanitizerLog(std::string_view log, const Setup& setup, const Execution& execution,

@@ -3,6 +3,7 @@
 #include "core/queries/query.h"
 
 #include <CL/cl_ext.h>
+#include <CL/cl_gl.h> // newer headers define CL_UNORM_INT24 and CL_DEPTH_STENCIL here
 
 namespace clwb {
 
