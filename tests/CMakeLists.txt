@@ -11,12 +11,15 @@ else()
     message(WARNING "PoCL was not found, so tests that run kernels will fail: install it, or set CLWB_POCL_ICD")
 endif()
 
+set(CLWB_SSH_SERVER ${PROJECT_BINARY_DIR}/openssh-server CACHE PATH "Where Debian's openssh-server is unpacked")
+
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/home)
 file(CHMOD ${CMAKE_CURRENT_BINARY_DIR}/home PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
 set(CLWB_TEST_ENVIRONMENT
     OCL_ICD_VENDORS=${CLWB_TEST_VENDORS}/
     XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/home/cache
     CLWB_FAKE_DRIVERS=${CMAKE_CURRENT_BINARY_DIR}/drivers
+    CLWB_SSH_SERVER=${CLWB_SSH_SERVER}
     XDG_RUNTIME_DIR=${CMAKE_CURRENT_BINARY_DIR}/home
     QT_QPA_PLATFORM=offscreen
     RC_PARAMS=seed=1)
@@ -37,6 +40,12 @@ if(CLWB_SANITIZERS)
          TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/races.supp:die_after_fork=0)
 endif()
 
+# Each test is a program of its own, and mold links them in a fraction of the default linker's time.
+find_program(CLWB_MOLD mold)
+if(CLWB_MOLD)
+    add_link_options(-fuse-ld=mold)
+endif()
+
 # What all tests share. They are compiled without optimisation, which would take longer than it saves.
 add_library(clwb_test_settings INTERFACE)
 target_link_libraries(clwb_test_settings INTERFACE Qt6::Test rapidcheck clwb_front_end)
@@ -55,6 +64,17 @@ function(clwb_test_headers name library)
     set(CLWB_TEST_HEADERS ${name} PARENT_SCOPE)
 endfunction()
 
+# clwb_test_program(NAME SOURCE...): a program that is compiled with the tests' settings and precompiled headers.
+function(clwb_test_program name)
+    add_executable(${name} ${ARGN})
+    target_link_libraries(${name} PRIVATE clwb_test_settings)
+    # A precompiled header holds only for the flags it was made with, and a program's default is -fPIE.
+    set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+    target_compile_options(${name} PRIVATE -fPIC)
+    target_precompile_headers(${name} REUSE_FROM ${CLWB_TEST_HEADERS})
+    add_dependencies(${name} clwb)
+endfunction()
+
 # clwb_test(NAME SOURCES FILE... [LIBRARIES TARGET...] [TIMEOUT SECONDS]): a Qt Test program, run by ctest with settings
 # of its own.
 function(clwb_test name)
@@ -62,14 +82,12 @@ function(clwb_test name)
     if(NOT test_TIMEOUT)
         set(test_TIMEOUT 300)
     endif()
-    add_executable(${name} ${test_SOURCES})
+    clwb_test_program(${name} ${test_SOURCES})
     set_target_properties(${name} PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-    target_link_libraries(${name} PRIVATE ${test_LIBRARIES} clwb_test_settings)
-    # A precompiled header holds only for the flags it was made with, and a program's default is -fPIE.
-    set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
-    target_compile_options(${name} PRIVATE -fPIC)
-    target_precompile_headers(${name} REUSE_FROM ${CLWB_TEST_HEADERS})
-    add_dependencies(${name} clwb)
+    target_link_libraries(${name} PRIVATE ${test_LIBRARIES})
+    # This file of moc's is empty, since a test includes its own .moc. Loading the headers for it would take a second.
+    set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/${name}_autogen/mocs_compilation.cpp
+                                PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES TIMEOUT ${test_TIMEOUT}
         ENVIRONMENT "${CLWB_TEST_ENVIRONMENT};XDG_CONFIG_HOME=${PROJECT_BINARY_DIR}/tests/home/config/${name};XDG_DATA_HOME=${PROJECT_BINARY_DIR}/tests/home/data")

@@ -19,6 +19,7 @@ jobs:
     env:
       CCACHE_DIR: /var/cache/ccache
       CCACHE_MAXSIZE: 2G
+      CLWB_WERROR: "ON" # as in .ci/run, so that ./dev package reuses its build
     steps:
       # Without git the checkout is a plain folder, and lint could not list its files.
       - name: Install git

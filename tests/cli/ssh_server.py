@@ -3,7 +3,6 @@
 As a program, it serves until its input closes. It prints the folder to put first on the PATH, whose ssh reads that
 configuration and never the user's.
 """
-import getpass
 import os
 import shlex
 import shutil
@@ -14,7 +13,12 @@ import tempfile
 import time
 from pathlib import Path
 
-SSHD = "/usr/sbin/sshd"
+# The folder into which Debian's openssh-server is unpacked.
+PACKAGE = Path(os.environ.get("CLWB_SSH_SERVER", "/"))
+SSHD = PACKAGE / "usr/sbin/sshd"
+# Newer versions run each connection in these programs, whose installed paths are compiled in.
+HELPERS = {"SshdSessionPath": PACKAGE / "usr/lib/openssh/sshd-session", "SshdAuthPath": PACKAGE / "usr/lib/openssh/sshd-auth"}
+USER = "tester"
 PASSED_ON = ["OCL_ICD_VENDORS", "XDG_CACHE_HOME", "ASAN_OPTIONS", "LSAN_OPTIONS"]
 
 
@@ -37,25 +41,36 @@ class SshServer:
             f"export HOME={shlex.quote(str(self.home))} PATH=/usr/bin:/bin\n"
             + "".join(f"export {name}={shlex.quote(os.environ[name])}\n" for name in PASSED_ON if name in os.environ)
             + f'. {self.login}\neval "$SSH_ORIGINAL_COMMAND"\n')
-        pam = "yes" if os.geteuid() == 0 else "no"  # without it, sshd refuses an account that has no password
         (folder / "sshd_config").write_text(
             f"ListenAddress 127.0.0.1:{port}\nHostKey {folder}/host\nAuthorizedKeysFile {folder}/user.pub\nStrictModes no\n"
-            f"PidFile none\nUsePAM {pam}\nPasswordAuthentication no\nKbdInteractiveAuthentication no\nBanner {folder}/banner\n"
-            f"ForceCommand exec sh {folder}/session.sh\n")
+            f"PidFile none\nUsePAM no\nPasswordAuthentication no\nKbdInteractiveAuthentication no\nBanner {folder}/banner\n"
+            f"ForceCommand exec sh {folder}/session.sh\n"
+            + "".join(f'{option} "{path}"\n' for option, path in HELPERS.items() if path.exists()))
         (folder / "config").write_text(
             f"Host stranger\n HostKeyAlias stranger\nHost locked\n IdentityFile {folder}/other\n"
             f"Host * !locked\n IdentityFile {folder}/user\n"
-            f"Host *\n HostName 127.0.0.1\n Port {port}\n User {getpass.getuser()}\n HostKeyAlias lab\n IdentitiesOnly yes\n"
+            f"Host *\n HostName 127.0.0.1\n Port {port}\n User {USER}\n HostKeyAlias lab\n IdentitiesOnly yes\n"
             f" IdentityAgent none\n UserKnownHostsFile {folder}/known\n GlobalKnownHostsFile /dev/null\n")
         (self.bin / "ssh").write_text(f'#!/bin/sh\nexec {shutil.which("ssh")} -F {folder}/config "$@"\n')
         (self.bin / "ssh").chmod(0o755)
-        if os.geteuid() == 0:
-            os.makedirs("/run/sshd", exist_ok=True)  # which its service would have made
-        self.process = subprocess.Popen([SSHD, "-D", "-f", folder / "sshd_config", "-E", folder / "log"], stdin=subprocess.DEVNULL)
+        self.process = subprocess.Popen([SSHD, "-D", "-f", folder / "sshd_config", "-E", folder / "log"], stdin=subprocess.DEVNULL,
+                                        env=os.environ | self.private_account())
         deadline = time.monotonic() + 20
         while not ((folder / "log").exists() and "listening" in (folder / "log").read_text()):
             assert time.monotonic() < deadline and self.process.poll() is None, (folder / "log").read_text()
             time.sleep(0.01)
+
+    def private_account(self):
+        """The environment in which sshd believes that it runs as USER, an ordinary user who exists for it alone.
+
+        As root it would need a system user and /run/sshd, which only installing it makes. Its real rights stay the caller's.
+        """
+        uid, gid = os.getuid() or 1000, os.getgid() or 1000
+        (self.folder / "passwd").write_text(f"{USER}:x:{uid}:{gid}::{self.folder}:/bin/sh\n")
+        (self.folder / "group").write_text(f"{USER}:x:{gid}:\n")
+        ids = {f"UID_WRAPPER_INITIAL_{kind}{name}": str(value) for kind in "RES" for name, value in (("UID", uid), ("GID", gid))}
+        return {"LD_PRELOAD": "libuid_wrapper.so:libnss_wrapper.so", "UID_WRAPPER": "1", **ids,
+                "NSS_WRAPPER_PASSWD": str(self.folder / "passwd"), "NSS_WRAPPER_GROUP": str(self.folder / "group")}
 
     def reset(self):
         """An empty home, and a login that only hides any clwb which is installed on this machine."""

@@ -55,8 +55,14 @@ class ClwbTest(unittest.TestCase):
         return self.write("e.json", json.dumps(
             {"format": 1, "source": "k.cl", "buffers": buffers, "steps": steps or [launch()], **keys}))
 
+    def need_oclgrind(self):
+        if not other_drivers()["oclgrind"]:
+            self.skipTest("Oclgrind is not installed")
+
     def report(self, status, *arguments, env=None, cwd=None):
         """The JSON report of a command, which must end with this status and its exit code."""
+        if "--sanitize" in arguments and "CLWB_OCLGRIND" not in (env or {}):
+            self.need_oclgrind()
         done = clwb(*arguments, "--json", env=env, cwd=cwd)
         report = json.loads(done.stdout)
         self.assertEqual((report["status"], done.returncode), (status, EXIT_CODES[status]), report["diagnostics"])

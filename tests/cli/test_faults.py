@@ -66,6 +66,7 @@ class FaultsTest(ClwbTest):
         self.assertEqual((found["file"], found["line"]), ("wait.h", 4))
 
     def test_a_clean_result_claims_no_more_than_it_saw(self):
+        self.need_oclgrind()
         self.assertIn("Passed: Oclgrind: no faults found · 2,048 of", clwb("run", ROOT / "kernels/vector_add.json", "--sanitize").stdout)
 
     def test_too_large_for_the_simulator_offers_smaller_params(self):

@@ -15,7 +15,7 @@ ADD = ROOT / "kernels/vector_add.json"
 SPIN = "kernel void k(global volatile int *c) { while (c[0] == 1) {} }"
 
 
-@unittest.skipUnless(Path(SSHD).exists(), "OpenSSH's server is not installed")
+@unittest.skipUnless(SSHD.exists(), "there is no SSH server to test with; ./dev test unpacks one")
 class RemoteTest(ClwbTest):
     @classmethod
     def setUpClass(cls):

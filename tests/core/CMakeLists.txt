@@ -1,4 +1,4 @@
-clwb_test_headers(clwb_core_test_headers clwb_front_end <rapidcheck.h> <nlohmann/json.hpp>)
+clwb_test_headers(clwb_core_test_headers clwb_front_end <rapidcheck.h> <nlohmann/json.hpp> <tests/core/support.h>)
 
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
 foreach(source ${tests})

@@ -1,4 +1,4 @@
-clwb_test_headers(clwb_window_test_headers clwb_ui <QtWidgets>)
+clwb_test_headers(clwb_window_test_headers clwb_ui <QtWidgets> <tests/ui/window_driver.h>)
 
 # Each *_test.cpp here is a program of its own.
 file(GLOB tests CONFIGURE_DEPENDS *_test.cpp)
@@ -7,6 +7,5 @@ foreach(source ${tests})
     clwb_test(${name} SOURCES ${source} LIBRARIES clwb_ui)
 endforeach()
 
-add_executable(screenshots screenshots.cpp)
-target_link_libraries(screenshots PRIVATE clwb_ui clwb_test_settings)
-add_dependencies(screenshots clwb)
+clwb_test_program(screenshots screenshots.cpp)
+target_link_libraries(screenshots PRIVATE clwb_ui)

@@ -101,6 +101,8 @@ private slots:
     }
 
     void sanitizeIsOfferedAndMarksBothLinesOfARace() {
+        if (!QFile::exists("/usr/lib/oclgrind/liboclgrind-rt-icd.so"))
+            QSKIP("Oclgrind is not installed");
         WindowDriver user;
         user.window.open(":/kernels/bugs/missing_barrier.json");
         QCOMPARE(user.run(), "Mismatch");
@@ -118,6 +120,8 @@ private slots:
     }
 
     void aLargeExperimentIsSanitizedWithSmallerParams() {
+        if (!QFile::exists("/usr/lib/oclgrind/liboclgrind-rt-icd.so"))
+            QSKIP("Oclgrind is not installed");
         WindowDriver user;
         user.showTab("Steps");
         user.type("flops", "N * N * 16");

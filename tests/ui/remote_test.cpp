@@ -11,8 +11,8 @@ class RemoteTest : public QObject {
 
 private slots:
     void initTestCase() {
-        if (!QFile::exists("/usr/sbin/sshd"))
-            QSKIP("OpenSSH's server is not installed");
+        if (!QFile::exists(qEnvironmentVariable("CLWB_SSH_SERVER") + "/usr/sbin/sshd"))
+            QSKIP("there is no SSH server to test with; ./dev test unpacks one");
         m_server.setProcessChannelMode(QProcess::ForwardedErrorChannel);
         m_server.start("/usr/bin/python3", {"-B", CLWB_SOURCE_DIR "/tests/cli/ssh_server.py"});
         QVERIFY(m_server.waitForReadyRead(patienceMs));
