@@ -43,6 +43,10 @@ clwb_core_folder(diagnostics model source)
 clwb_core_folder(plan model source)
 clwb_core_folder(authoring plan)
 clwb_core_folder(export plan)
+clwb_embed_text(clwb_export clwb::exporting::cppHelpers export/runtime/helpers.hpp)
+clwb_embed_text(clwb_export clwb::exporting::cppChecker export/runtime/checker.hpp)
+clwb_embed_text(clwb_export clwb::exporting::pythonHelpers export/runtime/helpers.py)
+clwb_embed_text(clwb_export clwb::exporting::pythonChecker export/runtime/checker.py)
 
 # What runs in the runner process. The window links none of it.
 clwb_core_folder(host plan diagnostics)

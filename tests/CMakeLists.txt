@@ -96,6 +96,7 @@ endfunction()
 add_subdirectory(drivers)
 add_subdirectory(core)
 add_subdirectory(cli)
+add_subdirectory(export_runtime)
 add_subdirectory(package)
 
 if(CLWB_WINDOW)

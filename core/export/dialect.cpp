@@ -12,14 +12,14 @@
 namespace clwb::exporting {
 namespace {
 
-constexpr std::size_t columns = 116;
+constexpr std::size_t maxLineWidth = 116;
 
 bool isControl(char c) {
     return static_cast<unsigned char>(c) < ' ' || c == 0x7f;
 }
 
-/// Breaks a long statement after its outermost commas. Those are within brackets, where Python lets a line go on.
-std::string folded(const std::string& statement, const std::string& indent) {
+/// Breaks a long statement after its outermost commas. Python allows that, since commas are within brackets.
+std::string withLineBreaks(const std::string& statement, const std::string& indent) {
     std::string text = indent;
     std::size_t lineStart = 0, comma = 0;
     int depth = 0, depthOfComma = 0;
@@ -33,7 +33,7 @@ std::string folded(const std::string& statement, const std::string& indent) {
             depthOfComma = depth;
         }
         text += c;
-        if (text.size() - lineStart > columns && comma > lineStart) {
+        if (text.size() - lineStart > maxLineWidth && comma > lineStart) {
             text.replace(comma, 1, "\n    " + indent);
             lineStart = comma + 1;
         }
@@ -93,12 +93,12 @@ std::string Dialect::comment(std::string_view text, const std::string& indent) c
     std::string plain(text), lines, line;
     std::ranges::replace_if(plain, isControl, ' ');
     const auto endLine = [&] {
-        // A backslash at the end would take the next line of C++ into the comment.
+        // A backslash or its trigraph at the end would make the next line of C++ part of the comment.
         lines += indent + pick("//", "#") + line + (line.ends_with('\\') || line.ends_with("?/") ? ".\n" : "\n");
         line.clear();
     };
     for (const std::string& word : splitWords(plain)) {
-        if (!line.empty() && indent.size() + line.size() + word.size() > columns)
+        if (!line.empty() && indent.size() + line.size() + word.size() > maxLineWidth)
             endLine();
         line += " " + word;
     }
@@ -115,7 +115,7 @@ void Statements::line(const std::string& text) {
 }
 
 void Statements::add(const std::string& statement, const std::string& remark) {
-    line(folded(statement + m_dialect.pick(";", ""), m_indent) +
+    line(withLineBreaks(statement + m_dialect.pick(";", ""), m_indent) +
          (remark.empty() ? "" : m_dialect.pick(" // ", "  # ") + remark) + "\n");
 }
 

@@ -10,7 +10,7 @@ namespace clwb::exporting {
 
 using Texts = std::vector<std::string>;
 
-/// How C++ or Python spells what both exported programs have.
+/// How the exported language, C++ or Python, spells types, literals, calls and comments.
 struct Dialect {
     ExportLanguage language;
 
@@ -25,13 +25,13 @@ struct Dialect {
     std::string typedCall(const std::string& function, ScalarKind kind, Texts arguments) const;
     /// CL_MEM_READ_ONLY, or cl.mem_flags.READ_ONLY.
     std::string constant(const std::string& prefix, const std::string& group, const std::string& name) const;
-    /// Whole lines, whatever the text holds.
+    /// The text as wrapped comment lines. Nothing in the text can end the comment or extend it into the code.
     std::string comment(std::string_view text, const std::string& indent = {}) const;
 };
 
 std::string call(const std::string& function, const Texts& arguments);
 
-/// The statements of a function, one after another.
+/// Collects the body of the exported program's main function, with its indentation and line breaks.
 class Statements {
 public:
     explicit Statements(Dialect dialect) : m_dialect(dialect) {}
@@ -39,7 +39,7 @@ public:
     void add(const std::string& statement, const std::string& remark = {});
     void let(const std::string& name, const std::string& value, const std::string& cppType = "auto");
     void comment(const std::string& text);
-    /// A blank line and a comment, written only if a statement follows.
+    /// Starts a paragraph with a blank line and the title as a comment, but only if a statement follows.
     void paragraph(const std::string& title) { m_title = title; }
     void beginLoop(const std::string& counter, const std::string& passes);
     void endLoop();

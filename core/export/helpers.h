@@ -8,17 +8,11 @@
 
 namespace clwb::exporting {
 
-// The functions that an exported program calls, with the same names and meaning in both languages. Each follows a line
-// "@@ NAME", and uses only those before it.
-
-extern const std::string_view cppHelpers;
-extern const std::string_view cppChecker;
-extern const std::string_view pythonHelpers;
-extern const std::string_view pythonChecker;
+// A helper is a function, type or constant that exported programs use. The files in core/export/runtime define them.
 
 std::set<std::string> helperNames(Dialect dialect);
 
-/// The helpers that `code` needs, directly or not.
+/// The definitions of the helpers that `code` needs, directly or through other helpers.
 std::string helpersFor(Dialect dialect, std::string_view code);
 
 } // namespace clwb::exporting

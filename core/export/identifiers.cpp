@@ -9,14 +9,14 @@
 namespace clwb::exporting {
 namespace {
 
-constexpr std::string_view shared = "i check context device guards mapped program queue main call_reference";
+constexpr std::string_view reservedInBoth = "i check context device guards mapped program queue main call_reference";
 
-constexpr std::string_view ofPython =
+constexpr std::string_view reservedInPython =
     "False None True and as assert async await break class continue def del elif else except finally for from global "
     "if import in is lambda nonlocal not or pass raise return try while with yield "
     "abs argument bool cl float int math max min np range";
 
-constexpr std::string_view ofCpp =
+constexpr std::string_view reservedInCpp =
     "alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class "
     "co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue decltype "
     "default delete do double dynamic_cast else enum explicit export extern false float for friend goto if inline int "
@@ -29,7 +29,7 @@ constexpr std::string_view ofCpp =
     "CSIGNAL HUGE_VAL INFINITY LITTLE_ENDIAN MAXFLOAT NAN NFDBITS NULL NZERO SNAN WEOF WEXITED WNOHANG WSTOPPED "
     "WNOWAIT WCONTINUED WUNTRACED HUGE_VALF HUGE_VALL SNANF SNANL P_tmpdir";
 
-/// The C library's families of macros: EINVAL, LINE_MAX, CLOCK_REALTIME and so on.
+/// Whether the name looks like one of the C library's macros, such as EINVAL, LINE_MAX or CLOCK_REALTIME.
 bool mayBeMacro(const std::string& name) {
     for (const std::string& prefix : splitWords("CL_ cl_ M_ FP_ LC_ SEEK_ CLOCK CLONE_ SCHED_ PTHREAD_ EXIT_ ADJ_ STA_ "
                                                 "MOD_ TIME_ TIMER_ ATOMIC_ SYS_ FD_ NL_ BC_ F_ L_"))
@@ -44,13 +44,13 @@ bool mayBeMacro(const std::string& name) {
 } // namespace
 
 Identifiers::Identifiers(Dialect dialect) : m_dialect(dialect), m_taken(helperNames(dialect)) {
-    for (const std::string_view words : {shared, dialect.isCpp() ? ofCpp : ofPython})
+    for (const std::string_view words : {reservedInBoth, dialect.isCpp() ? reservedInCpp : reservedInPython})
         for (const std::string& word : splitWords(words))
             m_taken.insert(word);
 }
 
 std::string Identifiers::of(const std::string& name, const std::string& role) {
-    const auto [entry, isNew] = m_given.try_emplace(name + " " + role);
+    const auto [entry, isNew] = m_variables.try_emplace(name + " " + role);
     if (isNew)
         entry->second = fresh(role.empty() ? name : name + "_" + role);
     return entry->second;

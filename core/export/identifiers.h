@@ -8,20 +8,21 @@
 
 namespace clwb::exporting {
 
-/// The exported program's variables. Each is spelled as the user's name is, unless that would mean something else.
+/// Names the exported program's variables. A variable keeps the user's name, unless a keyword, a macro, a helper or
+/// another variable has that name.
 class Identifiers {
 public:
     explicit Identifiers(Dialect dialect);
 
-    /// The same variable for the same name and role, such as "a" and "buffer" for a_buffer.
+    /// The variable for a name and a role, such as a_buffer for "a" and "buffer". Asking again gives the same one.
     std::string of(const std::string& name, const std::string& role = {});
-    /// A variable that nothing else has.
+    /// A new variable, with an unused name that is as close to `wanted` as possible.
     std::string fresh(std::string wanted);
 
 private:
     Dialect m_dialect;
     std::set<std::string> m_taken;
-    std::map<std::string, std::string> m_given;
+    std::map<std::string, std::string> m_variables; ///< by name and role
 };
 
 } // namespace clwb::exporting

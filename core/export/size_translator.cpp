@@ -19,13 +19,13 @@ ScalarKind widerOf(const Term& a, const Term& b) {
     return a.type > b.type ? a.type : b.type;
 }
 
-/// The value of an expression that is the same wherever it runs.
+/// The value of an expression that depends on no name and no device.
 std::optional<Number> fixedValue(const Expression& expression) {
     try {
         if (expression.names(Kind::Name).empty() && expression.names(Kind::Align).empty())
             return Scope().evaluate(expression);
     } catch (const ExpressionError&) {
-        // It is in a branch that is not taken.
+        // An expression that fails here is in a branch that the run does not take.
     }
     return std::nullopt;
 }
@@ -40,9 +40,11 @@ Term infix(const Term& left, const std::string& symbol, const Term& right, Scala
     const Binding own = symbol == "+" || symbol == "-"               ? Binding::Sum
                         : symbol.find_first_of("*/%") != symbol.npos ? Binding::Product
                                                                      : Binding::Loose;
-    const Binding ofLeft = own != Binding::Loose ? own : isComparison(symbol) ? Binding::Sum : Binding::Prefix;
-    const Binding ofRight = own == Binding::Sum ? Binding::Product : own == Binding::Product ? Binding::Prefix : ofLeft;
-    return {.text = formatted("{} {} {}", left.within(ofLeft), symbol, right.within(ofRight)),
+    const Binding leastOnLeft = own != Binding::Loose ? own : isComparison(symbol) ? Binding::Sum : Binding::Prefix;
+    const Binding leastOnRight = own == Binding::Sum       ? Binding::Product
+                                 : own == Binding::Product ? Binding::Prefix
+                                                           : leastOnLeft;
+    return {.text = formatted("{} {} {}", left.within(leastOnLeft), symbol, right.within(leastOnRight)),
             .type = type,
             .binding = own,
             .nonNegative = isComparison(symbol) || (symbol != "-" && left.nonNegative && right.nonNegative),
@@ -100,7 +102,7 @@ Term SizeTranslator::binary(const Expression& expression) const {
     if (isComparison(symbol))
         return infix(left, symbol, right, Int);
     const bool shifts = symbol == "<<" || symbol == ">>";
-    // C++ would compute this in an int.
+    // A run computes in 64 bits. C++ would use an int for these operands, which could overflow.
     if (const auto value = fixedValue(expression);
         left.type == Int && (shifts || right.type == Int) && (!value || number(*value).type != Int || symbol == ">>"))
         left = converted(left, Long);
@@ -157,8 +159,10 @@ Term SizeTranslator::translate(const Expression& expression) const {
         const std::string condition = translate(expression.operands[0]).within(Binding::Sum);
         Term a = translate(expression.operands[1]), b = translate(expression.operands[2]);
         const ScalarKind type = widerOf(a, b);
-        if (type == Double)
-            a = converted(a, type), b = converted(b, type);
+        if (type == Double) {
+            a = converted(a, type);
+            b = converted(b, type);
+        }
         return {m_dialect.isCpp()
                     ? formatted("{} ? {} : {}", condition, a.within(Binding::Sum), b.within(Binding::Sum))
                     : formatted("{} if {} else {}", a.within(Binding::Sum), condition, b.within(Binding::Sum)),

@@ -51,7 +51,7 @@ bool isNonZeroConstant(const Expression& expression, const Scope& scope) {
     }
 }
 
-/// Whether evaluating it where C would not may fail.
+/// Whether the expression can fail for some index. NumPy must then skip it for the indices where C would.
 bool mayFail(const Expression& expression, const Scope& scope) {
     const bool divides = expression.kind == Kind::Binary && isAmong(expression.text, "/ %");
     if (expression.kind == Kind::Index || isAmong(expression.text, "ceil_div round_up") ||
@@ -160,15 +160,16 @@ private:
 
     static Int128 lowestOfKind(ScalarKind kind) { return isFloating(kind) ? -1 : lowestOf(kind); }
 
-    /// Makes NumPy compute in `kind`, as C++ does by itself. A plain number that fits takes its partner's dtype.
-    Term operandOf(const Term& term, ScalarKind kind, const Term& partner) const {
+    /// Makes NumPy compute in `kind`, as C++ does by itself. NumPy gives a plain number the dtype of the other
+    /// operand, so a number that fits that dtype needs no cast.
+    Term operandOf(const Term& term, ScalarKind kind, const Term& otherOperand) const {
         // NumPy 1 widens a float32 array for an integer beyond 16 bits.
         const bool isSmall = term.text.size() <= 4 && term.text.find_first_not_of("0123456789") == std::string::npos;
         const bool fits = !isFloating(kind) ? term.nonNegative || (lowestOf(kind) < 0 && term.type != UInt)
                                             : kind == Double || (term.type == Int && isSmall);
         const bool widensAlike = term.isArray && term.isStored && term.type == Long && kind == Double &&
-                                 !partner.isArray && partner.type == Double;
-        if (m_dialect.isCpp() || (!term.isArray && partner.isArray && fits) || widensAlike)
+                                 !otherOperand.isArray && otherOperand.type == Double;
+        if (m_dialect.isCpp() || (!term.isArray && otherOperand.isArray && fits) || widensAlike)
             return term;
         return cast(term, kind);
     }
@@ -179,7 +180,7 @@ private:
                    : asTruthValue(infix(term.isArray ? term : cast(term, term.type), "!=", {"0"}, Int));
     }
 
-    /// NumPy's are bools, where C's are ints.
+    /// Marks the result of a comparison, which is an array of bools in NumPy and an int in C.
     static Term asTruthValue(Term term) {
         term.isStored = false;
         term.nonNegative = true;
@@ -250,8 +251,10 @@ private:
         const ScalarKind type = commonOf(a, b);
         Term result{.type = type, .nonNegative = a.nonNegative && b.nonNegative, .isArray = true};
         if (m_dialect.isCpp()) {
-            if (a.type == Half || b.type == Half)
-                a = cast(a, type), b = cast(b, type);
+            if (a.type == Half || b.type == Half) {
+                a = cast(a, type);
+                b = cast(b, type);
+            }
             result.binding = Binding::Loose;
             result.text = formatted("{} ? {} : {}", condition.within(Binding::Sum), a.within(Binding::Sum),
                                     b.within(Binding::Sum));
@@ -269,7 +272,7 @@ private:
         return result;
     }
 
-    Term extreme(const std::string& name, const Term& a, const Term& b) const {
+    Term minOrMax(const std::string& name, const Term& a, const Term& b) const {
         const ScalarKind type = commonOf(a, b);
         const Term first = operandOf(a, type, b);
         return {.text = m_dialect.isCpp() ? m_dialect.typedCall("std::" + name, type, {a.text, b.text})
@@ -285,9 +288,9 @@ private:
         for (const Expression& operand : expression.operands)
             operands.push_back(translate(operand));
         if (name == "min" || name == "max")
-            return extreme(name, operands[0], operands[1]);
+            return minOrMax(name, operands[0], operands[1]);
         if (name == "clamp")
-            return extreme("min", extreme("max", operands[0], operands[1]), operands[2]);
+            return minOrMax("min", minOrMax("max", operands[0], operands[1]), operands[2]);
         if (isAmong(name, "abs labs llabs")) {
             const Term value = cast(operands[0], promoted(operands[0].type));
             return lowestOfKind(value.type) == 0 ? value
@@ -314,7 +317,7 @@ private:
         Texts arguments;
         for (const Term& operand : operands) {
             const bool isExponent = !arguments.empty() && isAmong(base, "ldexp scalbn");
-            // C++ has overloads for every type, and takes an integer as a double. So do these of NumPy.
+            // C++ converts an integer argument to double by itself, and so do the NumPy functions listed here.
             const bool convertsAlike =
                 real == Double && (m_dialect.isCpp() ? !isFloating(operand.type)
                                                      : operand.type == Long && operand.isArray && operand.isStored &&

@@ -7,11 +7,11 @@
 
 namespace clwb::exporting {
 
-/// The variable and the scalar type of the array that an expression calls by this name.
+/// Gives the variable and the scalar type of an array that an expression names.
 using ArrayLookup = std::function<Term(const std::string&)>;
 
-/// A fill, an expectation or a host edit as a function of `i`, with C's promotions, division and wrap-around. In Python
-/// it takes all indices at once. Throws ExpressionError for what NumPy cannot compute.
+/// Translates a fill, an expectation or a host edit into a function of `i`, with C's promotions, division and
+/// wrap-around. The Python function takes all indices at once. Throws ExpressionError for what NumPy cannot compute.
 std::string translateValues(Dialect dialect, const SizeTranslator& sizes, const ArrayLookup& arrays,
                             const Expression& expression);
 

@@ -12,6 +12,7 @@ from support import ROOT, TWO_DEVICES, ClwbTest, buffer, clwb, launch
 
 LANGUAGES = ("cpp", "pyopencl")
 FLAGS = ["-O0", "-fwrapv", "-ffp-contract=off", "-Wno-overflow"]
+SANITIZED = "ASAN_OPTIONS" in os.environ
 ADD = "kernel void k(global const int *a, global int *c) { c[I] = a[I] + 1; }"
 ADD_BUFFERS = [buffer("a", fill="i"), buffer("c", expect="a[i] + 1")]
 
@@ -24,6 +25,8 @@ def run(*command, cwd, env=None):
 class Export(ClwbTest):
     @classmethod
     def setUpClass(cls):
+        if SANITIZED:
+            return
         # Every main.cpp starts with the same includes, which take most of its time to compile.
         shared = tempfile.TemporaryDirectory()
         cls.addClassCleanup(shared.cleanup)
@@ -38,8 +41,14 @@ class Export(ClwbTest):
         self.report("built", "export", path, "--to", language, "--out", out, *options)
         return out
 
+    def skip_programs_if_sanitized(self):
+        """Sanitizers watch only the exporter, so a test does all its exports before it builds a program."""
+        if SANITIZED:
+            self.skipTest("exported; the release tests build and run the same program")
+
     def build(self, out):
-        """The command that runs the program in this folder."""
+        """Builds the program in this folder, and gives the command that runs it."""
+        self.skip_programs_if_sanitized()
         if (out / "main.py").exists():
             return [sys.executable, "main.py"]
         reference = ["-x", "c", "call_reference.c"] if (out / "call_reference.c").exists() else []
@@ -72,12 +81,14 @@ class Export(ClwbTest):
             (out / "k.cl").write_text("#define I get_global_id(0)\n" + source)
             self.assertIn(said, self.ends(out, command, "Failed"))
 
-    def test_a_reference_that_proves_nothing_does_not_pass(self):
+    def test_a_reference_that_reads_an_unfilled_buffer_does_not_pass(self):
         self.write("r.c", "void reference(const int *t, float *c) { for (int i = 0; i < 64; ++i) c[i] = t[i]; } int main() {}")
         path = self.experiment("kernel void k(global const int *t, global float *c) { c[I] = t[I]; }",
                                [buffer("t"), buffer("c", "float", fill=0)], reference="r.c")
         for out, command in self.programs(path):
             self.ends(out, command, "Unverified")
+
+    def test_a_reference_that_writes_nothing_does_not_pass(self):
         self.write("r.c", "void reference(int *d) {}")
         out = self.export(self.experiment(ADD, [*ADD_BUFFERS, buffer("d")], reference="r.c"), "pyopencl")
         self.ends(out, self.build(out), "Unverified")
@@ -101,8 +112,6 @@ class Export(ClwbTest):
     def test_every_example_passes(self):
         def passes(example, language):
             out = self.export(example, language)
-            if "ASAN_OPTIONS" in os.environ:
-                self.skipTest("the exporter is instrumented and its program is not, so the release tests run that")
             self.ends(out, self.build(out), "Passed", env=TWO_DEVICES if example.stem == "two_devices" else None)
 
         with ThreadPoolExecutor(2) as pool:
@@ -115,6 +124,7 @@ class Export(ClwbTest):
 
     def test_cmake_builds_a_program_with_a_reference(self):
         out = self.export(ROOT / "kernels/heat.json", "cpp", "--set", "STEPS=7")
+        self.skip_programs_if_sanitized()
         for command in (["-B", "build", "-DCMAKE_BUILD_TYPE=None"], ["--build", "build"]):
             done = run("cmake", *command, cwd=out)
             self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
@@ -123,6 +133,15 @@ class Export(ClwbTest):
         for part in ("const int64_t STEPS = 7;", "< STEPS; ++", "std::swap(plate_buffer, next_buffer);"):
             self.assertIn(part, text)
         self.assertNotIn("random_integers", text)
+
+    def test_a_program_has_only_its_helpers_and_nothing_meant_for_linters(self):
+        path = self.experiment(ADD, ADD_BUFFERS)
+        cpp = (self.export(path, "cpp") / "main.cpp").read_text()
+        python = (self.export(path, "pyopencl") / "main.py").read_text()
+        self.assertIn("\ndef launch(queue, kernel, global_size, local_size=None, offset=None, waits=None):\n", python)
+        self.assertIn("\n    def compare(self, name, got, want, tolerance=Tolerance(), skipped=None):\n", python)
+        for unwanted in ("random_reals", "helper:", "#pragma", "# type:", "typing"):
+            self.assertNotIn(unwanted, cpp + python)
 
     def test_faulty_kernels_fail(self):
         programs = self.both_pass(self.experiment(ADD, ADD_BUFFERS))
@@ -138,6 +157,8 @@ class Export(ClwbTest):
     def test_comparing_nothing_is_no_pass(self):
         for out, command in self.programs(self.write("bare.cl", "#define I get_global_id(0)\n" + ADD)):
             self.ends(out, command, "Unverified")
+
+    def test_a_reference_that_changes_no_fill_is_no_pass(self):
         self.write("r.c", "void reference(int *c) {}")
         path = self.experiment("kernel void k(global int *c) {}", [buffer("c", fill=0)], reference="r.c")
         for out, command in self.programs(path):

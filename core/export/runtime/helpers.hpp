@@ -1,22 +1,43 @@
-#include "core/export/helpers.h"
+// The functions that an exported C++ program calls. helpers.py has the same names, with the same meaning.
+//
+// Export copies only the sections that a program uses, and nothing above the first section. A section starts with a
+// "helper:" line that names what it defines, and may use only the sections above it. The definitions need no `inline`,
+// since a program is one source file.
+#pragma once
 
-namespace clwb::exporting {
+#define CL_HPP_ENABLE_EXCEPTIONS
+#define CL_HPP_TARGET_OPENCL_VERSION 120
+#define CL_HPP_MINIMUM_OPENCL_VERSION 120
+#include <CL/opencl.hpp>
 
-const std::string_view cppHelpers = R"code(
-@@ Events
+#include <algorithm>
+#include <cstdint>
+#include <cstring>
+#include <fstream>
+#include <memory>
+#include <numeric>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+// helper: Events
 using Events = std::vector<cl::Event>;
-@@ GUARD_BYTES
+
+// helper: GUARD_BYTES
 // How far past the end of a buffer a write is noticed.
 constexpr size_t GUARD_BYTES = 16384;
-@@ Array
-// Host memory that starts on a page, as USE_HOST_PTR likes it, with room for a guard. Copies share it.
+
+// helper: Array
+// Page-aligned host memory, as USE_HOST_PTR prefers, with room for a guard. Copies of an Array share the memory.
 template <class T> struct Array : std::span<T> {
     Array() = default;
     Array(std::span<T> values, std::shared_ptr<void> memory) : std::span<T>(values), owner(memory) {}
     explicit Array(size_t count) {
         const size_t bytes = count * sizeof(T) + GUARD_BYTES;
         void* memory = std::memset(operator new(bytes, std::align_val_t{4096}), 0, bytes);
-        *this = {{static_cast<T*>(memory), count}, {memory, [](void* p) { operator delete(p, std::align_val_t{4096}); }}};
+        *this = {{static_cast<T*>(memory), count},
+                 {memory, [](void* p) { operator delete(p, std::align_val_t{4096}); }}};
     }
     T& operator[](size_t index) const {
         if (index >= this->size())
@@ -25,13 +46,17 @@ template <class T> struct Array : std::span<T> {
     }
     std::shared_ptr<void> owner;
 };
-@@ round_up
+
+// helper: round_up
 int64_t round_up(int64_t n, int64_t m) { return (n + m - 1) / m * m; }
-@@ ceil_div
+
+// helper: ceil_div
 int64_t ceil_div(int64_t n, int64_t m) { return (n + m - 1) / m; }
-@@ size_of
+
+// helper: size_of
 template <class T> int64_t size_of(int64_t lanes = 1) { return lanes * sizeof(T); }
-@@ align
+
+// helper: align
 // The step, in elements, between the places where a sub-buffer may start.
 template <class T> int64_t align(const cl::Context& context, int64_t lanes = 1) {
     int64_t bytes = 1;
@@ -39,8 +64,9 @@ template <class T> int64_t align(const cl::Context& context, int64_t lanes = 1) 
         bytes = std::max<int64_t>(bytes, device.getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / 8);
     return bytes / std::gcd(bytes, size_of<T>(lanes));
 }
-@@ find_device
-// The device whose "platform / device" contains the program's argument; without one, `usual` or else the first.
+
+// helper: find_device
+// Finds `argument` in "platform / device". Without an argument, finds `usual`, or else takes the first device.
 cl::Device find_device(const char* argument, const std::string& usual) {
     std::vector<cl::Platform> platforms;
     cl::Platform::get(&platforms);
@@ -59,8 +85,9 @@ cl::Device find_device(const char* argument, const std::string& usual) {
         throw std::runtime_error("there is no such OpenCL device");
     return all.front();
 }
-@@ other_device
-// Another device of the same platform with `name` in its name, after `skip` of those; or else the same device.
+
+// helper: other_device
+// Another device of the platform with `name` in its name, skipping `skip` matches. Without one, gives `first`.
 cl::Device other_device(const cl::Device& first, const std::string& name = "", int skip = 0) {
     std::vector<cl::Device> devices;
     cl::Platform(first.getInfo<CL_DEVICE_PLATFORM>()).getDevices(CL_DEVICE_TYPE_ALL, &devices);
@@ -69,7 +96,8 @@ cl::Device other_device(const cl::Device& first, const std::string& name = "", i
             return device;
     return first;
 }
-@@ context_of
+
+// helper: context_of
 cl::Context context_of(const std::vector<cl::Device>& devices) {
     std::vector<cl::Device> distinct;
     for (const cl::Device& device : devices)
@@ -77,25 +105,29 @@ cl::Context context_of(const std::vector<cl::Device>& devices) {
             distinct.push_back(device);
     return cl::Context(distinct);
 }
-@@ context_of_type
+
+// helper: context_of_type
 cl::Context context_of_type(const cl::Device& device, cl_device_type type) {
     const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>());
     cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, cl_context_properties(platform()), 0};
     return cl::Context(type, properties);
 }
-@@ out_of_order
-// The queue property, if the device has it.
+
+// helper: out_of_order
+// The property for an out-of-order queue, or 0 if the device has no such queues.
 cl_command_queue_properties out_of_order(const cl::Device& device) {
     return device.getInfo<CL_DEVICE_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
 }
-@@ read_file
+
+// helper: read_file
 std::string read_file(const std::string& name) {
     std::ifstream file(name, std::ios::binary);
     if (!file)
         throw std::runtime_error("cannot read " + name + ": run the program from the folder that holds it");
     return {std::istreambuf_iterator<char>(file), {}};
 }
-@@ build_program
+
+// helper: build_program
 cl::Program build_program(const cl::Context& context, const std::vector<std::string>& files,
                           const std::string& options = "", std::string source = "") {
     for (const std::string& file : files)
@@ -104,22 +136,26 @@ cl::Program build_program(const cl::Context& context, const std::vector<std::str
     program.build(options.c_str());
     return program;
 }
-@@ values_of
+
+// helper: values_of
 template <class T> Array<T> values_of(size_t count, auto value_at) {
     Array<T> values(count);
     for (size_t i = 0; i < count; ++i)
         values[i] = static_cast<T>(value_at(i));
     return values;
 }
-@@ filled
+
+// helper: filled
 template <class T> Array<T> filled(size_t count, auto value) {
     return values_of<T>(count, [&](size_t) { return value; });
 }
-@@ listed
+
+// helper: listed
 template <class T> Array<T> listed(std::initializer_list<T> list) {
     return values_of<T>(list.size(), [&](size_t i) { return list.begin()[i]; });
 }
-@@ load_npy
+
+// helper: load_npy
 // The values of a NumPy file in C order and this machine's byte order.
 template <class T> Array<T> load_npy(size_t count, const std::string& name) {
     const std::string bytes = read_file(name);
@@ -130,19 +166,22 @@ template <class T> Array<T> load_npy(size_t count, const std::string& name) {
     std::memcpy(values.data(), bytes.data() + start, values.size_bytes());
     return values;
 }
-@@ bits_of
+
+// helper: bits_of
 uint64_t bits_of(auto value) {
     uint64_t bits = 0;
     std::memcpy(&bits, &value, sizeof value);
     return bits;
 }
-@@ from_bits
+
+// helper: from_bits
 template <class T> T from_bits(uint64_t bits) {
     T value;
     std::memcpy(&value, &bits, sizeof value);
     return value;
 }
-@@ random_bits
+
+// helper: random_bits
 // Output number `index` of SplitMix64.
 uint64_t random_bits(uint64_t seed, uint64_t index) {
     uint64_t bits = seed + (index + 1) * 0x9e3779b97f4a7c15;
@@ -150,15 +189,17 @@ uint64_t random_bits(uint64_t seed, uint64_t index) {
     bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
     return bits ^ (bits >> 31);
 }
-@@ random_integers
+
+// helper: random_integers
 // From low to high, both included.
 template <class T> Array<T> random_integers(size_t count, T low, T high, uint64_t seed) {
     const __uint128_t span = __uint128_t(uint64_t(high) - uint64_t(low)) + 1;
     seed = random_bits(seed, 0);
     return values_of<T>(count, [&](size_t i) { return uint64_t(low) + uint64_t(random_bits(seed, i) * span >> 64); });
 }
-@@ random_reals
-// From low to just below high, even once rounded to T.
+
+// helper: random_reals
+// From low to just below high, even after rounding to T.
 template <class T> Array<T> random_reals(size_t count, double low, double high, uint64_t seed) {
     const auto above = [](T x) { return double(from_bits<T>(x == 0 ? 1 : bits_of(x) + (x > 0 ? 1 : -1))); };
     const double least = double(T(low)) < low ? above(T(low)) : double(T(low));
@@ -168,134 +209,169 @@ template <class T> Array<T> random_reals(size_t count, double low, double high, 
         return std::clamp(low + double(random_bits(seed, i) >> 11) * 0x1p-53 * (high - low), least, most);
     });
 }
-@@ poison_bits
-// What an output starts as, so that an element that is never written shows. Among floats it is a NaN.
+
+// helper: poison_bits
+// Poison is the value that an output starts with, so that an unwritten element shows. For floats it is a NaN.
 template <class T> constexpr uint64_t poison_bits = std::is_integral_v<T> ? 0xcdb7a5e3cdb7a5e3 >> (64 - 8 * sizeof(T))
-    : sizeof(T) == 2 ? 0x7eb5 : sizeof(T) == 4 ? 0x7fcdb7a5 : 0x7ff8cdb7a5e3cdb7;
-@@ poisoned
+                                                    : sizeof(T) == 2      ? 0x7eb5
+                                                    : sizeof(T) == 4      ? 0x7fcdb7a5
+                                                                          : 0x7ff8cdb7a5e3cdb7;
+
+// helper: poisoned
 template <class T> Array<T> poisoned(size_t count) { return filled<T>(count, from_bits<T>(poison_bits<T>)); }
-@@ keep_unexpected
-// A short poison may be the very value that is expected. There, its inverse is used.
+
+// helper: keep_unexpected
+// A narrow integer's poison may equal the expected value. Such an element starts with another value instead.
 template <class T> void keep_unexpected(const Array<T>& start, const Array<T>& expected) {
     for (size_t i = 0; i < start.size(); ++i)
         if (start[i] == expected[i])
             start[i] = bits_of(start[i]) == poison_bits<T> ? ~start[i] : start[i] + 1;
 }
-@@ both_poison
+
+// helper: both_poison
 template <class T> Array<bool> both_poison(const Array<T>& a, const Array<T>& b) {
-    return values_of<bool>(a.size(), [&](size_t i) { return bits_of(a[i]) == poison_bits<T> && bits_of(b[i]) == poison_bits<T>; });
+    return values_of<bool>(
+        a.size(), [&](size_t i) { return bits_of(a[i]) == poison_bits<T> && bits_of(b[i]) == poison_bits<T>; });
 }
-@@ inverted
+
+// helper: inverted
 template <class T> Array<T> inverted(const Array<T>& values) {
     return values_of<T>(values.size(), [&](size_t i) { return from_bits<T>(~bits_of(values[i])); });
 }
-@@ same_bits
+
+// helper: same_bits
 template <class T> bool same_bits(const Array<T>& a, const Array<T>& b) {
     return std::memcmp(a.data(), b.data(), a.size_bytes()) == 0;
 }
-@@ empty_like
+
+// helper: empty_like
 template <class T> Array<T> empty_like(const Array<T>& values) { return Array<T>(values.size()); }
-@@ assign
+
+// helper: assign
 template <class T> Array<T> assign(const Array<T>& to, const Array<T>& from) {
     std::memcpy(to.data(), from.data(), from.size_bytes());
     return to;
 }
-@@ copy_of
+
+// helper: copy_of
 template <class T> Array<T> copy_of(const Array<T>& values) { return assign(empty_like(values), values); }
-@@ pinned_copy
+
+// helper: pinned_copy
 // A copy in memory that the driver allocated, which a device can reach while it computes.
 template <class T> Array<T> pinned_copy(cl::CommandQueue queue, const Array<T>& values) {
     const size_t bytes = values.size_bytes() + GUARD_BYTES;
     const cl::Buffer buffer(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_ALLOC_HOST_PTR, bytes);
     void* memory = queue.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes);
-    const auto unmap = [=](void* p) { queue.enqueueUnmapMemObject(buffer, p), queue.finish(); };
+    const auto unmap = [=](void* p) {
+        queue.enqueueUnmapMemObject(buffer, p);
+        queue.finish();
+    };
     return assign(Array<T>({static_cast<T*>(memory), values.size()}, {memory, unmap}), values);
 }
-@@ part_of
+
+// helper: part_of
 template <class T> Array<T> part_of(const Array<T>& whole, size_t first, size_t count) {
     if (first + count > whole.size())
         throw std::out_of_range("a region ends beyond its parent");
     return {whole.subspan(first, count), whole.owner};
 }
-@@ padded
+
+// helper: padded
 // A 3-vector is stored with a fourth lane.
 template <class T> Array<T> padded(const Array<T>& flat) {
     return values_of<T>(flat.size() / 3 * 4, [&](size_t i) { return i % 4 == 3 ? T() : flat[i - i / 4]; });
 }
-@@ unpadded
+
+// helper: unpadded
 template <class T> Array<T> unpadded(const Array<T>& stored) {
     return values_of<T>(stored.size() / 4 * 3, [&](size_t i) { return stored[i + i / 3]; });
 }
-@@ set_field
+
+// helper: set_field
 // A field has `lanes` values at byte `offset` of each struct of `size` bytes.
-template <class T> void set_field(const Array<cl_uchar>& structs, size_t size, size_t offset, size_t lanes, const Array<T>& values) {
+template <class T>
+void set_field(const Array<cl_uchar>& structs, size_t size, size_t offset, size_t lanes, const Array<T>& values) {
     for (size_t i = 0; i < values.size() / lanes; ++i)
         std::memcpy(&structs[i * size + offset], &values[i * lanes], lanes * sizeof(T));
 }
-@@ get_field
+
+// helper: get_field
 template <class T> Array<T> get_field(const Array<cl_uchar>& structs, size_t size, size_t offset, size_t lanes) {
     Array<T> values(structs.size() / size * lanes);
     for (size_t i = 0; i < values.size() / lanes; ++i)
         std::memcpy(&values[i * lanes], &structs[i * size + offset], lanes * sizeof(T));
     return values;
 }
-@@ sub_buffer
+
+// helper: sub_buffer
 cl::Buffer sub_buffer(cl::Buffer parent, cl_mem_flags flags, size_t origin, size_t bytes) {
     const cl_buffer_region region{origin, bytes};
     return parent.createSubBuffer(flags, CL_BUFFER_CREATE_TYPE_REGION, &region);
 }
-@@ after
+
+// helper: after
 // A wait list, without the steps that have not run yet.
 Events after(Events events) {
     std::erase_if(events, [](const cl::Event& event) { return !event(); });
     return events;
 }
-@@ wait_for
+
+// helper: wait_for
 void wait_for(const Events& events) {
     for (const cl::Event& event : events)
         event.wait();
 }
-@@ launch
+
+// helper: launch
 cl::Event launch(cl::CommandQueue queue, const cl::Kernel& kernel, cl::NDRange global, cl::NDRange local = {},
                  cl::NDRange offset = {}, const Events& waits = {}) {
     cl::Event done;
     queue.enqueueNDRangeKernel(kernel, offset, global, local, &waits, &done);
     return done;
 }
-@@ write_buffer
+
+// helper: write_buffer
 cl::Event write_buffer(cl::CommandQueue queue, const cl::Buffer& to, const auto& from, const Events& waits = {}) {
     cl::Event done;
     queue.enqueueWriteBuffer(to, CL_FALSE, 0, from.size_bytes(), from.data(), &waits, &done);
     return done;
 }
-@@ read_buffer
+
+// helper: read_buffer
 cl::Event read_buffer(cl::CommandQueue queue, const cl::Buffer& from, const auto& to, const Events& waits = {}) {
     cl::Event done;
     queue.enqueueReadBuffer(from, CL_FALSE, 0, to.size_bytes(), to.data(), &waits, &done);
     return done;
 }
-@@ copy_buffer
-cl::Event copy_buffer(cl::CommandQueue queue, const cl::Buffer& from, const cl::Buffer& to, size_t bytes, const Events& waits = {}) {
+
+// helper: copy_buffer
+cl::Event copy_buffer(cl::CommandQueue queue, const cl::Buffer& from, const cl::Buffer& to, size_t bytes,
+                      const Events& waits = {}) {
     cl::Event done;
     queue.enqueueCopyBuffer(from, to, 0, 0, bytes, &waits, &done);
     return done;
 }
-@@ write_image
+
+// helper: write_image
 cl::Event write_image(cl::CommandQueue queue, const cl::Image2D& to, const auto& from, const Events& waits = {}) {
     cl::Event done;
-    queue.enqueueWriteImage(to, CL_FALSE, {}, {to.getImageInfo<CL_IMAGE_WIDTH>(), to.getImageInfo<CL_IMAGE_HEIGHT>(), 1},
-                            0, 0, from.data(), &waits, &done);
+    queue.enqueueWriteImage(to, CL_FALSE, {},
+                            {to.getImageInfo<CL_IMAGE_WIDTH>(), to.getImageInfo<CL_IMAGE_HEIGHT>(), 1}, 0, 0,
+                            from.data(), &waits, &done);
     return done;
 }
-@@ read_image
+
+// helper: read_image
 cl::Event read_image(cl::CommandQueue queue, const cl::Image2D& from, const auto& to, const Events& waits = {}) {
     cl::Event done;
-    queue.enqueueReadImage(from, CL_FALSE, {}, {from.getImageInfo<CL_IMAGE_WIDTH>(), from.getImageInfo<CL_IMAGE_HEIGHT>(), 1},
-                           0, 0, to.data(), &waits, &done);
+    queue.enqueueReadImage(from, CL_FALSE, {},
+                           {from.getImageInfo<CL_IMAGE_WIDTH>(), from.getImageInfo<CL_IMAGE_HEIGHT>(), 1}, 0, 0,
+                           to.data(), &waits, &done);
     return done;
 }
-@@ while_mapped
-// Calls `work` with the buffer's first `count` values mapped. The event is that of the unmap.
+
+// helper: while_mapped
+// Calls `work` with the buffer's first `count` values mapped. Returns the event of the unmap.
 template <class T> cl::Event while_mapped(cl::CommandQueue queue, const cl::Buffer& buffer, cl_map_flags flags,
                                           size_t count, auto work, const Events& waits = {}) {
     void* memory = queue.enqueueMapBuffer(buffer, CL_TRUE, flags, 0, count * sizeof(T), &waits);
@@ -304,18 +380,25 @@ template <class T> cl::Event while_mapped(cl::CommandQueue queue, const cl::Buff
     queue.enqueueUnmapMemObject(buffer, memory, nullptr, &done);
     return done;
 }
-@@ write_mapped
-template <class T> cl::Event write_mapped(cl::CommandQueue queue, const cl::Buffer& to, const Array<T>& from, const Events& waits = {}) {
-    return while_mapped<T>(queue, to, CL_MAP_WRITE_INVALIDATE_REGION, from.size(), [&](auto mapped) { assign(mapped, from); }, waits);
+
+// helper: write_mapped
+template <class T>
+cl::Event write_mapped(cl::CommandQueue queue, const cl::Buffer& to, const Array<T>& from, const Events& waits = {}) {
+    return while_mapped<T>(
+        queue, to, CL_MAP_WRITE_INVALIDATE_REGION, from.size(), [&](auto mapped) { assign(mapped, from); }, waits);
 }
-@@ read_mapped
-template <class T> cl::Event read_mapped(cl::CommandQueue queue, const cl::Buffer& from, const Array<T>& to, const Events& waits = {}) {
-    const cl::Event done = while_mapped<T>(queue, from, CL_MAP_READ, to.size(), [&](auto mapped) { assign(to, mapped); }, waits);
+
+// helper: read_mapped
+template <class T>
+cl::Event read_mapped(cl::CommandQueue queue, const cl::Buffer& from, const Array<T>& to, const Events& waits = {}) {
+    const cl::Event done = while_mapped<T>(
+        queue, from, CL_MAP_READ, to.size(), [&](auto mapped) { assign(to, mapped); }, waits);
     done.wait();
     return done;
 }
-@@ write_staged
-// Through a second buffer, which works whatever the host's access is.
+
+// helper: write_staged
+// Copies through a second buffer, which works even if the buffer's flags deny the host access.
 cl::Event write_staged(cl::CommandQueue queue, const cl::Buffer& to, const auto& from, size_t offset = 0) {
     const cl::Buffer staging(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_COPY_HOST_PTR, from.size_bytes(), from.data());
     cl::Event done;
@@ -323,14 +406,12 @@ cl::Event write_staged(cl::CommandQueue queue, const cl::Buffer& to, const auto&
     done.wait();
     return done;
 }
-@@ read_staged
-// Through a second buffer, which works whatever the host's access is.
+
+// helper: read_staged
+// Copies through a second buffer, which works even if the buffer's flags deny the host access.
 cl::Event read_staged(cl::CommandQueue queue, const cl::Buffer& from, const auto& to, const Events& waits = {}) {
     const cl::Buffer staging(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE, to.size_bytes());
     const cl::Event done = read_buffer(queue, staging, to, {copy_buffer(queue, from, staging, to.size_bytes(), waits)});
     done.wait();
     return done;
 }
-)code";
-
-} // namespace clwb::exporting

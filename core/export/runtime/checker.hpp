@@ -1,12 +1,19 @@
-#include "core/export/helpers.h"
+// The part of an exported C++ program that checks the results. Its sections work as those of helpers.hpp do.
+#pragma once
 
-namespace clwb::exporting {
+#include "core/export/runtime/helpers.hpp"
 
-const std::string_view cppChecker = R"code(
-@@ Regions
-// The first value and the count of each.
+#include <array>
+#include <cmath>
+#include <cstdio>
+#include <iostream>
+#include <optional>
+
+// helper: Regions
+// For each region, the index of its first value and its count of values.
 using Regions = std::vector<std::array<int64_t, 2>>;
-@@ Guards
+
+// helper: Guards
 // Makes buffers with a pattern after their end, and finds the writes that a kernel should not have made.
 struct Guards {
     // `writable` lists the regions that may change; by default, all of `host`.
@@ -17,7 +24,8 @@ struct Guards {
         for (size_t i = 0; i < GUARD_BYTES; ++i)
             whole[bytes + i] = 0x3c + random_bits(watched.size(), i) % 4;
         const bool takes_pointer = flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR);
-        const cl::Buffer made(queue.getInfo<CL_QUEUE_CONTEXT>(), flags, whole.size(), takes_pointer ? whole.data() : nullptr);
+        const cl::Buffer made(queue.getInfo<CL_QUEUE_CONTEXT>(), flags, whole.size(),
+                              takes_pointer ? whole.data() : nullptr);
         if (!takes_pointer && GUARD_BYTES > 0)
             write_staged(queue, made, whole.last(GUARD_BYTES), bytes);
         watched.push_back({name, made, copy_of(whole), {}});
@@ -50,7 +58,8 @@ struct Guards {
     cl::CommandQueue queue;
     std::vector<Watched> watched = {};
 };
-@@ text_of
+
+// helper: text_of
 template <class T> std::string text_of(T value) {
     char text[32];
     if constexpr (std::is_integral_v<T>)
@@ -58,14 +67,16 @@ template <class T> std::string text_of(T value) {
     std::snprintf(text, sizeof text, "%.*g", sizeof(T) == 8 ? 17 : 9, double(value));
     return text;
 }
-@@ show
+
+// helper: show
 template <class T> void show(const char* name, const Array<T>& values) {
     std::cout << name << ": not compared; starts with";
     for (size_t i = 0; i < std::min<size_t>(values.size(), 8); ++i)
         std::cout << ' ' << text_of(values[i]);
     std::cout << '\n';
 }
-@@ Tolerance
+
+// helper: Tolerance
 // A float passes within abs + rel * |expected|, or within ulp units in the last place.
 struct Tolerance {
     std::optional<double> abs = {}, rel = {};
@@ -98,16 +109,19 @@ struct Tolerance {
         return std::abs(g - w) <= abs.value_or(0) + rel.value_or(0) * std::abs(w) || (ulp && apart <= *ulp);
     }
 };
-@@ left_alone
-// Which values the reference did not write: it ran once on the poison, and `again` on its inverse.
+
+// helper: left_alone
+// Marks what the reference did not write. `want` is its result on poison, and `again` on the inverted poison.
 template <class T> Array<bool> left_alone(const Array<T>& want, const Array<T>& again, bool& sound) {
     return values_of<bool>(want.size(), [&](size_t i) {
-        const bool untouched = bits_of(want[i]) == poison_bits<T> && bits_of(again[i]) == bits_of(from_bits<T>(~poison_bits<T>));
-        sound &= untouched || bits_of(want[i]) == bits_of(again[i]); // or else the reference read the poison
+        const bool untouched =
+            bits_of(want[i]) == poison_bits<T> && bits_of(again[i]) == bits_of(from_bits<T>(~poison_bits<T>));
+        sound &= untouched || bits_of(want[i]) == bits_of(again[i]); // false if the reference read the poison
         return untouched;
     });
 }
-@@ Check
+
+// helper: Check
 struct Check {
     template <class T> void compare(const char* name, const Array<T>& got, const Array<T>& want,
                                     Tolerance tolerance = {}, const Array<bool>& skipped = {}) {
@@ -120,8 +134,9 @@ struct Check {
                 continue;
             ++count;
             if (!tolerance.allows(got[i], want[i]) && ++wrong <= 5)
-                std::cout << name << '[' << i << "] is " << (bits_of(got[i]) == poison_bits<T> ? "unwritten" : text_of(got[i]))
-                          << ", expected " << text_of(want[i]) << '\n';
+                std::cout << name << '[' << i << "] is "
+                          << (bits_of(got[i]) == poison_bits<T> ? "unwritten" : text_of(got[i])) << ", expected "
+                          << text_of(want[i]) << '\n';
         }
         std::cout << name << ": " << count - wrong << " of " << count << " match\n";
         compared += count;
@@ -141,6 +156,3 @@ struct Check {
     size_t compared = 0, mismatches = 0;
     bool sound = true;
 };
-)code";
-
-} // namespace clwb::exporting

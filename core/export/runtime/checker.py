@@ -1,17 +1,20 @@
-#include "core/export/helpers.h"
+"""The part of an exported Python program that checks the results. Its sections work as those of helpers.py do."""
+import numpy as np
+import pyopencl as cl
 
-namespace clwb::exporting {
+from helpers import GUARD_BYTES, Array, assign, bits_of, poison_bits, random_bits, read_staged, write_staged
 
-const std::string_view pythonChecker = R"code(
-@@ Guards
+
+# helper: Guards
 class Guards:
     """Makes buffers with a pattern after their end, and finds the writes that a kernel should not have made."""
 
-    def __init__(self, queue):
-        self.queue, self.watched = queue, []
+    def __init__(self, queue: cl.CommandQueue) -> None:
+        self.queue = queue
+        self.watched = []  # type: list[tuple[str, cl.Buffer, Array, list[slice]]]
 
-    def buffer(self, name, flags, host, writable=None):
-        """`writable` lists the first value and the count of each region that may change; by default, all of `host`."""
+    def buffer(self, name: str, flags: int, host: Array, writable: list[tuple[int, int]] | None = None) -> cl.Buffer:
+        """`writable` lists the regions that may change, as (first value, count). The default is all of `host`."""
         guard = (0x3c + random_bits(len(self.watched), GUARD_BYTES) % 4).astype(np.uint8)
         before = np.concatenate([host.view(np.uint8), guard])
         if flags & cl.mem_flags.USE_HOST_PTR:  # such an array was made with room for the guard
@@ -26,7 +29,7 @@ class Guards:
                                                   for first, count in regions]))
         return made
 
-    def intact(self):
+    def intact(self) -> bool:
         all_intact = True
         for name, buffer, before, writable in self.watched:
             now = np.empty_like(before)
@@ -37,17 +40,21 @@ class Guards:
                 print(f"{name}: written past its end, or outside what the kernel may write")
                 all_intact = False
         return all_intact
-@@ show
-def show(name, values):
+
+
+# helper: show
+def show(name: str, values: Array) -> None:
     print(f"{name}: not compared; starts with", *values[:8])
-@@ Tolerance
+
+
+# helper: Tolerance
 class Tolerance:
     """A float passes within abs + rel * |expected|, or within ulp units in the last place."""
 
-    def __init__(self, abs=None, rel=None, ulp=None):
+    def __init__(self, abs: float | None = None, rel: float | None = None, ulp: int | None = None) -> None:
         self.abs, self.rel, self.ulp = abs, rel, ulp
 
-    def bounds(self, want):
+    def bounds(self, want: Array) -> tuple[float, float]:
         """Without ulp, rel defaults by type, and abs to rel times the median magnitude in a sample of `want`."""
         if self.ulp is not None:
             return self.abs or 0, self.rel or 0
@@ -59,30 +66,35 @@ class Tolerance:
         median = float(sizes[(sizes.size - 1) // 2]) if sizes.size else 0
         return rel * median if self.abs is None else self.abs, rel
 
-    @np.errstate(all="ignore")
-    def allows(self, got, want):
+    def allows(self, got: Array, want: Array) -> Array:
         if got.dtype.kind != "f":
-            return got == want
-        absolute, relative = self.bounds(want)
-        g, w = got.astype(np.float64), want.astype(np.float64)
-        close = np.abs(g - w) <= absolute + relative * np.abs(w)
-        if self.ulp is not None:
-            a, b = bits_of(np.abs(got)).astype(np.uint64), bits_of(np.abs(want)).astype(np.uint64)
-            close |= np.where((g < 0) != (w < 0), a + b, np.maximum(a, b) - np.minimum(a, b)) <= self.ulp
-        alike = (g == w) | (np.isnan(g) & np.isnan(w) & (bits_of(got) != poison_bits(got.dtype)))
-        return np.where(np.isfinite(g) & np.isfinite(w), close, alike)
-@@ left_alone
-def left_alone(want, again, check):
-    """Which values the reference did not write: it ran once on the poison, and `again` on its inverse."""
-    untouched = (bits_of(want) == poison_bits(want.dtype)) & (bits_of(again) == ~poison_bits(want.dtype))
-    check.sound &= np.all(untouched | (bits_of(want) == bits_of(again)))  # or else the reference read the poison
+            return np.asarray(got == want)
+        with np.errstate(all="ignore"):
+            absolute, relative = self.bounds(want)
+            g, w = got.astype(np.float64), want.astype(np.float64)
+            close = np.abs(g - w) <= absolute + relative * np.abs(w)
+            if self.ulp is not None:
+                a, b = bits_of(np.abs(got)).astype(np.uint64), bits_of(np.abs(want)).astype(np.uint64)
+                close |= np.where((g < 0) != (w < 0), a + b, np.maximum(a, b) - np.minimum(a, b)) <= self.ulp
+            alike = (g == w) | (np.isnan(g) & np.isnan(w) & (bits_of(got) != poison_bits(got.dtype)))
+            return np.where(np.isfinite(g) & np.isfinite(w), close, alike)
+
+
+# helper: left_alone
+def left_alone(want: Array, again: Array, check: "Check") -> Array:
+    """Marks what the reference did not write. `want` is its result on poison, and `again` on the inverted poison."""
+    untouched = (bits_of(want) == poison_bits(want.dtype)) & (bits_of(again) == ~poison_bits(want.dtype))  # type: Array
+    check.sound &= bool(np.all(untouched | (bits_of(want) == bits_of(again))))  # false if the reference read poison
     return untouched
-@@ Check
+
+
+# helper: Check
 class Check:
-    def __init__(self):
+    def __init__(self) -> None:
         self.compared, self.mismatches, self.sound = 0, 0, True
 
-    def compare(self, name, got, want, tolerance=Tolerance(), skipped=None):
+    def compare(self, name: str, got: Array, want: Array, tolerance: Tolerance = Tolerance(),
+                skipped: Array | None = None) -> None:
         if got.size != want.size:
             raise ValueError(f"{name} and its expected values differ in length")
         judged = np.ones(got.size, bool) if skipped is None else ~skipped
@@ -94,7 +106,7 @@ class Check:
         self.compared += count
         self.mismatches += wrong.size
 
-    def verdict(self, intact=True):
+    def verdict(self, intact: bool = True) -> int:
         """Prints the verdict, and gives the exit code."""
         if self.mismatches > 0 or not intact:
             print("Failed")
@@ -104,6 +116,3 @@ class Check:
         else:
             print("Passed" if self.compared > 0 else "Unverified: nothing was compared")
         return 0
-)code";
-
-} // namespace clwb::exporting
