@@ -7,7 +7,7 @@ target_compile_definitions(clwb_api PRIVATE CLWB_FROM_LIBRARY="${runner}")
 target_compile_options(clwb_api PRIVATE ${CLWB_QUICK_COMPILE})
 target_include_directories(clwb_api PRIVATE include)
 target_compile_features(clwb_api INTERFACE cxx_std_17)
-target_link_libraries(clwb_api PRIVATE clwb_front_end ${CMAKE_DL_LIBS})
+target_link_libraries(clwb_api PRIVATE clwb_front_end)
 target_link_options(clwb_api PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--gc-sections)
 
 include(CMakePackageConfigHelpers)

@@ -4,12 +4,11 @@
 #include "core/base/limits.h"
 #include "core/client/client.h"
 #include "core/client/runner_process.h"
+#include "core/platform/shared_library.h"
 #include "core/report/report_json.h"
 #include "core/report/verdict.h"
 
 #include <nlohmann/json.hpp>
-
-#include <dlfcn.h>
 
 namespace clworkbench {
 namespace {
@@ -17,10 +16,8 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path findRunner() {
-    Dl_info library{};
-    ::dladdr(reinterpret_cast<const void*>(&findRunner), &library);
     std::error_code ignored;
-    return (fs::canonical(library.dli_fname, ignored).parent_path() / CLWB_FROM_LIBRARY).lexically_normal();
+    return (fs::canonical(clwb::ownLibrary(), ignored).parent_path() / CLWB_FROM_LIBRARY).lexically_normal();
 }
 
 // Found while loading: the library's path may be relative, and the caller may change folder later.

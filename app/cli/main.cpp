@@ -7,35 +7,16 @@
 #include "app/cli/terminal.h"
 #include "core/client/remote.h"
 #include "core/client/runner_process.h"
+#include "core/platform/signals.h"
 #include "core/queries/info_rows.h"
 #include "core/server/server.h"
 
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <csignal>
-#include <thread>
 
 namespace clwb::cli {
 namespace {
-
-/// Turns Ctrl-C into a stop, so that the report still comes.
-std::stop_token stopOnInterrupt() {
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGINT);
-    sigaddset(&signals, SIGTERM);
-    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-    const std::stop_source source;
-    std::thread([signals, source] {
-        int received = 0;
-        sigwait(&signals, &received);
-        source.request_stop();
-        sigwait(&signals, &received);
-        std::_Exit(exitCodeOf(Status::Cancelled));
-    }).detach();
-    return source.get_token();
-}
 
 int perform(const Invocation& invocation) {
     if (invocation.verb == Verb::Serve)
@@ -47,7 +28,7 @@ int perform(const Invocation& invocation) {
     if (invocation.inProcess) {
         transport = std::make_unique<LocalEngine>();
     } else {
-        options.stop = stopOnInterrupt();
+        options.stop = stopOnInterrupt(exitCodeOf(Status::Cancelled));
         if (invocation.copyClwb)
             copyClwbTo(invocation.remote, ownExecutable(), options.stop);
         transport = std::make_unique<RunnerProcess>(

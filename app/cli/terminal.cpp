@@ -2,14 +2,13 @@
 
 #include "core/base/format.h"
 #include "core/base/wording.h"
-
+#include "core/platform/descriptor.h"
 #include "core/queries/info_rows.h"
 #include "core/report/timing_rows.h"
 #include "core/report/verdict.h"
 
 #include <algorithm>
 #include <cstdio>
-#include <unistd.h>
 #include <utility>
 
 namespace clwb::cli {
@@ -170,7 +169,7 @@ void print(std::string_view text) {
 }
 
 void showProgress(const std::string& text) {
-    if (::isatty(STDERR_FILENO) != 0)
+    if (isTerminal(StandardStream::Error))
         std::fprintf(stderr, "\r\x1b[K%s", harmless(text).c_str());
 }
 

@@ -3,13 +3,12 @@
 #include "core/base/format.h"
 #include "core/base/text.h"
 #include "core/base/wording.h"
+#include "core/platform/polling.h"
 #include "core/protocol/version.h"
 
 #include <algorithm>
 #include <fstream>
-#include <poll.h>
 #include <sstream>
-#include <sys/socket.h>
 
 namespace clwb {
 namespace {
@@ -61,30 +60,28 @@ std::string whySshFailed(const std::string& host, const std::string& printed) {
                      lines.empty() ? "it gave no reason" : trimmed(lines.back()));
 }
 
-/// Sends the bytes, closes the child's input, and returns what it printed by its end.
-std::string feed(ChildProcess& child, std::string_view bytes, const std::stop_token& stop) {
+/// Sends the bytes, closes the child's input, and returns the last of what the child printed before it ended.
+std::string sendAndCollect(ChildProcess& child, std::string_view bytes, const std::stop_token& stop) {
     std::string printed;
-    std::array<pollfd, 2> watched{
-        {{child.channel().number(), POLLIN | POLLOUT, 0}, {child.errors().number(), POLLIN, 0}}};
-    for (int ready = 1; ready != 0 || !child.hasEnded(); ready = ::poll(watched.data(), watched.size(), 50)) {
+    WatchedDescriptor channel{.descriptor = child.channel(), .wantsToWrite = true}, errors{child.errors()};
+    while (waitForAny({&channel, &errors}, std::chrono::milliseconds(50)) || !child.hasEnded()) {
         if (stop.stop_requested())
             throw Failure(Status::Cancelled, {.code = Code::Cancelled, .message = "stopped while copying clwb"});
-        if ((watched[0].revents & POLLOUT) != 0) {
-            const ssize_t sent = ::send(watched[0].fd, bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
-            bytes.remove_prefix(sent > 0 ? static_cast<std::size_t>(sent) : 0);
+        if (channel.canWrite) {
+            bytes.remove_prefix(channel.descriptor.sendSome(bytes));
             if (bytes.empty()) {
-                ::shutdown(watched[0].fd, SHUT_WR);
-                watched[0].events = POLLIN;
+                channel.descriptor.finishSending();
+                channel.wantsToWrite = false;
             }
         }
-        for (std::size_t i = 0; i < watched.size(); ++i) {
-            if ((watched[i].revents & ~POLLOUT) == 0)
+        for (WatchedDescriptor* output : {&channel, &errors}) {
+            if (!output->canRead)
                 continue;
             std::array<char, 4096> block;
-            const std::size_t count = (i == 0 ? child.channel() : child.errors()).readSome(block.data(), block.size());
+            const std::size_t count = output->descriptor.readSome(block.data(), block.size());
             printed =
                 printed.substr(printed.size() - std::min(printed.size(), block.size())).append(block.data(), count);
-            watched[i].fd = count == 0 ? -1 : watched[i].fd;
+            output->isOpen = count > 0;
         }
     }
     return printed;
@@ -116,7 +113,7 @@ void copyClwbTo(const std::string& host, const std::filesystem::path& clwb, cons
                                    bytes.size()));
     try {
         ChildProcess ssh(command);
-        const std::string printed = feed(ssh, bytes, stop);
+        const std::string printed = sendAndCollect(ssh, bytes, stop);
         if (const ProcessEnd end = ssh.wait(); !end.succeeded())
             fail(Code::Remote,
                  end.exitCode == sshFailure ? whySshFailed(host, printed)

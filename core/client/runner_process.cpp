@@ -3,13 +3,11 @@
 #include "core/base/format.h"
 #include "core/base/wording.h"
 #include "core/client/remote.h"
+#include "core/platform/polling.h"
 #include "core/protocol/version.h"
 
 #include <nlohmann/json.hpp>
 
-#include <csignal>
-#include <poll.h>
-#include <sys/socket.h>
 #include <thread>
 
 namespace clwb {
@@ -18,7 +16,7 @@ namespace {
 using SteadyClock = std::chrono::steady_clock;
 
 constexpr std::size_t keptErrorBytes = 4000;
-constexpr int pollMilliseconds = 100;
+constexpr std::chrono::milliseconds pollInterval{100};
 constexpr const char* startingStage = "starting";
 constexpr std::chrono::seconds startPatience{30};
 
@@ -34,13 +32,14 @@ std::chrono::duration<double> driverPatience(const Environment& environment) {
 }
 
 std::string likelyCause(const ProcessEnd& end, const std::string& stage) {
-    if (end.signal == SIGKILL)
+    if (end.wasKilled())
         return "the system may have run out of memory; make the buffers smaller";
-    if (stage.starts_with("computing"))
-        return end.signal == SIGFPE || end.signal == SIGILL || end.signal == SIGTRAP
-                   ? "it divides an integer by zero; check the divisor"
-               : stage.ends_with("the reference") ? "it probably read or wrote outside an array; check its indices"
-                                                  : "check that expression";
+    if (stage.starts_with("computing")) {
+        if (end.wasTrapped())
+            return "it divides an integer by zero; check the divisor";
+        return stage.ends_with("the reference") ? "it probably read or wrote outside an array; check its indices"
+                                                : "check that expression";
+    }
     if (stage.starts_with("running") || stage.starts_with("downloading"))
         return "a kernel probably read or wrote outside a buffer; check its indices against the buffers' sizes";
     return "this is a fault of the driver or of clworkbench; try again, or choose another device";
@@ -126,8 +125,7 @@ Json RunnerProcess::exchange(std::string_view request, const CallOptions& option
     const std::stop_callback onStop(options.stop, [&] { wake.writeEnd.writeAll("!"); });
     const auto start = SteadyClock::now();
     auto lastHeard = start;
-    const Descriptor& channel = m_child->channel();
-    bool errorsOpen = true;
+    WatchedDescriptor channel{m_child->channel()}, errors{m_child->errors()}, stopped{wake.readEnd};
     std::array<char, 65536> block;
     for (;;) {
         while (std::optional<Json> message = m_reader.take()) {
@@ -162,20 +160,15 @@ Json RunnerProcess::exchange(std::string_view request, const CallOptions& option
         if (!m_greeted && elapsed > startPatience)
             throw std::runtime_error("it did not answer");
 
-        std::array<pollfd, 3> watched{
-            {{channel.number(), static_cast<short>(POLLIN | (request.empty() || m_preamble ? 0 : POLLOUT)), 0},
-             {errorsOpen ? m_child->errors().number() : -1, POLLIN, 0},
-             {wake.readEnd.number(), POLLIN, 0}}};
-        if (::poll(watched.data(), watched.size(), pollMilliseconds) == 0 && m_child->hasEnded())
+        channel.wantsToWrite = !request.empty() && !m_preamble;
+        if (!waitForAny({&channel, &errors, &stopped}, pollInterval) && m_child->hasEnded())
             failAfterDeath();
-        if (watched[1].revents != 0)
-            errorsOpen = readErrors();
-        if ((watched[0].revents & POLLOUT) != 0) {
-            const ssize_t sent = ::send(channel.number(), request.data(), request.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
-            request.remove_prefix(sent > 0 ? static_cast<std::size_t>(sent) : 0);
-        }
-        if ((watched[0].revents & ~POLLOUT) != 0) {
-            const std::size_t count = channel.readSome(block.data(), block.size());
+        if (errors.canRead)
+            errors.isOpen = readErrors();
+        if (channel.canWrite)
+            request.remove_prefix(channel.descriptor.sendSome(request));
+        if (channel.canRead) {
+            const std::size_t count = channel.descriptor.readSome(block.data(), block.size());
             if (count == 0)
                 failAfterDeath();
             receive({block.data(), count});
@@ -220,8 +213,8 @@ void RunnerProcess::failAfterDeath() {
         std::this_thread::sleep_for(std::chrono::milliseconds(5));
     m_child->kill(); // one that is dying keeps its own signal
     ProcessEnd end = m_child->wait();
-    pollfd errors{m_child->errors().number(), POLLIN, 0};
-    for (int blocks = 0; blocks < 64 && ::poll(&errors, 1, 0) > 0 && readErrors();)
+    WatchedDescriptor errors{m_child->errors()};
+    for (int blocks = 0; blocks < 64 && waitForAny({&errors}, {}) && errors.canRead && readErrors();)
         ++blocks;
     if (!m_command.host.empty()) {
         if (remoteSignalOf(end) == 0 || !m_greeted)

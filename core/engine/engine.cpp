@@ -15,7 +15,6 @@
 #include "core/plan/simulation.h"
 
 #include <algorithm>
-#include <unistd.h>
 
 namespace clwb {
 namespace {
@@ -181,7 +180,7 @@ public:
         OutputCapture output;
         std::optional<OutputCapture> sanitizerLog;
         if (job.sanitize)
-            sanitizerLog.emplace(STDERR_FILENO, std::size_t{32} << 20);
+            sanitizerLog.emplace(StandardStream::Error, std::size_t{32} << 20);
         const Readings readings = execution.verdictPass(report, progress);
         report.output = output.finish();
         std::vector<Diagnostic> faults;

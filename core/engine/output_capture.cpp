@@ -1,21 +1,19 @@
 #include "core/engine/output_capture.h"
 
 #include "core/base/format.h"
-
 #include "core/base/wording.h"
 
 #include <array>
 #include <cstdio>
-#include <unistd.h>
 
 namespace clwb {
 
-OutputCapture::OutputCapture(int descriptor, std::size_t limit)
-    : m_descriptor(descriptor), m_original(Descriptor::duplicate(descriptor)) {
+OutputCapture::OutputCapture(StandardStream stream, std::size_t limit)
+    : m_stream(stream), m_original(Descriptor::duplicate(stream)) {
     Pipe pipe;
     m_readEnd = std::move(pipe.readEnd);
     std::fflush(stdout);
-    ::dup2(pipe.writeEnd.number(), m_descriptor);
+    pipe.writeEnd.replace(m_stream);
     m_reader = std::thread([this, limit] {
         std::array<char, 16384> block;
         while (const std::size_t count = m_readEnd.readSome(block.data(), block.size())) {
@@ -33,7 +31,7 @@ std::string OutputCapture::finish() {
     if (!m_reader.joinable())
         return {};
     std::fflush(stdout);
-    ::dup2(m_original.number(), m_descriptor);
+    m_original.replace(m_stream);
     m_reader.join();
     if (m_totalBytes > m_text.size())
         m_text += formatted("\n[output cut: the first {} of {} are shown]\n", bytesText(m_text.size()),

@@ -8,18 +8,18 @@
 
 namespace clwb {
 
-/// Takes over descriptor 1, where drivers send a kernel's printf, and drains it so that a kernel never blocks on it.
+/// Collects what is written to a standard stream. A thread keeps reading, so that a kernel's printf never blocks.
 class OutputCapture {
 public:
-    /// Oclgrind reports on descriptor 2 instead.
-    explicit OutputCapture(int descriptor = 1, std::size_t limit = limits::outputBytes);
+    /// Kernels print to standard output. Oclgrind writes its findings to standard error.
+    explicit OutputCapture(StandardStream stream = StandardStream::Output, std::size_t limit = limits::outputBytes);
     ~OutputCapture();
 
-    /// Gives the descriptor back and returns what came, cut at the limit with a line that says so.
+    /// Restores the stream and returns the text, cut at the limit with a line that says so.
     std::string finish();
 
 private:
-    int m_descriptor;
+    StandardStream m_stream;
     Descriptor m_original;
     Descriptor m_readEnd;
     std::string m_text;

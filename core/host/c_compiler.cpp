@@ -6,10 +6,9 @@
 #include "core/diagnostics/build_log.h"
 #include "core/platform/child_process.h"
 #include "core/platform/files.h"
+#include "core/platform/shared_library.h"
 
 #include <algorithm>
-#include <csignal>
-#include <dlfcn.h>
 
 namespace clwb {
 namespace fs = std::filesystem;
@@ -41,7 +40,7 @@ fs::path cachedPathOf(const std::vector<std::string>& command, const std::string
                      what, error.what()));
 }
 
-/// Only the user's own code has `headers`, though it may have none of them.
+/// `headers` is null for generated code. For code that the user wrote it is a list, which may be empty.
 void build(std::vector<std::string> command, const std::string& source, const fs::path& library,
            const std::string& pointer, const std::string& what, const std::vector<SourceFile>* headers = nullptr) {
     pruneFolder(library.parent_path(), 1, mostCached);
@@ -95,12 +94,10 @@ std::shared_ptr<void> CCompiler::compile(const std::string& source, const char* 
         auto address = load(library, symbol);
         if (!address) {
             build(command, source, library, pointer, what);
-            address = load(library, symbol);
+            address = SharedLibrary::load(library).symbol(symbol);
         }
-        if (!address) {
-            const char* cause = ::dlerror();
-            throw std::runtime_error(cause ? cause : "the compiled code does not load");
-        }
+        if (!address)
+            throw std::runtime_error(formatted("the compiled code has no symbol {}", symbol));
         return m_loaded[source] = address;
     } catch (const std::runtime_error& error) {
         refuseCache(pointer, what, error);
@@ -108,12 +105,11 @@ std::shared_ptr<void> CCompiler::compile(const std::string& source, const char* 
 }
 
 std::shared_ptr<void> CCompiler::load(const fs::path& library, const char* symbol) {
-    void* handle = ::dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
-    if (!handle)
+    try {
+        return SharedLibrary::load(library).symbol(symbol);
+    } catch (const std::runtime_error&) {
         return nullptr;
-    const std::shared_ptr<void> owner(handle, ::dlclose);
-    void* address = ::dlsym(handle, symbol);
-    return address ? std::shared_ptr<void>(owner, address) : nullptr;
+    }
 }
 
 fs::path CCompiler::compileUsersCode(const std::string& source, const std::vector<SourceFile>& headers) {
@@ -131,20 +127,6 @@ fs::path CCompiler::compileUsersCode(const std::string& source, const std::vecto
     } catch (const std::runtime_error& error) {
         refuseCache("/reference", "the reference", error);
     }
-}
-
-struct SavedAction {
-    struct sigaction action;
-};
-
-DivisionTrap::DivisionTrap() : m_saved(std::make_unique<SavedAction>()) {
-    struct sigaction standard {};
-    standard.sa_handler = SIG_DFL;
-    ::sigaction(SIGFPE, &standard, &m_saved->action);
-}
-
-DivisionTrap::~DivisionTrap() {
-    ::sigaction(SIGFPE, &m_saved->action, nullptr);
 }
 
 } // namespace clwb

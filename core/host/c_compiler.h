@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/sources.h"
+#include "core/platform/signals.h"
 
 #include <map>
 #include <memory>
@@ -8,7 +9,7 @@
 
 namespace clwb {
 
-/// C of the user's own that does not compile.
+/// Thrown when C code that the user wrote does not compile.
 class CompileError : public std::exception {
 public:
     explicit CompileError(std::vector<Diagnostic> messages) : messages(std::move(messages)) {}
@@ -21,30 +22,20 @@ public:
 /// cache, so code that was compiled once needs no compiler again.
 class CCompiler {
 public:
-    /// The address of `symbol`, which keeps its library loaded. Throws a Failure at `pointer`, about `what`.
+    /// The address of `symbol`, which keeps its library loaded. Throws a Failure whose JSON pointer is `pointer`, and
+    /// whose message calls the code `what`.
     std::shared_ptr<void> compile(const std::string& source, const char* symbol, const std::string& pointer,
                                   const std::string& what);
 
-    /// For a text with a user's own code, which #line attributes to its files; `headers` lie beside it. Compiles it
-    /// into the cache without loading it, since loading may run code. Throws a CompileError too.
+    /// Compiles a source that holds code written by the user, with #line directives that name the user's files, and
+    /// returns the library in the cache. It does not load the library, since loading may run that code. Throws a
+    /// CompileError if the user's code is at fault, and otherwise a Failure.
     static std::filesystem::path compileUsersCode(const std::string& source, const std::vector<SourceFile>& headers);
+    /// The address of `symbol`, which keeps the library loaded. Null if the library does not load or lacks the symbol.
     static std::shared_ptr<void> load(const std::filesystem::path& library, const char* symbol);
 
 private:
     std::map<std::string, std::shared_ptr<void>> m_loaded;
-};
-
-/// While this lives, a division by zero in host code ends the process, as it should. PoCL and Intel's runtime install a
-/// handler that skips the instruction, which would give wrong expectations in silence.
-class DivisionTrap {
-public:
-    DivisionTrap();
-    ~DivisionTrap();
-    DivisionTrap(const DivisionTrap&) = delete;
-    DivisionTrap& operator=(const DivisionTrap&) = delete;
-
-private:
-    std::unique_ptr<struct SavedAction> m_saved;
 };
 
 } // namespace clwb

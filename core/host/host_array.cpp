@@ -1,8 +1,6 @@
 #include "core/host/host_array.h"
 
 #include <cstring>
-#include <fstream>
-#include <sys/mman.h>
 
 namespace clwb {
 
@@ -25,29 +23,13 @@ ArrayView partOf(const ArrayView& root, const PlannedBuffer& buffer) {
 }
 
 HostArray::HostArray(ElementType type, std::uint64_t count, std::uint64_t guardElements)
-    : m_type(type), m_count(count), m_guardElements(guardElements) {
-    constexpr std::size_t hugePageBytes = std::size_t{2} << 20;
-    const std::size_t bytes = (count + guardElements) * type.sizeBytes();
-    void* memory = ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED)
-        throw std::bad_alloc();
-    if (bytes >= hugePageBytes)
-        ::madvise(memory, bytes, MADV_HUGEPAGE); // page faults are most of the cost of a large fill
-    m_memory.reset(static_cast<std::byte*>(memory), [bytes](std::byte* start) { ::munmap(start, bytes); });
-}
+    : m_type(type), m_count(count), m_guardElements(guardElements),
+      m_memory(mapZeroedPages((count + guardElements) * type.sizeBytes())) {}
 
 HostArray HostArray::clone() const {
     HostArray copy(m_type, m_count, m_guardElements);
     std::memcpy(copy.m_memory.get(), m_memory.get(), withGuard().sizeBytes());
     return copy;
-}
-
-std::optional<std::uint64_t> availableMemoryBytes() {
-    std::ifstream info("/proc/meminfo");
-    for (std::string word; info >> word;)
-        if (std::uint64_t kibibytes = 0; word == "MemAvailable:" && info >> kibibytes)
-            return kibibytes * 1024;
-    return std::nullopt;
 }
 
 } // namespace clwb

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/plan/plan.h"
+#include "core/platform/system_memory.h"
 
 #include <memory>
 
@@ -56,8 +57,5 @@ private:
     std::uint64_t m_guardElements = 0;
     std::shared_ptr<std::byte> m_memory;
 };
-
-/// What the system could give without swapping or killing a process, if it tells.
-std::optional<std::uint64_t> availableMemoryBytes();
 
 } // namespace clwb

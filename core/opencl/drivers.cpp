@@ -3,11 +3,12 @@
 #include "core/base/format.h"
 #include "core/diagnostics/opencl_errors.h"
 #include "core/platform/files.h"
+#include "core/platform/own_process.h"
+#include "core/platform/shared_library.h"
 
 #include <CL/cl_icd.h>
 
 #include <cstdlib>
-#include <dlfcn.h>
 #include <set>
 
 namespace clwb {
@@ -60,13 +61,19 @@ Drivers findDrivers() {
     return drivers;
 }
 
-/// Makes the calls that a loader makes as it starts. Throws std::runtime_error with the cause and the way out.
-std::vector<cl_platform_id> platformsOf(const std::string& library) {
-    void* handle = ::dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
-    if (!handle)
+SharedLibrary loadDriverLibrary(const std::string& library) {
+    try {
+        return SharedLibrary::loadForGood(library);
+    } catch (const std::runtime_error& error) {
         throw std::runtime_error(
-            formatted("it does not load ({}): reinstall the driver, or remove the file", ::dlerror()));
-    const auto address = reinterpret_cast<void* (*)(const char*)>(::dlsym(handle, "clGetExtensionFunctionAddress"));
+            formatted("it does not load ({}): reinstall the driver, or remove the file", error.what()));
+    }
+}
+
+/// Makes the calls that an ICD loader makes as it starts. Throws std::runtime_error with the cause and what to do.
+std::vector<cl_platform_id> platformsOf(const std::string& library) {
+    const auto address = reinterpret_cast<void* (*)(const char*)>(
+        loadDriverLibrary(library).symbol("clGetExtensionFunctionAddress").get());
     const auto list =
         reinterpret_cast<clIcdGetPlatformIDsKHR_fn>(address ? address("clIcdGetPlatformIDsKHR") : nullptr);
     if (!list)
@@ -94,13 +101,14 @@ std::vector<cl_platform_id> platformsOf(const std::string& library) {
     return platforms;
 }
 
-/// Both loaders take a folder of .icd files, and nothing else that can name several libraries.
+/// Makes the ICD loader see only the drivers that have no problem. A folder of .icd files is the only way to name
+/// several libraries that both ocl-icd and the Khronos loader accept.
 void pointLoaderAt(const fs::path& folder, const std::vector<ListedDriver>& drivers) {
     for (std::size_t i = 0; i < drivers.size(); ++i)
         if (drivers[i].problem.empty())
             writeScratchFile(folder / formatted("{:03}.icd", i), drivers[i].library + "\n");
-    ::unsetenv("OCL_ICD_FILENAMES");
-    ::setenv("OCL_ICD_VENDORS", (folder.string() + "/").c_str(), 1);
+    unsetEnvironmentVariable("OCL_ICD_FILENAMES");
+    setEnvironmentVariable("OCL_ICD_VENDORS", folder.string() + "/");
 }
 
 } // namespace

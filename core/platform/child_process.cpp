@@ -32,6 +32,14 @@ std::vector<std::string> environmentWith(const Environment& changes) {
 
 } // namespace
 
+bool ProcessEnd::wasKilled() const {
+    return signal == SIGKILL;
+}
+
+bool ProcessEnd::wasTrapped() const {
+    return signal == SIGFPE || signal == SIGILL || signal == SIGTRAP;
+}
+
 std::string ProcessEnd::text() const {
     return signal != 0 ? ::strsignal(signal) : "exit code " + std::to_string(exitCode);
 }

@@ -17,6 +17,10 @@ struct ProcessEnd {
     int signal = 0; ///< 0 if the process exited by itself
 
     bool succeeded() const { return exitCode == 0 && signal == 0; }
+    /// By SIGKILL, which is how the system ends a process when memory runs out.
+    bool wasKilled() const;
+    /// By one of the signals that an integer division by zero raises, which depend on the processor and the compiler.
+    bool wasTrapped() const;
     std::string text() const; ///< "Segmentation fault", "exit code 1"
 };
 

@@ -4,18 +4,35 @@
 #include <cerrno>
 #include <fcntl.h>
 #include <stdexcept>
+#include <sys/socket.h>
 #include <system_error>
 #include <unistd.h>
 
 namespace clwb {
+namespace {
+
+int numberOf(StandardStream stream) {
+    constexpr std::array numbers{STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO};
+    return numbers[static_cast<std::size_t>(stream)];
+}
+
+} // namespace
+
+bool isTerminal(StandardStream stream) {
+    return ::isatty(numberOf(stream)) != 0;
+}
 
 Descriptor::~Descriptor() {
     if (m_number >= 0)
         ::close(m_number);
 }
 
-Descriptor Descriptor::duplicate(int number) {
-    return Descriptor(::fcntl(number, F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
+Descriptor Descriptor::duplicate(StandardStream stream) {
+    return Descriptor(::fcntl(numberOf(stream), F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
+}
+
+Descriptor Descriptor::emptyInput() {
+    return Descriptor(::open("/dev/null", O_RDONLY | O_CLOEXEC));
 }
 
 std::size_t Descriptor::readSome(char* to, std::size_t capacity) const {
@@ -35,6 +52,19 @@ bool Descriptor::writeAll(std::string_view bytes) const {
             return false;
     }
     return true;
+}
+
+void Descriptor::replace(StandardStream stream) const {
+    ::dup2(m_number, numberOf(stream));
+}
+
+std::size_t Descriptor::sendSome(std::string_view bytes) const {
+    const ssize_t count = ::send(m_number, bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+    return count < 0 ? 0 : static_cast<std::size_t>(count);
+}
+
+void Descriptor::finishSending() const {
+    ::shutdown(m_number, SHUT_WR);
 }
 
 Pipe::Pipe() {

@@ -5,6 +5,10 @@
 
 namespace clwb {
 
+enum class StandardStream { Input, Output, Error };
+
+bool isTerminal(StandardStream stream);
+
 /// Owns a POSIX file descriptor.
 class Descriptor {
 public:
@@ -16,8 +20,10 @@ public:
     }
     ~Descriptor();
 
-    /// A copy of another descriptor that child processes do not inherit.
-    static Descriptor duplicate(int number);
+    /// A copy of the stream's descriptor that child processes do not inherit.
+    static Descriptor duplicate(StandardStream stream);
+    /// A descriptor that is always at the end of its input.
+    static Descriptor emptyInput();
 
     int number() const { return m_number; }
     explicit operator bool() const { return m_number >= 0; }
@@ -26,6 +32,13 @@ public:
     std::size_t readSome(char* to, std::size_t capacity) const;
     /// False, with errno set, if not all could be written.
     bool writeAll(std::string_view bytes) const;
+    /// Makes the stream read from or write to what this descriptor does.
+    void replace(StandardStream stream) const;
+
+    /// Sends as much as a socket takes without waiting, and returns how much that was: 0 if its peer is gone.
+    std::size_t sendSome(std::string_view bytes) const;
+    /// Ends the input of a socket's peer. The socket can still be read.
+    void finishSending() const;
 
 private:
     int m_number;

@@ -3,18 +3,16 @@
 #include "core/engine/result_store.h"
 #include "core/platform/descriptor.h"
 #include "core/platform/files.h"
+#include "core/platform/own_process.h"
+#include "core/platform/polling.h"
 #include "core/protocol/framing.h"
 #include "core/protocol/version.h"
 #include "core/report/report_json.h"
 
 #include <nlohmann/json.hpp>
 
-#include <csignal>
-#include <fcntl.h>
-#include <poll.h>
-#include <sys/resource.h>
+#include <cstdio>
 #include <thread>
-#include <unistd.h>
 
 namespace clwb {
 namespace {
@@ -32,7 +30,7 @@ void givePoclItsCache() {
         return;
     try {
         const fs::path folder = cacheFolder("pocl"), stamp = folder.parent_path() / "pocl-pruned";
-        ::setenv("POCL_CACHE_DIR", folder.c_str(), 0);
+        setEnvironmentVariable("POCL_CACHE_DIR", folder);
         if (fs::exists(stamp) && fs::file_time_type::clock::now() - fs::last_write_time(stamp) < pruneInterval)
             return;
         writeScratchFile(stamp, "\n");
@@ -88,19 +86,18 @@ Json LocalEngine::call(Action action, const Json& body, const CallOptions& optio
 }
 
 void serve() {
-    // Drivers and kernels print to descriptor 1, so the protocol moves off it before any is loaded.
-    const Descriptor input = Descriptor::duplicate(STDIN_FILENO), output = Descriptor::duplicate(STDOUT_FILENO);
-    ::dup2(Descriptor(::open("/dev/null", O_RDONLY | O_CLOEXEC)).number(), STDIN_FILENO);
-    ::dup2(STDERR_FILENO, STDOUT_FILENO);
-    const rlimit noCoreFiles{0, 0}; // crashing kernels are routine here
-    ::setrlimit(RLIMIT_CORE, &noCoreFiles);
+    // Drivers and kernels print to standard output, so the messages move to other descriptors before a driver loads.
+    const Descriptor input = Descriptor::duplicate(StandardStream::Input);
+    const Descriptor output = Descriptor::duplicate(StandardStream::Output);
+    Descriptor::emptyInput().replace(StandardStream::Input);
+    Descriptor::duplicate(StandardStream::Error).replace(StandardStream::Output);
+    disableCoreFiles(); // crashing kernels are routine here
     givePoclItsCache();
-    // PR_SET_PDEATHSIG would fire when the parent's spawning thread ends.
+    // The runner must end with its client, even while a kernel runs. PR_SET_PDEATHSIG would end it too early: when the
+    // client's thread that started it ends.
     std::thread([&input] {
-        pollfd hangUp{input.number(), POLLRDHUP, 0};
-        while (::poll(&hangUp, 1, -1) <= 0) {
-        }
-        ::_exit(0);
+        waitForHangUp(input);
+        exitAtOnce(0);
     }).detach();
 
     LocalEngine engine;
@@ -118,9 +115,9 @@ void serve() {
         }
     } catch (const std::exception& error) {
         std::fprintf(stderr, "clwb serve: %s\n", error.what());
-        ::_exit(brokenProtocolExit);
+        exitAtOnce(brokenProtocolExit);
     }
-    ::_exit(0); // drivers' own clean-up at exit is slow, and can crash
+    exitAtOnce(0); // drivers' own clean-up at exit is slow, and can crash
 }
 
 } // namespace clwb
