@@ -9,6 +9,7 @@
 #include "core/client/runner_process.h"
 #include "core/platform/signals.h"
 #include "core/queries/info_rows.h"
+#include "core/server/local_engine.h"
 #include "core/server/server.h"
 
 #include <nlohmann/json.hpp>

@@ -2,9 +2,8 @@
 
 #include "core/base/format.h"
 #include "core/data/npy.h"
-#include "core/report/report_json.h"
+#include "core/protocol/message_json.h"
 
-#include <nlohmann/json.hpp>
 #include <utility>
 
 namespace clwb {
@@ -13,9 +12,10 @@ namespace {
 /// PoCL leaks memory and mappings with every program.
 constexpr std::size_t buildsPerRunner = 200;
 
-/// The engine does not know what its machine is called here.
+/// Adds the host's name to a reply's devices, and to the diagnostics that concern the machine. A remote engine does not
+/// know the name by which it was reached.
 template <class Answer>
-Answer fromHost(Answer answer, const std::string& host) {
+Answer withHostName(Answer answer, const std::string& host) {
     for (Diagnostic& diagnostic : answer.diagnostics)
         if (const Code code = diagnostic.code;
             !host.empty() && (code == Code::NoCompiler || code == Code::NoDevice || code == Code::FileError ||
@@ -41,15 +41,16 @@ std::optional<Client> Client::another() const {
     return transport ? std::optional<Client>(std::move(transport)) : std::nullopt;
 }
 
-template <class Read>
-auto Client::call(Action action, const Json& body, const CallOptions& options, Read read) {
+template <class Request>
+typename Request::Reply Client::send(const Request& request, const CallOptions& options) {
+    static_assert(requests::All::contains<Request>, "add the request to requests::All");
     if (!m_transport->isAlive()) {
-        m_hasValues = m_isTainted = false;
+        m_hasValues = m_needsNewRunner = false;
         m_builds = 0;
     }
-    const Json reply = m_transport->call(action, body, options);
+    const Json reply = m_transport->call(Request::action, encode(request), options);
     try {
-        return read(reply);
+        return decodeReply<typename Request::Reply>(reply);
     } catch (const std::exception& error) {
         m_transport->retire();
         throw Failure(Status::Crashed,
@@ -58,37 +59,51 @@ auto Client::call(Action action, const Json& body, const CallOptions& options, R
     }
 }
 
+template <class Request>
+typename Request::Reply Client::ask(const Request& request, const CallOptions& options) {
+    typename Request::Reply reply;
+    try {
+        reply = withHostName(send(request, options), host());
+    } catch (const Failure& failure) {
+        reply.status = failure.status;
+        reply.diagnostics = {failure.diagnostic};
+    }
+    if constexpr (requires { reply.build; })
+        m_builds += reply.build && !reply.build->cached ? 1 : 0;
+    if (reply.status == Status::DriverError) // on a GPU, the context is now unusable
+        m_transport->retire();
+    return reply;
+}
+
+template <class Request>
+std::optional<typename Request::Reply> Client::askAboutValues(const Request& request, const CallOptions& options) {
+    if (!hasValues())
+        return std::nullopt;
+    try {
+        return send(request, options);
+    } catch (const Failure&) {
+        return std::nullopt;
+    }
+}
+
 DeviceListing Client::listDevices(bool withImageFormats, const CallOptions& options) {
     try {
-        return fromHost(call(Action::ListDevices, {{"image_formats", withImageFormats}}, options, listingFromJson),
-                        host());
+        return withHostName(send(requests::ListDevices{withImageFormats}, options), host());
     } catch (const Failure& failure) {
         return {.diagnostics = {failure.diagnostic}};
     }
 }
 
-Report Client::report(Action action, const Json& body, const CallOptions& options) {
-    try {
-        Report report = fromHost(call(action, body, options, reportFromJson), host());
-        m_builds += report.build && !report.build->cached ? 1 : 0;
-        if (report.status == Status::DriverError) // on a GPU, the context is now unusable
-            m_transport->retire();
-        return report;
-    } catch (const Failure& failure) {
-        return Report::of(failure);
-    }
-}
-
 Report Client::check(const Job& job, const CallOptions& options) {
-    return report(Action::Check, toJson(job), options);
+    return ask(requests::Check{job}, options);
 }
 
 Report Client::compile(const Job& job, const CallOptions& options) {
-    return report(Action::Compile, toJson(job), options);
+    return ask(requests::Compile{job}, options);
 }
 
 Report Client::measureCeilings(const std::string& device, const CallOptions& options) {
-    return report(Action::MeasureCeilings, toJson(Job{.device = device}), options);
+    return ask(requests::MeasureCeilings{device}, options);
 }
 
 Report Client::run(const Job& job, const CallOptions& options) {
@@ -101,7 +116,7 @@ Report Client::run(const Job& job, const CallOptions& options) {
 void Client::refine(Report& ran, const CallOptions& options, std::chrono::nanoseconds slice) {
     if (!std::exchange(ran.timingIsPending, false) || !m_transport->isAlive())
         return;
-    Report timed = report(Action::Time, {{"slice_ns", slice.count()}}, options);
+    auto timed = ask(requests::Time{slice.count()}, options);
     ran.timingIsPending = timed.timingIsPending;
     if (timed.status != Status::Built)
         ran.fail({timed.status, timed.diagnostics.at(0)});
@@ -110,26 +125,18 @@ void Client::refine(Report& ran, const CallOptions& options, std::chrono::nanose
 }
 
 Report Client::runToVerdict(const Job& job, const CallOptions& options) {
-    // Replacing the runner drops the last run's values, so it waits until they are replaced anyway.
-    if (m_isTainted || job.sanitize || m_builds >= buildsPerRunner)
+    // A new runner has none of the last run's values, so the change waits for a run, which replaces them anyway.
+    if (m_needsNewRunner || job.sanitize || m_builds >= buildsPerRunner)
         m_transport->retire();
-    Report result = report(Action::Run, toJson(job), options);
+    Report result = ask(requests::Run{job}, options);
     m_hasValues = !result.results.empty();
-    m_isTainted = job.sanitize ||
-                  result.status == Status::KernelFault; // it has only Oclgrind, or a write may have passed the guard
+    // A runner that has sanitized has no driver but Oclgrind. After a kernel fault, its memory may be damaged.
+    m_needsNewRunner = job.sanitize || result.status == Status::KernelFault;
     return result;
 }
 
 MemoryStudy Client::measureMemory(const MemoryRequest& request, const CallOptions& options) {
-    try {
-        MemoryStudy study =
-            fromHost(call(Action::MeasureMemory, toJson(request), options, memoryStudyFromJson), host());
-        if (study.status == Status::DriverError)
-            m_transport->retire();
-        return study;
-    } catch (const Failure& failure) {
-        return {.status = failure.status, .diagnostics = {failure.diagnostic}};
-    }
+    return ask(requests::MeasureMemory{request}, options);
 }
 
 bool Client::hasValues() {
@@ -137,31 +144,15 @@ bool Client::hasValues() {
 }
 
 std::optional<Page> Client::page(const ResultRange& range, const CallOptions& options) {
-    try {
-        return hasValues() ? std::optional(call(Action::Page, toJson(range), options, pageFromJson)) : std::nullopt;
-    } catch (const Failure&) {
-        return std::nullopt;
-    }
+    return askAboutValues(requests::GetPage{range}, options);
 }
 
 std::optional<std::uint64_t> Client::findMismatch(const ResultRange& range, const CallOptions& options) {
-    const auto read = [](const Json& reply) {
-        return reply.is_null() ? std::nullopt : std::optional(reply.get<std::uint64_t>());
-    };
-    try {
-        return hasValues() ? call(Action::FindMismatch, toJson(range), options, read) : std::nullopt;
-    } catch (const Failure&) {
-        return std::nullopt;
-    }
+    return askAboutValues(requests::FindMismatch{range}, options).value_or(std::nullopt);
 }
 
 std::optional<Overview> Client::overview(const OverviewRequest& request, const CallOptions& options) {
-    try {
-        return hasValues() ? std::optional(call(Action::Overview, toJson(request), options, overviewFromJson))
-                           : std::nullopt;
-    } catch (const Failure&) {
-        return std::nullopt;
-    }
+    return askAboutValues(requests::GetOverview{request}, options);
 }
 
 std::string Client::npyOf(std::size_t index, const Result& result, const CallOptions& options) {
@@ -174,8 +165,7 @@ std::string Client::npyOf(std::size_t index, const Result& result, const CallOpt
     std::string bytes = npyPrefix(result.type.scalar, shape);
     bytes.reserve(bytes.size() + result.scalars() * sizeOf(result.type.scalar));
     for (std::uint64_t first = 0; first < result.scalars(); first += scalarsAtOnce)
-        bytes += call(Action::Bytes, toJson(ResultRange{index, first, scalarsAtOnce}), options,
-                      [](const Json& reply) { return reply.get<std::string>(); });
+        bytes += send(requests::GetBytes{{index, first, scalarsAtOnce}}, options);
     return bytes;
 }
 

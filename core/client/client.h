@@ -1,23 +1,20 @@
 #pragma once
 
+#include "core/protocol/messages.h"
 #include "core/protocol/transport.h"
-#include "core/report/device_listing.h"
-#include "core/report/memory_study.h"
-#include "core/report/overview.h"
-#include "core/report/page.h"
 
 #include <memory>
 
 namespace clwb {
 
-/// The engine's calls, made through a transport. Whatever happens to the engine comes back as a value. Each call
-/// blocks; use it from one thread, and stop a call from another through its token.
+/// The engine's calls, made through a transport. A crash, a timeout or a stop comes back as the reply's status. Each
+/// call blocks. Use a client from one thread; another thread can stop a call through CallOptions::stop.
 class Client {
 public:
     explicit Client(std::unique_ptr<Transport> transport);
 
     std::string host() const { return m_transport->host(); }
-    /// A client of one more engine like this one, where there can be one. It starts at its first call.
+    /// A client of a second engine like this one's, if there can be one. That engine starts at the first call.
     std::optional<Client> another() const;
 
     DeviceListing listDevices(bool withImageFormats, const CallOptions& options = {});
@@ -46,14 +43,20 @@ public:
     std::string npyOf(std::size_t index, const Result& result, const CallOptions& options = {});
 
 private:
-    Report report(Action action, const Json& body, const CallOptions& options);
-    template <class Read>
-    auto call(Action action, const Json& body, const CallOptions& options, Read read);
+    /// Throws a Failure.
+    template <class Request>
+    typename Request::Reply send(const Request& request, const CallOptions& options);
+    /// For a request whose reply has a status: a Failure becomes such a reply.
+    template <class Request>
+    typename Request::Reply ask(const Request& request, const CallOptions& options);
+    /// For a request about the last run's values: nothing if they are gone, or if the request fails.
+    template <class Request>
+    std::optional<typename Request::Reply> askAboutValues(const Request& request, const CallOptions& options);
 
     std::unique_ptr<Transport> m_transport;
     bool m_hasValues = false;
-    bool m_isTainted = false;
-    std::size_t m_builds = 0;
+    bool m_needsNewRunner = false; ///< for the next run
+    std::size_t m_builds = 0;      ///< made by the current runner
 };
 
 } // namespace clwb

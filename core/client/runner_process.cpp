@@ -4,9 +4,8 @@
 #include "core/base/wording.h"
 #include "core/client/remote.h"
 #include "core/platform/polling.h"
+#include "core/protocol/message_json.h"
 #include "core/protocol/version.h"
-
-#include <nlohmann/json.hpp>
 
 #include <thread>
 
@@ -18,13 +17,13 @@ using SteadyClock = std::chrono::steady_clock;
 constexpr std::size_t keptErrorBytes = 4000;
 constexpr std::chrono::milliseconds pollInterval{100};
 constexpr const char* startingStage = "starting";
-constexpr std::chrono::seconds startPatience{30};
+constexpr std::chrono::seconds startTimeout{30};
 
 [[noreturn]] void fail(Status status, Code code, std::string message, std::string detail = {}) {
     throw Failure(status, {.code = code, .message = std::move(message), .detail = std::move(detail)});
 }
 
-std::chrono::duration<double> driverPatience(const Environment& environment) {
+std::chrono::duration<double> driverTimeout(const Environment& environment) {
     constexpr const char* name = "CLWB_DRIVER_SECONDS";
     const char* chosen = environment.contains(name) ? environment.at(name).c_str() : std::getenv(name);
     const auto seconds = Number::fromText(chosen ? chosen : "");
@@ -81,11 +80,13 @@ void RunnerProcess::start() {
     m_greeted = false;
 }
 
-Json RunnerProcess::call(Action action, const Json& body, const CallOptions& options) {
+Json RunnerProcess::call(std::string_view action, Json body, const CallOptions& options) {
+    Json request{{"action", action}, {"body", std::move(body)}};
     for (;;) {
         const std::size_t leftOut = m_leftOut.size();
+        request["left_out"] = m_leftOut;
         try {
-            return callOnce(action, body, options);
+            return callOnce(request, options);
         } catch (const Failure&) {
             if (m_leftOut.size() == leftOut)
                 throw;
@@ -98,17 +99,21 @@ void RunnerProcess::blameDriver(std::string fault) {
     fail(Status::Crashed, Code::Crashed, formatted("the driver {} {}: update or remove it", m_driver, fault));
 }
 
-Json RunnerProcess::callOnce(Action action, const Json& body, const CallOptions& options) {
+Json RunnerProcess::callOnce(const Json& request, const CallOptions& options) {
     if (options.stop.stop_requested())
         fail(Status::Cancelled, Code::Cancelled, "stopped before it began");
+    Failure refusal(Status::Crashed, {});
     try {
-        const std::string request = frame({{"action", nameOf(action)}, {"body", body}, {"left_out", m_leftOut}});
+        const std::string bytes = frame(request);
         if (!isAlive())
             start();
         m_stage = startingStage;
         m_driver.clear();
         m_errors.clear();
-        return exchange(request, options);
+        Json answer = exchange(bytes, options);
+        if (!answer.contains("failure"))
+            return std::move(answer.at("reply"));
+        decode(answer.at("failure"), refusal);
     } catch (const Failure&) {
         retire();
         throw;
@@ -118,6 +123,8 @@ Json RunnerProcess::callOnce(Action action, const Json& body, const CallOptions&
              formatted("the talk with the runner broke down while it was {} ({}): run again", m_stage, error.what()),
              m_errors);
     }
+    // A runner that refuses a request is still sound, so it is kept.
+    throw Failure(refusal.status, refusal.diagnostic);
 }
 
 Json RunnerProcess::exchange(std::string_view request, const CallOptions& options) {
@@ -132,14 +139,14 @@ Json RunnerProcess::exchange(std::string_view request, const CallOptions& option
             if (!std::exchange(m_greeted, true)) {
                 takeGreeting(*message);
             } else if (message->contains("progress")) {
-                const Progress progress = progressFromJson(message->at("progress"));
+                const Progress progress = decoded<Progress>(message->at("progress"));
                 m_stage = progress.stage;
                 m_driver = progress.driver;
                 lastHeard = SteadyClock::now();
                 if (options.progress)
                     options.progress(progress);
             } else {
-                return std::move(message->at("reply"));
+                return std::move(*message);
             }
         }
         const auto elapsed = SteadyClock::now() - start;
@@ -148,16 +155,16 @@ Json RunnerProcess::exchange(std::string_view request, const CallOptions& option
         if (options.timeout && elapsed > *options.timeout)
             fail(Status::TimedOut, Code::TimedOut,
                  formatted("still {} when the time was up: look for an endless loop, or allow more time", m_stage));
-        if (const auto patience = driverPatience(m_command.environment);
-            !m_driver.empty() && SteadyClock::now() - lastHeard > patience)
-            blameDriver(formatted("hung for {:g} s (CLWB_DRIVER_SECONDS sets that limit)", patience.count()));
-        if (!m_greeted && elapsed > startPatience && !m_command.host.empty())
+        if (const auto timeout = driverTimeout(m_command.environment);
+            !m_driver.empty() && SteadyClock::now() - lastHeard > timeout)
+            blameDriver(formatted("hung for {:g} s (CLWB_DRIVER_SECONDS sets that limit)", timeout.count()));
+        if (!m_greeted && elapsed > startTimeout && !m_command.host.empty())
             fail(Status::Crashed, Code::Remote,
                  formatted("the login on {0} did not start clwb in time, and may be waiting for an "
                            "answer: check that 'ssh {0} true' ends by itself",
                            m_command.host),
                  m_preamble.value_or("") + m_errors);
-        if (!m_greeted && elapsed > startPatience)
+        if (!m_greeted && elapsed > startTimeout)
             throw std::runtime_error("it did not answer");
 
         channel.wantsToWrite = !request.empty() && !m_preamble;

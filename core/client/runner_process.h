@@ -16,7 +16,7 @@ class RunnerProcess : public Transport {
 public:
     explicit RunnerProcess(RunnerCommand command);
 
-    Json call(Action action, const Json& body, const CallOptions& options) override;
+    Json call(std::string_view action, Json body, const CallOptions& options) override;
     bool isAlive() override;
     void retire() override;
     std::string host() const override { return m_command.host; }
@@ -24,8 +24,9 @@ public:
 
 private:
     void start();
-    Json callOnce(Action action, const Json& body, const CallOptions& options);
+    Json callOnce(const Json& request, const CallOptions& options);
     [[noreturn]] void blameDriver(std::string fault);
+    /// Returns the runner's last message, which holds its reply or its failure.
     Json exchange(std::string_view request, const CallOptions& options);
     void receive(std::string_view bytes);
     void takeGreeting(const Json& message);
@@ -38,9 +39,9 @@ private:
     std::optional<std::string> m_preamble; ///< what a remote login has printed, until the runner begins
     bool m_greeted = false;
     std::string m_stage;
-    std::string m_driver; ///< the library that it is listing
-    std::map<std::string, std::string> m_leftOut;
-    std::string m_errors; ///< the end of its standard error during this call
+    std::string m_driver;                         ///< the driver library whose devices the runner is listing
+    std::map<std::string, std::string> m_leftOut; ///< for each driver library that must not be loaded, what it did
+    std::string m_errors;                         ///< the end of the runner's standard error during this call
 };
 
 } // namespace clwb

@@ -318,9 +318,9 @@ Report Engine::compile(const Job& job, const ProgressSink& progress) {
     });
 }
 
-Report Engine::measureCeilings(const Job& job, const ProgressSink& progress) {
+Report Engine::measureCeilings(const std::string& device, const ProgressSink& progress) {
     return reported([&](Report& report) {
-        report.ceilings = clwb::measureCeilings(m_state->builderFor(job, report, progress), progress);
+        report.ceilings = clwb::measureCeilings(m_state->builderFor({.device = device}, report, progress), progress);
         report.status = Status::Built;
     });
 }

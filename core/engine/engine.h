@@ -31,7 +31,7 @@ public:
     Report time(std::int64_t sliceNs, const ProgressSink& progress);
     /// Builds, and adds the compiled code.
     Report compile(const Job& job, const ProgressSink& progress);
-    Report measureCeilings(const Job& job, const ProgressSink& progress);
+    Report measureCeilings(const std::string& device, const ProgressSink& progress);
 
     MemoryStudy measureMemory(const MemoryRequest& request, const ProgressSink& progress);
 

@@ -1,31 +1,15 @@
 #pragma once
 
-#include "core/base/json.h"
 #include "core/model/job.h"
-#include "core/report/progress.h"
+#include "core/report/device_listing.h"
+#include "core/report/memory_study.h"
+#include "core/report/overview.h"
+#include "core/report/page.h"
+#include "core/report/report.h"
 
+// The client sends {"action", "body", "left_out"}. The runner answers with any number of {"progress"}, and then with
+// one {"reply"} or one {"failure"}. A change to any message needs a new protocolVersion.
 namespace clwb {
-
-// The client sends {"action", "body", "left_out"}. The runner answers with any number of {"progress"}, then one
-// {"reply"}.
-
-enum class Action {
-    ListDevices,
-    Check,
-    Run,
-    Time,
-    Compile,
-    MeasureCeilings,
-    Page,
-    FindMismatch,
-    Overview,
-    Bytes,
-    MeasureMemory
-};
-constexpr auto namesOf(Action) {
-    return std::array{"list_devices", "check",         "run",      "time",  "compile",       "measure_ceilings",
-                      "page",         "find_mismatch", "overview", "bytes", "measure_memory"};
-}
 
 /// Some scalars of one result of the last run.
 struct ResultRange {
@@ -35,13 +19,121 @@ struct ResultRange {
     bool forward = true;     ///< for a search
 };
 
-Json toJson(const Job& job);
-Json toJson(const ResultRange& range);
-Json toJson(const Progress& progress);
+/// Each request has the name that it is sent under, the type of its reply, and a list of the fields of its body (see
+/// json_fields.h). Engine and ResultStore say what each request does.
+namespace requests {
 
-// These throw a std::exception for other JSON.
-Job jobFromJson(const Json& json);
-ResultRange rangeFromJson(const Json& json);
-Progress progressFromJson(const Json& json);
+struct ListDevices {
+    static constexpr std::string_view action = "list_devices";
+    using Reply = DeviceListing;
+    bool withImageFormats = false;
+};
+void fields(auto& field, ListDevices& request) {
+    field("image_formats", request.withImageFormats);
+}
 
+struct Check {
+    static constexpr std::string_view action = "check";
+    using Reply = Report;
+    Job job;
+};
+void fields(auto& field, Check& request) {
+    field("job", request.job);
+}
+
+struct Run {
+    static constexpr std::string_view action = "run";
+    using Reply = Report;
+    Job job;
+};
+void fields(auto& field, Run& request) {
+    field("job", request.job);
+}
+
+struct Time {
+    static constexpr std::string_view action = "time";
+    using Reply = Report;
+    std::int64_t sliceNs = 0;
+};
+void fields(auto& field, Time& request) {
+    field("slice_ns", request.sliceNs);
+}
+
+struct Compile {
+    static constexpr std::string_view action = "compile";
+    using Reply = Report;
+    Job job;
+};
+void fields(auto& field, Compile& request) {
+    field("job", request.job);
+}
+
+struct MeasureCeilings {
+    static constexpr std::string_view action = "measure_ceilings";
+    using Reply = Report;
+    std::string device;
+};
+void fields(auto& field, MeasureCeilings& request) {
+    field("device", request.device);
+}
+
+struct MeasureMemory {
+    static constexpr std::string_view action = "measure_memory";
+    using Reply = MemoryStudy;
+    MemoryRequest point;
+};
+void fields(auto& field, MeasureMemory& request) {
+    field("point", request.point);
+}
+
+struct GetPage {
+    static constexpr std::string_view action = "page";
+    using Reply = Page;
+    ResultRange range;
+};
+void fields(auto& field, GetPage& request) {
+    field("range", request.range);
+}
+
+struct FindMismatch {
+    static constexpr std::string_view action = "find_mismatch";
+    using Reply = std::optional<std::uint64_t>;
+    ResultRange range;
+};
+void fields(auto& field, FindMismatch& request) {
+    field("range", request.range);
+}
+
+struct GetOverview {
+    static constexpr std::string_view action = "overview";
+    using Reply = Overview;
+    OverviewRequest view;
+};
+void fields(auto& field, GetOverview& request) {
+    field("view", request.view);
+}
+
+struct GetBytes {
+    static constexpr std::string_view action = "bytes";
+    using Reply = std::string;
+    ResultRange range;
+};
+void fields(auto& field, GetBytes& request) {
+    field("range", request.range);
+}
+
+template <class... Requests>
+struct Table {
+    template <class Request>
+    static constexpr bool contains = (std::is_same_v<Request, Requests> || ...);
+    template <class Request>
+    static constexpr bool hasOwnAction = ((Request::action == Requests::action ? 1 : 0) + ...) == 1;
+    static_assert((hasOwnAction<Requests> && ...), "two requests have the same action");
+};
+
+/// The client does not compile if it sends a request that is missing here, nor the server if it has no handler for one.
+using All = Table<ListDevices, Check, Run, Time, Compile, MeasureCeilings, MeasureMemory, GetPage, FindMismatch,
+                  GetOverview, GetBytes>;
+
+} // namespace requests
 } // namespace clwb

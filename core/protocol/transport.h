@@ -1,6 +1,8 @@
 #pragma once
 
-#include "core/protocol/messages.h"
+#include "core/base/json.h"
+#include "core/report/diagnostic.h"
+#include "core/report/progress.h"
 
 #include <chrono>
 #include <memory>
@@ -13,26 +15,27 @@ struct CallOptions {
     std::stop_token stop;
     std::optional<std::chrono::duration<double>> timeout;
 
-    /// What is left of these once some of the time has been spent.
+    /// The same options, with the timeout shortened by the time already spent.
     CallOptions after(std::chrono::duration<double> spent) const {
         return {progress, stop, timeout ? std::optional(*timeout - spent) : std::nullopt};
     }
 };
 
-/// A way to an engine.
+/// Carries requests to an engine and its replies back, as JSON. Client gives them their types.
 class Transport {
 public:
     virtual ~Transport() = default;
 
-    /// Blocks until the reply. A crash, a timeout, a stop and a malformed reply each throw their own Failure.
-    virtual Json call(Action action, const Json& body, const CallOptions& options) = 0;
+    /// Blocks until the reply comes. Throws a Failure if the engine refuses the request, and a different Failure for
+    /// each of a crash, a timeout, a stop and a malformed message.
+    virtual Json call(std::string_view action, Json body, const CallOptions& options) = 0;
     /// Whether the engine of the last call is still there, with its values.
     virtual bool isAlive() = 0;
     /// Makes the next call start with a fresh engine, where that is possible.
     virtual void retire() = 0;
     /// Empty unless the engine is on another machine.
     virtual std::string host() const { return {}; }
-    /// A way to one more engine with the same drivers and the same driver cache, or null.
+    /// A transport to a second engine with the same drivers and driver cache. Null if there cannot be one.
     virtual std::unique_ptr<Transport> another() const { return nullptr; }
 };
 

@@ -52,8 +52,8 @@ Json toJson(const DeviceListing& listing) {
     return encode(listing);
 }
 
-DeviceListing listingFromJson(const Json& json) {
-    return decoded<DeviceListing>(json);
+void fromJson(const Json& json, DeviceListing& listing) {
+    decode(json, listing);
 }
 
 DeviceListing parseListing(std::string_view fileBytes) {
@@ -63,7 +63,7 @@ DeviceListing parseListing(std::string_view fileBytes) {
             throw std::runtime_error("it lists no platforms");
         if (json.value("format", 1) > 1)
             throw std::runtime_error("it is from a newer clworkbench");
-        return listingFromJson(json);
+        return decoded<DeviceListing>(json);
     } catch (const std::exception& error) {
         refuse(Code::FileError, {},
                std::string("this is no device report that can be read (") + error.what() +

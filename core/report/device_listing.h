@@ -47,7 +47,7 @@ struct DeviceListing {
 
 Json toJson(const DeviceListing& listing);
 /// Throws a std::exception for other JSON.
-DeviceListing listingFromJson(const Json& json);
+void fromJson(const Json& json, DeviceListing& listing);
 /// Reads an exported listing. Throws a Failure that names the cause.
 DeviceListing parseListing(std::string_view fileBytes);
 

@@ -46,12 +46,6 @@ void fields(auto& field, MemoryStudy& value) {
     field("points", value.points);
 }
 
-void fields(auto& field, MemoryRequest& value) {
-    field("device", value.device);
-    field("strategy", value.strategy);
-    field("bytes", value.bytes);
-}
-
 const char* titleOf(Strategy strategy) {
     constexpr std::array titles{"write and read",          "COPY_HOST_PTR",         "USE_HOST_PTR",
                                 "USE_HOST_PTR, unaligned", "mapped ALLOC_HOST_PTR", "pinned staging"};
@@ -163,16 +157,8 @@ Json toJson(const MemoryStudy& study) {
     return json;
 }
 
-Json toJson(const MemoryRequest& request) {
-    return encode(request);
-}
-
-MemoryStudy memoryStudyFromJson(const Json& json) {
-    return decoded<MemoryStudy>(json);
-}
-
-MemoryRequest memoryRequestFromJson(const Json& json) {
-    return decoded<MemoryRequest>(json);
+void fromJson(const Json& json, MemoryStudy& study) {
+    decode(json, study);
 }
 
 } // namespace clwb

@@ -73,8 +73,6 @@ struct MemoryStudy {
 constexpr std::uint64_t usualLargestBytes = std::uint64_t{256} << 20;
 
 Json toJson(const MemoryStudy& study);
-Json toJson(const MemoryRequest& request);
-MemoryStudy memoryStudyFromJson(const Json& json);
-MemoryRequest memoryRequestFromJson(const Json& json);
+void fromJson(const Json& json, MemoryStudy& study);
 
 } // namespace clwb

@@ -42,9 +42,8 @@ struct Overview {
     std::uint64_t nonFinite = 0;
 };
 
-Json toJson(const OverviewRequest& request);
 Json toJson(const Overview& overview);
-OverviewRequest overviewRequestFromJson(const Json& json);
-Overview overviewFromJson(const Json& json);
+/// Throws a std::exception for other JSON.
+void fromJson(const Json& json, Overview& overview);
 
 } // namespace clwb

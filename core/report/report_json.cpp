@@ -201,16 +201,16 @@ Json toJson(const Report& report) {
     return encode(report);
 }
 
-Report reportFromJson(const Json& json) {
-    return decoded<Report>(json);
+void fromJson(const Json& json, Report& report) {
+    decode(json, report);
 }
 
 Json toJson(const Page& page) {
     return encode(page);
 }
 
-Page pageFromJson(const Json& json) {
-    return decoded<Page>(json);
+void fromJson(const Json& json, Page& page) {
+    decode(json, page);
 }
 
 } // namespace clwb

@@ -9,9 +9,9 @@ namespace clwb {
 // The public JSON of `--json`, which the runner's replies use too. Reading throws a std::exception for other JSON.
 
 Json toJson(const Report& report);
-Report reportFromJson(const Json& json);
+void fromJson(const Json& json, Report& report);
 
 Json toJson(const Page& page);
-Page pageFromJson(const Json& json);
+void fromJson(const Json& json, Page& page);
 
 } // namespace clwb

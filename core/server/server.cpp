@@ -1,15 +1,13 @@
 #include "core/server/server.h"
 
-#include "core/engine/result_store.h"
 #include "core/platform/descriptor.h"
 #include "core/platform/files.h"
 #include "core/platform/own_process.h"
 #include "core/platform/polling.h"
 #include "core/protocol/framing.h"
+#include "core/protocol/message_json.h"
 #include "core/protocol/version.h"
-#include "core/report/report_json.h"
-
-#include <nlohmann/json.hpp>
+#include "core/server/local_engine.h"
 
 #include <cstdio>
 #include <thread>
@@ -40,50 +38,31 @@ void givePoclItsCache() {
     }
 }
 
-/// Tells of each new stage at once, since a crash is blamed on the last one told, and of fractions now and then.
-ProgressSink throttledTo(const Descriptor& output) {
-    return [&output, stage = std::string(), lastTold = SteadyClock::time_point()](const Progress& progress) mutable {
+/// Sends each new stage at once, because the client blames a crash on the last stage that it heard of. Progress within
+/// a stage is sent at intervals.
+ProgressSink progressSender(const Descriptor& output) {
+    return [&output, stage = std::string(), lastSent = SteadyClock::time_point()](const Progress& progress) mutable {
         constexpr std::chrono::milliseconds interval{50};
-        if (progress.stage == stage && progress.driver.empty() && SteadyClock::now() - lastTold < interval)
+        if (progress.stage == stage && progress.driver.empty() && SteadyClock::now() - lastSent < interval)
             return;
         stage = progress.stage;
-        lastTold = SteadyClock::now();
-        output.writeAll(frame({{"progress", toJson(progress)}}));
+        lastSent = SteadyClock::now();
+        output.writeAll(frame({{"progress", encode(progress)}}));
     };
 }
 
-} // namespace
-
-Json LocalEngine::call(Action action, const Json& body, const CallOptions& options) {
-    const ProgressSink progress = options.progress ? options.progress : [](const Progress&) {};
-    if (action == Action::ListDevices)
-        return toJson(m_engine.listDevices(body.at("image_formats"), progress));
-    if (action == Action::MeasureMemory)
-        return toJson(m_engine.measureMemory(memoryRequestFromJson(body), progress));
-    if (action == Action::Time)
-        return toJson(m_engine.time(body.at("slice_ns"), progress));
-    if (action == Action::Check || action == Action::Run || action == Action::Compile ||
-        action == Action::MeasureCeilings) {
-        try {
-            Job job = jobFromJson(body);
-            return toJson(action == Action::Run       ? m_engine.run(std::move(job), progress)
-                          : action == Action::Check   ? m_engine.check(job, progress)
-                          : action == Action::Compile ? m_engine.compile(job, progress)
-                                                      : m_engine.measureCeilings(job, progress));
-        } catch (const Failure& failure) {
-            return toJson(Report::of(failure));
-        }
+/// The last message of the runner's answer to a request.
+Json answerTo(Json& request, LocalEngine& engine, const Descriptor& output) {
+    engine.engine().leaveOut(request.at("left_out"));
+    try {
+        return {{"reply", engine.call(request.at("action").get<std::string>(), std::move(request.at("body")),
+                                      {progressSender(output)})}};
+    } catch (const Failure& failure) {
+        return {{"failure", encode(failure)}};
     }
-    if (action == Action::Overview)
-        return toJson(m_engine.results().overview(overviewRequestFromJson(body)));
-    const ResultRange range = rangeFromJson(body);
-    if (action == Action::Bytes)
-        return m_engine.results().bytes(range.result, range.first, range.count);
-    if (action == Action::Page)
-        return toJson(m_engine.results().page(range.result, range.first, range.count));
-    const auto found = m_engine.results().findMismatch(range.result, range.first, range.forward);
-    return found ? Json(*found) : Json();
 }
+
+} // namespace
 
 void serve() {
     // Drivers and kernels print to standard output, so the messages move to other descriptors before a driver loads.
@@ -107,11 +86,8 @@ void serve() {
         std::array<char, 65536> block;
         while (const std::size_t count = input.readSome(block.data(), block.size())) {
             reader.append({block.data(), count});
-            while (const std::optional<Json> request = reader.take()) {
-                const Action action = parseName<Action>(request->at("action").get<std::string>()).value();
-                engine.engine().leaveOut(request->at("left_out"));
-                output.writeAll(frame({{"reply", engine.call(action, request->at("body"), {throttledTo(output)})}}));
-            }
+            while (std::optional<Json> request = reader.take())
+                output.writeAll(frame(answerTo(*request, engine, output)));
         }
     } catch (const std::exception& error) {
         std::fprintf(stderr, "clwb serve: %s\n", error.what());

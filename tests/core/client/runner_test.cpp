@@ -21,6 +21,7 @@ private slots:
         addRow({"garbage", "Segmentation fault (core dumped)", "is not a message"});
         addRow({"another version", frame({{"protocol", 999}}), "of another version"});
         addRow({"an endless message", greeting + "CLWB\xff\xff\xff\xff", "past the limit"});
+        addRow({"a malformed failure", greeting + frame({{"failure", 7}}), "broke down"});
         addRow({"a malformed reply", greeting + frame({{"reply", {{"status", "fine"}}}}), "reply is malformed"});
     }
 
@@ -30,6 +31,25 @@ private slots:
         const Report report = clientOf({}, {"tail", "-c", "+1", "-f", folder.path() / "bytes"}).run(m_job);
         COMPARE_STATUS(report, "crashed");
         VERIFY_CONTAINS(summaryOf(report), cell(2));
+    }
+
+    void aRefusedRequestNamesItsCauseAndKeepsTheRunner_data() {
+        table();
+        addRow({"an unknown action", "dance", "{}", "does not know the request 'dance'"});
+        addRow({"an action in other letters", "RUN", "{}", "does not know the request 'RUN'"});
+        addRow({"an invalid experiment", "check", "{'job': {'experiment': {'format': 1, 'colour': 1}}}", "colour"});
+    }
+
+    void aRefusedRequestNamesItsCauseAndKeepsTheRunner() {
+        RunnerProcess runner({{CLWB_PATH, "serve"}});
+        std::string cause;
+        try {
+            runner.call(cell(1), Json::parse(doubleQuoted(cell(2))), {});
+        } catch (const Failure& failure) {
+            cause = failure.what();
+        }
+        VERIFY_CONTAINS(cause, cell(3));
+        QVERIFY(runner.isAlive());
     }
 
     void aFullDiskLeavesTheOldFileWhole() {
