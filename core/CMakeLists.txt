@@ -1,6 +1,7 @@
 find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
+find_package(pugixml REQUIRED)
 find_path(FMT_INCLUDE_DIR fmt/core.h REQUIRED)
 find_path(DTL_INCLUDE_DIR dtl/dtl.hpp REQUIRED)
 find_path(CLHPP_INCLUDE_DIR CL/opencl.hpp REQUIRED)
@@ -68,6 +69,8 @@ target_precompile_headers(clwb_server REUSE_FROM clwb_opencl)
 clwb_core_folder(client protocol)
 
 clwb_core_folder(studies client plan)
+# The static archive, so that clwb can be copied to a machine that does not have the library.
+target_link_libraries(clwb_studies PRIVATE pugixml::static)
 target_include_directories(clwb_studies SYSTEM PRIVATE ${DTL_INCLUDE_DIR})
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
     # dtl 1.20 has an invalid member function that nothing calls. Clang 19 rejects it unless it is left unparsed.

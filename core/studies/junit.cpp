@@ -4,55 +4,83 @@
 #include "core/report/verdict.h"
 
 #include <nlohmann/json.hpp>
+#include <pugixml.hpp>
 
-#include <map>
+#include <algorithm>
+#include <sstream>
 
 namespace clwb {
 namespace {
 
-/// XML can hold neither bytes that are not UTF-8 nor most control characters.
-std::string escaped(const std::string& bytes) {
-    std::string text;
-    for (const std::string valid = Json::parse(jsonText(bytes)); const char c : valid)
-        text += std::string_view("<>&\"\n\t").find(c) != std::string_view::npos
-                    ? formatted("&#{};", int{c})
-                    : std::string(1, c >= 0 && c < ' ' ? '?' : c);
+/// XML cannot hold invalid UTF-8, most control characters, U+FFFE or U+FFFF, even escaped, and pugixml passes them on.
+std::string withXmlCharactersOnly(const std::string& bytes) {
+    std::string text = Json::parse(jsonText(bytes)); // which replaces invalid UTF-8 with U+FFFD
+    std::ranges::replace_if(
+        text, [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t'; }, '?');
     for (const std::string_view noCharacter : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"})
         for (auto at = text.find(noCharacter); at != text.npos; at = text.find(noCharacter, at))
             text.replace(at, noCharacter.size(), "?");
     return text;
 }
 
-} // namespace
+void addAttribute(pugi::xml_node node, const char* name, const std::string& value) {
+    node.append_attribute(name) = withXmlCharactersOnly(value).c_str();
+}
 
-std::string junitOf(const RunList& list) {
-    std::string cases;
-    std::map<std::string, int> counts;
-    double seconds = 0;
-    for (const LabelledRun& run : list.runs) {
-        const Report& report = run.report;
-        const std::string element = report.status == Status::Unverified ? "skipped"
-                                    : exitCodeOf(report.status) == 1    ? "failure"
-                                                                        : "error";
+/// The element by which JUnit marks a case with this status. Empty for one that passed.
+std::string problemElementOf(Status status) {
+    if (status == Status::Passed)
+        return {};
+    if (status == Status::Unverified)
+        return "skipped";
+    return exitCodeOf(status) == 1 ? "failure" : "error";
+}
+
+void addTestCase(pugi::xml_node suite, const LabelledRun& run) {
+    const Report& report = run.report;
+    pugi::xml_node testCase = suite.append_child("testcase");
+    addAttribute(testCase, "classname", "clwb");
+    addAttribute(testCase, "name", run.label);
+    addAttribute(testCase, "time", formatted("{:.3f}", run.seconds));
+    if (const std::string element = problemElementOf(report.status); !element.empty()) {
         std::string details;
         for (const Diagnostic& diagnostic : report.diagnostics)
             details += formatted("{}: {}: {}\n", diagnostic.place(), nameOf(diagnostic.severity), diagnostic.message);
-        cases += formatted("    <testcase classname=\"clwb\" name=\"{}\" time=\"{:.3f}\">\n", escaped(run.label),
-                           run.seconds);
-        if (report.status != Status::Passed) {
-            ++counts[element];
-            cases += formatted("      <{0} type=\"{1}\" message=\"{2}\">{3}</{0}>\n", element, nameOf(report.status),
-                               escaped(verdictOf(report).detail), escaped(details));
-        }
-        if (!report.output.empty())
-            cases += formatted("      <system-out>{}</system-out>\n", escaped(report.output));
-        cases += "    </testcase>\n";
+        const pugi::xml_node problem = testCase.append_child(element.c_str());
+        addAttribute(problem, "type", nameOf(report.status));
+        addAttribute(problem, "message", verdictOf(report).detail);
+        problem.text() = withXmlCharactersOnly(details).c_str();
+    }
+    if (!report.output.empty())
+        testCase.append_child("system-out").text() = withXmlCharactersOnly(report.output).c_str();
+}
+
+} // namespace
+
+std::string junitOf(const RunList& list) {
+    pugi::xml_document document;
+    const pugi::xml_node declaration = document.append_child(pugi::node_declaration);
+    addAttribute(declaration, "version", "1.0");
+    addAttribute(declaration, "encoding", "UTF-8");
+    pugi::xml_node suite = document.append_child("testsuites").append_child("testsuite");
+    const auto casesWith = [&](std::string_view element) {
+        return std::ranges::count_if(
+            list.runs, [&](const LabelledRun& run) { return problemElementOf(run.report.status) == element; });
+    };
+    double seconds = 0;
+    for (const LabelledRun& run : list.runs) {
+        addTestCase(suite, run);
         seconds += run.seconds;
     }
-    return formatted("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"clwb\" "
-                     "tests=\"{}\" failures=\"{}\" "
-                     "errors=\"{}\" skipped=\"{}\" time=\"{:.3f}\">\n{}  </testsuite>\n</testsuites>\n",
-                     list.runs.size(), counts["failure"], counts["error"], counts["skipped"], seconds, cases);
+    addAttribute(suite, "name", "clwb");
+    suite.append_attribute("tests") = list.runs.size();
+    suite.append_attribute("failures") = casesWith("failure");
+    suite.append_attribute("errors") = casesWith("error");
+    suite.append_attribute("skipped") = casesWith("skipped");
+    addAttribute(suite, "time", formatted("{:.3f}", seconds));
+    std::ostringstream text;
+    document.save(text, "  ");
+    return text.str();
 }
 
 } // namespace clwb

@@ -4,7 +4,7 @@
 
 namespace clwb {
 
-/// A test case for each run. One that verified nothing is skipped, and never passed.
+/// A test case for each run. A run that verified nothing counts as skipped, not as passed.
 std::string junitOf(const RunList& list);
 
 } // namespace clwb
