@@ -1,10 +1,20 @@
 #pragma once
 
-#include "app/cli/invocation.h"
+#include "app/cli/shared_options.h"
 
 namespace clwb::cli {
 
-/// `clwb export`. Returns the exit code.
-int exportExperiment(Client& client, const Invocation& invocation, const CallOptions& options);
+struct ExportOptions {
+    CommonOptions common;
+    DeviceOptions device;
+    ExperimentOptions experiment;
+    std::string file;
+    std::string language;
+    std::string outFolder;
+    bool force = false;
+};
+
+/// `clwb export`. Returns the exit code, or throws a Failure.
+int perform(const ExportOptions& options);
 
 } // namespace clwb::cli

@@ -10,30 +10,26 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool isExperiment(const fs::path& file) {
-    return lowered(file.extension().string()) == ".json";
-}
-
 /// Settings that name no param of the proposal become defines, so it may take a second build.
-void propose(Client& client, const Invocation& invocation, LoadedJob& loaded, const FileReader& read,
-             const CallOptions& options) {
+void propose(Client& client, const ExperimentOptions& options, LoadedJob& loaded, const FileReader& read,
+             const CallOptions& calls) {
     Job& job = loaded.job;
     job.sources = collectSources(job.experiment, read);
-    Report built = client.check(job, options);
+    Report built = client.check(job, calls);
     const auto define = [&](const std::function<bool(const std::string&)>& wanted) {
         const std::size_t before = job.experiment.defines.size();
-        for (const std::string& setting : invocation.settings)
+        for (const std::string& setting : options.settings)
             if (const auto entry = splitSetting(setting, "--set needs NAME=VALUE");
                 wanted(entry.first) && !findNamed(job.experiment.defines, entry.first))
                 job.experiment.defines.push_back(entry);
         if (job.experiment.defines.size() > before)
-            built = client.check(job, options);
+            built = client.check(job, calls);
     };
     if (built.status != Status::Built || built.build->kernels.empty()) {
         define([](const std::string&) { return true; });
     } else {
         Experiment trial = job.experiment;
-        const KernelSignature* named = findKernel(built.build->kernels, invocation.kernel);
+        const KernelSignature* named = findKernel(built.build->kernels, options.kernel);
         proposeExperiment(trial, named ? *named : built.build->kernels.front(), built.build->records,
                           job.sources.wholeText());
         define([&](const std::string& name) { return !findNamed(trial.params, name); });
@@ -42,15 +38,19 @@ void propose(Client& client, const Invocation& invocation, LoadedJob& loaded, co
         loaded.failure = built;
         return;
     }
-    const KernelSignature& kernel = chooseKernel(*built.build, invocation.kernel);
+    const KernelSignature& kernel = chooseKernel(*built.build, options.kernel);
     proposeExperiment(job.experiment, kernel, built.build->records, job.sources.wholeText());
-    if (const std::size_t kernels = built.build->kernels.size(); kernels > 1 && invocation.kernel.empty())
+    if (const std::size_t kernels = built.build->kernels.size(); kernels > 1 && options.kernel.empty())
         loaded.notes.push_back(
             {Severity::Note, Code::Usage,
              formatted("this is {}, the first of {} kernels: choose another with --kernel", kernel.name, kernels)});
 }
 
 } // namespace
+
+bool isExperimentFile(const fs::path& file) {
+    return lowered(file.extension().string()) == ".json";
+}
 
 std::pair<std::string, std::string> splitSetting(const std::string& setting, const char* usage) {
     const auto equals = setting.find('=');
@@ -59,38 +59,24 @@ std::pair<std::string, std::string> splitSetting(const std::string& setting, con
     return {std::string(trimmed(setting.substr(0, equals))), setting.substr(equals + 1)};
 }
 
-Job buildJob(const Invocation& invocation) {
-    Job job{.experiment = {.sources = {invocation.file}, .options = invocation.options}, .device = invocation.device};
-    if (std::error_code ignored; !fs::exists(invocation.file, ignored))
-        refuse({}, formatted("the source {} does not exist", inQuotes(invocation.file)));
-    if (isExperiment(invocation.file))
-        refuse(Code::Usage, {},
-               formatted("{} is an experiment: use 'clwb run', or name its kernel file", inQuotes(invocation.file)));
-    job.sources = collectSources(job.experiment, diskReader({}));
-    return job;
-}
-
-LoadedJob loadJob(Client& client, const Invocation& invocation, const std::string& file, const CallOptions& options) {
-    const bool isBare = isKernelFile(file) || (invocation.verb == Verb::New && !isExperiment(file));
-    const fs::path folder = isBare ? fs::path() : fs::path(file).parent_path();
-    LoadedJob loaded{.job = {.device = invocation.device,
-                             .samples = invocation.samples,
-                             .coldCache = invocation.cold,
-                             .sanitize = invocation.sanitize},
-                     .files = {file}};
+LoadedJob loadJob(Client& client, const std::string& file, const ExperimentOptions& options, Job base,
+                  const CallOptions& calls, OtherFiles otherFiles) {
+    const bool isKernel = isKernelFile(file) || (otherFiles == OtherFiles::AreKernels && !isExperimentFile(file));
+    const fs::path folder = isKernel ? fs::path() : fs::path(file).parent_path();
+    LoadedJob loaded{.job = std::move(base), .files = {file}};
     const FileReader read = [&](const fs::path& name) {
         loaded.files.insert(folder / name);
         return diskReader(folder)(name);
     };
     Experiment& experiment = loaded.job.experiment;
     try {
-        experiment = isBare ? Experiment{.sources = {file}} : loadExperiment(file);
-        experiment.options = trimmed(experiment.options + " " + invocation.options);
-        if (isBare)
-            propose(client, invocation, loaded, read, options);
-        else if (!invocation.kernel.empty())
+        experiment = isKernel ? Experiment{.sources = {file}} : loadExperiment(file);
+        experiment.options = trimmed(experiment.options + " " + options.buildOptions);
+        if (isKernel)
+            propose(client, options, loaded, read, calls);
+        else if (!options.kernel.empty())
             refuse(Code::Usage, {}, "--kernel is for a kernel file; an experiment's steps name their own");
-        for (const std::string& setting : loaded.failure ? std::vector<std::string>() : invocation.settings) {
+        for (const std::string& setting : loaded.failure ? std::vector<std::string>() : options.settings) {
             const auto [name, value] = splitSetting(setting, "--set needs NAME=VALUE");
             experiment.set(name, value);
         }

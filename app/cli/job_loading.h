@@ -1,6 +1,7 @@
 #pragma once
 
-#include "app/cli/invocation.h"
+#include "app/cli/shared_options.h"
+#include "core/client/client.h"
 
 #include <filesystem>
 #include <set>
@@ -10,16 +11,20 @@ namespace clwb::cli {
 /// A job and where it came from.
 struct LoadedJob {
     Job job;
-    std::optional<Report> failure; ///< why there is none
+    std::optional<Report> failure; ///< set if the job could not be loaded
     std::vector<Diagnostic> notes;
-    std::set<std::filesystem::path> files; ///< every one that was looked for, found or not
+    std::set<std::filesystem::path> files; ///< every file that was looked for, whether or not it exists
 };
 
-/// The kernel file alone, for `clwb build`. Throws a Failure.
-Job buildJob(const Invocation& invocation);
+bool isExperimentFile(const std::filesystem::path& file);
 
-/// Reads an experiment, or builds a kernel file and proposes one, and applies the settings.
-LoadedJob loadJob(Client& client, const Invocation& invocation, const std::string& file, const CallOptions& options);
+/// What a file is taken for when its extension is neither an experiment's nor a kernel's.
+enum class OtherFiles { AreExperiments, AreKernels };
+
+/// Reads an experiment, or builds a kernel file and proposes an experiment for it, and applies `options`. The loaded
+/// job is `base` with that experiment and its files.
+LoadedJob loadJob(Client& client, const std::string& file, const ExperimentOptions& options, Job base,
+                  const CallOptions& calls, OtherFiles otherFiles = OtherFiles::AreExperiments);
 
 /// Splits NAME=VALUE. Throws a `usage` Failure that names the option.
 std::pair<std::string, std::string> splitSetting(const std::string& setting, const char* usage);

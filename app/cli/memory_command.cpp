@@ -1,5 +1,6 @@
 #include "app/cli/memory_command.h"
 
+#include "app/cli/connection.h"
 #include "app/cli/terminal.h"
 #include "core/base/format.h"
 #include "core/base/wording.h"
@@ -33,20 +34,22 @@ std::string studyText(const MemoryStudy& study) {
 
 } // namespace
 
-int studyMemory(Client& client, const Invocation& invocation, const CallOptions& options) {
+int perform(const MemoryOptions& options) {
+    auto [client, calls] = connect(options.common, options.device.timeoutSeconds);
     MemoryStudy study;
     const auto start = std::chrono::steady_clock::now();
-    const std::vector<MemoryRequest> requests = MemoryStudy::requests(invocation.device, invocation.largestBytes);
+    const std::vector<MemoryRequest> requests = MemoryStudy::requests(options.device.selector, options.largestBytes);
     for (const MemoryRequest& request : requests) {
         showProgress(formatted("{} of {}: {} at {}", study.points.size() + 1, requests.size(),
                                titleOf(request.strategy), bytesText(request.bytes)));
-        if (!study.add(request, client.measureMemory(request, options.after(std::chrono::steady_clock::now() - start))))
+        if (!study.add(request, client.measureMemory(request, calls.after(std::chrono::steady_clock::now() - start))))
             break;
     }
     showProgress({});
-    print(invocation.json                           ? jsonText(toJson(study))
-          : invocation.csv && !study.points.empty() ? study.csv()
-                                                    : studyText(study));
+    if (options.common.json)
+        print(jsonText(toJson(study)));
+    else
+        print(options.csv && !study.points.empty() ? study.csv() : studyText(study));
     return exitCodeOf(study.status);
 }
 

@@ -1,10 +1,18 @@
 #pragma once
 
-#include "app/cli/invocation.h"
+#include "app/cli/shared_options.h"
+#include "core/report/memory_study.h"
 
 namespace clwb::cli {
 
-/// `clwb memory`. Returns the exit code.
-int studyMemory(Client& client, const Invocation& invocation, const CallOptions& options);
+struct MemoryOptions {
+    CommonOptions common;
+    DeviceOptions device;
+    bool csv = false;
+    std::uint64_t largestBytes = usualLargestBytes;
+};
+
+/// `clwb memory`. Returns the exit code, or throws a Failure.
+int perform(const MemoryOptions& options);
 
 } // namespace clwb::cli

@@ -1,18 +1,20 @@
 #include "app/cli/run_command.h"
 
+#include "app/cli/connection.h"
 #include "app/cli/job_loading.h"
+#include "app/cli/study_output.h"
 #include "app/cli/terminal.h"
 #include "core/base/format.h"
 #include "core/base/wording.h"
-#include "core/model/experiment_json.h"
 #include "core/platform/files.h"
-#include "core/report/report_json.h"
 #include "core/report/timeline.h"
 #include "core/studies/baseline.h"
 #include "core/studies/junit.h"
+#include "core/studies/sweeps.h"
 
 #include <nlohmann/json.hpp>
 
+#include <cstdio>
 #include <thread>
 
 namespace clwb::cli {
@@ -28,31 +30,40 @@ void writeOutput(const std::string& path, std::string_view bytes) {
     }
 }
 
-void writeOutputs(Client& client, const Invocation& invocation, const Report& report, const CallOptions& options) {
-    if (!invocation.trace.empty() && !report.commands.empty())
-        writeOutput(invocation.trace, chromeTrace(report));
+void writeOutputs(Client& client, const RunOptions& options, const Report& report, const CallOptions& calls) {
+    if (!options.trace.empty() && !report.commands.empty())
+        writeOutput(options.trace, chromeTrace(report));
     std::vector<std::string> names;
     std::ranges::transform(report.results, std::back_inserter(names), &Result::name);
-    for (const std::string& save : invocation.saves) {
+    for (const std::string& save : options.saves) {
         const auto [name, path] = splitSetting(save, "--save needs BUFFER=FILE.npy");
         const auto index = static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
         if (index < names.size())
-            writeOutput(path, client.npyOf(index, report.results[index], options));
+            writeOutput(path, client.npyOf(index, report.results[index], calls));
         else if (exitCodeOf(report.status) <= 1)
             refuse(Code::Usage, {},
                    formatted("there is no result {} to save: {}", inQuotes(name), choiceHint(name, names)));
     }
 }
 
-Report runLoaded(Client& client, const Invocation& invocation, const LoadedJob& loaded, const CallOptions& options) {
+LoadedJob loadForRun(Client& client, const RunOptions& options, const std::string& file, const CallOptions& calls) {
+    return loadJob(client, file, options.experiment,
+                   {.device = options.device.selector,
+                    .samples = options.samples,
+                    .coldCache = options.cold,
+                    .sanitize = options.sanitize},
+                   calls);
+}
+
+Report runLoaded(Client& client, const RunOptions& options, const LoadedJob& loaded, const CallOptions& calls) {
     if (loaded.failure)
         return *loaded.failure;
-    Report report = invocation.against.empty() ? client.run(loaded.job, options)
-                                               : runAgainst(client, loaded.job, invocation.against, options);
-    client.refine(report, options);
+    Report report = options.against.empty() ? client.run(loaded.job, calls)
+                                            : runAgainst(client, loaded.job, options.against, calls);
+    client.refine(report, calls);
     report.diagnostics.insert(report.diagnostics.end(), loaded.notes.begin(), loaded.notes.end());
     try {
-        writeOutputs(client, invocation, report, options);
+        writeOutputs(client, options, report, calls);
     } catch (const Failure& failure) {
         report.fail(failure);
     }
@@ -67,22 +78,21 @@ std::vector<fs::file_time_type> timesOf(const std::set<fs::path>& files) {
     return times;
 }
 
-/// A change also stops a run that is under way, which may be endless.
-int watch(Client& client, const Invocation& invocation, const CallOptions& options) {
+/// Runs again whenever a file changes. A change also stops the run that is under way, since that run may be endless.
+int watch(Client& client, const RunOptions& options, const CallOptions& calls) {
     constexpr std::chrono::milliseconds interval{100};
     int exitCode = 0;
-    while (!options.stop.stop_requested()) {
-        const LoadedJob loaded = loadJob(client, invocation, invocation.file, options);
+    while (!calls.stop.stop_requested()) {
+        const LoadedJob loaded = loadForRun(client, options, options.files.front(), calls);
         std::stop_source changed;
         std::thread watcher([&, times = timesOf(loaded.files)] {
-            while (!options.stop.stop_requested() && timesOf(loaded.files) == times)
+            while (!calls.stop.stop_requested() && timesOf(loaded.files) == times)
                 std::this_thread::sleep_for(interval);
             changed.request_stop();
         });
-        const Report report =
-            runLoaded(client, invocation, loaded, {options.progress, changed.get_token(), options.timeout});
+        const Report report = runLoaded(client, options, loaded, {calls.progress, changed.get_token(), calls.timeout});
         if (report.status != Status::Cancelled) {
-            exitCode = printReport(report, invocation);
+            exitCode = printReport(report, options.common.json);
             std::fflush(stdout);
             std::fputs("Watching for changes; Ctrl+C ends.\n", stderr);
         }
@@ -92,56 +102,55 @@ int watch(Client& client, const Invocation& invocation, const CallOptions& optio
     return exitCode;
 }
 
-} // namespace
-
-int printReport(const Report& report, const Invocation& invocation) {
-    const bool isUsageError =
-        report.status == Status::Invalid && report.diagnostics.size() == 1 && report.diagnostics[0].code == Code::Usage;
-    if (isUsageError && !invocation.json)
-        std::fprintf(stderr, "clwb: %s\n", report.diagnostics[0].message.c_str());
-    else
-        print(invocation.json ? jsonText(toJson(report)) : reportText(report, invocation.verb == Verb::Build));
-    return exitCodeOf(report.status);
+int printRuns(const RunList& list, bool asJson) {
+    print(asJson ? jsonText(toJson(list)) : formatted("{}\n{}\n", tableText(list.table()), list.findings()));
+    return exitCodeOf(list.status());
 }
 
-int runExperiments(Client& client, const Invocation& invocation, const CallOptions& options) {
-    if (invocation.watch)
-        return watch(client, invocation, options);
+int compareDevices(Client& client, const RunOptions& options, const CallOptions& calls) {
+    const LoadedJob loaded = loadForRun(client, options, options.files.front(), calls);
+    if (loaded.failure)
+        return printReport(*loaded.failure, options.common.json);
+    RunList list;
+    runOnAllDevices(client, loaded.job, list, calls, showStage<RunList>);
+    showProgress({});
+    return printRuns(list, options.common.json);
+}
+
+int runFiles(Client& client, const RunOptions& options, const CallOptions& calls) {
     RunList list{.subject = "file"};
-    for (const std::string& file : invocation.files) {
-        showProgress(invocation.files.size() > 1
-                         ? formatted("{} of {}: {}", list.runs.size() + 1, invocation.files.size(), file)
+    for (const std::string& file : options.files) {
+        showProgress(options.files.size() > 1
+                         ? formatted("{} of {}: {}", list.runs.size() + 1, options.files.size(), file)
                          : "");
         const auto start = std::chrono::steady_clock::now();
-        Report report = runLoaded(client, invocation, loadJob(client, invocation, file, options), options);
+        Report report = runLoaded(client, options, loadForRun(client, options, file, calls), calls);
         list.runs.push_back(
             {file, std::move(report), std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()});
     }
     showProgress({});
     try {
-        if (!invocation.junit.empty())
-            writeOutput(invocation.junit, junitOf(list));
+        if (!options.junit.empty())
+            writeOutput(options.junit, junitOf(list));
     } catch (const Failure& failure) {
         list.runs.back().report.fail(failure);
     }
-    return list.runs.size() == 1 ? printReport(list.runs.front().report, invocation) : printRuns(list, invocation);
+    return list.runs.size() == 1 ? printReport(list.runs.front().report, options.common.json)
+                                 : printRuns(list, options.common.json);
 }
 
-int printRuns(const RunList& list, const Invocation& invocation) {
-    print(invocation.json ? jsonText(toJson(list)) : formatted("{}\n{}\n", tableText(list.table()), list.findings()));
-    return exitCodeOf(list.status());
-}
+} // namespace
 
-int printProposal(Client& client, const Invocation& invocation, const CallOptions& options) {
-    const LoadedJob loaded = loadJob(client, invocation, invocation.file, options);
-    if (loaded.failure && invocation.json)
-        return printReport(*loaded.failure, invocation);
-    // Standard output is bound for a file, so it gets the experiment or nothing.
-    for (const Diagnostic& diagnostic : loaded.failure ? loaded.failure->diagnostics : loaded.notes)
-        std::fputs(diagnosticText(diagnostic).c_str(), stderr);
-    if (!loaded.failure)
-        print(experimentText(loaded.job.experiment));
-    return loaded.failure ? exitCodeOf(loaded.failure->status) : 0;
+int perform(const RunOptions& options) {
+    if (options.files.size() > 1 &&
+        (options.watch || options.allDevices || !options.saves.empty() || !options.trace.empty()))
+        refuse(Code::Usage, {}, "--watch, --all-devices, --save and --trace are for one file at a time");
+    auto [client, calls] = connect(options.common, options.device.timeoutSeconds);
+    if (options.allDevices)
+        return compareDevices(client, options, calls);
+    if (options.watch)
+        return watch(client, options, calls);
+    return runFiles(client, options, calls);
 }
 
 } // namespace clwb::cli

@@ -1,18 +1,26 @@
 #pragma once
 
-#include "app/cli/invocation.h"
-#include "core/studies/run_list.h"
+#include "app/cli/shared_options.h"
 
 namespace clwb::cli {
 
-// Each returns the exit code.
+struct RunOptions {
+    CommonOptions common;
+    DeviceOptions device;
+    ExperimentOptions experiment;
+    std::vector<std::string> files;
+    std::optional<std::size_t> samples;
+    bool cold = false;
+    bool sanitize = false;
+    bool watch = false;
+    bool allDevices = false;
+    std::string against;            ///< a device
+    std::vector<std::string> saves; ///< BUFFER=FILE
+    std::string trace;              ///< a file
+    std::string junit;              ///< a file
+};
 
-int printReport(const Report& report, const Invocation& invocation);
-/// `clwb run`
-int runExperiments(Client& client, const Invocation& invocation, const CallOptions& options);
-/// `clwb new`
-int printProposal(Client& client, const Invocation& invocation, const CallOptions& options);
-
-int printRuns(const RunList& list, const Invocation& invocation);
+/// `clwb run`. Returns the exit code, or throws a Failure.
+int perform(const RunOptions& options);
 
 } // namespace clwb::cli

@@ -4,8 +4,11 @@
 #include "core/base/wording.h"
 #include "core/platform/descriptor.h"
 #include "core/queries/info_rows.h"
+#include "core/report/report_json.h"
 #include "core/report/timing_rows.h"
 #include "core/report/verdict.h"
+
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <cstdio>
@@ -20,7 +23,7 @@ std::size_t widthOf(std::string_view text) {
     return static_cast<std::size_t>(std::ranges::count_if(text, [](char c) { return (c & 0xc0) != 0x80; }));
 }
 
-std::string harmless(std::string_view text) {
+std::string withoutControlCharacters(std::string_view text) {
     std::string safe(text);
     std::ranges::replace_if(
         safe, [](char c) { return c >= 0 && c < ' ' && c != '\n' && c != '\t'; }, '?');
@@ -95,6 +98,22 @@ std::string driversText(const DeviceListing& listing) {
     return rows.empty() ? formatted("There is no .icd file in {}.\n", listing.driverSearch) : section("Drivers", rows);
 }
 
+std::string reportText(const Report& report, ReportContent content) {
+    Rows devices;
+    for (const DeviceSummary& device : report.devices)
+        devices.push_back({device.label() + device.onHost()});
+    std::string text = section(devices.size() == 1 ? "Device" : "Devices", devices);
+    text += content == ReportContent::Kernels ? kernelsText(report) : resultsText(report) + timingsText(report);
+    if (!report.output.empty())
+        text += formatted("Output\n{}{}\n", report.output, report.output.ends_with('\n') ? "" : "\n");
+    for (const Diagnostic& diagnostic : report.diagnostics)
+        text += diagnosticText(diagnostic);
+    const Verdict verdict = verdictOf(report);
+    const bool saidAlready = exitCodeOf(report.status) != 0 && report.status != Status::Mismatch;
+    return text + (report.diagnostics.empty() ? "" : "\n") + verdict.headline +
+           (saidAlready ? "" : ": " + verdict.detail) + "\n";
+}
+
 } // namespace
 
 std::string tableText(const Rows& rows, std::size_t indent) {
@@ -128,20 +147,16 @@ std::string diagnosticText(const Diagnostic& diagnostic) {
     return text;
 }
 
-std::string reportText(const Report& report, bool listKernels) {
-    Rows devices;
-    for (const DeviceSummary& device : report.devices)
-        devices.push_back({device.label() + device.onHost()});
-    std::string text = section(devices.size() == 1 ? "Device" : "Devices", devices);
-    text += listKernels ? kernelsText(report) : resultsText(report) + timingsText(report);
-    if (!report.output.empty())
-        text += formatted("Output\n{}{}\n", report.output, report.output.ends_with('\n') ? "" : "\n");
-    for (const Diagnostic& diagnostic : report.diagnostics)
-        text += diagnosticText(diagnostic);
-    const Verdict verdict = verdictOf(report);
-    const bool saidAlready = exitCodeOf(report.status) != 0 && report.status != Status::Mismatch;
-    return text + (report.diagnostics.empty() ? "" : "\n") + verdict.headline +
-           (saidAlready ? "" : ": " + verdict.detail) + "\n";
+int printReport(const Report& report, bool asJson, ReportContent content) {
+    const bool isUsageError =
+        report.status == Status::Invalid && report.diagnostics.size() == 1 && report.diagnostics[0].code == Code::Usage;
+    if (asJson)
+        print(jsonText(toJson(report)));
+    else if (isUsageError)
+        std::fprintf(stderr, "clwb: %s\n", report.diagnostics[0].message.c_str());
+    else
+        print(reportText(report, content));
+    return exitCodeOf(report.status);
 }
 
 std::string listingText(const DeviceListing& listing, bool all) {
@@ -164,13 +179,13 @@ std::string listingText(const DeviceListing& listing, bool all) {
 }
 
 void print(std::string_view text) {
-    const std::string safe = harmless(text);
+    const std::string safe = withoutControlCharacters(text);
     std::fwrite(safe.data(), 1, safe.size(), stdout);
 }
 
 void showProgress(const std::string& text) {
     if (isTerminal(StandardStream::Error))
-        std::fprintf(stderr, "\r\x1b[K%s", harmless(text).c_str());
+        std::fprintf(stderr, "\r\x1b[K%s", withoutControlCharacters(text).c_str());
 }
 
 } // namespace clwb::cli

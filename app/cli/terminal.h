@@ -7,14 +7,19 @@ namespace clwb::cli {
 
 // Reports as people read them in a terminal.
 
-std::string reportText(const Report& report, bool listKernels);
+enum class ReportContent { ResultsAndTimings, Kernels };
+
+/// Prints a report as text or as JSON, and returns its exit code. As text, a usage error goes to standard error.
+int printReport(const Report& report, bool asJson, ReportContent content = ReportContent::ResultsAndTimings);
+
 std::string listingText(const DeviceListing& listing, bool all);
 std::string diagnosticText(const Diagnostic& diagnostic);
 
 /// Rows as aligned columns, each line indented.
 std::string tableText(const std::vector<std::vector<std::string>>& rows, std::size_t indent = 2);
 
-/// With control characters other than tabs and line ends made harmless, since a file's text can reach the terminal.
+/// Writes to standard output. Control characters other than tabs and line ends become '?', since the text may come
+/// from a user's file.
 void print(std::string_view text);
 
 /// Replaces the line of progress on standard error, if that is a terminal.

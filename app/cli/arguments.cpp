@@ -1,0 +1,221 @@
+#include "app/cli/arguments.h"
+
+#include "app/cli/build_command.h"
+#include "app/cli/ceilings_command.h"
+#include "app/cli/code_command.h"
+#include "app/cli/devices_command.h"
+#include "app/cli/export_command.h"
+#include "app/cli/memory_command.h"
+#include "app/cli/new_command.h"
+#include "app/cli/run_command.h"
+#include "app/cli/sweep_command.h"
+#include "app/cli/tune_command.h"
+#include "core/base/limits.h"
+#include "core/client/remote.h"
+#include "core/export/export.h"
+#include "core/protocol/version.h"
+#include "core/server/server.h"
+
+#include <CLI/CLI.hpp>
+
+namespace clwb::cli {
+namespace {
+
+// Every command's flags are declared in this file, because CLI11 is slow to compile. Help lists them in this order.
+
+constexpr const char* experimentOrKernel = "An experiment (.json), or a kernel file (.cl)";
+
+void addOptions(CLI::App& command, CommonOptions& options) {
+    command.add_flag("--json", options.json, "Print one JSON document, whatever happens");
+    command.add_flag("--in-process", options.inProcess, "Load the drivers in this process, for a debugger");
+    command.add_option("--remote", options.remote, "Use the devices of this host, through ssh")
+        ->type_name("HOST")
+        ->excludes("--in-process");
+    command.add_flag("--copy-clwb", options.copyClwb, "Copy this program to the host first")->needs("--remote");
+}
+
+void addOptions(CLI::App& command, DeviceOptions& options) {
+    command.add_option("--device", options.selector,
+                       "auto, gpu, cpu, or part of 'platform / device'; #2 for the second match");
+    command.add_option("--timeout", options.timeoutSeconds, "Give up after this many seconds")
+        ->check(CLI::Range(0.001, 1e9).description(""))
+        ->excludes("--in-process");
+}
+
+void addOptions(CLI::App& command, ExperimentOptions& options) {
+    command.add_option("--set", options.settings, "Change a param or a define; for a kernel file, add a define")
+        ->type_name("NAME=VALUE")
+        ->allow_extra_args(false);
+    command.add_option("--kernel", options.kernel, "Which kernel of a kernel file (default: the first)");
+    command.add_option("--options", options.buildOptions, "More build options, such as '-I include'");
+}
+
+void addCsvFlag(CLI::App& command, bool& csv) {
+    command.add_flag("--csv", csv, "Print CSV")->excludes("--json");
+}
+
+void addColdFlag(CLI::App& command, bool& cold) {
+    command.add_flag("--cold", cold, "Empty the device's caches before each timing pass");
+}
+
+void describeTimeoutOfOnePoint(CLI::App& command) {
+    command.get_option("--timeout")->description("Give up on one point after this many seconds");
+}
+
+void addOptions(CLI::App& command, DevicesOptions& options) {
+    command.add_flag("--all", options.all, "Print every property, not only a summary");
+    command.add_flag("--markdown", options.markdown, "Print every property as Markdown")->excludes("--json");
+}
+
+void addOptions(CLI::App& command, BuildOptions& options) {
+    addOptions(command, options.device);
+    command.add_option("FILE", options.file, "An OpenCL C file")->required();
+    command.add_option("--options", options.buildOptions, "Build options, such as '-DN=4 -I include'");
+}
+
+void addOptions(CLI::App& command, RunOptions& options) {
+    addOptions(command, options.device);
+    command.add_option("FILE", options.files, "Experiments (.json), or kernel files (.cl) to propose one for")
+        ->required();
+    addColdFlag(command, options.cold);
+    addOptions(command, options.experiment);
+    command.add_option("--save", options.saves, "Write a result as a NumPy file")
+        ->type_name("BUFFER=FILE.npy")
+        ->allow_extra_args(false);
+    command
+        .add_option("--against", options.against, "Compare with the results of this other device, not with the host")
+        ->type_name("DEVICE");
+    command.add_flag("--sanitize", options.sanitize, "Run under Oclgrind, to find invalid accesses and races")
+        ->excludes("--against", "--in-process", "--remote");
+    command.add_flag("--watch", options.watch, "Run again whenever one of its files changes")->excludes("--in-process");
+    command
+        .add_option("--samples", options.samples,
+                    "Timing passes; 0 for the verdict alone (default: until the median is stable)")
+        ->check(CLI::Range(std::size_t{0}, limits::samples).description(""));
+    command.add_option("--trace", options.trace, "Write the timeline as a Chrome trace, for Perfetto")
+        ->type_name("FILE");
+    command.add_option("--junit", options.junit, "Write the verdicts as JUnit XML")
+        ->type_name("FILE")
+        ->excludes("--watch");
+    command.add_flag("--all-devices", options.allDevices, "Run on every device, and print one table")
+        ->excludes("--device", "--against", "--sanitize", "--watch", "--save", "--trace", "--junit");
+}
+
+void addOptions(CLI::App& command, NewOptions& options) {
+    addOptions(command, options.device);
+    command.add_option("FILE", options.file, "An OpenCL C file")->required();
+    addOptions(command, options.experiment);
+}
+
+void addOptions(CLI::App& command, TuneOptions& options) {
+    addOptions(command, options.device);
+    describeTimeoutOfOnePoint(command);
+    command.add_option("FILE", options.file, experimentOrKernel)->required();
+    addCsvFlag(command, options.csv);
+    addColdFlag(command, options.cold);
+    command
+        .add_option("--budget", options.budgetSeconds, "Seconds to search (default: 60 for a grid of over 64 points)")
+        ->check(CLI::Range(0.001, 1e9).description(""));
+    command.add_option("--jobs", options.jobs, "Points to compile at once (default: up to 4, where that saves time)")
+        ->check(CLI::Range(std::size_t{1}, std::size_t{64}).description(""))
+        ->excludes("--in-process", "--remote");
+    command
+        .add_option("--samples", options.samples, "Timing passes for each point (default: until the median is stable)")
+        ->check(CLI::Range(std::size_t{1}, limits::samples).description(""));
+    addOptions(command, options.experiment);
+}
+
+void addOptions(CLI::App& command, SweepOptions& options) {
+    addOptions(command, options.device);
+    describeTimeoutOfOnePoint(command);
+    command.add_option("FILE", options.file, experimentOrKernel)->required();
+    addCsvFlag(command, options.csv);
+    addColdFlag(command, options.cold);
+    command.add_option("--param", options.param, "The param to double (default: N)")->type_name("NAME");
+    addOptions(command, options.experiment);
+}
+
+void addOptions(CLI::App& command, CodeOptions& options) {
+    addOptions(command, options.device);
+    command.add_option("FILE", options.file, experimentOrKernel)->required();
+    addOptions(command, options.experiment);
+}
+
+void addOptions(CLI::App& command, ExportOptions& options) {
+    addOptions(command, options.device);
+    command.add_option("--to", options.language, "The program's language")
+        ->required()
+        ->check(CLI::IsMember(allNames<ExportLanguage>()));
+    command.add_option("--out", options.outFolder, "The folder to write it to")->type_name("DIR")->required();
+    command.add_flag("--force", options.force, "Overwrite files there that differ");
+    command.add_option("FILE", options.file, experimentOrKernel)->required();
+    addOptions(command, options.experiment);
+}
+
+void addOptions(CLI::App& command, CeilingsOptions& options) {
+    addOptions(command, options.device);
+}
+
+void addOptions(CLI::App& command, MemoryOptions& options) {
+    addOptions(command, options.device);
+    addCsvFlag(command, options.csv);
+    command.add_option("--largest", options.largestBytes, "The largest size, such as 16MiB (default: 256MiB)")
+        ->transform(CLI::AsSizeValue(false).description(""))
+        ->check(CLI::Range(std::uint64_t{4096}, std::uint64_t{1} << 36).description(""))
+        ->type_name("SIZE");
+}
+
+/// If the arguments name this command, parsing them sets `chosen`.
+template <class Options>
+void addCommand(CLI::App& app, Action& chosen, const char* name, const char* description) {
+    const auto options = std::make_shared<Options>();
+    CLI::App* command = app.add_subcommand(name, description);
+    addOptions(*command, options->common);
+    addOptions(*command, *options);
+    command->callback([&chosen, command, options] {
+        // An empty host name, as from an unset variable, must be refused and not taken for this machine.
+        if (command->count("--remote") > 0)
+            remoteRunner(options->common.remote);
+        chosen = [options] { return perform(*options); };
+    });
+}
+
+} // namespace
+
+Action parseArguments(int argc, char** argv) {
+    CLI::App app("Builds, runs and verifies OpenCL kernels, with no host code to write.", "clwb");
+    app.set_version_flag("--version", std::string("clwb ") + productVersion());
+    app.require_subcommand(0, 1);
+    app.footer("Exit codes: 0 passed, unverified or built; 1 mismatch or kernel fault; 2 invalid input;\n"
+               "3 build failed; 4 crashed, timed out, cancelled or driver error.");
+    Action chosen;
+    addCommand<DevicesOptions>(app, chosen, "devices", "List the OpenCL drivers, platforms and devices");
+    addCommand<BuildOptions>(app, chosen, "build", "Compile a kernel file, and show its errors and kernels");
+    addCommand<RunOptions>(app, chosen, "run", "Run an experiment, and compare its results with the host's");
+    addCommand<NewOptions>(app, chosen, "new", "Print a proposed experiment for a kernel file");
+    addCommand<TuneOptions>(app, chosen, "tune",
+                            "Find the fastest right variant: sweep \"tune\", or else the local size");
+    addCommand<SweepOptions>(app, chosen, "sweep", "Time the device and the host as a size grows");
+    addCommand<CodeOptions>(app, chosen, "code", "Show the compiled code, and each kernel's registers and memory");
+    addCommand<ExportOptions>(app, chosen, "export", "Write the host program that an experiment stands for");
+    addCommand<CeilingsOptions>(app, chosen, "ceilings",
+                                "Measure a device's memory bandwidth, arithmetic and launch overhead");
+    addCommand<MemoryOptions>(app, chosen, "memory", "Measure which way of making a buffer is the fastest");
+    app.add_subcommand("serve", "Be the runner of another clwb or of the window")->callback([&chosen] {
+        chosen = []() -> int { serve(); };
+    });
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        app.exit(request);
+        return [] { return 0; };
+    } catch (const CLI::ParseError& error) {
+        refuse(Code::Usage, {}, std::string(error.what()) + " (see clwb --help)");
+    }
+    if (!chosen)
+        refuse(Code::Usage, {}, "say what to do, as in 'clwb run FILE.json' or 'clwb devices' (see clwb --help)");
+    return chosen;
+}
+
+} // namespace clwb::cli
