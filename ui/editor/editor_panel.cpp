@@ -69,25 +69,33 @@ QWidget* EditorPanel::makeCorner() {
 
 QWidget* EditorPanel::makeConflictBar() {
     QLabel* message = makeLabel({}, LabelRole::Warning);
+    message->setObjectName("conflictMessage");
     auto* bar = new QWidget;
     bar->setObjectName("conflict");
     bar->setLayout(makeRow({message}));
     bar->layout()->setContentsMargins(6, 4, 6, 4);
     static_cast<QHBoxLayout*>(bar->layout())->setStretch(0, 1);
-    const auto first = [this] {
-        return std::ranges::find(m_session.document().sources(), true, &OpenSource::isInConflict);
-    };
-    for (const bool reloads : {true, false}) {
-        auto* button = new QPushButton(reloads ? tr("Load theirs") : tr("Keep mine"));
-        button->setObjectName(reloads ? "loadTheirs" : "keepMine");
+    Document& document = m_session.document();
+    const auto addButton = [&](const char* name, const QString& text, bool takesDisksText) {
+        auto* button = new QPushButton(text);
+        button->setObjectName(name);
         bar->layout()->addWidget(button);
-        connect(button, &QPushButton::clicked, this,
-                [=, this] { m_session.document().resolveConflict(first()->id, reloads); });
-    }
-    connect(&m_session.document(), &Document::stateChanged, this, [=, this] {
-        bar->setVisible(first() != m_session.document().sources().end());
-        if (!bar->isHidden())
-            message->setText(tr("Another program changed %1 while it has unsaved text here.").arg(qt(first()->name)));
+        connect(button, &QPushButton::clicked, this, [&document, takesDisksText] {
+            if (const TrackedFile* file = document.firstConflict())
+                document.resolveConflict(file->id, takesDisksText);
+        });
+        return button;
+    };
+    QPushButton* loadTheirs = addButton("loadTheirs", tr("Load theirs"), true);
+    addButton("keepMine", tr("Keep mine"), false)
+        ->setToolTip(tr("Use the version in this window. The next Save writes it to the disk."));
+    connect(&document, &Document::stateChanged, this, [=, &document] {
+        const TrackedFile* file = document.firstConflict();
+        bar->setVisible(file != nullptr);
+        if (!file)
+            return;
+        message->setText(qt(conflictMessage(*file)));
+        loadTheirs->setVisible(file->conflict == TrackedFile::Conflict::Edited);
     });
     return bar;
 }

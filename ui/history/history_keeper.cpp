@@ -20,26 +20,27 @@ HistoryKeeper::HistoryKeeper(Session& session, QObject* parent)
         for (const OpenSource& source : document.sources())
             if (const std::string old = std::exchange(m_names[source.id], source.name); !old.empty())
                 renamed[old] = source.name;
-        if (const std::string old = std::exchange(m_subject, subject()); old != m_subject) { // by Save As
+        if (const std::string old = std::exchange(m_subject, subject());
+            old != m_subject) { // Save As has moved the document
             m_history.move(old, m_subject, renamed);
             emit changed();
         }
     });
-    connect(&session, &Session::ran, this, &HistoryKeeper::keep);
+    connect(&session, &Session::ran, this, &HistoryKeeper::addRun);
 }
 
-void HistoryKeeper::keep(const HistoryEntry& entry) {
-    constexpr std::size_t pruneEvery = 1 << 20, leastEntryBytes = pruneEvery / 32;
+void HistoryKeeper::addRun(const HistoryEntry& entry) {
+    constexpr std::size_t pruneEveryBytes = 1 << 20, bytesPerEntry = pruneEveryBytes / 32;
     try {
         m_history.add(m_subject, entry);
         m_problem.clear();
     } catch (const std::runtime_error& error) {
         m_problem = tr("The last run could not be kept: %1").arg(qt(error.what()));
     }
-    m_bytesSincePruning += leastEntryBytes;
+    m_bytesSincePruning += bytesPerEntry;
     for (const SourceFile& source : entry.sources)
         m_bytesSincePruning += source.text.size();
-    if (m_bytesSincePruning > pruneEvery) {
+    if (m_bytesSincePruning > pruneEveryBytes) {
         m_bytesSincePruning = 0;
         m_history.prune();
     }

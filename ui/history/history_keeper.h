@@ -4,7 +4,7 @@
 
 namespace clwb::ui {
 
-/// Adds each of a session's runs to the user's history, under the document's place and name.
+/// Adds each of a session's runs to the user's history, under the document's folder and name.
 class HistoryKeeper : public QObject {
     Q_OBJECT
 
@@ -20,13 +20,13 @@ signals:
     void changed();
 
 private:
-    void keep(const HistoryEntry& entry);
+    void addRun(const HistoryEntry& entry);
 
     History m_history;
-    std::string m_subject;
+    std::string m_subject;              ///< the folder and name that the runs are stored under
     std::map<int, std::string> m_names; ///< of the open sources, by id
     QString m_problem;
-    std::size_t m_bytesSincePruning = SIZE_MAX / 2;
+    std::size_t m_bytesSincePruning = SIZE_MAX / 2; ///< starts high, so that the first run prunes the history
 };
 
 } // namespace clwb::ui

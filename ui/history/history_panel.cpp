@@ -39,7 +39,7 @@ HistoryPanel::HistoryPanel(Session& session, HistoryKeeper& keeper)
       m_restore(makeButton("restoreRun", "clock-history", tr("Restore"),
                            tr("Bring back this run's sources and settings. Undo takes that back."))) {
     m_list->setModel(m_model);
-    m_list->setTextElideMode(Qt::ElideMiddle); // a device's host ends its name
+    m_list->setTextElideMode(Qt::ElideMiddle); // keeps the host visible, which is at the end of a device's name
     m_list->header()->setSectionResizeMode(3, QHeaderView::Stretch);
     m_list->setSelectionMode(QAbstractItemView::ExtendedSelection);
     m_list->setEmptyText(tr("Each run of this experiment is kept here, with its source."));

@@ -8,7 +8,7 @@
 
 namespace clwb::ui {
 
-/// The document's past runs. One is compared with the run before it, and two with each other.
+/// The document's past runs. One selected run is compared with the run before it, and two with each other.
 class HistoryPanel : public QSplitter {
 public:
     HistoryPanel(Session& session, HistoryKeeper& keeper);

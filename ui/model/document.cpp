@@ -2,6 +2,7 @@
 
 #include "core/authoring/edits.h"
 #include "ui/model/examples.h"
+#include "ui/model/save_as_plan.h"
 #include "ui/style/strings.h"
 
 #include <QDir>
@@ -50,7 +51,7 @@ private:
     QString m_mergeKey;
 };
 
-/// Exchanges a source's text for another, and back.
+/// Swaps a source's text with the text that this command holds, so undo and redo do the same.
 class Document::TextEdit : public QUndoCommand {
 public:
     TextEdit(Document& document, SourceFile other) : m_document(document), m_other(std::move(other)) {}
@@ -67,14 +68,23 @@ private:
     SourceFile m_other;
 };
 
+/// The part of restore()'s undo step that emits versionRestored(), in both directions.
+class Document::RestoreNotice : public QUndoCommand {
+public:
+    explicit RestoreNotice(Document& document) : m_document(document) {}
+
+    void undo() override { redo(); }
+    void redo() override { emit m_document.versionRestored(); }
+
+private:
+    Document& m_document;
+};
+
 void Document::replace(DocumentState state) {
     m_state = std::move(state);
     m_undoStack.clear();
-    m_stamps.clear();
-
+    m_watcher.clear();
     syncSources();
-    if (!path().isEmpty())
-        watch(path().toStdString());
     emit replaced();
     emit experimentChanged();
     emit stateChanged();
@@ -101,21 +111,64 @@ void Document::open(const QString& path) {
     const Experiment experiment = isKernel          ? Experiment{.sources = {file.fileName().toStdString()}}
                                   : isBundled(path) ? loadExample(path)
                                                     : loadExperiment(path.toStdString());
-    replace({experiment,
-             experiment,
-             {},
-             {},
-             file.absolutePath(),
-             file.completeBaseName(),
-             isKernel || isBundled(path) ? QString() : file.absoluteFilePath()});
+    DocumentState state{experiment, experiment, {}, {}, file.absolutePath(), file.completeBaseName()};
+    if (!isKernel && !isBundled(path)) {
+        state.path = file.absoluteFilePath();
+        state.trackExperimentFile();
+    }
+    replace(std::move(state));
 }
 
-bool Document::isOnDisk() const {
-    return !m_state.folder.isEmpty() && !isBundled(m_state.folder);
+void Document::save() {
+    const bool wasInConflict = m_state.experimentFile.isInConflict();
+    for (OpenSource& source : m_state.sources)
+        if (source.needsSaving())
+            source.save(m_state.folder);
+    if (m_state.experimentFile.needsSaving() || !QFileInfo::exists(path()))
+        m_state.saveExperimentFile();
+    m_state.savedExperiment = experiment();
+    watchDataFiles();
+    refreshFromDisk();   // renews the watches on the files that were just replaced
+    if (wasInConflict) { // the experiment can be checked again
+        ++m_diskVersion;
+        emit sourceChanged();
+    }
+    emit stateChanged();
+}
+
+void Document::saveAs(const QString& path) {
+    if (isOwnPath(path))
+        return save();
+    m_state = SaveAsPlan(m_state, path).write();
+    m_watcher.clear();
+    watchDataFiles();
+    adopt(Experiment(experiment())); // clears the undo stack, which would bring back the old paths
+}
+
+QStringList Document::filesReplacedBy(const QString& path) const {
+    if (!isOwnPath(path))
+        return SaveAsPlan(m_state, path).replacedFiles();
+    QStringList replaced;
+    for (const TrackedFile* file : m_state.files())
+        if (file->savingOverwritesOthersWork())
+            replaced.append(qt(file->path.string()));
+    return replaced;
+}
+
+QStringList Document::headersSharedWith(const QString& path) const {
+    return isOwnPath(path) ? QStringList() : SaveAsPlan(m_state, path).sharedHeaders();
+}
+
+bool Document::isOwnPath(const QString& path) const {
+    return QFileInfo(path).absoluteFilePath() == m_state.path;
+}
+
+QString Document::suggestedPath() const {
+    return QDir(m_state.isOnDisk() ? m_state.folder : QDir::homePath()).filePath(name() + ".json");
 }
 
 bool Document::isModified() const {
-    return experiment() != m_state.savedExperiment || std::ranges::any_of(sources(), &OpenSource::isModified);
+    return experiment() != m_state.savedExperiment || std::ranges::any_of(m_state.files(), &TrackedFile::isModified);
 }
 
 void Document::edit(const QString& label, const Change& change, const QString& mergeKey) {
@@ -127,6 +180,7 @@ void Document::edit(const QString& label, const Change& change, const QString& m
 
 void Document::restore(const QString& label, const Experiment& earlier, const std::vector<SourceFile>& texts) {
     m_undoStack.beginMacro(label);
+    m_undoStack.push(new RestoreNotice(*this));
     edit(label, [&](Experiment& edited) { edited = earlier; });
     for (const SourceFile& file : texts)
         if (openHeader(file.name))
@@ -136,16 +190,18 @@ void Document::restore(const QString& label, const Experiment& earlier, const st
 
 void Document::adopt(const Experiment& experiment) {
     m_undoStack.clear();
-    setExperiment(m_state.savedExperiment = experiment);
+    m_state.savedExperiment = experiment;
+    setExperiment(experiment);
 }
 
 void Document::setExperiment(const Experiment& experiment) {
-    m_state.experiment = experiment;
+    m_state.setExperiment(experiment);
     syncSources();
     emit experimentChanged();
     emit stateChanged();
 }
 
+/// Opens and watches the files that the experiment names.
 /// A source that the experiment no longer names stays open for as long as it has unsaved text.
 void Document::syncSources() {
     std::vector<OpenSource> old = std::exchange(m_state.sources, {});
@@ -158,7 +214,6 @@ void Document::syncSources() {
             .role = role;
         if (known != old.end())
             old.erase(known);
-        watch(name);
     };
     for (const std::string& name : experiment().sources)
         add(name, Role::Kernel);
@@ -166,6 +221,8 @@ void Document::syncSources() {
     for (const OpenSource& source : std::vector(old))
         if (source.role == Role::Header || source.isModified())
             add(source.name, source.role);
+    for (const TrackedFile* file : m_state.files())
+        watch(file->path);
 }
 
 void Document::setSourceText(int id, std::string text) {
@@ -181,7 +238,7 @@ bool Document::openHeader(const std::string& name) {
     if (!header.exists || !header.error.empty())
         return false;
     m_state.sources.push_back(header);
-    watch(name);
+    watch(header.path);
     emit stateChanged();
     return true;
 }
@@ -197,21 +254,23 @@ void Document::addReference(const std::string& text) {
 
 std::string Document::attach(const std::string& stem, std::string bytes) {
     std::string file = stem + ".npy";
-    for (int number = 2; m_state.attachments.contains(file) || (isOnDisk() && QDir(m_state.folder).exists(qt(file)));
-         ++number)
+    for (int number = 2;
+         m_state.attachments.contains(file) || (m_state.isOnDisk() && QDir(m_state.folder).exists(qt(file))); ++number)
         file = stem + std::to_string(number) + ".npy";
     m_state.attachments[file] = std::make_shared<const std::string>(std::move(bytes));
     return file;
 }
 
 std::string Document::relativePath(const QString& file) const {
-    return (isOnDisk() ? QDir(m_state.folder).relativeFilePath(file) : file).toStdString();
+    return (m_state.isOnDisk() ? QDir(m_state.folder).relativeFilePath(file) : file).toStdString();
 }
 
 FileReader Document::reader() {
+    if (const TrackedFile& json = m_state.experimentFile; json.isInConflict())
+        refuse(Code::FileError, {}, conflictMessage(json) + " Decide above the editor which version to use.");
     return [this](const std::filesystem::path& name) -> std::optional<std::string> {
         for (const OpenSource& source : sources()) {
-            if (portablePath(source.name) != name)
+            if (source.path != name)
                 continue;
             if (!source.error.empty())
                 throw std::runtime_error(source.error);
@@ -223,13 +282,88 @@ FileReader Document::reader() {
 }
 
 FileReader Document::dataReader() {
-    for (const Values* values : valuesIn(m_state.experiment))
-        if (values->kind == Values::Kind::File && !m_state.attachments.contains(values->file))
-            watch(values->file);
+    watchDataFiles();
     return [attachments = m_state.attachments, read = readerOf(m_state.folder)](const std::filesystem::path& name) {
         const auto attached = attachments.find(name);
         return attached == attachments.end() ? read(name) : std::optional(*attached->second);
     };
+}
+
+QString Document::absolutePathOf(const std::filesystem::path& file) const {
+    return QDir(m_state.folder).absoluteFilePath(qt(file.string()));
+}
+
+void Document::watch(const std::filesystem::path& file) {
+    if (m_state.isOnDisk() || file.is_absolute())
+        m_watcher.watch(absolutePathOf(file));
+}
+
+void Document::watchDataFiles() {
+    for (const Values* values : valuesIn(m_state.experiment))
+        if (values->kind == Values::Kind::File && !m_state.attachments.contains(values->file))
+            watch(portablePath(values->file));
+}
+
+void Document::refreshFromDisk() {
+    // Times and sizes decide only for the files that are not open. Open files are compared by content.
+    QStringList closedFiles = m_watcher.takeChanged();
+    for (const TrackedFile* file : m_state.files())
+        closedFiles.removeAll(absolutePathOf(file->path));
+    bool hasChanged = !closedFiles.isEmpty();
+    if (hasChanged)
+        ++m_diskVersion;
+
+    for (OpenSource& source : m_state.sources) {
+        if (!source.refresh(m_state.folder))
+            continue;
+        hasChanged = true;
+        if (source.role == Role::Header)
+            ++m_diskVersion;
+    }
+
+    const Experiment before = experiment();
+    const bool wasInConflict = m_state.experimentFile.isInConflict();
+    hasChanged = m_state.refreshExperimentFile() || hasChanged;
+    if (wasInConflict != m_state.experimentFile.isInConflict())
+        ++m_diskVersion;
+    if (experiment() != before) {
+        emit versionRestored();
+        adopt(Experiment(experiment()));
+    }
+    if (hasChanged) {
+        emit sourceChanged();
+        emit stateChanged();
+    }
+}
+
+const TrackedFile* Document::firstConflict() const {
+    const std::vector<const TrackedFile*> files = m_state.files();
+    const auto found = std::ranges::find_if(files, &TrackedFile::isInConflict);
+    return found == files.end() ? nullptr : *found;
+}
+
+void Document::resolveConflict(int id, bool takeDisksText) {
+    refreshFromDisk();
+    const auto source = std::ranges::find(m_state.sources, id, &OpenSource::id);
+    TrackedFile& file = source == m_state.sources.end() ? m_state.experimentFile : *source;
+    if (file.id != id || !file.isInConflict() || (takeDisksText && file.conflict != TrackedFile::Conflict::Edited))
+        return; // the file has changed again since the user was asked
+    if (takeDisksText)
+        file.reload(m_state.folder);
+    else
+        file.keepText(m_state.folder);
+
+    const bool isJson = source == m_state.sources.end();
+    if (isJson || source->role == Role::Header)
+        ++m_diskVersion;
+    if (isJson) {
+        m_state.parseSavedExperiment();
+        m_state.setExperiment(experiment());
+        if (const auto onDisk = m_state.savedExperiment; takeDisksText && onDisk && *onDisk != experiment())
+            restore(tr("Load the changed file"), *onDisk, {});
+    }
+    emit sourceChanged();
+    emit stateChanged();
 }
 
 } // namespace clwb::ui

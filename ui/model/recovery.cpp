@@ -20,7 +20,7 @@ QString recoveryRoot() {
     return QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) + "/recovery";
 }
 
-/// It is stale only once its process is gone, however old it is.
+/// Null if a running window holds the lock. A lock is stale only once its process is gone, however old it is.
 std::unique_ptr<QLockFile> lock(const QString& folder) {
     auto file = std::make_unique<QLockFile>(folder + ".lock");
     file->setStaleLockTime(0);
@@ -34,11 +34,11 @@ std::string attachmentFile(const QString& folder, const std::string& name) {
         .toStdString();
 }
 
-/// CBOR, since a source's bytes need not be UTF-8.
+/// The state is stored as CBOR, since a source's bytes need not be UTF-8.
 std::string bytesOf(const DocumentState& state) {
     Json json{{"format", recoveryFormat},
               {"experiment", toJson(state.experiment)},
-              {"saved_experiment", toJson(state.savedExperiment)},
+              {"saved_experiment", toJson(state.savedExperiment.value_or(Experiment()))},
               {"folder", state.folder.toStdString()},
               {"name", state.name.toStdString()},
               {"path", state.path.toStdString()},
@@ -56,13 +56,14 @@ std::string bytesOf(const DocumentState& state) {
     return bytes;
 }
 
-/// The disk may have moved on since: what was unmodified follows it, and the rest is in conflict with it.
+/// A file may have changed since the state was stored. It is reloaded if it had no edits, and is otherwise in conflict.
 DocumentState readState(const QString& folder) {
     QFile file(folder + stateFile);
-    file.open(QIODevice::ReadOnly);
+    if (!file.open(QIODevice::ReadOnly))
+        throw std::runtime_error(file.errorString().toStdString());
     const Json json = parseCbor(file.readAll().toStdString());
     if (json.at("format") != recoveryFormat)
-        throw std::runtime_error("another format");
+        throw std::runtime_error("the recovery file has another format");
     const auto text = [&](const char* key) { return qt(json.at(key).get<std::string>()); };
     DocumentState state{readExperiment(json.at("experiment")),
                         readExperiment(json.at("saved_experiment")),
@@ -71,23 +72,22 @@ DocumentState readState(const QString& folder) {
                         text("folder"),
                         text("name"),
                         text("path")};
-    try {
-        const Experiment onDisk =
-            state.path.isEmpty() ? state.savedExperiment : loadExperiment(state.path.toStdString());
-        if (state.experiment == state.savedExperiment)
-            state.experiment = state.savedExperiment = onDisk;
-        state.experimentIsInConflict = onDisk != state.savedExperiment;
-    } catch (const Failure&) {
-        state.experimentIsInConflict = QFile::exists(state.path);
+    if (!state.path.isEmpty()) {
+        state.trackExperimentFile();
+        state.refreshExperimentFile();
     }
     for (const Json& kept : json.at("sources")) {
         OpenSource& source = state.sources.emplace_back(
             OpenSource::read(kept.at("name"), static_cast<OpenSource::Role>(kept.at("role").get<int>()), state.folder));
         if (source.exists && kept.at("text") == kept.at("saved_text"))
             continue;
-        source.isInConflict = source.exists && kept.at("saved_text") != source.savedText;
         source.text = kept.at("text");
         source.error.clear();
+        if (source.exists) {
+            source.savedText = kept.at("saved_text");
+            source.savedError.clear();
+            source.refresh(state.folder);
+        }
     }
     for (const std::string name : json.at("attachments"))
         state.attachments[name] = std::make_shared<const std::string>(readFile(attachmentFile(folder, name)));
@@ -96,20 +96,20 @@ DocumentState readState(const QString& folder) {
 
 } // namespace
 
-Recovery::Recovery(Document& document, std::function<void(const QString&)> tell)
-    : QObject(&document), m_document(document), m_tell(std::move(tell)),
+Recovery::Recovery(Document& document, std::function<void(const QString&)> showProblem)
+    : QObject(&document), m_document(document), m_showProblem(std::move(showProblem)),
       m_folder(recoveryRoot() + "/" + QUuid::createUuid().toString(QUuid::Id128)) {
     m_delay.setSingleShot(true);
     m_delay.setInterval(300);
-    connect(&m_delay, &QTimer::timeout, this, &Recovery::keep);
+    connect(&m_delay, &QTimer::timeout, this, &Recovery::backUp);
     connect(&document, &Document::replaced, this, &Recovery::forget);
     connect(&document, &Document::stateChanged, this, [this] {
-        if (!m_delay.isActive()) // steady typing must not put it off
+        if (!m_delay.isActive()) // restarting the timer would let steady typing postpone the backup forever
             m_delay.start();
     });
 }
 
-bool Recovery::keep() {
+bool Recovery::backUp() {
     if (!m_document.isModified()) {
         forget();
         return true;
@@ -122,16 +122,16 @@ bool Recovery::keep() {
         for (const auto& [name, bytes] : m_document.state().attachments)
             if (!std::filesystem::exists(attachmentFile(m_folder, name)))
                 writeFileAtomically(attachmentFile(m_folder, name), *bytes);
-        // Waiting for the disk here would stall typing, and a killed window needs no more than this.
+        // The file is not synced: that would stall typing, and it survives a killed window without.
         const std::string path = (m_folder + stateFile).toStdString();
         writeScratchFile(path + ".new", bytesOf(m_document.state()));
         std::filesystem::rename(path + ".new", path);
         if (std::exchange(m_hasFailed, false))
-            m_tell({});
+            m_showProblem({});
         return true;
     } catch (const std::runtime_error& error) {
         m_hasFailed = true;
-        m_tell(
+        m_showProblem(
             tr("Unsaved work cannot be backed up in %1 (%2): save it yourself.").arg(recoveryRoot(), qt(error.what())));
         return false;
     }
@@ -163,7 +163,7 @@ void Recovery::discard(const Orphan& orphan) {
 
 void Recovery::restore(const Orphan& orphan) {
     m_document.replace(orphan.state);
-    if (keep())
+    if (backUp())
         discard(orphan);
 }
 

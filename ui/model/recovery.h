@@ -11,7 +11,8 @@ namespace clwb::ui {
 /// Keeps a copy of a document's unsaved work, in a folder of this window's own that it holds a lock on.
 class Recovery : public QObject {
 public:
-    /// The work of a window that is gone. No other window is offered it while this lives.
+    /// The unsaved work of a window that was killed. While this value exists, its lock keeps other windows from
+    /// offering the same work.
     struct Orphan {
         QString folder;
         QDateTime time;
@@ -19,8 +20,8 @@ public:
         std::shared_ptr<QLockFile> lock;
     };
 
-    /// `tell` gets why the copy cannot be kept, and an empty text once it can again.
-    Recovery(Document& document, std::function<void(const QString&)> tell);
+    /// `showProblem` is called with the reason when a backup fails, and with an empty text once one succeeds again.
+    Recovery(Document& document, std::function<void(const QString&)> showProblem);
 
     /// The newest first. One that cannot be read, or is of a newer format, is left alone.
     static std::vector<Orphan> findOrphans();
@@ -30,10 +31,10 @@ public:
     void forget();
 
 private:
-    bool keep();
+    bool backUp();
 
     Document& m_document;
-    std::function<void(const QString&)> m_tell;
+    std::function<void(const QString&)> m_showProblem;
     QString m_folder;
     std::unique_ptr<QLockFile> m_lock;
     QTimer m_delay;

@@ -15,9 +15,9 @@ namespace clwb::ui {
 namespace {
 
 constexpr const char* recentKey = "files/recent";
-constexpr int mostRecent = 10;
+constexpr int maxRecentFiles = 10;
 
-void remember(const QString& path) {
+void addToRecentFiles(const QString& path) {
     if (isBundled(path))
         return;
     QSettings settings;
@@ -25,18 +25,23 @@ void remember(const QString& path) {
     const QString absolute = QFileInfo(path).absoluteFilePath();
     recent.removeAll(absolute);
     recent.prepend(absolute);
-    settings.setValue(recentKey, QStringList(recent.mid(0, mostRecent)));
+    settings.setValue(recentKey, QStringList(recent.mid(0, maxRecentFiles)));
 }
 
 QMessageBox::StandardButton ask(QWidget* window, const QString& title, const QString& question,
-                                QMessageBox::StandardButtons buttons, QMessageBox::StandardButton usual) {
+                                QMessageBox::StandardButtons buttons, QMessageBox::StandardButton defaultButton) {
     QMessageBox box(QMessageBox::Question, title, {}, buttons, window);
     box.setTextFormat(Qt::PlainText);
     box.setText(question);
     if (QAbstractButton* discard = box.button(QMessageBox::Discard))
         discard->setText(QObject::tr("&Discard"));
-    box.setDefaultButton(usual);
+    box.setDefaultButton(defaultButton);
     return static_cast<QMessageBox::StandardButton>(box.exec());
+}
+
+bool confirm(QWidget* window, const QString& title, const QString& question) {
+    return ask(window, title, question, QMessageBox::Yes | QMessageBox::Cancel, QMessageBox::Cancel) ==
+           QMessageBox::Yes;
 }
 
 } // namespace
@@ -73,7 +78,7 @@ bool FileCommands::open(const QString& path) {
     if (!mayDiscard() ||
         !attempt(m_window, tr("Cannot open %1").arg(QFileInfo(path).fileName()), [&] { m_document.open(path); }))
         return false;
-    remember(path);
+    addToRecentFiles(path);
     return true;
 }
 
@@ -86,13 +91,16 @@ bool FileCommands::chooseAndOpen() {
 
 bool FileCommands::save() {
     commitTyping();
+    if (m_document.path().isEmpty())
+        return saveAs();
     m_document.refreshFromDisk();
-    if (!m_document.path().isEmpty() && m_document.hasConflict() &&
-        ask(m_window, tr("Changed on disk"),
-            tr("Another program has changed a file that you have edited here. Replace its changes with yours?"),
-            QMessageBox::Yes | QMessageBox::Cancel, QMessageBox::Cancel) != QMessageBox::Yes)
+    const QStringList replaced = m_document.filesReplacedBy(m_document.path());
+    if (!replaced.isEmpty() &&
+        !confirm(m_window, tr("Changed on disk"),
+                 tr("Another program has changed %1. Replace its changes with the version in this window?")
+                     .arg(replaced.join(", "))))
         return false;
-    return m_document.path().isEmpty() ? saveAs() : attempt(m_window, tr("Cannot save"), [this] { m_document.save(); });
+    return attempt(m_window, tr("Cannot save"), [this] { m_document.save(); });
 }
 
 bool FileCommands::saveAs() {
@@ -104,14 +112,19 @@ bool FileCommands::saveAs() {
     m_document.refreshFromDisk();
     const QStringList replaced = m_document.filesReplacedBy(path);
     if (!replaced.isEmpty() &&
-        ask(m_window, tr("Replace files?"),
-            tr("The experiment's files are saved beside it, and %1 is already there. Replace it?")
-                .arg(replaced.join(", ")),
-            QMessageBox::Yes | QMessageBox::Cancel, QMessageBox::Cancel) != QMessageBox::Yes)
+        !confirm(m_window, tr("Replace files?"),
+                 tr("The experiment's files are saved beside it, and %1 is already there. Replace it?")
+                     .arg(replaced.join(", "))))
+        return false;
+    const QStringList shared = m_document.headersSharedWith(path);
+    if (!shared.isEmpty() &&
+        !confirm(m_window, tr("Change the original's headers?"),
+                 tr("The new experiment shares %1 with the original one. Save your edits there, for both?")
+                     .arg(shared.join(", "))))
         return false;
     if (!attempt(m_window, tr("Cannot save"), [&] { m_document.saveAs(path); }))
         return false;
-    remember(path);
+    addToRecentFiles(path);
     return true;
 }
 

@@ -6,8 +6,8 @@
 
 namespace clwb::ui {
 
-/// New, Open and Save as the user meets them: with dialogs, the prompt for unsaved work, and the recent files. Each
-/// returns whether it went through.
+/// New, Open and Save with their dialogs, the prompt for unsaved work, and the recent files. Each command returns
+/// false if it failed or the user cancelled it.
 class FileCommands : public QObject {
 public:
     FileCommands(Document& document, QWidget* window);
