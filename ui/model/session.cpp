@@ -36,6 +36,8 @@ Session::Session(const RunnerCommand& runner) : m_command(runner), m_remoteHosts
     connect(&m_timingDelay, &QTimer::timeout, this, &Session::continueTiming);
     connect(&m_timingPatience, &QTimer::timeout, this, [this] { m_runner->stop(Lane::Timing); });
     connect(&m_document, &Document::replaced, this, &Session::onReplaced);
+    // Without the old signatures, the next build has nothing to adapt the restored arguments from.
+    connect(&m_document, &Document::versionRestored, this, [this] { m_kernels.clear(); });
     connect(&m_document, &Document::experimentChanged, this, &Session::onEdited);
     connect(&m_document, &Document::sourceChanged, this, &Session::onEdited);
     connect(&m_remoteHosts, &RemoteHosts::changed, this, &Session::updateDevices);
