@@ -7,11 +7,19 @@
 namespace clwb {
 namespace {
 
-const KernelParameter* firstUnboundBuffer(const Experiment& experiment, const std::vector<KernelSignature>& kernels) {
-    for (const StepSpec& step : experiment.steps)
-        if (const KernelSignature* kernel = step.kind == StepKind::Launch ? findKernel(kernels, step.target) : nullptr)
+std::vector<LaunchStep*> launchesIn(Experiment& experiment) {
+    std::vector<LaunchStep*> launches;
+    for (StepSpec& step : experiment.steps)
+        if (auto* launch = step.as<LaunchStep>())
+            launches.push_back(launch);
+    return launches;
+}
+
+const KernelParameter* firstUnboundBuffer(Experiment& experiment, const std::vector<KernelSignature>& kernels) {
+    for (const LaunchStep* launch : launchesIn(experiment))
+        if (const KernelSignature* kernel = findKernel(kernels, launch->kernel))
             for (const KernelParameter& parameter : kernel->parameters)
-                if (parameter.takesMemory() && !findNamed(step.args, parameter.name) &&
+                if (parameter.takesMemory() && !findNamed(launch->args, parameter.name) &&
                     unusedName(experiment, parameter.name) == parameter.name)
                     return &parameter;
     return nullptr;
@@ -22,7 +30,8 @@ const KernelParameter* firstUnboundBuffer(const Experiment& experiment, const st
 std::string unusedName(const Experiment& experiment, const std::string& stem) {
     const auto isUsed = [&](const std::string& name) {
         return name == "i" || experiment.findBuffer(name) || findNamed(experiment.params, name) ||
-               findNamed(experiment.defines, name) || std::ranges::count(experiment.steps, name, &StepSpec::as) > 0;
+               findNamed(experiment.defines, name) ||
+               std::ranges::count(experiment.steps, name, &StepSpec::resultName) > 0;
     };
     std::string name = stem;
     for (int number = 2; isUsed(name); ++number)
@@ -31,28 +40,21 @@ std::string unusedName(const Experiment& experiment, const std::string& stem) {
 }
 
 std::string addBuffer(Experiment& experiment, const std::vector<KernelSignature>& kernels) {
-    BufferSpec buffer{.name = unusedName(experiment, "data"),
-                      .type = ElementType{},
-                      .count = findNamed(experiment.params, "N") ? "N" : "1024",
-                      .fill = Values::of("i")};
-    for (const BufferSpec& other : experiment.buffers) {
-        if (other.type && other.parent.empty()) {
-            buffer.type = other.type;
-            buffer.count = other.count;
-        }
-    }
+    ArraySpec array{ElementType{}, {findNamed(experiment.params, "N") ? "N" : "1024"}};
+    for (const BufferSpec& other : experiment.buffers)
+        if (const auto* model = other.as<ArraySpec>(); model && model->type)
+            array = {model->type, {model->extent.count}};
+    BufferSpec buffer{.name = unusedName(experiment, "data"), .memory = array, .fill = Values::of("i")};
     if (const KernelParameter* parameter = firstUnboundBuffer(experiment, kernels)) {
         buffer.name = parameter->name;
-        buffer.type = parameter->type.value_or(*buffer.type);
+        if (parameter->kind == ParameterKind::Image)
+            buffer.memory = ImageSpec{"32", "32"};
+        else
+            buffer.memory = ArraySpec{parameter->type.value_or(*array.type), array.extent};
         if (parameter->writable)
             buffer.fill = {};
         else
             buffer.flags.kernel = KernelAccess::ReadOnly;
-        if (parameter->kind == ParameterKind::Image) {
-            buffer.type.reset();
-            buffer.count.clear();
-            buffer.image = {"32", "32"};
-        }
     }
     experiment.buffers.push_back(buffer);
     return buffer.name;
@@ -64,12 +66,12 @@ void removeBuffer(Experiment& experiment, const std::string& name) {
         return;
     const BufferSpec removed = *found;
     experiment.buffers.erase(experiment.buffers.begin() + (found - experiment.buffers.data()));
-    for (StepSpec& step : experiment.steps)
-        for (const auto& [parameter, argument] : Named<Argument>(step.args))
+    for (LaunchStep* launch : launchesIn(experiment))
+        for (const auto& [parameter, argument] : Named<Argument>(launch->args))
             if (argument.kind == Argument::Kind::Expression && argument.text == removed.name)
-                setArgument(step, parameter, {.text = removed.parent});
+                setArgument(*launch, parameter, {.text = removed.parent()});
     for (const BufferSpec& other : std::vector(experiment.buffers))
-        if (!other.parent.empty() && other.parent == removed.name)
+        if (other.as<SubBufferSpec>() && other.parent() == removed.name)
             removeBuffer(experiment, other.name);
 }
 
@@ -82,17 +84,18 @@ void removeQueue(Experiment& experiment, std::size_t index) {
 void rename(Experiment& experiment, const std::string& from, const std::string& to,
             const std::vector<KernelSignature>& kernels) {
     const std::string old = from; // it may be one of the texts that change
-    for (StepSpec& step : experiment.steps)
-        if (const KernelSignature* kernel = step.kind == StepKind::Launch ? findKernel(kernels, step.target) : nullptr)
-            if (std::ranges::count(kernel->parameters, old, &KernelParameter::name) > 0 && !findNamed(step.args, old))
-                step.args.emplace_back(old, Argument{.text = old});
+    for (LaunchStep* launch : launchesIn(experiment))
+        if (const KernelSignature* kernel = findKernel(kernels, launch->kernel))
+            if (std::ranges::count(kernel->parameters, old, &KernelParameter::name) > 0 &&
+                !findNamed(launch->args, old))
+                launch->args.emplace_back(old, Argument{.text = old});
     replaceEverywhere(experiment, old, to);
-    for (StepSpec& step : experiment.steps)
-        if (const Argument* argument = findNamed(step.args, to))
-            setArgument(step, to, Argument(*argument));
+    for (LaunchStep* launch : launchesIn(experiment))
+        if (const Argument* argument = findNamed(launch->args, to))
+            setArgument(*launch, to, Argument(*argument));
 }
 
-void setArgument(StepSpec& launch, const std::string& parameter, const Argument& argument) {
+void setArgument(LaunchStep& launch, const std::string& parameter, const Argument& argument) {
     if (argument.kind == Argument::Kind::Expression && (argument.text.empty() || argument.text == parameter))
         std::erase_if(launch.args, [&](const auto& entry) { return entry.first == parameter; });
     else if (Argument* existing = findNamed(launch.args, parameter))
@@ -104,7 +107,7 @@ void setArgument(StepSpec& launch, const std::string& parameter, const Argument&
 void dropForbiddenChoices(Experiment& experiment) {
     for (BufferSpec& buffer : experiment.buffers) {
         MemoryFlags flags = buffer.flags;
-        if (const BufferSpec* parent = buffer.parent.empty() ? nullptr : experiment.findBuffer(buffer.parent)) {
+        if (const BufferSpec* parent = experiment.parentOf(buffer)) {
             if (flags.widensKernelAccessOf(parent->flags))
                 buffer.flags.kernel = KernelAccess::Default;
             if (flags.widensHostAccessOf(parent->flags))

@@ -26,7 +26,7 @@ void rename(Experiment& experiment, const std::string& from, const std::string& 
             const std::vector<KernelSignature>& kernels);
 
 /// An empty expression, or the parameter's own name, is left out.
-void setArgument(StepSpec& launch, const std::string& parameter, const Argument& argument);
+void setArgument(LaunchStep& launch, const std::string& parameter, const Argument& argument);
 
 /// Drops the transfers and the sub-buffers' flags that the buffers' flags forbid.
 void dropForbiddenChoices(Experiment& experiment);

@@ -38,13 +38,18 @@ std::string creationCall(const Plan& plan, const PlannedBuffer& buffer) {
         return formatted("cl_buffer_region region = {{{}, {}}};\nclCreateSubBuffer({}, {},\n    "
                          "CL_BUFFER_CREATE_TYPE_REGION, &region, &err);",
                          buffer.offsetBytes(), buffer.sizeBytes(), plan.buffers[buffer.root].name, flags);
-    if (const auto& image = buffer.image)
-        return formatted(
-            "cl_image_format format = {{CL_{}, CL_{}}};\ncl_image_desc desc = {{CL_MEM_OBJECT_IMAGE2D, {}, {}}};\n"
-            "clCreateImage(context,\n    {},\n    &format, &desc, {}, &err);",
-            nameOf(image->format.order), nameOf(image->format.channelType), image->width, image->height, flags, host);
-    return formatted("clCreateBuffer(context,\n    {},\n    {} * sizeof({}), {}, &err);", flags, buffer.count,
-                     buffer.type.isRecord ? buffer.record : "cl_" + buffer.type.name(), host);
+    return match(
+        buffer.storage,
+        [&](const LinearStorage&) {
+            return formatted("clCreateBuffer(context,\n    {},\n    {} * sizeof({}), {}, &err);", flags, buffer.count,
+                             buffer.type.isRecord ? buffer.record : "cl_" + buffer.type.name(), host);
+        },
+        [&](const ImageShape& image) {
+            return formatted(
+                "cl_image_format format = {{CL_{}, CL_{}}};\ncl_image_desc desc = {{CL_MEM_OBJECT_IMAGE2D, {}, {}}};\n"
+                "clCreateImage(context,\n    {},\n    &format, &desc, {}, &err);",
+                nameOf(image.format.order), nameOf(image.format.channelType), image.width, image.height, flags, host);
+        });
 }
 
 } // namespace clwb

@@ -9,9 +9,11 @@ namespace clwb {
 void applyStrategy(Experiment& experiment, const std::string& name, Strategy strategy) {
     BufferSpec& buffer = *std::ranges::find(experiment.buffers, name, &BufferSpec::name);
     const bool isEdited = std::ranges::any_of(experiment.steps, [&](const StepSpec& step) {
-        const BufferSpec* target = experiment.findBuffer(step.target);
-        return step.kind == StepKind::HostEdit && step.via != Via::Map &&
-               (!target || target == &buffer || target->parent == name);
+        const auto* edit = step.as<HostEditStep>();
+        if (!edit || edit->via == Via::Map)
+            return false;
+        const BufferSpec* target = experiment.findBuffer(edit->buffer);
+        return !target || target == &buffer || target->parent() == name;
     });
     if (isEdited && strategy == Strategy::UseAligned && buffer.flags.pointer != HostPointer::Use)
         refuse(

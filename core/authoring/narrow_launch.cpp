@@ -6,7 +6,7 @@
 namespace clwb {
 namespace {
 
-void resize(StepSpec& launch, const PlannedStep& planned, std::uint64_t oldCount, const RegionLength& length,
+void resize(LaunchStep& launch, const PlannedStep& planned, std::uint64_t oldCount, const RegionLength& length,
             bool checksBounds) {
     const std::uint64_t items = planned.global[0];
     const Expr factor = isIdentifier(length.text) ? length.text : "(" + length.text + ")";
@@ -30,7 +30,7 @@ void resize(StepSpec& launch, const PlannedStep& planned, std::uint64_t oldCount
 
 } // namespace
 
-void narrowLaunch(StepSpec& launch, const Plan& plan, const PlannedStep& planned,
+void narrowLaunch(LaunchStep& launch, const Plan& plan, const PlannedStep& planned,
                   const std::vector<BoundArgument>& arguments, const PlannedBuffer& whole, const RegionLength& length,
                   const std::function<std::string(const PlannedBuffer&)>& regionFor) {
     if (planned.global.size() != 1)
@@ -43,7 +43,7 @@ void narrowLaunch(StepSpec& launch, const Plan& plan, const PlannedStep& planned
         if (argument.buffer) {
             const PlannedBuffer& bound = plan.buffers[*argument.buffer];
             const PlannedBuffer& root = plan.buffers[bound.root];
-            if (!bound.image && root.origin == PlannedBuffer::Origin::Declared && bound.count == whole.count &&
+            if (!bound.image() && root.origin == PlannedBuffer::Origin::Declared && bound.count == whole.count &&
                 root.count == plan.buffers[whole.root].count)
                 setArgument(launch, parameter.name, {.text = regionFor(bound)});
         } else if (!argument.value.empty() && parameter.type && parameter.type->lanes == 1 &&

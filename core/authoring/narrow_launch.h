@@ -13,7 +13,7 @@ struct RegionLength {
 
 /// Makes a 1-D launch over `whole` cover a part of it. Each buffer as long as `whole` is replaced by what `regionFor`
 /// names, and the launch size and any argument that held the old length follow.
-void narrowLaunch(StepSpec& launch, const Plan& plan, const PlannedStep& planned,
+void narrowLaunch(LaunchStep& launch, const Plan& plan, const PlannedStep& planned,
                   const std::vector<BoundArgument>& arguments, const PlannedBuffer& whole, const RegionLength& length,
                   const std::function<std::string(const PlannedBuffer&)>& regionFor);
 

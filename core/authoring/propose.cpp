@@ -112,8 +112,9 @@ private:
         const ChannelType type = m_usage.words.contains(access + "ui")  ? ChannelType::UInt32
                                  : m_usage.words.contains(access + "i") ? ChannelType::Int32
                                                                         : ChannelType::Float;
-        buffer.image = {"64", "64", {ChannelOrder::RGBA, type}};
-        buffer.fill = fillFor(buffer.image->format.pixelType().scalar);
+        const ImageFormat format{ChannelOrder::RGBA, type};
+        buffer.memory = ImageSpec{"64", "64", format};
+        buffer.fill = fillFor(format.pixelType().scalar);
     }
 
     std::string addBufferFor(const KernelParameter& parameter) {
@@ -122,24 +123,25 @@ private:
         BufferSpec buffer{.name = unusedName(m_experiment, parameter.name),
                           .flags = {parameter.writable ? KernelAccess::Default : KernelAccess::ReadOnly}};
         const RecordType* record = parameter.type ? nullptr : findRecord(m_records, parameter.typeName);
-        if (parameter.kind == ParameterKind::Image) {
-            makeImage(buffer, parameter);
-        } else if (record) {
-            buffer.record = record->name;
-            buffer.fill = Values::of("0");
-            for (const RecordField& field : record->fields)
-                if (isFloating(field.type.scalar))
-                    buffer.fields.push_back({field.name, {.fill = fillFor(field.type.scalar)}});
-        } else {
-            buffer.type = parameter.type.value_or(ElementType{ScalarKind::UInt});
-            buffer.fill = m_usage.outputs.contains(parameter.name) ? Values{} : fillFor(buffer.type->scalar);
-        }
         // Every device has 64 KiB of constant memory, for all such buffers together.
         const std::uint64_t most =
             (parameter.kind == ParameterKind::Constant ? 16 << 10 : 16 << 20) / elementBytes(parameter);
-        if (!buffer.image)
-            buffer.count =
-                m_usage.isElementwise || most >= 1 << 16 ? m_count : std::to_string(std::max<std::uint64_t>(1, most));
+        const Extent extent{
+            m_usage.isElementwise || most >= 1 << 16 ? m_count : std::to_string(std::max<std::uint64_t>(1, most))};
+        if (parameter.kind == ParameterKind::Image) {
+            makeImage(buffer, parameter);
+        } else if (record) {
+            StructArraySpec structs{record->name, extent};
+            for (const RecordField& field : record->fields)
+                if (isFloating(field.type.scalar))
+                    structs.fields.push_back({field.name, {.fill = fillFor(field.type.scalar)}});
+            buffer.memory = structs;
+            buffer.fill = Values::of("0");
+        } else {
+            const ElementType type = parameter.type.value_or(ElementType{ScalarKind::UInt});
+            buffer.memory = ArraySpec{type, extent};
+            buffer.fill = m_usage.outputs.contains(parameter.name) ? Values{} : fillFor(type.scalar);
+        }
         m_experiment.buffers.push_back(buffer);
         return buffer.name;
     }
@@ -161,19 +163,20 @@ std::string addParam(Experiment& experiment, const KernelSignature& kernel, std:
     return experiment.params.emplace_back(unusedName(experiment, stem), std::to_string(value)).first;
 }
 
-void follow(Experiment& experiment, std::size_t step, const KernelSignature& before, const KernelSignature& now,
+void follow(Experiment& experiment, LaunchStep& launch, const KernelSignature& before, const KernelSignature& now,
             const std::vector<RecordType>& records) {
     const auto lacks = [](const KernelSignature& kernel, const std::string& name) {
         return std::ranges::count(kernel.parameters, name, &KernelParameter::name) == 0;
     };
     const auto argumentOf = [&](const std::string& name) {
-        const Argument* given = findNamed(experiment.steps[step].args, name);
+        const Argument* given = findNamed(launch.args, name);
         return given ? *given : Argument{.text = name};
     };
-    const auto whole = std::ranges::find_if(
-        experiment.buffers, [](const BufferSpec& buffer) { return buffer.parent.empty() && !buffer.count.empty(); });
+    const auto whole = std::ranges::find_if(experiment.buffers, [](const BufferSpec& buffer) {
+        return buffer.parent().empty() && !buffer.count().empty();
+    });
     const Expr size = findNamed(experiment.params, "N") ? "N" : "16";
-    Proposer proposer(experiment, records, {}, size, whole == experiment.buffers.end() ? size : whole->count);
+    Proposer proposer(experiment, records, {}, size, whole == experiment.buffers.end() ? size : whole->count());
     for (std::size_t i = 0; i < now.parameters.size(); ++i) {
         const KernelParameter& parameter = now.parameters[i];
         auto old = std::ranges::find(before.parameters, parameter.name, &KernelParameter::name);
@@ -182,18 +185,18 @@ void follow(Experiment& experiment, std::size_t step, const KernelSignature& bef
             old = before.parameters.begin() + static_cast<std::ptrdiff_t>(i);
         if (old == before.parameters.end() ||
             (old->kind != parameter.kind && !(old->takesMemory() && parameter.takesMemory()))) {
-            if (old != before.parameters.end() || !findNamed(experiment.steps[step].args, parameter.name))
-                setArgument(experiment.steps[step], parameter.name, proposer.argumentFor(parameter));
+            if (old != before.parameters.end() || !findNamed(launch.args, parameter.name))
+                setArgument(launch, parameter.name, proposer.argumentFor(parameter));
             continue;
         }
         const Argument argument = argumentOf(old->name);
-        setArgument(experiment.steps[step], parameter.name, argument);
+        setArgument(launch, parameter.name, argument);
         for (BufferSpec& buffer : experiment.buffers)
-            if (buffer.name == argument.text && buffer.type && parameter.type && buffer.type == old->type &&
-                buffer.type->scalar != parameter.type->scalar && !buffer.reinterpret)
-                buffer.type->scalar = parameter.type->scalar;
+            if (auto* array = buffer.as<ArraySpec>(); array && buffer.name == argument.text && array->type &&
+                                                      parameter.type && array->type == old->type && !buffer.reinterpret)
+                array->type->scalar = parameter.type->scalar;
     }
-    std::erase_if(experiment.steps[step].args,
+    std::erase_if(launch.args,
                   [&](const auto& argument) { return lacks(now, argument.first) && !lacks(before, argument.first); });
 }
 
@@ -219,7 +222,7 @@ void proposeExperiment(Experiment& experiment, const KernelSignature& kernel, co
                count = usage.isElementwise ? size
                                            : addParam(proposed, kernel, "ROOM", roomFor(kernel, records, usage, side));
 
-    StepSpec launch{.target = kernel.name, .global = std::vector(usage.dimensions, size)};
+    LaunchStep launch{.kernel = kernel.name, .global = std::vector(usage.dimensions, size)};
     if (const auto& required = kernel.requiredLocalSize; !required.empty()) {
         launch.global.resize(std::max<std::size_t>(usage.dimensions, required[2] > 1   ? 3
                                                                      : required[1] > 1 ? 2
@@ -239,14 +242,14 @@ void proposeExperiment(Experiment& experiment, const KernelSignature& kernel, co
                                                kernel.parameters, ParameterKind::Local, &KernelParameter::kind)));
     for (const KernelParameter& parameter : kernel.parameters)
         setArgument(launch, parameter.name, proposer.argumentFor(parameter));
-    proposed.steps = {launch};
+    proposed.steps = {StepSpec{launch}};
     experiment = std::move(proposed);
 }
 
 void followSignatures(Experiment& experiment, const std::vector<KernelSignature>& before, const BuildResult& build) {
-    for (std::size_t i = 0; i < experiment.steps.size(); ++i) {
-        const KernelSignature* old =
-            experiment.steps[i].kind == StepKind::Launch ? findKernel(before, experiment.steps[i].target) : nullptr;
+    for (StepSpec& step : experiment.steps) {
+        auto* launch = step.as<LaunchStep>();
+        const KernelSignature* old = launch ? findKernel(before, launch->kernel) : nullptr;
         if (!old)
             continue;
         const KernelSignature* now = findKernel(build.kernels, old->name);
@@ -255,9 +258,9 @@ void followSignatures(Experiment& experiment, const std::vector<KernelSignature>
                 now = &other;
         if (!now || *now == *old)
             continue;
-        experiment.steps[i].target = now->name;
+        launch->kernel = now->name;
         try {
-            follow(experiment, i, *old, *now, build.records);
+            follow(experiment, *launch, *old, *now, build.records);
         } catch (const Failure&) {
             // The check that comes next names the parameter that could not be given anything.
         }

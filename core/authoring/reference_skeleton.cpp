@@ -9,13 +9,12 @@
 namespace clwb {
 
 std::string referenceSkeleton(const Plan& plan, const std::vector<KernelSignature>& kernels) {
-    const auto first =
-        std::ranges::find(plan.steps, StepKind::Launch, [](const PlannedStep& step) { return step.spec.kind; });
+    const auto first = std::ranges::find_if(plan.steps, &PlannedStep::launch);
     const PlannedStep* launch = first == plan.steps.end() ? nullptr : &*first;
     std::set<std::size_t> written;
     for (const PlannedStep& step : plan.steps)
         for (const BoundArgument& argument :
-             step.spec.kind == StepKind::Launch ? bindArguments(plan, step, kernels) : std::vector<BoundArgument>())
+             step.launch() ? bindArguments(plan, step, kernels) : std::vector<BoundArgument>())
             if (argument.writes)
                 written.insert(plan.buffers[*argument.buffer].root);
     std::vector<std::string> parameters;
@@ -36,16 +35,16 @@ std::string referenceSkeleton(const Plan& plan, const std::vector<KernelSignatur
     for (const auto& [name, value] : plan.scope.values)
         if (!findNamed(plan.scope.macros, name))
             parameters.push_back((value.isInteger() ? "long " : "double ") + name);
-    for (const auto& [name, argument] : launch ? launch->spec.args : Named<Argument>())
-        if (const KernelSignature* kernel = findKernel(kernels, launch->spec.target);
+    for (const auto& [name, argument] : launch ? launch->launch()->args : Named<Argument>())
+        if (const KernelSignature* kernel = findKernel(kernels, launch->launch()->kernel);
             argument.kind == Argument::Kind::Fields)
             parameters.push_back(std::ranges::find(kernel->parameters, name, &KernelParameter::name)->typeName + " " +
                                  name);
     // One pass for each work-item, as far as that can be said in the reference's own names.
     std::vector<std::string> sizes;
     for (std::size_t d = 0; launch && d < launch->global.size(); ++d)
-        sizes.push_back(plan.scope.values.contains(launch->spec.global[d]) ? launch->spec.global[d]
-                                                                           : std::to_string(launch->global[d]));
+        sizes.push_back(plan.scope.values.contains(launch->launch()->global[d]) ? launch->launch()->global[d]
+                                                                                : std::to_string(launch->global[d]));
     const std::string count = sizes.empty()                                          ? "0"
                               : sizes.size() == 1 && plan.scope.values.contains("N") ? "N"
                                                                                      : joined(sizes, " * ");

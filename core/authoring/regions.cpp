@@ -14,6 +14,10 @@ BufferSpec& specOf(Experiment& experiment, const std::string& name) {
     return *std::ranges::find(experiment.buffers, name, &BufferSpec::name);
 }
 
+SubBufferSpec& regionSpecOf(Experiment& experiment, const std::string& name) {
+    return std::get<SubBufferSpec>(specOf(experiment, name).memory);
+}
+
 bool mentions(const Expr& text, const std::string& name) {
     return replaceNames(text, [&](const std::string& word) { return word == name ? "" : word; }) != text;
 }
@@ -24,7 +28,7 @@ bool isRegionParam(const Experiment& experiment, const Expr& text) {
     return value && Number::fromText(*value) &&
            std::ranges::none_of(experiment.params, [&](const auto& other) { return mentions(other.second, text); }) &&
            std::ranges::none_of(experiment.buffers, [&](const BufferSpec& buffer) {
-               return buffer.parent.empty() && mentions(buffer.count, text);
+               return buffer.parent().empty() && mentions(buffer.count(), text);
            });
 }
 
@@ -46,8 +50,8 @@ public:
 
     std::string apply(const std::vector<KernelSignature>& kernels) {
         for (std::size_t i = 0; i < m_plan.steps.size(); ++i)
-            if (m_plan.steps[i].spec.kind == StepKind::Launch)
-                restrict(m_experiment.steps[m_plan.steps[i].authored], m_plan.steps[i],
+            if (m_plan.steps[i].launch())
+                restrict(*m_experiment.steps[m_plan.steps[i].authored].as<LaunchStep>(), m_plan.steps[i],
                          bindArguments(m_plan, m_plan.steps[i], kernels));
         if (m_regionOf.empty())
             refuse({}, formatted("no launch uses {}: give it to a kernel in the steps first", m_parent.name));
@@ -77,14 +81,14 @@ private:
             m_regionOf[root] = bound.origin == PlannedBuffer::Origin::SubBuffer ? bound.name
                                : root == m_parent.name                          ? m_region.name
                                                                                 : addRegion(m_experiment, root, {});
-            BufferSpec& spec = specOf(m_experiment, m_regionOf[root]);
+            SubBufferSpec& spec = regionSpecOf(m_experiment, m_regionOf[root]);
             spec.firstElement = m_first;
-            spec.count = m_count;
+            spec.extent.count = m_count;
         }
         return m_regionOf[root];
     }
 
-    void restrict(StepSpec& launch, const PlannedStep& planned, const std::vector<BoundArgument>& arguments) {
+    void restrict(LaunchStep& launch, const PlannedStep& planned, const std::vector<BoundArgument>& arguments) {
         const auto anchor = std::ranges::find_if(arguments, [&](const BoundArgument& argument) {
             return argument.buffer && m_plan.buffers[*argument.buffer].root == m_region.root;
         });
@@ -94,8 +98,9 @@ private:
         if (planned.spec.depth > 0)
             refuse({}, "a launch within a loop cannot be narrowed: give it the regions and its sizes in the steps");
         if (m_first.empty()) {
-            const BufferSpec* spec = old.ownsMemory() ? nullptr : m_experiment.findBuffer(old.name);
-            const Expr firstInUse = spec ? spec->firstElement : "", countInUse = spec ? spec->count : "";
+            const SubBufferSpec* spec =
+                old.origin == PlannedBuffer::Origin::SubBuffer ? &regionSpecOf(m_experiment, old.name) : nullptr;
+            const Expr firstInUse = spec ? spec->firstElement : "", countInUse = spec ? spec->extent.count : "";
             m_first = param(firstInUse, "FIRST", m_region.firstElement);
             m_count = param(countInUse == firstInUse ? "" : countInUse, "COUNT", m_region.count);
         }
@@ -161,25 +166,23 @@ ElementRange snapBothEnds(ElementRange range, std::uint64_t step, std::uint64_t 
 
 std::string addRegion(Experiment& experiment, const std::string& parent, ElementRange range) {
     const std::string name = unusedName(experiment, parent + "_part");
-    experiment.buffers.push_back({.name = name,
-                                  .count = std::to_string(range.count),
-                                  .parent = parent,
-                                  .firstElement = std::to_string(range.first)});
+    experiment.buffers.push_back(
+        {name, SubBufferSpec{parent, std::to_string(range.first), {std::to_string(range.count)}}});
     return name;
 }
 
 void moveRegion(Experiment& experiment, const std::string& name, ElementRange range, const Target& target) {
     const Plan plan = planLayout(experiment, target);
     const PlannedBuffer& old = plan.buffers[plan.requireBuffer(name, {})];
-    BufferSpec& spec = specOf(experiment, name);
-    const bool sharesOneParam = spec.firstElement == spec.count;
+    SubBufferSpec& spec = regionSpecOf(experiment, name);
+    const bool sharesOneParam = spec.firstElement == spec.extent.count;
     const auto assign = [&](Expr& text, std::uint64_t was, std::uint64_t value) {
         if (value != was)
             (isRegionParam(experiment, text) && !sharesOneParam ? *findNamed(experiment.params, text) : text) =
                 std::to_string(value);
     };
     assign(spec.firstElement, old.firstElement, range.first);
-    assign(spec.count, old.count, range.count);
+    assign(spec.extent.count, old.count, range.count);
 }
 
 std::string runOnRegionOnly(Experiment& experiment, const std::string& region,
@@ -191,29 +194,32 @@ std::string runOnRegionOnly(Experiment& experiment, const std::string& region,
 }
 
 bool isRestriction(const Experiment& experiment, const std::string& region) {
-    const BufferSpec* spec = experiment.findBuffer(region);
-    return spec && experiment.findBuffer(spec->parent) && spec->firstElement != spec->count &&
-           isRegionParam(experiment, spec->firstElement) && isRegionParam(experiment, spec->count);
+    const BufferSpec* buffer = experiment.findBuffer(region);
+    const SubBufferSpec* spec = buffer ? buffer->as<SubBufferSpec>() : nullptr;
+    return spec && experiment.findBuffer(spec->parent) && spec->firstElement != spec->extent.count &&
+           isRegionParam(experiment, spec->firstElement) && isRegionParam(experiment, spec->extent.count);
 }
 
 void runOnWholeBuffers(Experiment& experiment, const std::string& region) {
-    const BufferSpec model = specOf(experiment, region);
-    const Expr total = specOf(experiment, model.parent).count;
+    const SubBufferSpec model = regionSpecOf(experiment, region);
+    const Expr total = specOf(experiment, model.parent).count();
     for (const BufferSpec& old : std::vector(experiment.buffers)) {
-        if (!experiment.findBuffer(old.parent) || old.firstElement != model.firstElement || old.count != model.count)
+        if (!experiment.parentOf(old) || old.as<SubBufferSpec>()->firstElement != model.firstElement ||
+            old.count() != model.extent.count)
             continue;
         const BufferSpec part = specOf(experiment, old.name);
-        if (BufferSpec& whole = specOf(experiment, part.parent); whole.expect.kind == Values::Kind::None) {
+        if (BufferSpec& whole = specOf(experiment, part.parent()); whole.expect.kind == Values::Kind::None) {
             whole.expect = part.expect;
             whole.tolerance = part.tolerance;
         }
         removeBuffer(experiment, part.name);
-        replaceEverywhere(experiment, part.name, part.parent);
+        replaceEverywhere(experiment, part.name, part.parent());
     }
-    std::erase_if(experiment.params,
-                  [&](const auto& param) { return param.first == model.firstElement || param.first == model.count; });
+    std::erase_if(experiment.params, [&](const auto& param) {
+        return param.first == model.firstElement || param.first == model.extent.count;
+    });
     replaceEverywhere(experiment, model.firstElement, "0");
-    replaceEverywhere(experiment, model.count,
+    replaceEverywhere(experiment, model.extent.count,
                       std::ranges::all_of(total, isIdentifierCharacter) ? total : "(" + total + ")");
 }
 

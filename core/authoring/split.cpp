@@ -23,7 +23,7 @@ void splitAcrossQueues(Experiment& experiment, const std::string& buffer, const 
     for (const PlannedBuffer& other : plan.buffers)
         if (other.count == whole.count && other.type.sizeBytes() < smallest.sizeBytes())
             smallest = other.type;
-    const Expr total = experiment.findBuffer(buffer)->count, part = unusedName(split, "PART");
+    const Expr total = experiment.findBuffer(buffer)->count(), part = unusedName(split, "PART");
     split.params.emplace_back(part, formatted("round_up(ceil_div({}, {}), align({}))", total, parts, smallest.name()));
     const auto each = static_cast<std::uint64_t>(
         Scope::of(split.params, split.defines, target.alignmentBytes).values.at(part).integer());
@@ -34,7 +34,7 @@ void splitAcrossQueues(Experiment& experiment, const std::string& buffer, const 
 
     std::map<std::pair<std::size_t, std::size_t>, std::string> regions;
     for (std::size_t step = plan.steps.size(); step-- > 0;) {
-        if (plan.steps[step].spec.kind != StepKind::Launch)
+        if (!plan.steps[step].launch())
             continue;
         const std::vector<BoundArgument> arguments = bindArguments(plan, plan.steps[step], kernels);
         if (std::ranges::count(arguments, std::optional(index), &BoundArgument::buffer) == 0)
@@ -51,16 +51,14 @@ void splitAcrossQueues(Experiment& experiment, const std::string& buffer, const 
                                   : RegionLength{(isIdentifier(total) ? total : "(" + total + ")") + " - " + first,
                                                  whole.count - queue * each};
             split.steps[authored + queue].queue = queue;
-            narrowLaunch(split.steps[authored + queue], plan, plan.steps[step], arguments, whole, length,
-                         [&](const PlannedBuffer& bound) {
+            narrowLaunch(*split.steps[authored + queue].as<LaunchStep>(), plan, plan.steps[step], arguments, whole,
+                         length, [&](const PlannedBuffer& bound) {
                              std::string& name = regions[{bound.root, queue}];
                              const std::string& parent = plan.buffers[bound.root].name;
-                             if (name.empty())
-                                 split.buffers.push_back(
-                                     {.name = name = unusedName(split, formatted("{}_{}", parent, queue)),
-                                      .count = length.text,
-                                      .parent = parent,
-                                      .firstElement = first});
+                             if (name.empty()) {
+                                 name = unusedName(split, formatted("{}_{}", parent, queue));
+                                 split.buffers.push_back({name, SubBufferSpec{parent, first, {length.text}}});
+                             }
                              return name;
                          });
         }

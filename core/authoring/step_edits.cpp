@@ -30,33 +30,52 @@ void insert(Experiment& experiment, std::size_t index, StepSpec step) {
     renumber(experiment.steps, [&](std::size_t old) { return old + (old >= index ? 1 : 0); });
 }
 
+/// A step of the same kind as `kind`, filled in to be as near to valid at `index` as it can be.
+StepAction startingAction(const StepAction& kind, const Experiment& experiment, std::size_t index,
+                          const std::vector<KernelSignature>& kernels) {
+    const std::vector<std::string> buffers = bufferNames(experiment, index);
+    const std::string first = buffers.empty() ? "" : buffers.front(), last = buffers.empty() ? "" : buffers.back();
+    const StepResult result{unusedName(experiment, StepSpec{kind}.key())};
+    return match(
+        kind,
+        [&](const LaunchStep&) -> StepAction {
+            return LaunchStep{kernels.empty() ? "" : kernels.front().name,
+                              {findNamed(experiment.params, "N") ? "N" : "1"}};
+        },
+        [&](const HostEditStep&) -> StepAction {
+            return HostEditStep{first, first + "[i] + 1"};
+        },
+        [&](const SnapshotStep&) -> StepAction { return SnapshotStep{.buffer = first, .result = result}; },
+        [&](const CopyStep&) -> StepAction {
+            return CopyStep{first, last};
+        },
+        [&](const CloneStep&) -> StepAction {
+            return CloneStep{first, result};
+        },
+        [&](const AliasStep&) -> StepAction {
+            return AliasStep{first, result};
+        },
+        [&](const UploadStep&) -> StepAction { return UploadStep{first}; },
+        [&](const DownloadStep&) -> StepAction { return DownloadStep{first}; },
+        [&](const RepeatStep&) -> StepAction { return RepeatStep{"10"}; });
+}
+
 } // namespace
 
-std::size_t insertStep(Experiment& experiment, std::size_t index, StepKind kind,
+std::size_t insertStep(Experiment& experiment, std::size_t index, const StepAction& kind,
                        const std::vector<KernelSignature>& kernels) {
     std::vector<StepSpec>& steps = experiment.steps;
-    if (kind == StepKind::Repeat) {
+    StepSpec step{startingAction(kind, experiment, index, kernels)};
+    if (step.as<RepeatStep>()) {
         index -= index > 0 ? 1 : 0;
-        const std::size_t depth = index < steps.size() ? steps[index].depth : 0;
+        step.depth = index < steps.size() ? steps[index].depth : 0;
         for (std::size_t i = index < steps.size() ? endOfStep(steps, index) : 0; i-- > index;)
             ++steps[i].depth;
-        insert(experiment, index, {.kind = kind, .target = "10", .depth = depth});
+        insert(experiment, index, std::move(step));
         return index;
     }
-    const std::vector<std::string> buffers = bufferNames(experiment, index);
-    StepSpec step{.kind = kind, .target = buffers.empty() ? "" : buffers.front()};
-    if (kind == StepKind::Launch) {
-        step.target = kernels.empty() ? "" : kernels.front().name;
-        step.global = {findNamed(experiment.params, "N") ? "N" : "1"};
-    } else if (kind == StepKind::HostEdit) {
-        step.value = step.target + "[i] + 1";
-    } else if (kind == StepKind::Copy) {
-        step.to = buffers.empty() ? "" : buffers.back();
-    } else if (hasKey(kind, "as")) {
-        step.as = unusedName(experiment, nameOf(kind));
-    }
     if (index > 0)
-        step.depth = steps[index - 1].depth + (steps[index - 1].kind == StepKind::Repeat ? 1 : 0);
+        step.depth = steps[index - 1].depth + (steps[index - 1].as<RepeatStep>() ? 1 : 0);
     insert(experiment, index, std::move(step));
     return index;
 }
@@ -64,8 +83,8 @@ std::size_t insertStep(Experiment& experiment, std::size_t index, StepKind kind,
 void duplicateStep(Experiment& experiment, std::size_t index) {
     StepSpec step = experiment.steps[index];
     step.id.clear();
-    if (!step.as.empty())
-        step.as = unusedName(experiment, step.as);
+    if (StepResult* result = step.result(); result && !result->name.empty())
+        result->name = unusedName(experiment, result->name);
     insert(experiment, endOfStep(experiment.steps, index), std::move(step));
 }
 
@@ -95,11 +114,11 @@ std::size_t moveStep(Experiment& experiment, std::size_t index, bool down) {
     if (down ? end == steps.size() : index == 0)
         return index;
     const StepSpec& neighbour = steps[down ? end : index - 1];
-    if (!down && neighbour.depth + (neighbour.kind == StepKind::Repeat ? 1 : 0) > depth) {
+    if (!down && neighbour.depth + (neighbour.as<RepeatStep>() ? 1 : 0) > depth) {
         deepen(1);
         return index;
     }
-    if (neighbour.kind == StepKind::Repeat)
+    if (neighbour.as<RepeatStep>())
         deepen(down ? 1 : -1);
     const std::size_t first = down ? index : index - 1, middle = down ? end : index, last = down ? end + 1 : end;
     const auto at = [&](std::size_t i) { return steps.begin() + static_cast<std::ptrdiff_t>(i); };

@@ -8,7 +8,7 @@ namespace clwb {
 
 /// Inserts a step of this kind at `index`, filled in so that it is as near to valid as can be. A loop is put around the
 /// step before `index` instead. Returns the new step's index.
-std::size_t insertStep(Experiment& experiment, std::size_t index, StepKind kind,
+std::size_t insertStep(Experiment& experiment, std::size_t index, const StepAction& kind,
                        const std::vector<KernelSignature>& kernels);
 void duplicateStep(Experiment& experiment, std::size_t index);
 void removeStep(Experiment& experiment, std::size_t index);

@@ -54,7 +54,8 @@ void adaptToSimulator(Job& job) {
 }
 
 bool needsLayouts(const Experiment& experiment) {
-    return std::ranges::any_of(experiment.buffers, [](const BufferSpec& buffer) { return !buffer.record.empty(); });
+    return std::ranges::any_of(experiment.buffers,
+                               [](const BufferSpec& buffer) { return buffer.as<StructArraySpec>() != nullptr; });
 }
 
 Status statusOf(const Report& report) {

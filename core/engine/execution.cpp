@@ -11,8 +11,8 @@ namespace clwb {
 std::string stepsStage(const Plan& plan) {
     std::vector<std::string> kernels;
     for (const PlannedStep& step : plan.steps)
-        if (step.spec.kind == StepKind::Launch && std::ranges::count(kernels, step.spec.target) == 0)
-            kernels.push_back(step.spec.target);
+        if (step.launch() && std::ranges::count(kernels, step.spec.subject()) == 0)
+            kernels.push_back(step.spec.subject());
     if (kernels.empty())
         return "running the steps";
     return formatted("running the kernel{} {}", kernels.size() == 1 ? "" : "s", joined(kernels));
@@ -64,9 +64,14 @@ void Execution::createRoot(Recorder& recorder, std::size_t root) {
     const Context& context = m_setup.context;
     const ArrayView host = m_data.hostArray(root).withGuard();
     const auto create = [&] {
-        m_memories[root] = buffer.image
-                               ? Memory::image2d(context, buffer.name, buffer.flags, *buffer.image, host.data)
-                               : Memory::buffer(context, buffer.name, buffer.flags, host.sizeBytes(), host.data);
+        m_memories[root] = match(
+            buffer.storage,
+            [&](const LinearStorage&) {
+                return Memory::buffer(context, buffer.name, buffer.flags, host.sizeBytes(), host.data);
+            },
+            [&](const ImageShape& image) {
+                return Memory::image2d(context, buffer.name, buffer.flags, image, host.data);
+            });
     };
     const bool takesPointer = buffer.flags.takesHostPointer();
     if (takesPointer) {
@@ -146,49 +151,54 @@ std::size_t Execution::editOnHost(Recorder& recorder, const PlannedStep& step, C
                        });
 }
 
-std::optional<std::size_t> Execution::runStep(Recorder& recorder, std::size_t index, Command command) {
+std::size_t Execution::takeSnapshot(Recorder& recorder, std::size_t index, Command command) {
     const PlannedStep& step = m_setup.plan.steps[index];
-    if (step.spec.kind == StepKind::Launch) {
-        const Launch& launch = m_setup.launches[index];
-        command.bytes = step.bytes;
-        command.flops = step.flops;
-        return recorder.enqueue(std::move(command), [&](const Queue& queue, const Events& waits) {
-            return queue.launch(launch.kernel, step.spec.target, launch.size, waits);
-        });
-    }
     const Region region = valuesOf(step.buffer);
     const ArrayView host = m_data.host(step.buffer);
-    command.bytes = region.sizeBytes;
-    switch (step.spec.kind) {
-    case StepKind::HostEdit:
-        return editOnHost(recorder, step, std::move(command));
-    case StepKind::Upload:
-        return upload(recorder, std::move(command), region, host.data, step.via);
-    case StepKind::Download:
-        return download(recorder, std::move(command), region, host.data, step.via);
-    case StepKind::Copy:
-    case StepKind::Clone:
+    HostArray& snapshot = m_readings.snapshots[index];
+    if (!snapshot)
+        snapshot = HostArray(host.type, host.count);
+    std::byte* to = snapshot.values().data;
+    command.kind = CommandKind::HostCopy;
+    if (step.via == Via::Host)
+        return recorder.onHost(std::move(command), [&] { std::memcpy(to, host.data, host.sizeBytes()); });
+    if (region.memory.flags.hostMayRead())
+        return download(recorder, std::move(command), region, to, step.via);
+    return recorder.onHost(std::move(command),
+                           [&] { getUntimed(m_setup.context, m_queues[step.spec.queue], region, to); });
+}
+
+std::optional<std::size_t> Execution::runStep(Recorder& recorder, std::size_t index, Command command) {
+    using LastCommand = std::optional<std::size_t>;
+    const PlannedStep& step = m_setup.plan.steps[index];
+    command.bytes = step.launch() ? step.bytes : m_setup.plan.buffers[step.buffer].sizeBytes();
+    command.flops = step.flops;
+    const auto copyToDestination = [&]() -> LastCommand {
         command.kind = CommandKind::Copy;
         command.label += " to " + m_memories[step.destination].name;
-        return recorder.enqueue(std::move(command), [&](const Queue& queue, const Events& waits) {
-            return queue.copy(region, valuesOf(step.destination), waits);
+        return recorder.enqueue(command, [&](const Queue& queue, const Events& waits) {
+            return queue.copy(valuesOf(step.buffer), valuesOf(step.destination), waits);
         });
-    case StepKind::Snapshot: {
-        HostArray& snapshot = m_readings.snapshots[index];
-        if (!snapshot)
-            snapshot = HostArray(host.type, host.count);
-        std::byte* to = snapshot.values().data;
-        command.kind = CommandKind::HostCopy;
-        if (step.via == Via::Host)
-            return recorder.onHost(std::move(command), [&] { std::memcpy(to, host.data, host.sizeBytes()); });
-        if (region.memory.flags.hostMayRead())
-            return download(recorder, std::move(command), region, to, step.via);
-        return recorder.onHost(std::move(command),
-                               [&] { getUntimed(m_setup.context, m_queues[step.spec.queue], region, to); });
-    }
-    default:
-        return std::nullopt;
-    }
+    };
+    return match(
+        step.spec.action,
+        [&](const LaunchStep& spec) -> LastCommand {
+            const Launch& launch = m_setup.launches[index];
+            return recorder.enqueue(command, [&](const Queue& queue, const Events& waits) {
+                return queue.launch(launch.kernel, spec.kernel, launch.size, waits);
+            });
+        },
+        [&](const HostEditStep&) -> LastCommand { return editOnHost(recorder, step, command); },
+        [&](const SnapshotStep&) -> LastCommand { return takeSnapshot(recorder, index, command); },
+        [&](const CopyStep&) { return copyToDestination(); }, [&](const CloneStep&) { return copyToDestination(); },
+        [&](const UploadStep&) -> LastCommand {
+            return upload(recorder, command, valuesOf(step.buffer), m_data.host(step.buffer).data, step.via);
+        },
+        [&](const DownloadStep&) -> LastCommand {
+            return download(recorder, command, valuesOf(step.buffer), m_data.host(step.buffer).data, step.via);
+        },
+        [](const AliasStep&) { return LastCommand(); },   // createViews() has made it
+        [](const RepeatStep&) { return LastCommand(); }); // the plan has no loops left
 }
 
 void Execution::runSteps(Recorder& recorder, const ProgressSink& progress) {
@@ -198,7 +208,7 @@ void Execution::runSteps(Recorder& recorder, const ProgressSink& progress) {
     std::vector<std::optional<std::size_t>> lastCommandOf;
     for (std::size_t i = 0; i < plan.steps.size(); ++i) {
         const PlannedStep& step = plan.steps[i];
-        Command command{.label = step.spec.target, .queue = step.spec.queue, .step = step.authored};
+        Command command{.label = step.spec.subject(), .queue = step.spec.queue, .step = step.authored};
         for (const std::size_t earlier : m_setup.schedule.steps[i].waits)
             if (lastCommandOf[earlier])
                 command.waits.push_back(*lastCommandOf[earlier]);
@@ -229,7 +239,7 @@ void Execution::readResults(Recorder& recorder) {
     };
     for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
         const PlannedBuffer& buffer = plan.buffers[i];
-        if (m_setup.isResult(i)) {
+        if (m_setup.checks.memory[i].isReadBack) {
             const std::size_t root = plan.buffers[plan.holderOf(i)].root;
             HostArray& whole = m_readings.buffers[root];
             if (!whole) {
@@ -246,7 +256,7 @@ void Execution::readResults(Recorder& recorder) {
         }
     }
     for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
-        if (!m_readings.buffers[i] && m_setup.isExposed(i)) {
+        if (!m_readings.buffers[i] && m_setup.checks.memory[i].isExposed) {
             m_readings.buffers[i] = HostArray(plan.buffers[i].type, plan.buffers[i].count);
             getUntimed(m_setup.context, m_queues[0], valuesOf(i), m_readings.buffers[i].values().data);
         }

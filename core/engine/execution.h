@@ -38,6 +38,7 @@ private:
     void runSteps(Recorder& recorder, const ProgressSink& progress);
     std::optional<std::size_t> runStep(Recorder& recorder, std::size_t index, Command command);
     std::size_t editOnHost(Recorder& recorder, const PlannedStep& step, Command command);
+    std::size_t takeSnapshot(Recorder& recorder, std::size_t index, Command command);
     void readResults(Recorder& recorder);
     void finishQueues() const;
 

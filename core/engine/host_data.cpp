@@ -51,21 +51,16 @@ void HostData::fill(const std::vector<ValueSource>& fills, const ProgressSink& p
 }
 
 void HostData::hideExpectedPoison(const ProgressSink& progress) {
-    const Plan& plan = m_setup.plan;
-    bool hasChanged = true;
-    const auto adjust = [&](std::size_t buffer, const PlannedValues& expect, const ValueSource& expected) {
-        if (!expected || plan.isFilled(buffer) || !hasShortPoison(plan.buffers[buffer].type.scalar) ||
-            readsUnfilled(expect))
-            return;
-        progress({"computing " + (expect ? expect.what : "the reference")});
-        hasChanged = keepPoisonUnexpected(initial(buffer), expected) || hasChanged;
-    };
+    const std::vector<Check>& checks = m_setup.checks.checks;
     constexpr int mostRounds = 256; // hundreds of snapshots could expect every value that a byte has
+    bool hasChanged = true;
     for (int round = 0; round < mostRounds && std::exchange(hasChanged, false); ++round) {
-        for (std::size_t i = 0; i < plan.steps.size(); ++i)
-            adjust(plan.steps[i].buffer, plan.steps[i].expect.values, m_stepExpectations[i]);
-        for (std::size_t i = 0; i < plan.buffers.size(); ++i)
-            adjust(plan.holderOf(i), plan.buffers[i].expect.values, m_bufferExpectations[i]);
+        for (std::size_t i = checks.size(); i-- > 0;) {
+            if (!checks[i].needsUnexpectedPoison(m_setup.plan))
+                continue;
+            progress({"computing " + (checks[i].expected ? checks[i].expected.what : "the reference")});
+            hasChanged = keepPoisonUnexpected(initial(checks[i].holder), m_expected[i]) || hasChanged;
+        }
     }
 }
 
@@ -106,8 +101,9 @@ void HostData::computeReference(const std::string& key, InputCache& cache, const
     m_reference = cache.reference;
     std::erase_if(m_reference.buffers,
                   [&](const auto& output) { return bool(plan.buffers[output.first].expect.values); });
-    for (const auto& [buffer, output] : m_reference.buffers)
-        m_bufferExpectations[buffer] = output.values;
+    for (std::size_t i = 0; i < m_expected.size(); ++i)
+        if (const Check& check = m_setup.checks.checks[i]; check.source == Check::Source::Reference)
+            m_expected[i] = m_reference.buffers.at(check.buffer).values;
 }
 
 HostData::HostData(const Setup& setup, const std::vector<SourceFile>& files, CCompiler& compiler, InputCache& cache,
@@ -125,16 +121,14 @@ HostData::HostData(const Setup& setup, const std::vector<SourceFile>& files, CCo
 
     progress({"compiling the fills and expectations"});
     std::vector<ValueSource> fills;
-    for (const PlannedBuffer& buffer : plan.buffers) {
+    for (const PlannedBuffer& buffer : plan.buffers)
         fills.push_back(sourceOf(buffer.fill, buffer, files));
-        m_bufferExpectations.push_back(sourceOf(buffer.expect.values, buffer, files));
-    }
-    for (const PlannedStep& step : plan.steps) {
-        m_stepExpectations.push_back(step.expect.values ? sourceOf(step.expect.values, plan.buffers[step.buffer], files)
-                                                        : ValueSource());
+    for (const Check& check : setup.checks.checks)
+        m_expected.push_back(sourceOf(check.expected, plan.buffers[check.buffer], files));
+    for (const PlannedStep& step : plan.steps)
         if (step.value) // compiled now, so that a fault in it is refused before any launch
             sourceOf(step.value, plan.buffers[step.buffer], files);
-    }
+
     fill(fills, progress);
     if (setup.reference)
         computeReference(referenceKey, cache, progress);
@@ -159,10 +153,6 @@ ArrayView HostData::initial(std::size_t buffer) const {
 
 ArrayView HostData::host(std::size_t buffer) const {
     return regionOf(m_host, buffer);
-}
-
-bool HostData::readsUnfilled(const PlannedValues& values) const {
-    return std::ranges::any_of(values.inputs, [&](std::size_t input) { return !m_setup.plan.isFilled(input); });
 }
 
 HostArray HostData::editedValues(const PlannedStep& edit, const ArrayView& current) const {

@@ -24,12 +24,10 @@ public:
     ArrayView initial(std::size_t buffer) const;
     ArrayView host(std::size_t buffer) const;
 
-    /// Empty without an expectation.
-    const ValueSource& expectedOfBuffer(std::size_t buffer) const { return m_bufferExpectations[buffer]; }
-    const ValueSource& expectedOfStep(std::size_t step) const { return m_stepExpectations[step]; }
+    /// The expected values of one of Setup::checks. Empty if nothing is expected.
+    const ValueSource& expected(std::size_t check) const { return m_expected[check]; }
     /// Empty without a reference. A buffer with an expectation of its own is not among them.
     const Reference::Outputs& referenceOutputs() const { return m_reference; }
-    bool readsUnfilled(const PlannedValues& values) const;
 
     /// A host edit's new values. In its expression the edited buffer is `current`, and others are their host arrays.
     HostArray editedValues(const PlannedStep& edit, const ArrayView& current) const;
@@ -52,8 +50,7 @@ private:
     std::vector<std::string> m_reused;
     std::vector<HostArray> m_initial;
     std::vector<HostArray> m_host;
-    std::vector<ValueSource> m_bufferExpectations;
-    std::vector<ValueSource> m_stepExpectations;
+    std::vector<ValueSource> m_expected;
 };
 
 /// Reports the fraction of one stage.

@@ -43,7 +43,8 @@ LiveObjects describeObjects(const Setup& setup, const Execution& execution, cons
         const cl_kernel kernel = setup.launches[i].kernel();
         const StepSpec& step = setup.plan.steps[i].spec;
         const std::size_t device = setup.queues[step.queue].device;
-        const std::string name = setup.devices.size() == 1 ? step.target : formatted("{} ({})", step.target, device);
+        const std::string name =
+            setup.devices.size() == 1 ? step.subject() : formatted("{} ({})", step.subject(), device);
         if (!kernel || std::ranges::count(objects.kernels, name, &LiveObject::name) > 0)
             continue;
         LiveObject& described =

@@ -4,7 +4,6 @@
 #include "core/base/wording.h"
 #include "core/host/markers.h"
 #include "core/host/thinning.h"
-#include "core/model/earlier_results.h"
 
 #include <algorithm>
 #include <cmath>
@@ -15,47 +14,21 @@ namespace {
 
 constexpr std::size_t mostInputsShown = 6;
 
-/// A buffer's final contents or a snapshot, and what is expected of it.
-struct Subject {
-    std::string name;
-    std::string pointer;
-    std::size_t buffer = 0;
-    std::size_t holder = 0;
-    ArrayView got;
-    const Expectation& expectation;
-    const ValueSource& expected;
-    bool undefined = false;
-    bool isOfReference = false;
-};
-
-std::vector<Subject> subjectsOf(const Setup& setup, const HostData& data, const Readings& readings) {
-    const Plan& plan = setup.plan;
-    std::vector<Subject> subjects;
-    for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
-        const PlannedBuffer &buffer = plan.buffers[i], &holder = plan.buffers[plan.holderOf(i)];
-        if (setup.isResult(i) && (buffer.expect.values || plan.fieldsOf(buffer.root).empty() ||
-                                  buffer.origin == PlannedBuffer::Origin::Field))
-            subjects.push_back({buffer.name, buffer.pointer, i, plan.holderOf(i),
-                                partOf(readings.buffers[holder.root].values(), holder), buffer.expect,
-                                data.expectedOfBuffer(i), setup.schedule.undefinedAtEnd[plan.holderOf(i)],
-                                data.referenceOutputs().buffers.contains(i)});
-    }
-    for (std::size_t i = 0; i < plan.steps.size(); ++i)
-        if (const PlannedStep& step = plan.steps[i]; readings.snapshots[i])
-            subjects.push_back({step.spec.as, step.pointer, step.buffer, step.buffer, readings.snapshots[i].values(),
-                                step.expect, data.expectedOfStep(i),
-                                setup.schedule.steps[i].undefined && step.via != Via::Host});
-    return subjects;
+ArrayView deviceValuesOf(const Check& check, const Plan& plan, const Readings& readings) {
+    if (check.snapshotStep)
+        return readings.snapshots[*check.snapshotStep].values();
+    const PlannedBuffer& holder = plan.buffers[check.holder];
+    return partOf(readings.buffers[holder.root].values(), holder);
 }
 
 /// What the expectation reads, or else the filled buffers that the launches writing this one get.
-std::vector<std::size_t> inputsOf(const Setup& setup, const Subject& subject) {
+std::vector<std::size_t> inputsOf(const Setup& setup, const Check& check) {
     const Plan& plan = setup.plan;
-    std::vector<std::size_t> inputs = subject.expectation.values.inputs;
+    std::vector<std::size_t> inputs = check.expected.inputs;
     if (inputs.empty()) {
         for (const ScheduledStep& step : setup.schedule.steps) {
             if (std::ranges::none_of(step.arguments,
-                                     [&](const BoundArgument& a) { return a.writes && a.buffer == subject.buffer; }))
+                                     [&](const BoundArgument& a) { return a.writes && a.buffer == check.buffer; }))
                 continue;
             for (const BoundArgument& argument : step.arguments)
                 if (argument.buffer && std::ranges::count(inputs, *argument.buffer) == 0)
@@ -64,9 +37,10 @@ std::vector<std::size_t> inputsOf(const Setup& setup, const Subject& subject) {
     }
     std::erase_if(inputs,
                   [&](std::size_t input) { return !plan.isFilled(input) || plan.buffers[input].type.isRecord; });
-    if (subject.isOfReference) // rows of another length would not line up with the result's
-        std::erase_if(inputs,
-                      [&](std::size_t input) { return plan.buffers[input].scalars() != subject.got.scalars(); });
+    if (check.source == Check::Source::Reference) // rows of another length would not line up with the result's
+        std::erase_if(inputs, [&](std::size_t input) {
+            return plan.buffers[input].scalars() != plan.buffers[check.buffer].scalars();
+        });
     inputs.resize(std::min(inputs.size(), mostInputsShown));
     return inputs;
 }
@@ -116,30 +90,31 @@ void warnOfReference(const Plan& plan, const Reference::Outputs& outputs, const 
             "the reference wrote nothing to any buffer, so it checks nothing: have it compute the results");
 }
 
-/// A file of earlier results has poison wherever that run wrote nothing, and this one may do the same.
-std::function<bool(std::uint64_t)> leftAloneIn(const Plan& plan, const HostData& data, const Subject& subject) {
-    if (subject.isOfReference)
-        return data.referenceOutputs().buffers.at(subject.buffer).leftAlone;
-    const ScalarKind kind = subject.got.type.scalar;
-    const PlannedValues& values = subject.expectation.values;
-    // In a user's file, a short poison is far more likely a value. Where it is expected, the buffer began with its
-    // inverse.
-    if (values.kind != PlannedValues::Kind::File || plan.isFilled(subject.holder) ||
-        (hasShortPoison(kind) && !values.file.starts_with(earlierResultsPrefix)))
-        return {};
-    return [got = subject.got, poison = hasShortPoison(kind) ? ~poisonBits(kind) : poisonBits(kind)](std::uint64_t i) {
-        return std::memcmp(got.scalarAt(i), &poison, sizeOf(got.type.scalar)) == 0;
-    };
+/// Tells whether an expected value that equals the poison is a gap in the expectation: see Check::Gaps.
+std::function<bool(std::uint64_t)> gapsIn(const Check& check, const HostData& data, const ArrayView& got) {
+    const ScalarKind kind = got.type.scalar;
+    switch (check.gaps) {
+    case Check::Gaps::LeftByReference:
+        return data.referenceOutputs().buffers.at(check.buffer).leftAlone;
+    case Check::Gaps::LeftByEarlierRun:
+        // Where a short poison is expected, the buffer began with the poison's inverse.
+        return [got, poison = hasShortPoison(kind) ? ~poisonBits(kind) : poisonBits(kind)](std::uint64_t i) {
+            return std::memcmp(got.scalarAt(i), &poison, sizeOf(got.type.scalar)) == 0;
+        };
+    case Check::Gaps::None:
+        break;
+    }
+    return {};
 }
 
-bool isUntouched(const Setup& setup, const HostData& data, const Subject& subject) {
-    const ArrayView initial = data.initial(subject.holder);
-    if (!setup.plan.isFilled(subject.holder))
+bool isUntouched(const Check& check, const HostData& data, const ArrayView& got) {
+    const ArrayView initial = data.initial(check.holder);
+    if (check.startsAsPoison)
         return false;
     if (initial.fieldStride == 0)
-        return std::memcmp(initial.data, subject.got.data, initial.sizeBytes()) == 0;
+        return std::memcmp(initial.data, got.data, initial.sizeBytes()) == 0;
     for (std::uint64_t i = 0; i < initial.scalars(); ++i)
-        if (std::memcmp(initial.scalarAt(i), subject.got.scalarAt(i), sizeOf(initial.type.scalar)) != 0)
+        if (std::memcmp(initial.scalarAt(i), got.scalarAt(i), sizeOf(initial.type.scalar)) != 0)
             return false;
     return true;
 }
@@ -155,32 +130,33 @@ ResultStore::ResultStore(const Setup& setup, const HostData& data, const Reading
         m_arrays.push_back(data.initialArray(i));
 
     std::vector<Result> results; // a report must not list values that were lost with a failure here
-    for (const Subject& subject : subjectsOf(setup, data, readings)) {
-        const PlannedValues& values = subject.expectation.values;
+    for (std::size_t index = 0; index < setup.checks.checks.size(); ++index) {
+        const Check& check = setup.checks.checks[index];
+        const ArrayView got = deviceValuesOf(check, plan, readings);
+        const PlannedValues& values = check.expected;
         const FractionDone fraction =
-            beginStage(progress, values ? "computing " + values.what : "summing " + subject.name);
-        const std::vector<std::uint64_t>& shape = plan.buffers[subject.buffer].shape;
-        const Comparison::Rules rules{subject.expectation.tolerance, !plan.isFilled(subject.holder),
-                                      data.readsUnfilled(values), leftAloneIn(plan, data, subject),
-                                      shape.empty() ? 0 : shape[1]};
-        Entry entry{subject.name, Comparison(subject.got, subject.undefined ? ValueSource() : subject.expected, rules)};
+            beginStage(progress, values ? "computing " + values.what : "summing " + check.name);
+        const std::vector<std::uint64_t>& shape = plan.buffers[check.buffer].shape;
+        const Comparison::Rules rules{check.tolerance, check.startsAsPoison, check.expectsFromPoison,
+                                      gapsIn(check, data, got), shape.empty() ? 0 : shape[1]};
+        Entry entry{check.name, Comparison(got, check.undefined ? ValueSource() : data.expected(index), rules)};
         Result& result = results.emplace_back(entry.comparison.summarize(fraction));
-        result.name = subject.name;
-        result.undefined = subject.undefined;
+        result.name = check.name;
+        result.undefined = check.undefined;
         result.shape = shape;
-        if (const PlannedBuffer& buffer = plan.buffers[subject.buffer];
-            buffer.origin == PlannedBuffer::Origin::SubBuffer && buffer.name == subject.name)
+        if (const PlannedBuffer& buffer = plan.buffers[check.buffer];
+            buffer.origin == PlannedBuffer::Origin::SubBuffer && buffer.name == check.name)
             result.parent = plan.buffers[buffer.root].name;
-        result.untouched = isUntouched(setup, data, subject);
-        if (subject.isOfReference && result.referenceNs)
+        result.untouched = isUntouched(check, data, got);
+        if (check.source == Check::Source::Reference && result.referenceNs)
             result.referenceNs = data.referenceOutputs().durationNs;
-        if (const auto old = earlier.find(subject.name); old != earlier.end() &&
-                                                         old->second.values().type.scalar == result.type.scalar &&
-                                                         old->second.values().count == result.scalars()) {
+        if (const auto old = earlier.find(check.name); old != earlier.end() &&
+                                                       old->second.values().type.scalar == result.type.scalar &&
+                                                       old->second.values().count == result.scalars()) {
             entry.earlier = old->second;
-            result.changed = countChanges(entry.earlier.values(), subject.got);
+            result.changed = countChanges(entry.earlier.values(), got);
         }
-        for (const std::size_t input : inputsOf(setup, subject)) {
+        for (const std::size_t input : inputsOf(setup, check)) {
             result.inputs.push_back({plan.buffers[input].name, plan.buffers[input].type});
             entry.inputs.push_back(data.initial(input));
         }
@@ -192,9 +168,9 @@ ResultStore::ResultStore(const Setup& setup, const HostData& data, const Reading
                                           formatted("{} starts with nothing but NaN, on the device and the host alike, "
                                                     "which checks little: look at the inputs",
                                                     result.name),
-                                          subject.pointer});
+                                          check.pointer});
         if (result.unwritten > 0)
-            report.diagnostics.push_back(unwrittenOutput(result, subject.pointer));
+            report.diagnostics.push_back(unwrittenOutput(result, check.pointer));
         if (rules.expectsFromPoison)
             report.diagnostics.push_back(
                 {Severity::Warning, Code::UnfilledInput,

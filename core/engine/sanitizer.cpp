@@ -26,7 +26,7 @@ std::map<std::uint64_t, std::size_t> rootsByAllocation(const Setup& setup, const
     const Queue queue(setup.context, setup.devices.front(), false, false);
     std::map<std::uint64_t, std::size_t> roots;
     for (std::size_t i = 0; i < setup.plan.buffers.size(); ++i) {
-        if (!setup.plan.buffers[i].ownsMemory() || setup.plan.buffers[i].image)
+        if (!setup.plan.buffers[i].ownsMemory() || setup.plan.buffers[i].image())
             continue;
         check(kernel.setArg(0, execution.memories()[i].handle) | kernel.setArg(1, out.handle), "clSetKernelArg",
               out.name);
@@ -79,7 +79,7 @@ private:
     /// The latest launch of the finding's kernel.
     std::size_t stepOf(const SanitizerFinding& finding) const {
         std::size_t step = m_setup.plan.steps.size() - 1;
-        while (step > 0 && m_setup.plan.steps[step].spec.target != finding.kernel)
+        while (step > 0 && m_setup.plan.steps[step].spec.subject() != finding.kernel)
             --step;
         return step;
     }
@@ -222,7 +222,7 @@ void addWhatOclgrindMisses(const Setup& setup, std::vector<Diagnostic>& warnings
             Severity::Warning, Code::BadWorkSize,
             formatted("no group size divides the launch of {}, so its groups have one item, and races "
                       "within a group went unchecked: use a rounder size",
-                      step.spec.target),
+                      step.spec.subject()),
             step.pointer + "/global"};
         if (step.local.empty() && !std::ranges::all_of(step.global, isOne) &&
             std::ranges::all_of(setup.launches[i].size.local, isOne) && std::ranges::count(warnings, lonely) == 0)

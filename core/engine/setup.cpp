@@ -34,7 +34,7 @@ Int128 productOf(const std::vector<std::uint64_t>& sizes) {
 
 WorkSize checkedWorkSize(const PlannedStep& step, const KernelLimits& kernel, const Device& device) {
     WorkSize size{step.global, step.local, step.offset};
-    const std::string& name = step.spec.target;
+    const std::string& name = step.spec.subject();
     const auto refuseSize = [&](const char* key, const std::string& message) {
         refuse(Code::BadWorkSize, pointerTo(step.pointer, key), message);
     };
@@ -93,13 +93,12 @@ void checkKernelMemory(Setup& setup, std::size_t index, const KernelLimits& kern
     }
     if (const auto limit = device.info<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE); localBytes > limit)
         refuse(Code::TooLarge, step.pointer + "/args",
-               formatted("{} needs {} of local memory, and {} has {}: use smaller local arrays", step.spec.target,
+               formatted("{} needs {} of local memory, and {} has {}: use smaller local arrays", step.spec.subject(),
                          bytesText(static_cast<std::uint64_t>(std::min<Int128>(localBytes, UINT64_MAX))),
                          device.summary.name, bytesText(limit)));
 }
 
-void checkImage(const Setup& setup, const PlannedBuffer& buffer, const Device& device) {
-    const ImageShape& image = *buffer.image;
+void checkImage(const Setup& setup, const PlannedBuffer& buffer, const ImageShape& image, const Device& device) {
     const std::string at = buffer.pointer + "/image";
     if (!device.summary.images)
         refuse(at, formatted("{} is an image, and {} has no images: choose another device", buffer.name,
@@ -122,8 +121,9 @@ void checkAllocations(Setup& setup, const Device& device) {
         const PlannedBuffer& buffer = setup.plan.buffers[i];
         if (!buffer.ownsMemory())
             continue;
-        if (buffer.image)
-            checkImage(setup, buffer, device);
+        match(
+            buffer.storage, [](const LinearStorage&) {},
+            [&](const ImageShape& image) { checkImage(setup, buffer, image, device); });
         if (buffer.sizeBytes() > largest)
             refuse(Code::TooLarge, buffer.pointer + "/count",
                    formatted("{} needs {}, and {} allocates at most {} at once: use at most {}", buffer.name,
@@ -146,12 +146,13 @@ void checkHostMemory(const Setup& setup) {
         const PlannedBuffer& buffer = setup.plan.buffers[i];
         const bool driverCopy = buffer.flags.pointer != HostPointer::Use && sharesMemory;
         if (buffer.ownsMemory())
-            total += buffer.sizeBytes() *
-                     (1U + setup.needsHostArray(i) +
-                      ((setup.isResult(i) || setup.isExposed(i)) && !setup.isPureOutput(i)) + driverCopy);
+            total += buffer.sizeBytes() * (1U + setup.needsHostArray(i) +
+                                           ((setup.checks.memory[i].isReadBack || setup.checks.memory[i].isExposed) &&
+                                            !setup.isPureOutput(i)) +
+                                           driverCopy);
     }
     for (const PlannedStep& step : setup.plan.steps)
-        if (step.spec.kind == StepKind::Snapshot)
+        if (step.spec.as<SnapshotStep>())
             total += setup.plan.buffers[step.buffer].sizeBytes();
     constexpr std::uint64_t alwaysFits = std::uint64_t{32} << 20;
     if (const auto available = total > alwaysFits ? availableMemoryBytes() : std::nullopt;
@@ -164,39 +165,13 @@ void checkHostMemory(const Setup& setup) {
 
 } // namespace
 
-bool Setup::isResult(std::size_t buffer) const {
-    const PlannedBuffer& own = plan.buffers[buffer];
-    if (own.origin == PlannedBuffer::Origin::Field && isResult(own.root))
-        return true;
-    buffer = plan.holderOf(buffer);
-    if (own.expect.values || (reference && reference->writes(plan, own)) || own.download != Via::Default ||
-        own.origin == PlannedBuffer::Origin::Clone || own.origin == PlannedBuffer::Origin::Alias)
-        return true;
-    for (const ScheduledStep& step : schedule.steps)
-        for (const Access& access : step.accesses)
-            if (access.writes && !access.onHost &&
-                (access.buffer == buffer || plan.buffers[access.buffer].root == buffer))
-                return true;
-    return false;
-}
-
-bool Setup::isExposed(std::size_t root) const {
-    for (const ScheduledStep& step : schedule.steps)
-        for (const BoundArgument& argument : step.arguments)
-            if (argument.buffer && argument.parameter.writable && !argument.writes &&
-                plan.buffers[*argument.buffer].root == root)
-                return true;
-    return false;
-}
-
 bool Setup::isPureOutput(std::size_t root) const {
     const PlannedBuffer& own = plan.buffers[root];
     const auto dependsOnIt = [&](const PlannedBuffer& other) {
         return (&other != &own && other.root == root) || std::ranges::count(other.expect.values.inputs, root) > 0;
     };
     return own.flags.kernel == KernelAccess::WriteOnly && !plan.isFilled(root) && !needsHostArray(root) &&
-           std::ranges::none_of(plan.buffers, dependsOnIt) &&
-           std::ranges::all_of(plan.steps, [](const PlannedStep& step) { return step.spec.kind == StepKind::Launch; });
+           std::ranges::none_of(plan.buffers, dependsOnIt) && std::ranges::all_of(plan.steps, &PlannedStep::launch);
 }
 
 bool Setup::isPinned(std::size_t root) const {
@@ -216,17 +191,18 @@ bool Setup::needsHostArray(std::size_t root) const {
 
 void checkLimits(Setup& setup, const Program& program, bool guard) {
     const Plan& plan = setup.plan;
-    for (const PlannedBuffer& buffer : plan.buffers)
-        setup.guardElements.push_back(guard && buffer.ownsMemory() && !buffer.image ? usualGuardElements : 0);
+    setup.checks = makeCheckPlan(plan, setup.schedule, setup.reference ? &setup.reference->text() : nullptr, guard);
+    for (const MemoryCheck& memory : setup.checks.memory)
+        setup.guardElements.push_back(memory.hasGuard ? usualGuardElements : 0);
     for (const Device& device : setup.devices)
         checkAllocations(setup, device);
     setup.launches.resize(plan.steps.size());
     for (std::size_t i = 0; i < plan.steps.size(); ++i) {
         const PlannedStep& step = plan.steps[i];
-        if (step.spec.kind != StepKind::Launch)
+        if (!step.launch())
             continue;
         const Device& device = setup.devices[setup.queues[step.spec.queue].device];
-        const cl::Kernel kernel = program.kernel(step.spec.target);
+        const cl::Kernel kernel = program.kernel(step.spec.subject());
         const KernelLimits limits = limitsOf(kernel, device);
         setup.launches[i] = {kernel, checkedWorkSize(step, limits, device)};
         if (WorkSize& size = setup.launches[i].size; setup.isSimulated && size.local.empty())

@@ -3,7 +3,7 @@
 #include "core/host/reference.h"
 #include "core/opencl/program.h"
 #include "core/opencl/queue.h"
-#include "core/plan/schedule.h"
+#include "core/plan/check_plan.h"
 
 namespace clwb {
 
@@ -20,16 +20,13 @@ struct Setup {
     std::vector<QueueReport> queues;
     Plan plan;
     Schedule schedule;
+    CheckPlan checks;
     std::vector<Launch> launches;             ///< for each step; empty for the other kinds
     std::vector<std::uint64_t> guardElements; ///< for each buffer
     std::optional<Reference> reference;
     bool isSimulated = false;
     std::uint64_t reclaimableBytes = 0; ///< host memory that the previous run holds, and this one reuses or frees
 
-    /// Whether a buffer is one of the report's results.
-    bool isResult(std::size_t buffer) const;
-    /// Whether a kernel gets a READ_ONLY part of this root through a pointer that lets it write all the same.
-    bool isExposed(std::size_t root) const;
     /// Whether launches alone touch this root, as a whole, and only to write it. Nothing then needs its poison after
     /// the upload, or between timing passes.
     bool isPureOutput(std::size_t root) const;
@@ -40,7 +37,7 @@ struct Setup {
 };
 
 /// Holds the plan against the devices' and the kernels' limits, which drivers report vaguely or not at all, and fills
-/// in the launches and the guards. Throws a Failure that gives the rule and valid values.
+/// in the checks, the launches and the guards. Throws a Failure that gives the rule and valid values.
 void checkLimits(Setup& setup, const Program& program, bool guard);
 
 /// The message for a sub-buffer that does not start where the context needs it to, if this is one.

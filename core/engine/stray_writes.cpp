@@ -43,12 +43,10 @@ Diagnostic strayWrite(const Setup& setup, std::size_t root, const std::string& w
 /// The changes in the parts of a root that no step may write.
 Changes changesOutsideRegions(const Setup& setup, std::size_t root, const ArrayView& before, const ArrayView& after) {
     std::vector<std::pair<std::uint64_t, std::uint64_t>> writable{{before.count, before.count}};
-    const bool borrowed = setup.plan.buffers[root].flags.pointer == HostPointer::Use;
-    for (const ScheduledStep& step : setup.schedule.steps)
-        for (const Access& access : step.accesses)
-            if (const PlannedBuffer& buffer = setup.plan.buffers[access.buffer];
-                access.writes && (!access.onHost || borrowed) && buffer.root == root)
-                writable.emplace_back(buffer.firstElement, buffer.firstElement + buffer.count);
+    for (const std::size_t part : setup.checks.memory[root].writableParts) {
+        const PlannedBuffer& buffer = setup.plan.buffers[part];
+        writable.emplace_back(buffer.firstElement, buffer.firstElement + buffer.count);
+    }
     Changes all;
 
     std::ranges::sort(writable);
@@ -84,7 +82,7 @@ std::vector<Diagnostic> findStrayWrites(const Setup& setup, const HostData& data
         if (!readings.buffers[i])
             continue;
         const Changes outside = changesOutsideRegions(setup, i, data.initial(i), readings.buffers[i].values());
-        if (outside.elements > 0 && setup.isExposed(i))
+        if (outside.elements > 0 && setup.checks.memory[i].isExposed)
             found.push_back({Severity::Error, Code::InvalidAccess,
                              formatted("{} in {}, from element {}, where the kernel has it READ_ONLY, which OpenCL "
                                        "leaves undefined: change the flag, or do not write it",

@@ -45,6 +45,7 @@ Draft::Draft(const Job& job, const Report& checked, ExportLanguage language)
         names.of(buffer.name);
     if (job.sources.reference)
         reference = wrapReference(*job.sources.reference, job.sources.headers, plan);
+    checks = makeCheckPlan(plan, schedule, reference ? &*reference : nullptr, job.experiment.guard);
 }
 
 bool Draft::isPinned(std::size_t root) const {
@@ -79,9 +80,10 @@ std::string Draft::countOf(const PlannedBuffer& buffer, std::uint64_t lanes) con
     if (buffer.origin > Origin::SubBuffer)
         return countOf(plan.buffers[buffer.source], lanes);
     const BufferSpec& spec = *job.experiment.findBuffer(buffer.name);
-    if (!spec.count.empty())
-        return times(sizes.whole(spec.count), lanes);
-    const Texts sides = spec.image ? Texts{spec.image->width, spec.image->height} : spec.shape;
+    if (!spec.count().empty())
+        return times(sizes.whole(spec.count()), lanes);
+    const auto* image = spec.as<ImageSpec>();
+    const Texts sides = image ? Texts{image->width, image->height} : spec.extent()->shape;
     return times(infix(sizes.whole(sides[0]), "*", sizes.whole(sides[1]), ScalarKind::Long), lanes);
 }
 
@@ -89,7 +91,8 @@ std::string Draft::firstOf(const PlannedBuffer& buffer, std::uint64_t lanes) con
     if (buffer.origin == Origin::Alias)
         return firstOf(plan.buffers[buffer.source], lanes);
     const BufferSpec* spec = job.experiment.findBuffer(buffer.name);
-    return !spec || spec->firstElement.empty() ? "0" : times(sizes.whole(spec->firstElement), lanes);
+    const SubBufferSpec* region = spec ? spec->as<SubBufferSpec>() : nullptr;
+    return !region || region->firstElement.empty() ? "0" : times(sizes.whole(region->firstElement), lanes);
 }
 
 std::string Draft::placeOf(const PlannedBuffer& field) const {
@@ -98,12 +101,12 @@ std::string Draft::placeOf(const PlannedBuffer& field) const {
 
 std::string Draft::transfer(const PlannedBuffer& buffer, bool toDevice, Via via, Texts arguments) const {
     const bool allowed = toDevice ? buffer.flags.hostMayWrite() : buffer.flags.hostMayRead();
-    if (buffer.image && via == Via::Map)
+    if (buffer.image() && via == Via::Map)
         refuseExport(buffer.pointer, formatted("a map of the image {}: use write and read", buffer.name));
-    if (buffer.image && !allowed)
+    if (buffer.image() && !allowed)
         refuseExport(buffer.pointer + "/flags",
                      formatted("the image {}, which is {}: remove the flag", buffer.name, nameOf(buffer.flags.host)));
-    const char* way = buffer.image ? "image" : !allowed ? "staged" : via == Via::Map ? "mapped" : "buffer";
+    const char* way = buffer.image() ? "image" : !allowed ? "staged" : via == Via::Map ? "mapped" : "buffer";
     return call(formatted("{}_{}", toDevice ? "write" : "read", way), arguments);
 }
 

@@ -5,6 +5,7 @@
 #include "core/export/identifiers.h"
 #include "core/export/size_translator.h"
 #include "core/export/value_translator.h"
+#include "core/plan/check_plan.h"
 
 #include <map>
 #include <optional>
@@ -12,15 +13,6 @@
 #include <vector>
 
 namespace clwb::exporting {
-
-/// A result to compare or to show, once every queue has finished.
-struct Outcome {
-    std::string name;
-    std::size_t holder = 0; ///< the buffer whose memory it comes from
-    std::string got;
-    const Expectation* expectation = nullptr;
-    bool undefined = false;
-};
 
 /// An exported program while it is written. A buffer `a` has the variables `a`, its initial scalars; `a_host`, if the
 /// host's array may come to differ from those; `a_buffer`; and `a_expected`.
@@ -33,22 +25,22 @@ struct Draft {
     const Dialect dialect;
     const Plan plan;
     const Schedule schedule;
+    std::optional<ReferenceText> reference;
+    CheckPlan checks;
     Identifiers names;
     SizeTranslator sizes;
     Folder folder;
     Statements code;
-    std::optional<ReferenceText> reference;
 
     std::vector<std::string> queues;
     std::map<std::string, std::string> expected; ///< by a result's name
     std::map<std::string, std::string> skipped;  ///< the same, for the mask of what the reference left alone
-    std::vector<Outcome> snapshots;
     bool hasGuards = false;
 
     const PlannedBuffer& buffer(const std::string& name) const { return plan.buffers[*plan.findBuffer(name)]; }
     std::string valuesOf(const PlannedBuffer& buffer) { return names.of(buffer.name); }
     std::string handleOf(const PlannedBuffer& buffer) {
-        return names.of(buffer.name, buffer.image ? "image" : "buffer");
+        return names.of(buffer.name, buffer.image() ? "image" : "buffer");
     }
     /// The host's array, laid out as the device's is.
     std::string hostOf(const PlannedBuffer& buffer);

@@ -34,17 +34,13 @@ std::optional<Texts> writableRegions(const Draft& draft, std::size_t root) {
     const PlannedBuffer& whole = draft.plan.buffers[root];
     const unsigned lanes = whole.type.storedLanes();
     Texts regions;
-    for (const ScheduledStep& step : draft.schedule.steps) {
-        for (const Access& access : step.accesses) {
-            const PlannedBuffer& buffer = draft.plan.buffers[access.buffer];
-            if (!access.writes || buffer.root != root || (access.onHost && whole.flags.pointer != HostPointer::Use))
-                continue;
-            if (buffer.ownsMemory())
-                return std::nullopt;
-            const std::string region = draft.dialect.list({draft.firstOf(buffer, lanes), draft.countOf(buffer, lanes)});
-            if (std::ranges::count(regions, region) == 0)
-                regions.push_back(region);
-        }
+    for (const std::size_t part : draft.checks.memory[root].writableParts) {
+        const PlannedBuffer& buffer = draft.plan.buffers[part];
+        if (buffer.ownsMemory())
+            return std::nullopt;
+        const std::string region = draft.dialect.list({draft.firstOf(buffer, lanes), draft.countOf(buffer, lanes)});
+        if (std::ranges::count(regions, region) == 0)
+            regions.push_back(region);
     }
     return regions;
 }
@@ -54,26 +50,23 @@ std::string newImage(Draft& draft, const PlannedBuffer& buffer, const std::strin
     const BufferSpec* spec = draft.job.experiment.findBuffer(buffer.name);
     if (!spec)
         refuseExport(buffer.pointer, formatted("{}, which is a clone of an image", buffer.name));
-    const std::string format =
-        call(dialect.pick("cl::ImageFormat", "cl.ImageFormat"),
-             {dialect.constant("CL_", "channel_order", nameOf(buffer.image->format.order)),
-              dialect.constant("CL_", "channel_type", nameOf(buffer.image->format.channelType))});
-    const std::string shape =
-        draft.sizes.whole(spec->image->width).text + ", " + draft.sizes.whole(spec->image->height).text;
+    const ImageSpec& image = *spec->as<ImageSpec>();
+    const std::string format = call(dialect.pick("cl::ImageFormat", "cl.ImageFormat"),
+                                    {dialect.constant("CL_", "channel_order", nameOf(image.format.order)),
+                                     dialect.constant("CL_", "channel_type", nameOf(image.format.channelType))});
+    const std::string shape = draft.sizes.whole(image.width).text + ", " + draft.sizes.whole(image.height).text;
     Texts arguments{"context", flagsText(dialect, buffer), format, dialect.pick(shape, "(" + shape + ")")};
     if (buffer.flags.takesHostPointer())
         arguments.push_back(dialect.pick("0, ", "hostbuf=") + pointer);
     return call(dialect.pick("cl::Image2D", "cl.Image"), arguments);
 }
 
-std::string newMemory(Draft& draft, std::size_t root) {
+std::string newBuffer(Draft& draft, std::size_t root, const std::string& pointer) {
     const Dialect& dialect = draft.dialect;
     const PlannedBuffer& buffer = draft.plan.buffers[root];
-    const std::string host = draft.hostOf(buffer), pointer = host + dialect.pick(".data()", "");
-    if (buffer.image)
-        return newImage(draft, buffer, pointer);
+    const std::string host = draft.hostOf(buffer);
     const auto regions = writableRegions(draft, root);
-    if (kernelMayReach(draft, root) && (draft.job.experiment.guard || regions)) {
+    if (kernelMayReach(draft, root) && (draft.checks.memory[root].hasGuard || regions)) {
         if (!draft.hasGuards)
             draft.code.let("guards", "Guards" + dialect.pick("{" + draft.queues[0] + "}", "(" + draft.queues[0] + ")"));
         draft.hasGuards = true;
@@ -97,7 +90,11 @@ void writeRoot(Draft& draft, std::size_t root) {
                                              : isPadded           ? values
                                                                   : call("copy_of", {values}));
     }
-    draft.code.let(draft.handleOf(buffer), newMemory(draft, root));
+    const std::string pointer = draft.hostOf(buffer) + draft.dialect.pick(".data()", "");
+    const std::string memory = match(
+        buffer.storage, [&](const LinearStorage&) { return newBuffer(draft, root, pointer); },
+        [&](const ImageShape&) { return newImage(draft, buffer, pointer); });
+    draft.code.let(draft.handleOf(buffer), memory);
     if (buffer.upload != Via::Default || !buffer.flags.takesHostPointer())
         draft.code.add(draft.transfer(buffer, true, buffer.upload,
                                       {draft.queues[0], draft.handleOf(buffer), draft.hostOf(buffer)}) +

@@ -16,10 +16,11 @@ using Origin = PlannedBuffer::Origin;
 FieldSpec specOf(const Draft& draft, const PlannedBuffer& buffer) {
     const Experiment& experiment = draft.job.experiment;
     if (buffer.origin == Origin::Clone || buffer.origin == Origin::Alias)
-        return {.expect = std::ranges::find(experiment.steps, buffer.name, &StepSpec::as)->expect};
+        return {.expect = std::ranges::find(experiment.steps, buffer.name, &StepSpec::resultName)->result()->expect};
     const bool isField = buffer.origin == Origin::Field;
     const BufferSpec& spec = *experiment.findBuffer(isField ? draft.plan.buffers[buffer.root].name : buffer.name);
-    const FieldSpec* field = isField ? findNamed(spec.fields, buffer.name.substr(spec.name.size() + 1)) : nullptr;
+    const FieldSpec* field =
+        isField ? findNamed(spec.as<StructArraySpec>()->fields, buffer.name.substr(spec.name.size() + 1)) : nullptr;
     return {field && field->fill.kind != Values::Kind::None ? field->fill : spec.fill,
             field ? field->expect : spec.expect};
 }
@@ -62,10 +63,12 @@ void writeFills(Draft& draft) {
             draft.code.let(draft.valuesOf(buffer), partOf(draft, draft.valuesOf(plan.buffers[buffer.root]), buffer));
 }
 
-void writeExpectation(Draft& draft, const std::string& name, const PlannedValues& planned, const Values& written,
-                      const PlannedBuffer& target) {
-    if (!planned)
-        return;
+void writeExpectation(Draft& draft, const Check& check) {
+    const PlannedValues& planned = check.expected;
+    const PlannedBuffer& target = draft.plan.buffers[check.buffer];
+    const std::string& name = check.name;
+    const Values written =
+        check.snapshotStep ? draft.plan.steps[*check.snapshotStep].spec.result()->expect : specOf(draft, target).expect;
     for (const std::size_t input : planned.inputs)
         if (!draft.plan.isFilled(input))
             refuseExport(planned.pointer, formatted("{0}, which reads {1}, and {1} has no fill: give it one",
@@ -80,40 +83,10 @@ void writeExpectation(Draft& draft, const std::string& name, const PlannedValues
 /// The value of a reference's parameter that is no buffer.
 std::string referenceValue(Draft& draft, const std::string& name) {
     const Dialect& dialect = draft.dialect;
-    const Argument* given = nullptr;
-    for (const PlannedStep& step : draft.plan.steps)
-        if (!given && step.spec.depth == 0)
-            given = findNamed(step.spec.args, name);
+    const Argument* given = launchArgument(draft.plan, name);
     if (given && given->kind == Argument::Kind::Fields)
         return draft.structValue(structArgument(draft.schedule, name)->parameter, *given) + dialect.pick(".data()", "");
     return draft.sizes.of(draft.plan.scope.values.contains(name) ? name : given->text).text;
-}
-
-/// The buffers, or else their fields, that the reference may write.
-std::vector<std::size_t> referenceOutputs(const Draft& draft) {
-    std::vector<std::size_t> outputs;
-    for (const ReferenceParameter& parameter : draft.reference->parameters) {
-        if (!parameter.writes)
-            continue;
-        const auto fields = draft.plan.fieldsOf(draft.plan.buffers[*parameter.buffer].root);
-        for (const std::size_t index : fields.empty() ? std::vector{*parameter.buffer} : fields)
-            if (std::ranges::count(outputs, index) == 0)
-                outputs.push_back(index);
-    }
-    return outputs;
-}
-
-/// The buffers, or else their fields, that the reference gets without a fill.
-std::vector<std::size_t> unfilledArguments(const Draft& draft) {
-    std::vector<std::size_t> parts;
-    for (const ReferenceParameter& parameter : draft.reference->parameters) {
-        const std::size_t root = parameter.buffer ? draft.plan.buffers[*parameter.buffer].root : 0;
-        const auto fields = draft.plan.fieldsOf(root);
-        for (const std::size_t part : fields.empty() ? std::vector{root} : fields)
-            if (parameter.buffer && !draft.plan.isFilled(part) && std::ranges::count(parts, part) == 0)
-                parts.push_back(part);
-    }
-    return parts;
 }
 
 /// Calls the reference on copies, and gives those of what it may write by their root.
@@ -125,13 +98,14 @@ std::map<std::size_t, std::string> callReference(Draft& draft, bool invertsPoiso
             draft.code.let(copies[whole.root] = draft.names.of(whole.name, invertsPoison ? "again" : "reference"),
                            call(how, {draft.valuesOf(whole)}));
     };
-    for (const std::size_t index : invertsPoison ? unfilledArguments(draft) : std::vector<std::size_t>()) {
+    for (const std::size_t index :
+         invertsPoison ? unfilledReferenceArguments(plan, *draft.reference) : std::vector<std::size_t>()) {
         const PlannedBuffer& part = plan.buffers[index];
         copy(plan.buffers[part.root], part.origin == Origin::Field ? "copy_of" : "inverted");
         if (part.origin == Origin::Field)
             setField(draft, copies[part.root], part, call("inverted", {draft.valuesOf(part)}));
     }
-    for (const std::size_t output : referenceOutputs(draft))
+    for (const std::size_t output : referenceOutputs(plan, *draft.reference))
         copy(plan.buffers[plan.buffers[output].root], "copy_of");
     Texts arguments;
     for (const ReferenceParameter& parameter : draft.reference->parameters) {
@@ -148,7 +122,7 @@ std::map<std::size_t, std::string> callReference(Draft& draft, bool invertsPoiso
 void writeReference(Draft& draft) {
     const Plan& plan = draft.plan;
     draft.folder.addReference(*draft.reference, plan, draft.schedule);
-    std::vector<std::size_t> outputs = referenceOutputs(draft);
+    std::vector<std::size_t> outputs = referenceOutputs(plan, *draft.reference);
     draft.code.paragraph("The reference computes the expected results on copies of the fills");
     const auto copies = callReference(draft, false);
     std::erase_if(outputs, [&](std::size_t output) { return bool(plan.buffers[output].expect.values); });
@@ -164,7 +138,7 @@ void writeReference(Draft& draft) {
         draft.code.add("check.sound = " + joined(changes, draft.dialect.pick(" || ", " or ")),
                        "or else it checks nothing");
     }
-    if (outputs.empty() || unfilledArguments(draft).empty())
+    if (outputs.empty() || unfilledReferenceArguments(plan, *draft.reference).empty())
         return;
     draft.code.paragraph("A second run, on the poison's inverse, tells which values the reference leaves alone");
     const auto again = callReference(draft, true);
@@ -177,11 +151,9 @@ void writeReference(Draft& draft) {
     }
 }
 
-void keepPoisonUnexpected(Draft& draft, const std::string& name, std::size_t holder) {
-    const PlannedBuffer& buffer = draft.plan.buffers[holder];
-    if (!draft.expected.contains(name) || draft.plan.isFilled(holder) || buffer.type.scalar >= ScalarKind::Int)
-        return;
-    draft.code.add(call("keep_unexpected", {draft.valuesOf(buffer), draft.expected[name]}));
+void keepPoisonUnexpected(Draft& draft, const Check& check) {
+    const PlannedBuffer& buffer = draft.plan.buffers[check.holder];
+    draft.code.add(call("keep_unexpected", {draft.valuesOf(buffer), draft.expected[check.name]}));
     if (buffer.origin == Origin::Field)
         setField(draft, draft.valuesOf(draft.plan.buffers[buffer.root]), buffer, draft.valuesOf(buffer));
 }
@@ -194,19 +166,15 @@ void writeHostData(Draft& draft) {
     writeFills(draft);
     draft.code.paragraph("Expected values, from the initial ones");
     draft.code.let("check", "Check()");
-    for (const PlannedBuffer& buffer : plan.buffers)
-        writeExpectation(draft, buffer.name, buffer.expect.values, specOf(draft, buffer).expect, buffer);
-    for (const PlannedStep& step : plan.steps)
-        if (step.spec.kind == StepKind::Snapshot)
-            writeExpectation(draft, step.spec.as, step.expect.values, step.spec.expect, plan.buffers[step.buffer]);
+    for (const Check& check : draft.checks.checks)
+        if (check.source == Check::Source::Written)
+            writeExpectation(draft, check);
     if (draft.reference)
         writeReference(draft);
     draft.code.paragraph("No output may start with the value that is expected of it");
-    for (const PlannedStep& step : plan.steps)
-        if (step.spec.kind == StepKind::Snapshot)
-            keepPoisonUnexpected(draft, step.spec.as, step.buffer);
-    for (std::size_t i = 0; i < plan.buffers.size(); ++i)
-        keepPoisonUnexpected(draft, plan.buffers[i].name, plan.holderOf(i));
+    for (auto check = draft.checks.checks.rbegin(); check != draft.checks.checks.rend(); ++check)
+        if (check->needsUnexpectedPoison(plan))
+            keepPoisonUnexpected(draft, *check);
 }
 
 } // namespace clwb::exporting

@@ -11,18 +11,6 @@ namespace {
 
 using Origin = PlannedBuffer::Origin;
 
-bool isResult(const Draft& draft, std::size_t index) {
-    const PlannedBuffer& buffer = draft.plan.buffers[index];
-    if (draft.expected.contains(buffer.name) || buffer.download != Via::Default || buffer.origin == Origin::Clone ||
-        buffer.origin == Origin::Alias)
-        return true;
-    const auto isExpected = [&](std::size_t field) { return draft.expected.contains(draft.plan.buffers[field].name); };
-    return buffer.origin == Origin::Field
-               ? isResult(draft, buffer.root)
-               : std::ranges::any_of(draft.plan.fieldsOf(index), isExpected) ||
-                     (buffer.ownsMemory() && draft.schedule.writes(draft.plan, draft.plan.holderOf(index), false));
-}
-
 void download(Draft& draft, std::size_t index) {
     const PlannedBuffer &buffer = draft.plan.buffers[index], &holder = draft.plan.buffers[draft.plan.holderOf(index)];
     const std::string result = draft.names.of(buffer.name, "result"),
@@ -44,22 +32,30 @@ std::string toleranceText(const Dialect& dialect, const Tolerance& tolerance) {
     return dialect.pick("Tolerance" + dialect.list(parts), call("Tolerance", parts));
 }
 
-void judge(Draft& draft, const Outcome& outcome) {
+/// The expression for the scalars that the device gave.
+std::string deviceValuesOf(Draft& draft, const Check& check) {
+    const PlannedBuffer& buffer = draft.plan.buffers[check.buffer];
+    if (buffer.origin == Origin::Field)
+        return draft.dialect.typedCall(
+            "get_field", buffer.type.scalar,
+            {draft.names.of(draft.plan.buffers[buffer.root].name, "result"), draft.placeOf(buffer)});
+    const std::string stored = check.snapshotStep ? draft.names.of(check.name) : draft.names.of(check.name, "result");
+    return buffer.type.storedLanes() != buffer.type.lanes ? call("unpadded", {stored}) : stored;
+}
+
+void judge(Draft& draft, const Check& check) {
     const Dialect& dialect = draft.dialect;
-    const PlannedBuffer& holder = draft.plan.buffers[outcome.holder];
-    const bool isPadded = holder.origin != Origin::Field && holder.type.storedLanes() != holder.type.lanes;
-    const std::string got = isPadded ? call("unpadded", {outcome.got}) : outcome.got;
-    if (outcome.undefined || !draft.expected.contains(outcome.name))
-        return draft.code.add(call("show", {dialect.string(outcome.name), got}),
-                              outcome.undefined ? "undefined, after a direct edit of a USE_HOST_PTR array" : "");
-    const std::string want = draft.expected[outcome.name];
-    Texts arguments{dialect.string(outcome.name), got, want, toleranceText(dialect, outcome.expectation->tolerance)};
-    if (draft.skipped.contains(outcome.name))
-        arguments.push_back(draft.skipped[outcome.name]);
-    else if (outcome.expectation->values.kind == PlannedValues::Kind::File && !draft.plan.isFilled(outcome.holder) &&
-             holder.type.scalar >= ScalarKind::Int) // saved results have poison wherever their run wrote nothing
+    const std::string got = deviceValuesOf(draft, check);
+    if (check.undefined || check.source == Check::Source::None)
+        return draft.code.add(call("show", {dialect.string(check.name), got}),
+                              check.undefined ? "undefined, after a direct edit of a USE_HOST_PTR array" : "");
+    const std::string want = draft.expected[check.name];
+    Texts arguments{dialect.string(check.name), got, want, toleranceText(dialect, check.tolerance)};
+    if (draft.skipped.contains(check.name))
+        arguments.push_back(draft.skipped[check.name]);
+    else if (check.gaps == Check::Gaps::LeftByEarlierRun)
         arguments.push_back(call("both_poison", {got, want}));
-    else if (outcome.expectation->tolerance == Tolerance{})
+    else if (check.tolerance == Tolerance{})
         arguments.pop_back();
     draft.code.add(call("check.compare", arguments));
 }
@@ -71,25 +67,11 @@ void writeResults(Draft& draft) {
     draft.code.paragraph("Results");
     for (const std::string& queue : draft.queues)
         draft.code.add(queue + ".finish()");
-    std::vector<Outcome> outcomes;
-    for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
-        const PlannedBuffer& buffer = plan.buffers[i];
-        if (!isResult(draft, i))
-            continue;
-        const bool isField = buffer.origin == Origin::Field;
-        const std::string result = draft.names.of(isField ? plan.buffers[buffer.root].name : buffer.name, "result");
-        if (!isField)
+    for (std::size_t i = 0; i < plan.buffers.size(); ++i)
+        if (draft.checks.memory[i].isReadBack && plan.buffers[i].origin != Origin::Field)
             download(draft, i);
-        if (isField || buffer.expect.values || plan.fieldsOf(buffer.root).empty())
-            outcomes.push_back(
-                {buffer.name, plan.holderOf(i),
-                 isField ? draft.dialect.typedCall("get_field", buffer.type.scalar, {result, draft.placeOf(buffer)})
-                         : result,
-                 &buffer.expect, draft.schedule.undefinedAtEnd[plan.holderOf(i)]});
-    }
-    outcomes.insert(outcomes.end(), draft.snapshots.begin(), draft.snapshots.end());
-    for (const Outcome& outcome : outcomes)
-        judge(draft, outcome);
+    for (const Check& check : draft.checks.checks)
+        judge(draft, check);
     draft.code.add(formatted("return check.verdict({})", draft.hasGuards ? "guards.intact()" : ""));
 }
 

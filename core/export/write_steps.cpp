@@ -28,14 +28,12 @@ public:
     }
 
 private:
-    static bool hasEvent(const PlannedStep& step) { return step.via != Via::Host && step.spec.kind != StepKind::Alias; }
-
     void notePass(std::size_t index) {
         const std::vector<PlannedStep>& passes = m_draft.plan.steps;
         const std::size_t own = passes[index].authored;
         for (const std::size_t earlier : m_draft.schedule.steps[index].waits) {
             const std::size_t other = passes[earlier].authored;
-            if (!hasEvent(passes[earlier]))
+            if (!passes[earlier].usesQueue)
                 continue;
             m_waits[own].insert(other);
             m_events[other];
@@ -45,9 +43,9 @@ private:
         }
         m_lastPass[own] = index;
         // PyOpenCL blocks when the event of a transfer is dropped.
-        if (const StepKind kind = passes[index].spec.kind;
-            !m_dialect.isCpp() && hasEvent(passes[index]) &&
-            (kind == StepKind::Upload || kind == StepKind::Download || kind == StepKind::Snapshot))
+        const StepSpec& spec = passes[index].spec;
+        const bool isTransfer = spec.as<UploadStep>() || spec.as<DownloadStep>() || spec.as<SnapshotStep>();
+        if (!m_dialect.isCpp() && passes[index].usesQueue && isTransfer)
             m_events[own];
     }
 
@@ -55,18 +53,19 @@ private:
         std::set<std::string> kernels;
         for (const auto& [index, pass] : m_lastPass) {
             const StepSpec& step = m_steps[index];
-            if (step.kind == StepKind::Launch && kernels.insert(step.target).second)
-                m_code.let(m_draft.names.of(step.target, "kernel"),
-                           call(m_dialect.pick("cl::Kernel", "cl.Kernel"), {"program", m_dialect.string(step.target)}));
+            if (step.as<LaunchStep>() && kernels.insert(step.subject()).second)
+                m_code.let(
+                    m_draft.names.of(step.subject(), "kernel"),
+                    call(m_dialect.pick("cl::Kernel", "cl.Kernel"), {"program", m_dialect.string(step.subject())}));
             for (const BoundArgument& argument : m_draft.schedule.steps[pass].arguments)
                 if (argument.parameter.kind == ParameterKind::Sampler)
                     declareSampler(index, argument);
         }
         for (auto& [index, variable] : m_events) {
             const StepSpec& step = m_steps[index];
-            variable = m_draft.names.fresh((!step.id.empty()                ? step.id
-                                            : step.kind == StepKind::Launch ? step.target
-                                                                            : nameOf(step.kind) + "_" + step.target) +
+            variable = m_draft.names.fresh((!step.id.empty()        ? step.id
+                                            : step.as<LaunchStep>() ? step.subject()
+                                                                    : step.key() + "_" + step.subject()) +
                                            "_done");
             m_code.add(m_dialect.pick("cl::Event " + variable, variable + " = None"));
         }
@@ -87,8 +86,8 @@ private:
     void writeRange(std::size_t from, std::size_t to) {
         for (std::size_t i = from; i < to; i = endOfStep(m_steps, i)) {
             const StepSpec& step = m_steps[i];
-            m_code.paragraph(formatted("Step {}: {} {}", i, nameOf(step.kind), step.target));
-            if (step.kind == StepKind::Repeat)
+            m_code.paragraph(formatted("Step {}: {} {}", i, step.key(), step.subject()));
+            if (step.as<RepeatStep>())
                 writeLoop(i);
             else if (m_lastPass.contains(i))
                 writeStep(i);
@@ -96,7 +95,7 @@ private:
     }
 
     void writeLoop(std::size_t index) {
-        const StepSpec& loop = m_steps[index];
+        const RepeatStep& loop = *m_steps[index].as<RepeatStep>();
         const std::size_t end = endOfStep(m_steps, index);
         // Steps that never run were never checked, so there is nothing to write them from.
         if (m_lastPass.lower_bound(index) == m_lastPass.lower_bound(end))
@@ -104,7 +103,7 @@ private:
                          formatted("step {}, a loop in which no step runs: give it a pass, or remove it", index));
         m_code.beginLoop(loop.counter.empty() ? m_draft.names.fresh(m_dialect.pick("pass", "repetition"))
                                               : m_draft.names.of(loop.counter),
-                         m_draft.sizes.whole(loop.target).within(Term::Binding::Sum));
+                         m_draft.sizes.whole(loop.passes).within(Term::Binding::Sum));
         m_draft.sizes.enterLoop(loop.counter);
         writeRange(index + 1, end);
         m_draft.sizes.leaveLoop(loop.counter);
@@ -123,7 +122,7 @@ private:
 
     std::string argumentValue(std::size_t index, const BoundArgument& bound) {
         const KernelParameter& parameter = bound.parameter;
-        const Argument* given = findNamed(m_steps[index].args, parameter.name);
+        const Argument* given = findNamed(m_steps[index].as<LaunchStep>()->args, parameter.name);
         const Argument argument = given ? *given : Argument{.text = parameter.name};
         if (parameter.takesMemory())
             return bound.buffer ? m_draft.handleOf(m_draft.buffer(std::string(trimmed(argument.text))))
@@ -154,9 +153,8 @@ private:
                              : m_dialect.pick(call("cl::NDRange", texts), m_dialect.list(texts));
     }
 
-    std::string launch(std::size_t index, const Texts& waits) {
-        const StepSpec& step = m_steps[index];
-        const std::string kernel = m_draft.names.of(step.target, "kernel");
+    std::string launch(std::size_t index, const LaunchStep& step, const Texts& waits) {
+        const std::string kernel = m_draft.names.of(step.kernel, "kernel");
         std::size_t position = 0;
         for (const BoundArgument& bound : m_draft.schedule.steps[m_lastPass[index]].arguments) {
             const std::string value = argumentValue(index, bound);
@@ -167,10 +165,11 @@ private:
         }
         Texts local = step.local;
         const auto& required =
-            std::ranges::find(m_draft.checked.build->kernels, step.target, &KernelSignature::name)->requiredLocalSize;
+            std::ranges::find(m_draft.checked.build->kernels, step.kernel, &KernelSignature::name)->requiredLocalSize;
         for (std::size_t d = 0; step.local.empty() && d < std::min(required.size(), step.global.size()); ++d)
             local.push_back(std::to_string(required[d]));
-        Texts arguments{m_draft.queues[step.queue], kernel, range(step.global), range(local), range(step.offset)};
+        Texts arguments{m_draft.queues[m_steps[index].queue], kernel, range(step.global), range(local),
+                        range(step.offset)};
         arguments.insert(arguments.end(), waits.begin(), waits.end());
         while (arguments.back() == range({}))
             arguments.pop_back();
@@ -178,87 +177,102 @@ private:
     }
 
     /// The new values of a host edit, which reads the edited buffer from `own`.
-    std::string editedValues(const PlannedStep& pass, const std::string& own) {
-        const StepSpec& step = m_steps[pass.authored];
+    std::string editedValues(const PlannedStep& pass, const HostEditStep& step, const std::string& own) {
         const auto hostArray = [&](const std::string& name) {
             const PlannedBuffer& input = m_draft.buffer(name);
             if (input.origin == PlannedBuffer::Origin::Field || input.type.storedLanes() != input.type.lanes)
                 refuseExport(pass.pointer,
                              formatted("{}, since {} is a 3-vector or a struct's field", pass.label, name));
-            return Term{name == step.target ? own : m_draft.hostOf(input), input.type.scalar};
+            return Term{name == step.buffer ? own : m_draft.hostOf(input), input.type.scalar};
         };
-        hostArray(step.target);
+        hostArray(step.buffer);
         PlannedValues planned = pass.value;
         if (!Expression::parse(step.value).isNumber()) // a bare counter is a number in each pass
             planned.kind = PlannedValues::Kind::Compiled;
         return call("assign",
-                    {own, m_draft.array(planned, Values::of(step.value), m_draft.buffer(step.target), hostArray)});
+                    {own, m_draft.array(planned, Values::of(step.value), m_draft.buffer(step.buffer), hostArray)});
     }
 
-    /// The statement of a step that is no launch; an expression for its event, if it has one.
-    std::string bufferStep(const PlannedStep& pass, const Texts& waits) {
+    /// The arguments of a call that enqueues a command on the step's buffer.
+    Texts onQueue(const PlannedStep& pass, Texts rest, const Texts& waits) {
         const StepSpec& step = m_steps[pass.authored];
-        const PlannedBuffer &named = m_draft.buffer(step.target), &held = m_draft.plan.buffers[pass.buffer];
-        const auto onQueue = [&](Texts rest) {
-            rest.insert(rest.begin(), {m_draft.queues[step.queue], m_draft.handleOf(named)});
-            rest.insert(rest.end(), waits.begin(), waits.end());
-            return rest;
-        };
-        switch (step.kind) {
-        case StepKind::HostEdit:
-            if (pass.via == Via::Host)
-                return editedValues(pass, m_draft.hostOf(named));
-            if (named.image)
-                refuseExport(pass.pointer,
-                             formatted("{}, which maps an image: edit on the host, and upload", pass.label));
-            return m_dialect.typedCall(
-                "while_mapped", named.type.scalar,
-                onQueue({m_dialect.pick("CL_MAP_READ | CL_MAP_WRITE", "cl.map_flags.READ | cl.map_flags.WRITE"),
-                         m_draft.countOf(named, named.type.lanes),
-                         m_dialect.pick("[&](auto mapped) { ", "lambda mapped: ") + editedValues(pass, "mapped") +
-                             m_dialect.pick("; }", "")}));
-        case StepKind::Snapshot: {
-            const std::string snapshot = m_draft.names.of(step.as);
-            m_code.let(snapshot, call("empty_like", {m_draft.hostOf(named)}));
-            m_draft.snapshots.push_back(
-                {step.as, pass.buffer, snapshot, &pass.expect,
-                 m_draft.schedule.steps[m_lastPass[pass.authored]].undefined && pass.via != Via::Host});
-            return pass.via == Via::Host ? call("assign", {snapshot, m_draft.hostOf(named)})
-                                         : m_draft.transfer(held, false, pass.via, onQueue({snapshot}));
-        }
-        case StepKind::Upload:
-        case StepKind::Download:
-            return m_draft.transfer(held, step.kind == StepKind::Upload, pass.via, onQueue({m_draft.hostOf(named)}));
-        default:
-            const PlannedBuffer& to = m_draft.buffer(step.kind == StepKind::Copy ? step.to : step.as);
-            if (named.image || to.image)
-                refuseExport(pass.pointer, formatted("{}, which copies to or from an image", pass.label));
-            return call("copy_buffer", onQueue({m_draft.handleOf(to), m_draft.bytesOf(named)}));
-        }
+        rest.insert(rest.begin(), {m_draft.queues[step.queue], m_draft.handleOf(m_draft.buffer(step.subject()))});
+        rest.insert(rest.end(), waits.begin(), waits.end());
+        return rest;
+    }
+
+    std::string hostEdit(const PlannedStep& pass, const HostEditStep& edit, const Texts& waits) {
+        const PlannedBuffer& buffer = m_draft.buffer(edit.buffer);
+        if (pass.via == Via::Host)
+            return editedValues(pass, edit, m_draft.hostOf(buffer));
+        if (buffer.image())
+            refuseExport(pass.pointer, formatted("{}, which maps an image: edit on the host, and upload", pass.label));
+        const Texts arguments{m_dialect.pick("CL_MAP_READ | CL_MAP_WRITE", "cl.map_flags.READ | cl.map_flags.WRITE"),
+                              m_draft.countOf(buffer, buffer.type.lanes),
+                              m_dialect.pick("[&](auto mapped) { ", "lambda mapped: ") +
+                                  editedValues(pass, edit, "mapped") + m_dialect.pick("; }", "")};
+        return m_dialect.typedCall("while_mapped", buffer.type.scalar, onQueue(pass, arguments, waits));
+    }
+
+    std::string transfer(const PlannedStep& pass, bool toDevice, const std::string& array, const Texts& waits) {
+        return m_draft.transfer(m_draft.plan.buffers[pass.buffer], toDevice, pass.via, onQueue(pass, {array}, waits));
+    }
+
+    std::string snapshot(const PlannedStep& pass, const SnapshotStep& step, const Texts& waits) {
+        const std::string variable = m_draft.names.of(step.result.name), host = hostArrayOf(step.buffer);
+        m_code.let(variable, call("empty_like", {host}));
+        return pass.via == Via::Host ? call("assign", {variable, host}) : transfer(pass, false, variable, waits);
+    }
+
+    std::string copy(const PlannedStep& pass, const std::string& source, const std::string& destination,
+                     const Texts& waits) {
+        const PlannedBuffer &from = m_draft.buffer(source), &to = m_draft.buffer(destination);
+        if (from.image() || to.image())
+            refuseExport(pass.pointer, formatted("{}, which copies to or from an image", pass.label));
+        return call("copy_buffer", onQueue(pass, {m_draft.handleOf(to), m_draft.bytesOf(from)}, waits));
+    }
+
+    void declareAlias(const AliasStep& step) {
+        const PlannedBuffer &alias = m_draft.buffer(step.result.name), &source = m_draft.buffer(step.buffer);
+        m_code.let(m_draft.handleOf(alias), m_draft.handleOf(source));
+        if (m_draft.hasHostArray(alias.root))
+            m_code.let(m_draft.hostOf(alias), m_draft.hasHostArray(source.root)
+                                                  ? m_draft.hostOf(source)
+                                                  : m_draft.hostOf(m_draft.plan.buffers[alias.root]));
+    }
+
+    std::string hostArrayOf(const std::string& buffer) { return m_draft.hostOf(m_draft.buffer(buffer)); }
+
+    /// Writes what the step needs first, and returns its last statement: an expression for its event, if it has one.
+    std::string statementOf(const PlannedStep& pass, const Texts& waits) {
+        return match(
+            m_steps[pass.authored].action, [&](const LaunchStep& step) { return launch(pass.authored, step, waits); },
+            [&](const HostEditStep& step) { return hostEdit(pass, step, waits); },
+            [&](const SnapshotStep& step) { return snapshot(pass, step, waits); },
+            [&](const CopyStep& step) { return copy(pass, step.buffer, step.to, waits); },
+            [&](const CloneStep& step) { return copy(pass, step.buffer, step.result.name, waits); },
+            [&](const UploadStep& step) { return transfer(pass, true, hostArrayOf(step.buffer), waits); },
+            [&](const DownloadStep& step) { return transfer(pass, false, hostArrayOf(step.buffer), waits); },
+            [&](const AliasStep& step) {
+                declareAlias(step);
+                return std::string();
+            },
+            [](const RepeatStep&) { return std::string(); }); // see writeLoop()
     }
 
     void writeStep(std::size_t index) {
         const PlannedStep& pass = m_draft.plan.steps[m_lastPass[index]];
         const StepSpec& step = m_steps[index];
-        if (step.kind == StepKind::Alias) {
-            const PlannedBuffer &alias = m_draft.buffer(step.as), &source = m_draft.buffer(step.target);
-            m_code.let(m_draft.handleOf(alias), m_draft.handleOf(source));
-            if (m_draft.hasHostArray(alias.root))
-                m_code.let(m_draft.hostOf(alias), m_draft.hasHostArray(source.root)
-                                                      ? m_draft.hostOf(source)
-                                                      : m_draft.hostOf(m_draft.plan.buffers[alias.root]));
-            return;
-        }
         Texts events, waits;
         for (const std::size_t other : m_waits[index])
             events.push_back(m_events.at(other));
         if (!events.empty()) // in a loop, some have not run before the first pass
             waits = {step.depth > 0 ? call("after", {m_dialect.list(events)}) : m_dialect.list(events)};
-        if (!hasEvent(pass) && !waits.empty())
+        if (!pass.usesQueue && !waits.empty())
             m_code.add(call("wait_for", waits));
-        const std::string statement = step.kind == StepKind::Launch ? launch(index, waits) : bufferStep(pass, waits);
-        m_code.add(m_events.contains(index) ? m_events[index] + " = " + statement : statement);
-        if (hasEvent(pass) && m_draft.queues.size() > 1) // so that the other queues need not wait for a later call
+        if (const std::string statement = statementOf(pass, waits); !statement.empty())
+            m_code.add(m_events.contains(index) ? m_events[index] + " = " + statement : statement);
+        if (pass.usesQueue && m_draft.queues.size() > 1) // so that the other queues need not wait for a later call
             m_code.add(m_draft.queues[step.queue] + ".flush()");
     }
 

@@ -135,12 +135,8 @@ Comparison::Comparison(ArrayView got, ValueSource expected, const Rules& rules)
     : m_got(got), m_expected(std::move(expected)), m_rules(rules) {
     const ScalarKind kind = m_got.type.scalar;
     Tolerance& tolerance = m_rules.tolerance;
-    if (!m_expected || !isFloating(kind) || tolerance.ulp)
-        return;
-    if (!tolerance.rel)
-        tolerance.rel = kind == ScalarKind::Half ? 2e-3 : kind == ScalarKind::Float ? 1e-5 : 1e-12;
-    if (!tolerance.abs)
-        tolerance.abs = *tolerance.rel * typicalMagnitude();
+    if (m_expected && isFloating(kind) && !tolerance.ulp && !tolerance.abs)
+        tolerance.abs = tolerance.rel.value_or(0) * typicalMagnitude();
 }
 
 /// The median finite nonzero magnitude in a sample of the expected values; the lower one of two, to err on the strict

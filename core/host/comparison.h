@@ -9,7 +9,7 @@ namespace clwb {
 class Comparison {
 public:
     struct Rules {
-        Tolerance tolerance; ///< as asked for
+        Tolerance tolerance; ///< a missing `abs` is derived from the expected values
         bool startedAsPoison = false;
         bool expectsFromPoison = false; ///< the expectation reads an unfilled buffer; poison in it is not compared
         std::function<bool(std::uint64_t)> leftAlone; ///< if set, whether expected poison at an index is not compared

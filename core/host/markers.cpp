@@ -9,19 +9,6 @@
 
 namespace clwb {
 
-std::uint64_t poisonBits(ScalarKind kind) {
-    switch (kind) {
-    case ScalarKind::Half:
-        return 0x7eb5;
-    case ScalarKind::Float:
-        return 0x7fcdb7a5;
-    case ScalarKind::Double:
-        return 0x7ff8cdb7a5e3cdb7;
-    default:
-        return std::uint64_t{0xcdb7a5e3cdb7a5e3} >> (64 - 8 * sizeOf(kind));
-    }
-}
-
 void poison(const ArrayView& array) {
     withScalarType(array.type.scalar, [&]<class T>(T value) {
         const std::uint64_t bits = poisonBits(array.type.scalar);
@@ -34,10 +21,6 @@ void poison(const ArrayView& array) {
         forEachChunk(array.count * array.type.storedLanes(),
                      [&](std::uint64_t first, std::uint64_t count) { std::fill_n(scalars + first, count, value); }, {});
     });
-}
-
-bool hasShortPoison(ScalarKind kind) {
-    return !isFloating(kind) && sizeOf(kind) < 4;
 }
 
 bool keepPoisonUnexpected(const ArrayView& array, const ValueSource& expected) {

@@ -1,17 +1,15 @@
 #pragma once
 
 #include "core/host/value_source.h"
+#include "core/plan/poison.h"
 
 namespace clwb {
 
 // Values that show what a kernel did not write, and what it should not have.
 
-/// What an unfilled buffer starts with, in the low bytes. For floats it is a NaN.
-std::uint64_t poisonBits(ScalarKind kind);
+/// Fills the array with poisonBits().
 void poison(const ArrayView& array);
 
-/// Whether the poison is so short that a right result may equal it.
-bool hasShortPoison(ScalarKind kind);
 /// Changes a short poison wherever it is the expected value, first to its inverse, so that a kernel which writes
 /// nothing cannot pass. True if it changed any, which another expectation of the same array may then equal.
 bool keepPoisonUnexpected(const ArrayView& array, const ValueSource& expected);

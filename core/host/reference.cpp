@@ -90,14 +90,6 @@ Reference::Reference(const Sources& sources, const Plan& plan)
     }
 }
 
-bool Reference::writes(const Plan& plan, const PlannedBuffer& buffer) const {
-    return std::ranges::any_of(m_text.parameters, [&](const ReferenceParameter& parameter) {
-        return parameter.writes &&
-               (buffer.origin == PlannedBuffer::Origin::Field ? plan.buffers[*parameter.buffer].root == buffer.root
-                                                              : parameter.name == buffer.name);
-    });
-}
-
 std::string Reference::key(const Plan& plan, const Schedule& schedule, const std::vector<std::string>& fillKeys) const {
     std::string key = m_library; // named after its source and headers
     for (const ReferenceParameter& parameter : m_text.parameters) {

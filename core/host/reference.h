@@ -12,8 +12,7 @@ public:
     /// Throws a Failure, or a CompileError whose messages lie in the user's files.
     Reference(const Sources& sources, const Plan& plan);
 
-    /// Whether it has an expectation for this buffer, region or field.
-    bool writes(const Plan& plan, const PlannedBuffer& buffer) const;
+    const ReferenceText& text() const { return m_text; }
 
     /// What it left in one buffer or field.
     struct Output {

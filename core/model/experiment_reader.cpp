@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace clwb {
 namespace {
@@ -129,10 +130,10 @@ private:
     std::string m_pointer;
 };
 
-auto viaReader(StepKind kind) {
-    return [kind](const Field& field) {
+auto viaReader(std::span<const Via> allowed) {
+    return [allowed](const Field& field) {
         std::vector<std::string> names;
-        for (const Via via : waysOf(kind)) {
+        for (const Via via : allowed) {
             if (nameOf(via) == lowered(field.text()))
                 return via;
             names.push_back(nameOf(via));
@@ -204,27 +205,88 @@ FieldSpec readMember(const Field& field) {
     return member;
 }
 
+/// The keys that say what kind of memory a buffer is, and how large.
+class MemoryKeys {
+public:
+    static inline const std::vector<std::string> all{"type",          "count", "image",  "parent",
+                                                     "first_element", "shape", "struct", "fields"};
+
+    explicit MemoryKeys(const Field& buffer) : m_buffer(buffer) {}
+
+    MemorySpec read() {
+        if (isGiven("parent")) {
+            SubBufferSpec region{.extent = extent()};
+            take("parent", region.parent, &Field::text);
+            take("first_element", region.firstElement, &Field::expr);
+            take("type", region.type, readType);
+            take("struct", region.record, &Field::text);
+            return region;
+        }
+        if (m_buffer.find("image")) {
+            ImageSpec image;
+            take("image", image, readImage);
+            return image;
+        }
+        if (isGiven("struct")) {
+            StructArraySpec structs{.extent = extent()};
+            take("struct", structs.record, &Field::text);
+            take("fields", structs.fields, namedReader(readMember));
+            return structs;
+        }
+        ArraySpec array{.extent = extent()};
+        take("type", array.type, readType);
+        return array;
+    }
+
+    /// The keys that read() had no use for.
+    Named<std::string> misplaced() const {
+        Named<std::string> keys;
+        for (const std::string& key : all)
+            if (isGiven(key) && !m_taken.contains(key))
+                keys.emplace_back(key, m_buffer.find(key)->json().dump());
+        return keys;
+    }
+
+private:
+    bool isGiven(const std::string& key) const {
+        const auto field = m_buffer.find(key);
+        return field && field->json() != "" && !(field->json().is_structured() && field->json().empty());
+    }
+
+    template <class T, class Read>
+    void take(const std::string& key, T& value, Read reader) {
+        m_buffer.read(key, value, reader);
+        m_taken.insert(key);
+    }
+
+    Extent extent() {
+        Extent extent;
+        take("count", extent.count, &Field::expr);
+        take("shape", extent.shape, &Field::exprs);
+        return extent;
+    }
+
+    const Field& m_buffer;
+    std::set<std::string> m_taken;
+};
+
 BufferSpec readBuffer(const Field& field) {
-    field.allowKeys({"name", "type", "count", "image", "parent", "first_element", "flags", "fill", "upload", "download",
-                     "expect", "tolerance", "reinterpret", "shape", "struct", "fields"});
+    std::vector<std::string> keys{"name", "flags", "fill", "upload", "download", "expect", "tolerance", "reinterpret"};
+    keys.insert(keys.begin() + 1, MemoryKeys::all.begin(), MemoryKeys::all.end());
+    field.allowKeys(keys);
     BufferSpec buffer;
     field.read("name", buffer.name, &Field::text);
-    field.read("type", buffer.type, readType);
-    field.read("count", buffer.count, &Field::expr);
-    field.read("image", buffer.image, readImage);
-    field.read("parent", buffer.parent, &Field::text);
-    field.read("first_element", buffer.firstElement, &Field::expr);
+    MemoryKeys memory(field);
+    buffer.memory = memory.read();
+    buffer.misplacedKeys = memory.misplaced();
     field.read("flags", buffer.flags,
                [](const Field& flags) { return MemoryFlags::parse(flags.texts(), flags.pointer()); });
     field.read("fill", buffer.fill, readValues);
-    field.read("upload", buffer.upload, viaReader(StepKind::Upload));
-    field.read("download", buffer.download, viaReader(StepKind::Download));
+    field.read("upload", buffer.upload, viaReader(uploadWays));
+    field.read("download", buffer.download, viaReader(downloadWays));
     field.read("expect", buffer.expect, readValues);
     field.read("tolerance", buffer.tolerance, readTolerance);
     field.read("reinterpret", buffer.reinterpret, &Field::boolean);
-    field.read("shape", buffer.shape, &Field::exprs);
-    field.read("struct", buffer.record, &Field::text);
-    field.read("fields", buffer.fields, namedReader(readMember));
     return buffer;
 }
 
@@ -254,41 +316,48 @@ Argument readArgument(const Field& field) {
     return {.kind = Argument::Kind::Sampler, .sampler = readSampler(*field.find("sampler"))};
 }
 
-StepKind kindOfStep(const Field& field) {
+/// A step of the kind that one of the object's keys names, with nothing filled in.
+StepSpec emptyStepFor(const Field& field) {
     const auto members = field.members();
-    const auto kinds = allNames<StepKind>();
+    const auto actions = oneOfEachKind<StepAction>();
+    std::vector<std::string> kinds;
+    for (const StepAction& action : actions)
+        kinds.push_back(StepSpec{action}.key());
     for (const auto& member : members)
-        if (std::ranges::count(kinds, member.first) > 0)
-            return *parseName<StepKind>(member.first);
+        if (const auto kind = std::ranges::find(kinds, member.first); kind != kinds.end())
+            return {actions[static_cast<std::size_t>(kind - kinds.begin())]};
     for (const auto& [key, value] : members)
         if (const auto nearest = nearestWord(key, kinds))
             refuse(value.pointer(), formatted("unknown key {}: did you mean '{}'?", inQuotes(key), *nearest));
     refuse(field.pointer(), "a step needs one of these keys, to say what it does: " + joined(kinds));
 }
 
+void readStepField(const Field& json, const StepField& field) {
+    using namespace step_field;
+    match(
+        field.member, [&](KernelName to) { *to.name = json.text(); }, [&](BufferName to) { *to.name = json.text(); },
+        [&](BufferNames to) { *to.names = json.texts(); }, [&](NewName to) { *to.name = json.text(); },
+        [&](Formula to) { *to.text = json.expr(); }, [&](Sizes to) { *to.texts = json.exprs(); },
+        [&](Arguments to) { *to.arguments = namedReader(readArgument)(json); },
+        [&](Way to) { *to.via = viaReader(to.allowed)(json); }, [&](Expected to) { *to.values = readValues(json); },
+        [&](Allowance to) { *to.tolerance = readTolerance(json); });
+}
+
 StepSpec readStep(const Field& field) {
-    StepSpec step{.kind = kindOfStep(field)};
-    std::vector<std::string> keys = keysOf(step.kind);
-    keys.push_back(nameOf(step.kind));
+    StepSpec step = emptyStepFor(field);
+    std::vector<std::string> keys;
+    for (const StepField& own : step.fields())
+        keys.emplace_back(own.key);
+    keys.emplace_back(step.as<RepeatStep>() ? "steps" : "id");
+    if (step.isQueued())
+        keys.insert(keys.end(), {"queue", "after"});
     field.allowKeys(keys);
-    field.read(nameOf(step.kind), step.target, step.kind == StepKind::Repeat ? &Field::expr : &Field::text);
-    field.read("counter", step.counter, &Field::text);
-    field.read("swap", step.swap, &Field::texts);
+    for (const StepField& own : step.fields())
+        if (const auto json = field.find(own.key))
+            readStepField(*json, own);
     field.read("id", step.id, &Field::expr);
     field.read("queue", step.queue, &Field::natural);
     field.read("after", step.after, &Field::exprs);
-    field.read("global", step.global, &Field::exprs);
-    field.read("local", step.local, &Field::exprs);
-    field.read("offset", step.offset, &Field::exprs);
-    field.read("args", step.args, namedReader(readArgument));
-    field.read("bytes", step.bytes, &Field::expr);
-    field.read("flops", step.flops, &Field::expr);
-    field.read("value", step.value, &Field::expr);
-    field.read("via", step.via, viaReader(step.kind));
-    field.read("to", step.to, &Field::text);
-    field.read("as", step.as, &Field::text);
-    field.read("expect", step.expect, readValues);
-    field.read("tolerance", step.tolerance, readTolerance);
     return step;
 }
 

@@ -59,8 +59,7 @@ void putValues(Json& object, const char* key, const Values& values) {
     }
 }
 
-void putExpectation(Json& object, const Values& expect, const Tolerance& tolerance) {
-    putValues(object, "expect", expect);
+void putTolerance(Json& object, const Tolerance& tolerance) {
     if (tolerance.abs)
         object["tolerance"]["abs"] = *tolerance.abs;
     if (tolerance.rel)
@@ -69,31 +68,55 @@ void putExpectation(Json& object, const Values& expect, const Tolerance& toleran
         object["tolerance"]["ulp"] = *tolerance.ulp;
 }
 
+Json writeFields(const Named<FieldSpec>& fields) {
+    return writeNamed(fields, [](const FieldSpec& field) {
+        Json member = Json::object();
+        putValues(member, "fill", field.fill);
+        putValues(member, "expect", field.expect);
+        putTolerance(member, field.tolerance);
+        return member;
+    });
+}
+
+void putMemory(Json& json, const MemorySpec& memory) {
+    const auto putElements = [&](const std::optional<ElementType>& type, const std::string& record,
+                                 const Extent& extent) {
+        if (type)
+            json["type"] = type->name();
+        put(json, "struct", record);
+        put(json, "count", writeExpr(extent.count));
+        put(json, "shape", writeExprs(extent.shape));
+    };
+    match(
+        memory, [&](const ArraySpec& array) { putElements(array.type, {}, array.extent); },
+        [&](const StructArraySpec& structs) {
+            putElements({}, structs.record, structs.extent);
+            put(json, "fields", writeFields(structs.fields));
+        },
+        [&](const SubBufferSpec& region) {
+            put(json, "parent", region.parent);
+            put(json, "first_element", writeExpr(region.firstElement));
+            putElements(region.type, region.record, region.extent);
+        },
+        [&](const ImageSpec& image) {
+            json["image"] = {{"width", writeExpr(image.width)},
+                             {"height", writeExpr(image.height)},
+                             {"order", nameOf(image.format.order)},
+                             {"channel_type", nameOf(image.format.channelType)}};
+        });
+}
+
 Json writeBuffer(const BufferSpec& buffer) {
     Json json{{"name", buffer.name}};
-    put(json, "parent", buffer.parent);
-    put(json, "first_element", writeExpr(buffer.firstElement));
-    if (buffer.type)
-        json["type"] = buffer.type->name();
-    put(json, "struct", buffer.record);
-    put(json, "count", writeExpr(buffer.count));
-    put(json, "shape", writeExprs(buffer.shape));
-    if (const auto& image = buffer.image)
-        json["image"] = {{"width", writeExpr(image->width)},
-                         {"height", writeExpr(image->height)},
-                         {"order", nameOf(image->format.order)},
-                         {"channel_type", nameOf(image->format.channelType)}};
+    putMemory(json, buffer.memory);
+    for (const auto& [key, text] : buffer.misplacedKeys)
+        json[key] = Json::parse(text);
     put(json, "flags", buffer.flags.names());
     putValues(json, "fill", buffer.fill);
     put(json, "upload", nameOf(buffer.upload));
     put(json, "download", nameOf(buffer.download));
-    putExpectation(json, buffer.expect, buffer.tolerance);
-    put(json, "fields", writeNamed(buffer.fields, [](const FieldSpec& field) {
-            Json member = Json::object();
-            putValues(member, "fill", field.fill);
-            putExpectation(member, field.expect, field.tolerance);
-            return member;
-        }));
+    putValues(json, "expect", buffer.expect);
+    putTolerance(json, buffer.tolerance);
     if (buffer.reinterpret)
         json["reinterpret"] = true;
     return json;
@@ -122,22 +145,25 @@ Json writeArgument(const Argument& argument) {
     return nullptr;
 }
 
+void putStepField(Json& json, const StepField& field) {
+    using namespace step_field;
+    const char* key = field.key;
+    match(
+        field.member, [&](KernelName from) { put(json, key, *from.name); },
+        [&](BufferName from) { put(json, key, *from.name); }, [&](BufferNames from) { put(json, key, *from.names); },
+        [&](NewName from) { put(json, key, *from.name); }, [&](Formula from) { put(json, key, writeExpr(*from.text)); },
+        [&](Sizes from) { put(json, key, writeExprs(*from.texts)); },
+        [&](Arguments from) { put(json, key, writeNamed(*from.arguments, writeArgument)); },
+        [&](Way from) { put(json, key, nameOf(*from.via)); },
+        [&](Expected from) { putValues(json, key, *from.values); },
+        [&](Allowance from) { putTolerance(json, *from.tolerance); });
+}
+
 Json writeStep(const StepSpec& step) {
-    Json json{{nameOf(step.kind), step.kind == StepKind::Repeat ? writeExpr(step.target) : Json(step.target)}};
-    put(json, "counter", step.counter);
-    put(json, "swap", step.swap);
+    Json json{{step.key(), ""}}; // the key that names the kind is written even without a value
     put(json, "id", step.id);
-    put(json, "global", writeExprs(step.global));
-    put(json, "local", writeExprs(step.local));
-    put(json, "offset", writeExprs(step.offset));
-    put(json, "args", writeNamed(step.args, writeArgument));
-    put(json, "bytes", writeExpr(step.bytes));
-    put(json, "flops", writeExpr(step.flops));
-    put(json, "value", writeExpr(step.value));
-    put(json, "via", nameOf(step.via));
-    put(json, "to", step.to);
-    put(json, "as", step.as);
-    putExpectation(json, step.expect, step.tolerance);
+    for (const StepField& field : step.fields())
+        putStepField(json, field);
     if (step.queue != 0)
         json["queue"] = step.queue;
     if (step.after)
@@ -149,7 +175,7 @@ Json writeSteps(const std::vector<StepSpec>& steps, std::size_t from, std::size_
     Json list = Json::array();
     for (std::size_t i = from; i < to; i = endOfStep(steps, i)) {
         list.push_back(writeStep(steps[i]));
-        if (steps[i].kind == StepKind::Repeat)
+        if (steps[i].as<RepeatStep>())
             list.back()["steps"] = writeSteps(steps, i + 1, endOfStep(steps, i));
     }
     return list;

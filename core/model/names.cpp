@@ -13,20 +13,50 @@ void visitValues(Values& values, const TextVisitor& visit) {
     std::ranges::for_each(values.list, visit);
 }
 
-void visitNames(StepSpec& step, const TextVisitor& visit) {
-    if (step.kind != StepKind::Launch)
-        visit(step.target);
-    for (std::string* text : {&step.bytes, &step.flops, &step.value, &step.to, &step.as, &step.counter})
-        visit(*text);
-    for (std::vector<Expr>* list : {&step.global, &step.local, &step.offset, &step.swap})
-        std::ranges::for_each(*list, visit);
-    for (auto& argument : step.args) {
+void visitArguments(Named<Argument>& arguments, const TextVisitor& visit) {
+    for (auto& argument : arguments) {
         visit(argument.second.text);
         std::ranges::for_each(argument.second.lanes, visit);
         for (auto& field : argument.second.fields)
             std::ranges::for_each(field.second, visit);
     }
-    visitValues(step.expect, visit);
+}
+
+void visitNames(StepSpec& step, const TextVisitor& visit) {
+    using namespace step_field;
+    for (const StepField& field : step.fields())
+        match(
+            field.member, [](KernelName) {}, [&](BufferName in) { visit(*in.name); },
+            [&](BufferNames in) { std::ranges::for_each(*in.names, visit); }, [&](NewName in) { visit(*in.name); },
+            [&](Formula in) { visit(*in.text); }, [&](Sizes in) { std::ranges::for_each(*in.texts, visit); },
+            [&](Arguments in) { visitArguments(*in.arguments, visit); }, [](Way) {},
+            [&](Expected in) { visitValues(*in.values, visit); }, [](Allowance) {});
+}
+
+void visitNames(BufferSpec& buffer, const TextVisitor& visit) {
+    visit(buffer.name);
+    visitValues(buffer.fill, visit);
+    visitValues(buffer.expect, visit);
+    if (Extent* extent = buffer.extent()) {
+        visit(extent->count);
+        std::ranges::for_each(extent->shape, visit);
+    }
+    match(
+        buffer.memory, [](ArraySpec&) {},
+        [&](StructArraySpec& structs) {
+            for (auto& field : structs.fields) {
+                visitValues(field.second.fill, visit);
+                visitValues(field.second.expect, visit);
+            }
+        },
+        [&](SubBufferSpec& region) {
+            visit(region.parent);
+            visit(region.firstElement);
+        },
+        [&](ImageSpec& image) {
+            visit(image.width);
+            visit(image.height);
+        });
 }
 
 /// Visits every text in which a buffer's or a param's name can stand.
@@ -37,21 +67,8 @@ void visitNames(Experiment& experiment, const TextVisitor& visit) {
             visit(value);
         }
     }
-    for (BufferSpec& buffer : experiment.buffers) {
-        for (std::string* text : {&buffer.name, &buffer.count, &buffer.parent, &buffer.firstElement})
-            visit(*text);
-        if (buffer.image) {
-            visit(buffer.image->width);
-            visit(buffer.image->height);
-        }
-        visitValues(buffer.fill, visit);
-        visitValues(buffer.expect, visit);
-        std::ranges::for_each(buffer.shape, visit);
-        for (auto& field : buffer.fields) {
-            visitValues(field.second.fill, visit);
-            visitValues(field.second.expect, visit);
-        }
-    }
+    for (BufferSpec& buffer : experiment.buffers)
+        visitNames(buffer, visit);
     for (StepSpec& step : experiment.steps)
         visitNames(step, visit);
     for (auto& [name, values] : experiment.tune) {
@@ -68,8 +85,8 @@ std::vector<std::string> bufferNames(const Experiment& experiment, std::size_t s
     for (const BufferSpec& buffer : experiment.buffers)
         names.push_back(buffer.name);
     for (std::size_t i = 0; i < std::min(steps, experiment.steps.size()); ++i)
-        if (const StepSpec& step = experiment.steps[i]; step.kind == StepKind::Clone || step.kind == StepKind::Alias)
-            names.push_back(step.as);
+        if (const StepSpec& step = experiment.steps[i]; step.as<CloneStep>() || step.as<AliasStep>())
+            names.push_back(step.resultName());
     return names;
 }
 
@@ -88,27 +105,49 @@ StepSpec withNames(StepSpec step, const std::map<std::string, std::string>& name
     return step;
 }
 
+std::vector<Values*> expectationsIn(Experiment& experiment) {
+    std::vector<Values*> all;
+    for (BufferSpec& buffer : experiment.buffers) {
+        all.push_back(&buffer.expect);
+        if (auto* structs = buffer.as<StructArraySpec>())
+            for (auto& field : structs->fields)
+                all.push_back(&field.second.expect);
+    }
+    for (StepSpec& step : experiment.steps)
+        if (StepResult* result = step.result())
+            all.push_back(&result->expect);
+    return all;
+}
+
 std::vector<Values*> valuesIn(Experiment& experiment) {
     std::vector<Values*> all;
     for (BufferSpec& buffer : experiment.buffers) {
-        all.insert(all.end(), {&buffer.fill, &buffer.expect});
-        for (auto& field : buffer.fields)
-            all.insert(all.end(), {&field.second.fill, &field.second.expect});
+        all.push_back(&buffer.fill);
+        if (auto* structs = buffer.as<StructArraySpec>())
+            for (auto& field : structs->fields)
+                all.push_back(&field.second.fill);
     }
-    for (StepSpec& step : experiment.steps)
-        all.push_back(&step.expect);
+    std::ranges::copy(expectationsIn(experiment), std::back_inserter(all));
     return all;
 }
 
 Values* expectationOf(Experiment& experiment, const std::string& result) {
-    if (const auto step = std::ranges::find(experiment.steps, result, &StepSpec::as); step != experiment.steps.end())
-        return &step->expect;
+    for (StepSpec& step : experiment.steps)
+        if (step.result() && step.result()->name == result)
+            return &step.result()->expect;
     const std::size_t dot = result.find('.');
     const auto buffer = std::ranges::find(experiment.buffers, result.substr(0, dot), &BufferSpec::name);
-    if (buffer == experiment.buffers.end() || dot == std::string::npos)
-        return buffer == experiment.buffers.end() ? nullptr : &buffer->expect;
-    FieldSpec* field = findNamed(buffer->fields, result.substr(dot + 1));
-    return &(field ? *field : buffer->fields.emplace_back(result.substr(dot + 1), FieldSpec{}).second).expect;
+    if (buffer == experiment.buffers.end())
+        return nullptr;
+    if (dot == std::string::npos)
+        return &buffer->expect;
+    auto* structs = buffer->as<StructArraySpec>();
+    if (!structs)
+        return nullptr;
+    const std::string member = result.substr(dot + 1);
+    if (!findNamed(structs->fields, member))
+        structs->fields.emplace_back(member, FieldSpec{});
+    return &findNamed(structs->fields, member)->expect;
 }
 
 } // namespace clwb

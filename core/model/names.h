@@ -13,6 +13,8 @@ std::vector<std::string> bufferNames(const Experiment& experiment, std::size_t s
 
 /// The step with each of these names replaced, all at once.
 StepSpec withNames(StepSpec step, const std::map<std::string, std::string>& names);
+/// The expectations of all buffers, fields and steps, whether or not they are set.
+std::vector<Values*> expectationsIn(Experiment& experiment);
 /// Every fill and expectation.
 std::vector<Values*> valuesIn(Experiment& experiment);
 /// The expectation of a result: a buffer's, a field's or a step's. Null if nothing has that name.

@@ -15,8 +15,8 @@ public:
     Binder(const Plan& plan, const PlannedStep& launch, const KernelParameter& parameter)
         : m_plan(plan), m_launch(launch), m_parameter(parameter),
           m_pointer(pointerTo(launch.pointer + "/args", parameter.name)),
-          m_what(formatted("{}'s parameter {}", launch.spec.target, parameter.name)) {
-        const Argument* given = findNamed(launch.spec.args, parameter.name);
+          m_what(formatted("{}'s parameter {}", launch.launch()->kernel, parameter.name)) {
+        const Argument* given = findNamed(launch.launch()->args, parameter.name);
         m_isGiven = given != nullptr || launch.names.contains(parameter.name);
         m_argument = given ? *given
                            : Argument{.text = launch.names.contains(parameter.name) ? launch.names.at(parameter.name)
@@ -136,7 +136,7 @@ private:
         const PlannedBuffer& buffer = m_plan.buffers[m_plan.requireBuffer(m_argument.text, m_pointer)];
         if (*index >= m_launch.knownBuffers)
             mismatch(formatted("and {} is made only by a later step: move that step up", buffer.name));
-        if (buffer.image.has_value() != wantsImage)
+        if ((buffer.image() != nullptr) != wantsImage)
             mismatch(formatted("and {} is {}: change either", buffer.name, wantsImage ? "a buffer" : "an image"));
         if (wantsImage)
             checkImage(buffer);
@@ -182,13 +182,13 @@ std::vector<std::string> namesIn(const std::vector<T>& items) {
 
 std::vector<BoundArgument> bindArguments(const Plan& plan, const PlannedStep& launch,
                                          const std::vector<KernelSignature>& kernels) {
-    const std::string& name = launch.spec.target;
+    const std::string& name = launch.launch()->kernel;
     const auto kernel = std::ranges::find(kernels, name, &KernelSignature::name);
     if (kernel == kernels.end())
         refuse(launch.pointer + "/launch",
                formatted("the source has no kernel {}: {}", inQuotes(name), choiceHint(name, namesIn(kernels))));
     const std::vector<std::string> parameters = namesIn(kernel->parameters);
-    for (const auto& given : launch.spec.args)
+    for (const auto& given : launch.launch()->args)
         if (std::ranges::count(parameters, given.first) == 0)
             refuse(Code::ArgumentMismatch, pointerTo(launch.pointer + "/args", given.first),
                    formatted("{} has no parameter {}: {}", name, inQuotes(given.first),

@@ -17,10 +17,10 @@ public:
     void unroll(std::size_t from, std::size_t to) {
         for (std::size_t i = from; i < to; i = endOfStep(m_steps, i)) {
             const StepSpec& step = m_steps[i];
-            if (step.depth > 0 && hasKey(step.kind, "as"))
+            if (step.depth > 0 && step.result())
                 refuse(pointerOfStep(m_steps, i),
-                       formatted("each pass would make another {}: move this step out of the loop", step.as));
-            if (step.kind == StepKind::Repeat)
+                       formatted("each pass would make another {}: move this step out of the loop", step.resultName()));
+            if (step.as<RepeatStep>())
                 unrollLoop(i);
             else
                 steps.push_back({i, names});
@@ -32,10 +32,10 @@ public:
 
 private:
     void unrollLoop(std::size_t index) {
-        const StepSpec& loop = m_steps[index];
+        const RepeatStep& loop = *m_steps[index].as<RepeatStep>();
         const std::string at = pointerOfStep(m_steps, index);
         const std::uint64_t passes =
-            m_layout.scope.size(withNames(loop, names).target, at + "/repeat", "the number of passes", 0);
+            m_layout.scope.size(withNames(m_steps[index], names).subject(), at + "/repeat", "the number of passes", 0);
         checkCounter(loop.counter, at + "/counter");
         checkSwap(loop.swap, at + "/swap");
         for (std::uint64_t pass = 0; pass < passes; ++pass) {
@@ -73,7 +73,7 @@ private:
                     return buffer.root == own.root && buffer.origin == PlannedBuffer::Origin::SubBuffer;
                 }))
                 refuse(at, formatted("only whole buffers without regions can be swapped, and {} is none", own.name));
-            if (own.type != other.type || own.count != other.count || own.image != other.image ||
+            if (own.type != other.type || own.count != other.count || own.storage != other.storage ||
                 own.record != other.record)
                 refuse(at, formatted("{} and {} differ in type or count, so they cannot be swapped: make them agree",
                                      own.name, other.name));

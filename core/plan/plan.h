@@ -37,6 +37,14 @@ struct Target {
     std::vector<RecordType> records;
 };
 
+/// A buffer or a sub-buffer, whose elements lie one after another.
+struct LinearStorage {
+    bool operator==(const LinearStorage&) const = default;
+};
+
+/// The kind of OpenCL object that holds a buffer's elements.
+using Storage = std::variant<LinearStorage, ImageShape>;
+
 struct PlannedBuffer {
     /// A field is one member of each struct in a buffer: it has values of its own, but is no OpenCL object.
     enum class Origin { Declared, SubBuffer, Clone, Alias, Field };
@@ -49,7 +57,7 @@ struct PlannedBuffer {
     std::uint64_t firstElement = 0; ///< in the root
     ElementType type;
     std::uint64_t count = 0;
-    std::optional<ImageShape> image;
+    Storage storage;
     MemoryFlags flags;    ///< in force
     MemoryFlags ownFlags; ///< as written
     PlannedValues fill;
@@ -62,6 +70,8 @@ struct PlannedBuffer {
     std::uint64_t fieldOffsetBytes = 0;
     std::optional<std::size_t> holder; ///< the buffer that this name stands for at the end, if loops swap it
 
+    /// Null unless it is an image.
+    const ImageShape* image() const { return std::get_if<ImageShape>(&storage); }
     bool ownsMemory() const { return origin == Origin::Declared || origin == Origin::Clone; }
     std::uint64_t scalars() const { return count * type.lanes; }
     std::uint64_t sizeBytes() const { return count * type.sizeBytes(); }
@@ -70,26 +80,45 @@ struct PlannedBuffer {
 
 bool overlap(const PlannedBuffer& a, const PlannedBuffer& b);
 
+/// A stretch of memory that a step touches.
+struct Access {
+    std::size_t buffer = 0;
+    bool onHost = false; ///< the host array, not the device's buffer
+    bool writes = false;
+};
+
+/// One pass of one step.
 struct PlannedStep {
-    StepSpec spec;
+    StepSpec spec; ///< with the loops' counters and swapped names replaced
     std::string pointer;
     std::string label;        ///< "step 2 (launch add)"
     std::size_t authored = 0; ///< its index among the experiment's steps, which all passes of a loop share
     std::map<std::string, std::string> names; ///< what loop counters and swapped names stand for in this pass
-    std::size_t buffer = 0;                   ///< acted on, by all but a launch
-    std::size_t destination = 0;              ///< of a copy, clone or alias
-    Via via = Via::Default;
     std::optional<std::vector<std::size_t>> after;
     std::size_t knownBuffers = 0; ///< how many buffers exist when the step begins
 
+    // What the schedule needs to know. A launch's accesses follow from its kernel's signature, and are not listed here.
+    std::vector<Access> accesses;
+    bool usesQueue = true;
+    bool blocksHost = false; ///< the host waits for this step before it goes on to the next
+    bool overwrites = true;  ///< it replaces all that it writes, whatever was there
+
+    // Of a step that acts on a buffer.
+    std::size_t buffer = 0;
+    std::size_t destination = 0; ///< of a copy, clone or alias
+    Via via = Via::Default;
+    PlannedValues value; ///< of a host edit
+    Expectation expect;  ///< of a snapshot
+
+    // Of a launch.
     std::vector<std::uint64_t> global;
     std::vector<std::uint64_t> local;
     std::vector<std::uint64_t> offset;
     std::optional<std::uint64_t> bytes;
     std::optional<double> flops;
 
-    PlannedValues value;
-    Expectation expect; ///< of a snapshot
+    /// Null unless it is a launch.
+    const LaunchStep* launch() const { return spec.as<LaunchStep>(); }
 };
 
 struct Plan {

@@ -14,35 +14,44 @@ void forbid(bool present, const PlannedBuffer& buffer, std::string_view key, std
         refuse(pointerTo(buffer.pointer, key), formatted("{} {}: remove its '{}'", buffer.name, reason, key));
 }
 
-ElementType typeOf(const PlannedBuffer& buffer, const BufferSpec& spec, const Plan& plan) {
-    forbid(spec.record.empty() && !spec.fields.empty(), buffer, "fields", "holds no structs");
-    if (spec.record.empty() && !spec.type)
-        refuse(buffer.pointer + "/type", formatted("{} has no type: give one, such as int or float4", spec.name));
-    if (spec.record.empty())
-        return *spec.type;
-    forbid(spec.type.has_value(), buffer, "type", "holds structs");
-    if (const RecordType* record = findRecord(plan.records, spec.record))
+/// Completes "NAME …: remove its KEY".
+const char* whyMisplaced(const MemorySpec& memory, const std::string& key) {
+    return match(
+        memory, [&](const ArraySpec&) { return key == "fields" ? "holds no structs" : "has no parent"; },
+        [&](const StructArraySpec&) { return key == "type" ? "holds structs" : "has no parent"; },
+        [&](const SubBufferSpec&) {
+            return key == "fields" ? "is a sub-buffer, and has its parent's fields" : "is a sub-buffer";
+        },
+        [&](const ImageSpec&) {
+            return key == "type"    ? "is an image, whose format gives its type"
+                   : key == "count" ? "is an image, whose width and height give its size"
+                                    : "is an image";
+        });
+}
+
+ElementType typeOfStructs(const PlannedBuffer& buffer, const Plan& plan) {
+    if (const RecordType* record = findRecord(plan.records, buffer.record))
         return record->asBytes();
     std::vector<std::string> names;
     for (const RecordType& record : plan.records)
         names.push_back(record.name);
     refuse(buffer.pointer + "/struct", formatted("no kernel has a parameter of the struct {}: {}",
-                                                 inQuotes(spec.record), choiceHint(spec.record, names)));
+                                                 inQuotes(buffer.record), choiceHint(buffer.record, names)));
 }
 
 /// A shape gives the count, or must agree with it.
-Int128 countOf(PlannedBuffer& buffer, const BufferSpec& spec, const Scope& scope) {
+Int128 countOf(PlannedBuffer& buffer, const Extent& extent, const Scope& scope) {
     const std::string at = buffer.pointer + "/shape";
-    if (!spec.shape.empty() && spec.shape.size() != 2)
-        refuse(at, formatted("the shape of {} must be its rows and its columns", spec.name));
-    for (const Expr& size : spec.shape)
-        buffer.shape.push_back(scope.size(size, at, "the shape of " + spec.name, 1));
+    if (!extent.shape.empty() && extent.shape.size() != 2)
+        refuse(at, formatted("the shape of {} must be its rows and its columns", buffer.name));
+    for (const Expr& size : extent.shape)
+        buffer.shape.push_back(scope.size(size, at, "the shape of " + buffer.name, 1));
     const Int128 cells = buffer.shape.empty() ? 0 : Int128{buffer.shape[0]} * buffer.shape[1];
-    if (spec.count.empty() && cells > 0)
+    if (extent.count.empty() && cells > 0)
         return cells;
-    const std::uint64_t count = scope.size(spec.count, buffer.pointer + "/count", "the count of " + spec.name, 1);
+    const std::uint64_t count = scope.size(extent.count, buffer.pointer + "/count", "the count of " + buffer.name, 1);
     if (cells > 0 && cells != count)
-        refuse(at, formatted("{} has {}, and its shape {}: make them agree, or leave the count out", spec.name,
+        refuse(at, formatted("{} has {}, and its shape {}: make them agree, or leave the count out", buffer.name,
                              counted(count, "element"), cells));
     return count;
 }
@@ -62,31 +71,41 @@ void addFields(Plan& plan, std::size_t root) {
                                 .fieldOffsetBytes = field.offsetBytes});
 }
 
-void planOwnMemory(PlannedBuffer& buffer, const BufferSpec& spec, const Plan& plan) {
-    const Scope& scope = plan.scope;
-    forbid(!spec.firstElement.empty(), buffer, "first_element", "has no parent");
-    Int128 count = 0;
-    if (spec.image) {
-        forbid(spec.type.has_value(), buffer, "type", "is an image, whose format gives its type");
-        forbid(!spec.count.empty(), buffer, "count", "is an image, whose width and height give its size");
-        const std::string at = buffer.pointer + "/image";
-        buffer.image = {spec.image->format,
-                        scope.size(spec.image->width, at + "/width", "the width of " + spec.name, 1),
-                        scope.size(spec.image->height, at + "/height", "the height of " + spec.name, 1)};
-        buffer.type = spec.image->format.pixelType();
-        count = Int128{buffer.image->width} * buffer.image->height;
-        forbid(!spec.shape.empty(), buffer, "shape", "is an image");
-        forbid(!spec.record.empty(), buffer, "struct", "is an image");
-        buffer.shape = {buffer.image->height, buffer.image->width};
-    } else {
-        buffer.type = typeOf(buffer, spec, plan);
-        buffer.record = spec.record;
-        count = countOf(buffer, spec, scope);
-    }
+void setCount(PlannedBuffer& buffer, Int128 count) {
     if (count > largestBufferBytes / buffer.type.sizeBytes())
         refuse(Code::TooLarge, buffer.pointer + "/count",
-               formatted("{} has {} elements, which no device can hold: make it smaller", spec.name, count));
+               formatted("{} has {} elements, which no device can hold: make it smaller", buffer.name, count));
     buffer.count = static_cast<std::uint64_t>(count);
+}
+
+/// Gives a buffer its type and size, unless it is a sub-buffer: those wait until every parent is planned.
+void planOwnMemory(PlannedBuffer& buffer, const MemorySpec& memory, const Plan& plan) {
+    const Scope& scope = plan.scope;
+    match(
+        memory,
+        [&](const ArraySpec& array) {
+            if (!array.type)
+                refuse(buffer.pointer + "/type",
+                       formatted("{} has no type: give one, such as int or float4", buffer.name));
+            buffer.type = *array.type;
+            setCount(buffer, countOf(buffer, array.extent, scope));
+        },
+        [&](const StructArraySpec& structs) {
+            buffer.record = structs.record;
+            buffer.type = typeOfStructs(buffer, plan);
+            setCount(buffer, countOf(buffer, structs.extent, scope));
+        },
+        [&](const SubBufferSpec&) { buffer.origin = PlannedBuffer::Origin::SubBuffer; },
+        [&](const ImageSpec& image) {
+            const std::string at = buffer.pointer + "/image";
+            const ImageShape shape{image.format,
+                                   scope.size(image.width, at + "/width", "the width of " + buffer.name, 1),
+                                   scope.size(image.height, at + "/height", "the height of " + buffer.name, 1)};
+            buffer.storage = shape;
+            buffer.type = image.format.pixelType();
+            buffer.shape = {shape.height, shape.width};
+            setCount(buffer, Int128{shape.width} * shape.height);
+        });
 }
 
 void checkSubBufferFlags(const PlannedBuffer& buffer, const PlannedBuffer& parent) {
@@ -105,25 +124,25 @@ void checkSubBufferFlags(const PlannedBuffer& buffer, const PlannedBuffer& paren
 }
 
 void planSubBuffer(PlannedBuffer& buffer, const BufferSpec& spec, const Plan& plan) {
-    buffer.root = buffer.source = plan.requireBuffer(spec.parent, buffer.pointer + "/parent");
+    const SubBufferSpec& region = *spec.as<SubBufferSpec>();
+    buffer.root = buffer.source = plan.requireBuffer(region.parent, buffer.pointer + "/parent");
     const PlannedBuffer& parent = plan.buffers[buffer.root];
-    if (!parent.ownsMemory() || parent.image)
+    if (!parent.ownsMemory() || parent.image())
         refuse(buffer.pointer + "/parent", formatted("the parent of {} must be a whole buffer, and {} is {}", spec.name,
-                                                     parent.name, parent.image ? "an image" : "a sub-buffer itself"));
-    forbid(spec.image.has_value(), buffer, "image", "is a sub-buffer");
-    forbid(spec.type && spec.type != parent.type, buffer, "type", "is a sub-buffer, and has its parent's type");
+                                                     parent.name, parent.image() ? "an image" : "a sub-buffer itself"));
+    forbid(region.type && region.type != parent.type, buffer, "type", "is a sub-buffer, and has its parent's type");
     forbid(spec.fill.kind != Values::Kind::None, buffer, "fill", "is a sub-buffer, and has its parent's contents");
     forbid(spec.upload != Via::Default, buffer, "upload", "is a sub-buffer, and is uploaded with its parent");
     checkSubBufferFlags(buffer, parent);
-    forbid(!spec.fields.empty(), buffer, "fields", "is a sub-buffer, and has its parent's fields");
     buffer.type = parent.type;
     buffer.record = parent.record;
     buffer.flags = spec.flags.inheriting(parent.flags);
     buffer.reinterpret = spec.reinterpret || parent.reinterpret;
-    if (!spec.firstElement.empty())
-        buffer.firstElement = plan.scope.size(spec.firstElement, buffer.pointer + "/first_element",
+    if (!region.firstElement.empty())
+        buffer.firstElement = plan.scope.size(region.firstElement, buffer.pointer + "/first_element",
                                               "the first element of " + spec.name, 0);
-    buffer.count = static_cast<std::uint64_t>(std::min<Int128>(countOf(buffer, spec, plan.scope), largestBufferBytes));
+    buffer.count =
+        static_cast<std::uint64_t>(std::min<Int128>(countOf(buffer, region.extent, plan.scope), largestBufferBytes));
     if (buffer.firstElement + buffer.count > parent.count)
         refuse(buffer.pointer + (buffer.firstElement < parent.count ? "/count" : "/first_element"),
                formatted("{} covers elements {} to {}, and {} ends at {}: move it or make it shorter", spec.name,
@@ -184,19 +203,18 @@ Plan planLayout(const Experiment& experiment, const Target& target) {
         checkName(spec.name, pointer + "/name");
         if (plan.findBuffer(spec.name) || plan.scope.values.contains(spec.name))
             refuse(pointer + "/name", formatted("{} already names a buffer or a param: rename one", spec.name));
-        plan.buffers.push_back(
-            {.name = spec.name,
-             .pointer = pointer,
-             .origin = spec.parent.empty() ? PlannedBuffer::Origin::Declared : PlannedBuffer::Origin::SubBuffer,
-             .source = index,
-             .root = index,
-             .flags = spec.flags,
-             .ownFlags = spec.flags,
-             .upload = spec.upload,
-             .download = spec.download,
-             .reinterpret = spec.reinterpret});
-        if (spec.parent.empty())
-            planOwnMemory(plan.buffers.back(), spec, plan);
+        plan.buffers.push_back({.name = spec.name,
+                                .pointer = pointer,
+                                .source = index,
+                                .root = index,
+                                .flags = spec.flags,
+                                .ownFlags = spec.flags,
+                                .upload = spec.upload,
+                                .download = spec.download,
+                                .reinterpret = spec.reinterpret});
+        for (const auto& misplaced : spec.misplacedKeys)
+            forbid(true, plan.buffers.back(), misplaced.first, whyMisplaced(spec.memory, misplaced.first));
+        planOwnMemory(plan.buffers.back(), spec.memory, plan);
     }
     for (std::size_t i = 0; i < plan.buffers.size(); ++i)
         if (!plan.buffers[i].ownsMemory())

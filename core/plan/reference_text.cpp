@@ -38,13 +38,6 @@ std::string assertionFor(const std::string& type, const PlannedBuffer& buffer) {
                      buffer.type.isRecord ? buffer.record : nameOf(kind));
 }
 
-const Argument* launchArgument(const Plan& plan, const std::string& name) {
-    for (const PlannedStep& step : plan.steps)
-        if (const Argument* argument = step.spec.depth == 0 ? findNamed(step.spec.args, name) : nullptr)
-            return argument;
-    return nullptr;
-}
-
 /// Leaving the others out spares compiling and running it again when one of them is tuned.
 bool mayUse(const std::string& text, const std::string& macro) {
     return text.find(macro) != text.npos || text.find("##") != text.npos || macro.starts_with('_') || macro == "NDEBUG";
@@ -95,6 +88,14 @@ std::string cDeclarationOf(const RecordType& record) {
     return record.name.find(' ') != std::string::npos
                ? formatted("struct __attribute__((packed)) {} {{{} }};\n", splitWords(record.name).back(), members)
                : formatted("typedef struct __attribute__((packed)) {{{} }} {};\n", members, record.name);
+}
+
+const Argument* launchArgument(const Plan& plan, const std::string& name) {
+    for (const PlannedStep& step : plan.steps)
+        if (const Argument* argument =
+                step.launch() && step.spec.depth == 0 ? findNamed(step.launch()->args, name) : nullptr)
+            return argument;
+    return nullptr;
 }
 
 std::optional<Number> numberNamed(const Plan& plan, const std::string& name) {

@@ -29,6 +29,9 @@ ReferenceText wrapReference(const SourceFile& file, const std::vector<SourceFile
 /// a_b.
 std::string cDeclarationOf(const RecordType& record);
 
+/// The first argument of this name that a launch outside any loop is given, or null.
+const Argument* launchArgument(const Plan& plan, const std::string& name);
+
 /// The number that a reference's parameter of this name gets: a param's, or else a launch's argument.
 std::optional<Number> numberNamed(const Plan& plan, const std::string& name);
 

@@ -20,66 +20,27 @@ bool covers(const PlannedBuffer& outer, const PlannedBuffer& inner) {
            outer.firstElement + outer.count >= inner.firstElement + inner.count;
 }
 
-/// The host waits for such a step before it goes on to the next.
-bool blocksHost(const PlannedStep& step) {
-    return step.via == Via::Host ||
-           (step.via == Via::Map && step.spec.kind != StepKind::Upload && step.spec.kind != StepKind::HostEdit);
-}
-
-bool usesQueue(const PlannedStep& step) {
-    return step.via != Via::Host && step.spec.kind != StepKind::Alias;
-}
-
-std::vector<Access> accessesOf(const PlannedStep& step, const std::vector<BoundArgument>& arguments) {
-    std::vector<Access> accesses;
-    const bool onHost = step.via == Via::Host;
-    switch (step.spec.kind) {
-    case StepKind::Launch:
-        for (const BoundArgument& argument : arguments)
-            if (argument.buffer)
-                accesses.push_back({*argument.buffer, false, argument.writes});
-        break;
-    case StepKind::HostEdit:
-        accesses.push_back({step.buffer, onHost, true});
-        for (const std::size_t input : step.value.inputs)
-            if (input != step.buffer)
-                accesses.push_back({input, true, false});
-        break;
-    case StepKind::Snapshot:
-        return {{step.buffer, onHost, false}};
-    case StepKind::Copy:
-    case StepKind::Clone:
-        return {{step.buffer, false, false}, {step.destination, false, true}};
-    case StepKind::Upload:
-        return {{step.buffer, true, false}, {step.buffer, false, true}};
-    case StepKind::Download:
-        return {{step.buffer, false, false}, {step.buffer, true, true}};
-    case StepKind::Alias:
-    case StepKind::Repeat:
-        break;
-    }
-    return accesses;
-}
-
 class Scheduler {
 public:
     Scheduler(const Plan& plan, const std::vector<bool>& outOfOrder) : m_plan(plan), m_outOfOrder(outOfOrder) {}
 
     void add(const std::vector<KernelSignature>& kernels) {
         const PlannedStep& step = m_plan.steps[m_schedule.steps.size()];
-        ScheduledStep scheduled;
-        if (step.spec.kind == StepKind::Launch)
+        ScheduledStep scheduled{.accesses = step.accesses};
+        if (step.launch()) {
             scheduled.arguments = bindArguments(m_plan, step, kernels);
-        scheduled.accesses = accessesOf(step, scheduled.arguments);
-        if (step.spec.kind == StepKind::Launch)
+            for (const BoundArgument& argument : scheduled.arguments)
+                if (argument.buffer)
+                    scheduled.accesses.push_back({*argument.buffer, false, argument.writes});
             warnOfOverlap(step, scheduled.accesses);
+        }
         for (const BoundArgument& argument : scheduled.arguments)
             if (argument.buffer && !argument.parameter.writable &&
                 m_plan.buffers[*argument.buffer].flags.kernel == KernelAccess::WriteOnly)
                 warn(Code::IllegalFlags, m_plan.buffers[*argument.buffer].pointer + "/flags",
                      formatted("{} is WRITE_ONLY, and {} can only read it, which OpenCL leaves undefined: make it "
                                "READ_ONLY or READ_WRITE",
-                               m_plan.buffers[*argument.buffer].name, step.spec.target));
+                               m_plan.buffers[*argument.buffer].name, step.spec.subject()));
         order(step, scheduled);
         trackUndefined(step, scheduled);
         m_schedule.steps.push_back(std::move(scheduled));
@@ -97,7 +58,7 @@ private:
 
     void warn(Code code, const std::string& pointer, std::string message) {
         const Diagnostic warning{Severity::Warning, code, std::move(message), pointer};
-        if (std::ranges::count(m_schedule.warnings, warning) == 0) // each pass of a loop has its say
+        if (std::ranges::count(m_schedule.warnings, warning) == 0) // every pass of a loop would repeat it
             m_schedule.warnings.push_back(warning);
     }
 
@@ -147,7 +108,7 @@ private:
                 }
             }
         }
-        if (usesQueue(step) && !m_outOfOrder[step.spec.queue]) {
+        if (step.usesQueue && !m_outOfOrder[step.spec.queue]) {
             if (const auto last = m_lastOnQueue.find(step.spec.queue); last != m_lastOnQueue.end())
                 follow(last->second);
             m_lastOnQueue[step.spec.queue] = index;
@@ -156,7 +117,7 @@ private:
             warnOfHazard(step, scheduled, before);
         m_before.push_back(before);
         if (step.via == Via::Host || step.via == Via::Map)
-            (m_doneOnHost |= before).set(index, blocksHost(step));
+            (m_doneOnHost |= before).set(index, step.blocksHost);
     }
 
     void warnOfHazard(const PlannedStep& step, const ScheduledStep& scheduled, const StepSet& before) {
@@ -181,8 +142,7 @@ private:
 
     /// A direct edit of a borrowed array leaves the device's view undefined, and all that is computed from it.
     void trackUndefined(const PlannedStep& step, ScheduledStep& scheduled) {
-        const StepKind kind = step.spec.kind;
-        const bool overwrites = kind != StepKind::Launch && kind != StepKind::HostEdit;
+        const bool overwrites = step.overwrites;
         for (const Access& access : scheduled.accesses)
             if (!(access.writes && overwrites) && isUndefined(access))
                 scheduled.undefined = true;
@@ -194,7 +154,7 @@ private:
                     return other.onHost == access.onHost && covers(bufferOf(access), bufferOf(other));
                 });
         }
-        if (kind == StepKind::HostEdit && step.via == Via::Host && borrowsHostArray(m_plan.buffers[step.buffer])) {
+        if (step.spec.as<HostEditStep>() && step.via == Via::Host && borrowsHostArray(m_plan.buffers[step.buffer])) {
             m_undefined.push_back({step.buffer});
             m_directEdits.push_back(m_schedule.steps.size());
         }
@@ -211,7 +171,7 @@ private:
                 warn(Code::UndefinedHostEdit, step.pointer,
                      formatted("{} is USE_HOST_PTR and was edited directly. A device may keep its own copy, so what it "
                                "sees is undefined, and is shown but not judged: edit via map, or upload afterwards",
-                               step.spec.target));
+                               step.spec.subject()));
         }
     }
 

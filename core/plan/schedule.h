@@ -4,13 +4,6 @@
 
 namespace clwb {
 
-/// A stretch of memory that a step touches.
-struct Access {
-    std::size_t buffer = 0;
-    bool onHost = false; ///< the host array, not the device's buffer
-    bool writes = false;
-};
-
 struct ScheduledStep {
     std::vector<BoundArgument> arguments;
     std::vector<Access> accesses;

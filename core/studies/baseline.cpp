@@ -12,13 +12,8 @@ namespace {
 
 void dropExpectations(Job& job) {
     job.sources.reference.reset();
-    for (BufferSpec& buffer : job.experiment.buffers) {
-        buffer.expect = {};
-        for (auto& field : buffer.fields)
-            field.second.expect = {};
-    }
-    for (StepSpec& step : job.experiment.steps)
-        step.expect = {};
+    for (Values* expectation : expectationsIn(job.experiment))
+        *expectation = {};
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/base/wording.h"
+#include "core/model/names.h"
 #include "core/plan/plan.h"
 #include "core/studies/baseline.h"
 #include "core/studies/build_team.h"
@@ -38,12 +39,9 @@ bool wasCutOff(const Report& report) {
 }
 
 bool expectsAnything(const Job& job) {
-    const auto has = [](const auto& spec) { return spec.expect.kind != Values::Kind::None; };
-    return job.sources.reference || std::ranges::any_of(job.experiment.steps, has) ||
-           std::ranges::any_of(job.experiment.buffers, [&](const BufferSpec& buffer) {
-               return has(buffer) ||
-                      std::ranges::any_of(buffer.fields, [&](const auto& field) { return has(field.second); });
-           });
+    Experiment experiment = job.experiment;
+    const auto isSet = [](const Values* expectation) { return expectation->kind != Values::Kind::None; };
+    return job.sources.reference || std::ranges::any_of(expectationsIn(experiment), isSet);
 }
 
 /// At most: a define makes another program, and a param does not.
@@ -155,8 +153,8 @@ private:
         for (const PlannedStep& step : plan.steps) {
             const auto timing = std::ranges::find(untuned.kernels, step.authored, &KernelTiming::step);
             const std::int64_t time = timing == untuned.kernels.end() ? 0 : timing->totalNs;
-            if (step.spec.kind != StepKind::Launch || time <= longest ||
-                !std::ranges::find(kernels, step.spec.target, &KernelSignature::name)->requiredLocalSize.empty())
+            if (!step.launch() || time <= longest ||
+                !std::ranges::find(kernels, step.spec.subject(), &KernelSignature::name)->requiredLocalSize.empty())
                 continue;
             slowest = &step;
             longest = time;

@@ -47,11 +47,12 @@ void applyValues(Experiment& experiment, const TuneValues& values, std::optional
             experiment.set(name, value);
         return;
     }
-    if (*step >= experiment.steps.size() || experiment.steps[*step].global.size() != values.size())
+    LaunchStep* launch = *step < experiment.steps.size() ? experiment.steps[*step].as<LaunchStep>() : nullptr;
+    if (!launch || launch->global.size() != values.size())
         refuse("/steps", "the launch that was tuned is no longer there: tune again");
-    experiment.steps[*step].local.clear();
+    launch->local.clear();
     for (const auto& value : values)
-        experiment.steps[*step].local.push_back(value.second);
+        launch->local.push_back(value.second);
 }
 
 TuneSpace TuneSpace::ofSettings(const Experiment& experiment, std::uint64_t alignmentBytes) {

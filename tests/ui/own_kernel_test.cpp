@@ -80,7 +80,7 @@ private slots:
             "c[get_global_id(0)] = left[get_global_id(0)] + b[get_global_id(0)]; }");
         user.waitForCheck();
         QCOMPARE(user.rowText("buffers", 0).mid(0, 2), QStringList({"a", "long × N"}));
-        QCOMPARE(findNamed(user.experiment().steps[0].args, "left")->text, "a");
+        QCOMPARE(findNamed(user.experiment().steps[0].as<LaunchStep>()->args, "left")->text, "a");
         QCOMPARE(user.run(), "Passed");
     }
 

@@ -3,6 +3,7 @@
 #include "core/authoring/edits.h"
 #include "core/authoring/flag_help.h"
 #include "ui/forms/data_files.h"
+#include "ui/forms/locators.h"
 #include "ui/forms/value_fields.h"
 #include "ui/style/strings.h"
 #include "ui/style/widgets.h"
@@ -18,15 +19,16 @@ struct Subject {
     Locator<BufferSpec> buffer;
 
     const BufferSpec& spec() const { return located(buffer, form.session().experiment()); }
-    bool isRegion() const { return !spec().parent.empty(); }
-    const BufferSpec* parent() const {
-        return isRegion() ? form.session().experiment().findBuffer(spec().parent) : nullptr;
-    }
+    bool isRegion() const { return spec().as<SubBufferSpec>() != nullptr; }
+    const BufferSpec* parent() const { return form.session().experiment().parentOf(spec()); }
     MemoryFlags flagsInForce() const { return parent() ? spec().flags.inheriting(parent()->flags) : spec().flags; }
 
     bool holdsFloats() const {
         const BufferSpec& whole = parent() ? *parent() : spec();
-        return isFloating((whole.image ? whole.image->format.pixelType() : whole.type.value_or(ElementType{})).scalar);
+        return match(
+            whole.memory, [](const ArraySpec& array) { return isFloating(array.type.value_or(ElementType{}).scalar); },
+            [](const ImageSpec& image) { return isFloating(image.format.pixelType().scalar); },
+            [](const StructArraySpec&) { return true; }, [](const SubBufferSpec&) { return true; });
     }
 
     template <class T>
@@ -37,9 +39,11 @@ struct Subject {
 
 void addShapeRows(const Subject& it) {
     Form& form = it.form;
+    const Locator<Extent> extent = optionalPart(it.buffer, [](BufferSpec& buffer) { return buffer.extent(); });
+    const auto isImage = [it] { return it.spec().as<ImageSpec>() != nullptr; };
     QLabel* shapeLabel = makeLabel(Form::tr("Shape"));
     QLineEdit* shape =
-        form.text("shape", Form::tr("Shape"), bindList(it.member(&BufferSpec::shape)), Form::tr("rows, columns"));
+        form.text("shape", Form::tr("Shape"), bindList(memberOf(extent, &Extent::shape)), Form::tr("rows, columns"));
     shape->setToolTip(Form::tr("With a shape, Results can show the buffer as a map or a picture."));
     QToolButton* picture = makeButton("loadPicture", "folder2-open", Form::tr("Load PNG…"),
                                       Form::tr("Fill the image with a picture, and take its size"));
@@ -48,16 +52,23 @@ void addShapeRows(const Subject& it) {
     form.addRow(Form::tr("Name"),
                 {form.name("name", Form::tr("Name"), it.member(&BufferSpec::name)), shapeLabel, shape, picture});
     for (QWidget* widget : std::initializer_list<QWidget*>{shapeLabel, shape, picture})
-        form.showWhen(widget, [it, isPicture = widget == picture] { return it.spec().image.has_value() == isPicture; });
+        form.showWhen(widget, [isImage, isPicture = widget == picture] { return isImage() == isPicture; });
 
-    const Binding<std::string> type{
-        [it](const Experiment&) { return it.spec().type ? it.spec().type->name() : it.spec().record; },
-        [it](Experiment& experiment, const std::string& name) {
-            BufferSpec& spec = it.buffer(experiment);
-            spec.type = findRecord(it.form.session().target().records, name) ? std::nullopt : ElementType::parse(name);
-            if (std::exchange(spec.record, spec.type ? "" : name) != name)
-                spec.fields.clear();
-        }};
+    const Binding<std::string> type{[it](const Experiment&) {
+                                        if (const auto* array = it.spec().as<ArraySpec>(); array && array->type)
+                                            return array->type->name();
+                                        const auto* structs = it.spec().as<StructArraySpec>();
+                                        return structs ? structs->record : std::string();
+                                    },
+                                    [it, extent](Experiment& experiment, const std::string& name) {
+                                        BufferSpec& spec = it.buffer(experiment);
+                                        const auto* structs = spec.as<StructArraySpec>();
+                                        if (const auto type = ElementType::parse(name);
+                                            type && !findRecord(it.form.session().target().records, name))
+                                            spec.memory = ArraySpec{type, extent(experiment)};
+                                        else if (!structs || structs->record != name)
+                                            spec.memory = StructArraySpec{name, extent(experiment)};
+                                    }};
     const auto typeNames = [&form] {
         QStringList names;
         for (const RecordType& record : form.session().target().records)
@@ -65,7 +76,7 @@ void addShapeRows(const Subject& it) {
         return names + qt(ElementType::allNames());
     };
     const auto count = [&] {
-        return form.text("count", Form::tr("Count"), bindMember<std::string>(it.buffer, &BufferSpec::count),
+        return form.text("count", Form::tr("Count"), bindMember<std::string>(extent, &Extent::count),
                          Form::tr("elements"));
     };
     QComboBox* types = form.choice("type", Form::tr("Type"), typeNames, type);
@@ -73,22 +84,16 @@ void addShapeRows(const Subject& it) {
         form.check("reinterpret", Form::tr("Reinterpret"), bindMember<bool>(it.buffer, &BufferSpec::reinterpret));
     reinterpret->setToolTip(Form::tr("Let a kernel take these bits as another type."));
     form.showWhen(form.addRow(Form::tr("Type × count"), {types, makeLabel("×"), count(), reinterpret}),
-                  [it] { return !it.isRegion() && !it.spec().image; });
+                  [it, isImage] { return !it.isRegion() && !isImage(); });
 
-    QLineEdit* first = form.text("first_element", Form::tr("First element"),
-                                 bindMember<std::string>(it.buffer, &BufferSpec::firstElement), "0");
+    QLineEdit* first =
+        form.text("first_element", Form::tr("First element"),
+                  bindMember<std::string>(asKind<SubBufferSpec>(it.buffer), &SubBufferSpec::firstElement), "0");
     form.showWhen(form.addRow(Form::tr("First element"), {first, makeLabel(Form::tr("Count")), count()}),
                   [it] { return it.isRegion(); });
 
-    // While the rows are hidden, their bindings are still read.
-    const Locator<ImageSpec> image = [buffer = it.buffer,
-                                      none = std::make_shared<ImageSpec>()](Experiment& experiment) -> ImageSpec& {
-        return buffer(experiment).image ? *buffer(experiment).image : *none;
-    };
-    const Locator<ImageFormat> format = [image](Experiment& experiment) -> ImageFormat& {
-        return image(experiment).format;
-    };
-    const auto isImage = [it] { return it.spec().image.has_value(); };
+    const Locator<ImageSpec> image = asKind<ImageSpec>(it.buffer);
+    const Locator<ImageFormat> format = memberOf(image, &ImageSpec::format);
     form.showWhen(form.addRow(Form::tr("Pixels"), {form.text("image/width", Form::tr("Width"),
                                                              bindMember<std::string>(image, &ImageSpec::width)),
                                                    makeLabel("×"),
@@ -188,14 +193,15 @@ void addValueRows(const Subject& it) {
     auto* chooser = new QComboBox;
     chooser->setObjectName("field");
     chooser->setAccessibleName(Form::tr("Field"));
-    const auto record = [it] {
+    const Locator<StructArraySpec> structs = asKind<StructArraySpec>(it.buffer);
+    const auto record = [it, structs] {
         const Target target = it.form.session().target();
-        const RecordType* found = it.isRegion() ? nullptr : findRecord(target.records, it.spec().record);
+        const RecordType* found = findRecord(target.records, located(structs, it.form.session().experiment()).record);
         return found ? *found : RecordType{};
     };
     it.form.showWhen(it.form.addRow(Form::tr("Field"), {chooser}), [record] { return !record().fields.empty(); });
-    const auto fieldIn = [it, chooser](Experiment& experiment) {
-        return findNamed(it.buffer(experiment).fields, chooser->currentData().toString().toStdString());
+    const auto fieldIn = [structs, chooser](Experiment& experiment) {
+        return findNamed(structs(experiment).fields, chooser->currentData().toString().toStdString());
     };
     it.form.onRefresh(chooser, [=] {
         const QVariant chosen = chooser->currentData();
@@ -206,12 +212,14 @@ void addValueRows(const Subject& it) {
         for (const RecordField& field : record().fields)
             chooser->addItem(qt(field.name + ": " + field.type.name()), qt(field.name));
         chooser->setCurrentIndex(
-            findNamed(it.spec().fields, chosen.toString().toStdString()) ? std::max(0, chooser->findData(chosen)) : 0);
+            findNamed(located(structs, it.form.session().experiment()).fields, chosen.toString().toStdString())
+                ? std::max(0, chooser->findData(chosen))
+                : 0);
     });
     QObject::connect(chooser, &QComboBox::activated, &it.form, [=] {
         it.form.session().document().edit(Form::tr("Choose field"), [&](Experiment& experiment) {
             if (chooser->currentIndex() > 0 && !fieldIn(experiment))
-                it.buffer(experiment).fields.emplace_back(chooser->currentData().toString().toStdString(), FieldSpec{});
+                structs(experiment).fields.emplace_back(chooser->currentData().toString().toStdString(), FieldSpec{});
         });
         it.form.refresh();
     });

@@ -20,7 +20,7 @@ BuffersPanel::BuffersPanel(Session& session)
     addButton(makeButton("addImage", "plus-lg", tr("Image"), tr("Add a 2-D image")), [add] {
         add(tr("Add image"), [](Experiment& experiment) {
             experiment.buffers.push_back(
-                {.name = unusedName(experiment, "picture"), .image = ImageSpec{"32", "32"}, .fill = Values::of("i")});
+                {.name = unusedName(experiment, "picture"), .memory = ImageSpec{"32", "32"}, .fill = Values::of("i")});
         });
     });
     addButton(
@@ -40,12 +40,15 @@ std::size_t BuffersPanel::count() const {
 
 QStringList BuffersPanel::cellsOf(std::size_t index) const {
     const BufferSpec& buffer = session().experiment().buffers[index];
-    QString holds = tr("%1 × %2").arg(qt(buffer.type ? buffer.type->name() : buffer.record),
-                                      qt(buffer.count.empty() ? joined(buffer.shape, " × ") : buffer.count));
-    if (!buffer.parent.empty())
-        holds = tr("region of %1").arg(qt(buffer.parent));
-    else if (buffer.image)
-        holds = tr("image %1 × %2").arg(qt(buffer.image->width), qt(buffer.image->height));
+    const auto elements = [](const std::string& type, const Extent& extent) {
+        return tr("%1 × %2").arg(qt(type), qt(extent.count.empty() ? joined(extent.shape, " × ") : extent.count));
+    };
+    const QString holds = match(
+        buffer.memory,
+        [&](const ArraySpec& array) { return elements(array.type ? array.type->name() : "", array.extent); },
+        [&](const StructArraySpec& structs) { return elements(structs.record, structs.extent); },
+        [](const SubBufferSpec& region) { return tr("region of %1").arg(qt(region.parent)); },
+        [](const ImageSpec& image) { return tr("image %1 × %2").arg(qt(image.width), qt(image.height)); });
     QStringList contents;
     if (buffer.fill.kind != Values::Kind::None)
         contents.append(valuesText(buffer.fill));

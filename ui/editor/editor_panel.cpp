@@ -60,7 +60,8 @@ QWidget* EditorPanel::makeCorner() {
         kernel->clear();
         for (const KernelSignature& signature : m_session.kernels())
             kernel->addItem(tr("Kernel: %1").arg(qt(signature.name)), qt(signature.name));
-        kernel->setCurrentIndex(experiment.steps.empty() ? -1 : kernel->findData(qt(experiment.steps.front().target)));
+        kernel->setCurrentIndex(experiment.steps.empty() ? -1
+                                                         : kernel->findData(qt(experiment.steps.front().subject())));
     };
     connect(&m_session.document(), &Document::experimentChanged, this, refresh);
     connect(&m_session, &Session::checked, this, refresh);

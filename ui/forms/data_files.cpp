@@ -57,14 +57,15 @@ void chooseNpy(Session& session, const Locator<Values>& values, QWidget* parent)
     const auto buffer = std::ranges::find_if(
         edited.buffers, [&](const BufferSpec& spec) { return &spec.fill == &target || &spec.expect == &target; });
     try {
-        if (buffer != edited.buffers.end() && buffer->type && buffer->parent.empty() && header.kind) {
+        ArraySpec* array = buffer == edited.buffers.end() ? nullptr : buffer->as<ArraySpec>();
+        if (array && array->type && header.kind) {
             const PlannedBuffer planned =
                 planLayout(edited, session.target()).buffers[static_cast<std::size_t>(buffer - edited.buffers.begin())];
             if ((planned.type.scalar != header.kind || planned.scalars() != header.scalars()) &&
                 shouldFollow(parent, *buffer, planned, header)) {
-                buffer->type = {*header.kind, header.scalars() % planned.type.lanes == 0 ? planned.type.lanes : 1};
-                buffer->shape.clear();
-                setSize(edited, buffer->count, header.scalars() / buffer->type->lanes);
+                array->type = {*header.kind, header.scalars() % planned.type.lanes == 0 ? planned.type.lanes : 1};
+                array->extent.shape.clear();
+                setSize(edited, array->extent.count, header.scalars() / array->type->lanes);
             }
         }
     } catch (const Failure&) {
@@ -82,7 +83,7 @@ void choosePicture(Session& session, const Locator<BufferSpec>& image, QWidget* 
         return path.isEmpty() ? void()
                               : showProblem(parent, QObject::tr("Cannot use %1").arg(QFileInfo(path).fileName()),
                                             reader.errorString());
-    ImageFormat format = located(image, session.experiment()).image->format;
+    ImageFormat format = located(image, session.experiment()).as<ImageSpec>()->format;
     if (format.pixelType().lanes != 1)
         format.order = ChannelOrder::RGBA;
     if (format.channelType != ChannelType::Float && format.channelType != ChannelType::UInt8)
@@ -96,8 +97,10 @@ void choosePicture(Session& session, const Locator<BufferSpec>& image, QWidget* 
             for (unsigned lane = 0; lane < type.lanes; ++lane) {
                 const int level = type.lanes == 1 ? qGray(pixel[0], pixel[1], pixel[2]) : pixel[lane];
                 const float unit = static_cast<float>(level) / 255;
-                isFloating(type.scalar) ? bytes.append(reinterpret_cast<const char*>(&unit), sizeof unit)
-                                        : bytes.append(1, static_cast<char>(level));
+                if (isFloating(type.scalar))
+                    bytes.append(reinterpret_cast<const char*>(&unit), sizeof unit);
+                else
+                    bytes.append(1, static_cast<char>(level));
             }
         }
     }
@@ -106,11 +109,12 @@ void choosePicture(Session& session, const Locator<BufferSpec>& image, QWidget* 
     session.document().edit(QObject::tr("Load picture"), [&](Experiment& experiment) {
         BufferSpec& buffer = image(experiment);
         buffer.fill = {.kind = Values::Kind::File, .file = file};
-        buffer.image->format = format;
-        if (buffer.image->width == buffer.image->height && width != height)
-            buffer.image->height.clear();
-        setSize(experiment, buffer.image->width, width);
-        setSize(experiment, buffer.image->height, height);
+        ImageSpec& pixels = *buffer.as<ImageSpec>();
+        pixels.format = format;
+        if (pixels.width == pixels.height && width != height)
+            pixels.height.clear();
+        setSize(experiment, pixels.width, width);
+        setSize(experiment, pixels.height, height);
     });
 }
 

@@ -154,7 +154,7 @@ void MemoryPage::showBuffers() {
     const QString chosen = m_buffer->currentText();
     m_buffer->clear();
     for (const BufferSpec& buffer : m_session.experiment().buffers)
-        if (buffer.parent.empty())
+        if (!buffer.as<SubBufferSpec>())
             m_buffer->addItem(qt(buffer.name));
     m_buffer->setCurrentIndex(std::max(0, m_buffer->findText(chosen)));
     showAdvice();

@@ -91,14 +91,13 @@ void Document::replace(DocumentState state) {
 }
 
 void Document::openNew() {
-    const ElementType type;
+    const ArraySpec floats{ElementType{}, {"N"}};
     const Experiment experiment{
         .sources = {"untitled.cl"},
         .params = {{"N", "1024"}},
-        .buffers =
-            {{.name = "input", .type = type, .count = "N", .flags = {KernelAccess::ReadOnly}, .fill = Values::of("i")},
-             {.name = "output", .type = type, .count = "N", .expect = Values::of("2 * input[i]")}},
-        .steps = {{.target = "compute", .global = {"N"}}}};
+        .buffers = {{.name = "input", .memory = floats, .flags = {KernelAccess::ReadOnly}, .fill = Values::of("i")},
+                    {.name = "output", .memory = floats, .expect = Values::of("2 * input[i]")}},
+        .steps = {{LaunchStep{.kernel = "compute", .global = {"N"}}}}};
     OpenSource source = OpenSource::read("untitled.cl", Role::Kernel, {});
     source.text = source.savedText = newKernel;
     source.exists = true;

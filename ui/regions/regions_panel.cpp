@@ -10,14 +10,16 @@ namespace clwb::ui {
 namespace {
 
 bool canHaveRegions(const PlannedBuffer& buffer) {
-    return buffer.ownsMemory() && !buffer.image;
+    return buffer.ownsMemory() && !buffer.image();
 }
 
 bool isUsed(const Session& session, const std::string& name) {
     return std::ranges::any_of(session.experiment().steps, [&](const StepSpec& step) {
-        const KernelSignature* kernel = findKernel(session.kernels(), step.target);
-        return step.target == name || step.to == name ||
-               std::ranges::any_of(step.args, [&](const auto& argument) { return argument.second.text == name; }) ||
+        const auto* launch = step.as<LaunchStep>();
+        if (!launch)
+            return step.subject() == name || (step.as<CopyStep>() && step.as<CopyStep>()->to == name);
+        const KernelSignature* kernel = findKernel(session.kernels(), launch->kernel);
+        return std::ranges::any_of(launch->args, [&](const auto& argument) { return argument.second.text == name; }) ||
                (kernel && std::ranges::count(kernel->parameters, name, &KernelParameter::name) > 0);
     });
 }

@@ -98,8 +98,8 @@ void DiffPanel::showReport() {
                               : tr("This run left no values."));
     showResult();
     // Steps that make results of their own are there to be compared with each other.
-    const bool hasNamedSteps =
-        std::ranges::any_of(m_session.experiment().steps, [](const StepSpec& step) { return !step.as.empty(); });
+    const bool hasNamedSteps = std::ranges::any_of(m_session.experiment().steps,
+                                                   [](const StepSpec& step) { return step.result() != nullptr; });
     if (best < 0 || (m_model->result().mismatches > 0 && m_mode->currentIndex() == sumsMode))
         showMode(tableMode);
     else if (!hadResults && hasNamedSteps && m_model->result().mismatches == 0)

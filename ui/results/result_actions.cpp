@@ -168,14 +168,16 @@ void ResultActions::saveCsv() {
 void ResultActions::savePicture() {
     fetchNpy(tr("Cannot save"), [this, result = m_model.result()](const std::string& npy) {
         const BufferSpec* spec = m_session.experiment().findBuffer(result.name);
-        exportFile(
-            &m_table, tr("Save the picture"), qt(result.name) + ".png", {tr("PNG (*.png)")}, [&](const QString&) {
-                QBuffer file;
-                if (!pictureOf(result, npy, spec && spec->image && spec->image->format.order == ChannelOrder::BGRA)
-                         .save(&file, "PNG"))
-                    throw std::runtime_error("the picture is too large");
-                return file.data().toStdString();
-            });
+        exportFile(&m_table, tr("Save the picture"), qt(result.name) + ".png", {tr("PNG (*.png)")},
+                   [&](const QString&) {
+                       QBuffer file;
+                       if (!pictureOf(result, npy,
+                                      spec && spec->as<ImageSpec>() &&
+                                          spec->as<ImageSpec>()->format.order == ChannelOrder::BGRA)
+                                .save(&file, "PNG"))
+                           throw std::runtime_error("the picture is too large");
+                       return file.data().toStdString();
+                   });
     });
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/authoring/edits.h"
 #include "core/expr/expression.h"
+#include "ui/forms/locators.h"
 #include "ui/forms/value_fields.h"
 #include "ui/style/strings.h"
 #include "ui/style/widgets.h"
@@ -16,16 +17,15 @@ constexpr const char* nullOption = "(null pointer)";
 /// The rows for the selected launch's arguments.
 class ArgumentRows : public QObject {
 public:
-    ArgumentRows(Form& form, Locator<StepSpec> step) : QObject(&form), m_form(form), m_step(std::move(step)) {
+    ArgumentRows(Form& form, Locator<LaunchStep> step) : QObject(&form), m_form(form), m_step(std::move(step)) {
         form.onRefresh(this, [this] { follow(); });
     }
 
 private:
-    const StepSpec& step() const { return located(m_step, m_form.session().experiment()); }
+    const LaunchStep& step() const { return located(m_step, m_form.session().experiment()); }
 
     void follow() {
-        const KernelSignature* kernel =
-            step().kind == StepKind::Launch ? findKernel(m_form.session().kernels(), step().target) : nullptr;
+        const KernelSignature* kernel = findKernel(m_form.session().kernels(), step().kernel);
         const std::vector<KernelParameter> parameters = kernel ? kernel->parameters : std::vector<KernelParameter>();
         std::vector<std::string> leftovers;
         for (const auto& argument : step().args)
@@ -183,7 +183,7 @@ private:
     }
 
     Form& m_form;
-    Locator<StepSpec> m_step;
+    Locator<LaunchStep> m_step;
     std::vector<KernelParameter> m_parameters;
     std::vector<std::string> m_leftovers;
     std::vector<RecordType> m_records;
@@ -193,15 +193,14 @@ private:
 } // namespace
 
 void addLaunchFields(Form& form, const Locator<StepSpec>& step) {
+    const Locator<LaunchStep> launch = asKind<LaunchStep>(step);
     const auto addRow = [&](const QString& label, std::initializer_list<QWidget*> widgets) {
         form.showWhen(form.addRow(label, widgets),
-                      [&form, step] { return located(step, form.session().experiment()).kind == StepKind::Launch; });
+                      [&form, step] { return located(step, form.session().experiment()).as<LaunchStep>() != nullptr; });
     };
-    const auto sizes = [&](const char* key, const QString& label, std::vector<Expr> StepSpec::*member,
+    const auto sizes = [&](const char* key, const QString& label, std::vector<Expr> LaunchStep::*member,
                            const QString& placeholder) {
-        return form.text(key, label,
-                         bindList([=](Experiment& experiment) -> auto& { return step(experiment).*member; }),
-                         placeholder);
+        return form.text(key, label, bindList(memberOf(launch, member)), placeholder);
     };
     const auto kernels = [&form] {
         QStringList names;
@@ -210,19 +209,19 @@ void addLaunchFields(Form& form, const Locator<StepSpec>& step) {
         return names;
     };
     addRow(Form::tr("Kernel"),
-           {form.choice("launch", Form::tr("Kernel"), kernels, bindMember<std::string>(step, &StepSpec::target))});
+           {form.choice("launch", Form::tr("Kernel"), kernels, bindMember<std::string>(launch, &LaunchStep::kernel))});
     addRow(Form::tr("Global size"),
-           {sizes("global", Form::tr("Global size"), &StepSpec::global, Form::tr("one to three, with commas"))});
+           {sizes("global", Form::tr("Global size"), &LaunchStep::global, Form::tr("one to three, with commas"))});
     addRow(Form::tr("Local size"),
-           {sizes("local", Form::tr("Local size"), &StepSpec::local, Form::tr("the driver chooses")),
-            makeLabel(Form::tr("Offset")), sizes("offset", Form::tr("Offset"), &StepSpec::offset, Form::tr("none"))});
+           {sizes("local", Form::tr("Local size"), &LaunchStep::local, Form::tr("the driver chooses")),
+            makeLabel(Form::tr("Offset")), sizes("offset", Form::tr("Offset"), &LaunchStep::offset, Form::tr("none"))});
     addRow(Form::tr("Bytes moved"),
-           {form.text("bytes", Form::tr("Bytes moved"), bindMember<std::string>(step, &StepSpec::bytes),
+           {form.text("bytes", Form::tr("Bytes moved"), bindMember<std::string>(launch, &LaunchStep::bytes),
                       Form::tr("to get GB/s")),
             makeLabel(Form::tr("Flops")),
-            form.text("flops", Form::tr("Flops"), bindMember<std::string>(step, &StepSpec::flops),
+            form.text("flops", Form::tr("Flops"), bindMember<std::string>(launch, &LaunchStep::flops),
                       Form::tr("to get GFLOP/s"))});
-    new ArgumentRows(form, step);
+    new ArgumentRows(form, launch);
 }
 
 } // namespace clwb::ui

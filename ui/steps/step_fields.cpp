@@ -2,6 +2,7 @@
 
 #include "core/authoring/edits.h"
 #include "core/plan/plan.h"
+#include "ui/forms/locators.h"
 #include "ui/forms/value_fields.h"
 #include "ui/steps/launch_fields.h"
 #include "ui/style/strings.h"
@@ -10,6 +11,7 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QLineEdit>
+#include <set>
 
 namespace clwb::ui {
 namespace {
@@ -20,72 +22,159 @@ struct Subject {
     Locator<StepSpec> step;
 
     const StepSpec& spec() const { return located(step, form.session().experiment()); }
-    std::function<bool()> has(const char* key) const {
-        return [it = *this, key] { return hasKey(it.spec().kind, key); };
-    }
-    template <class T>
-    Locator<T> member(T StepSpec::*field) const {
-        return [step = step, field](Experiment& experiment) -> T& { return step(experiment).*field; };
+    std::function<bool()> isQueued() const {
+        return [it = *this] { return it.spec().isQueued(); };
     }
 };
 
-void addBufferRows(const Subject& it) {
-    Form& form = it.form;
-    const auto buffers = [&form] { return qt(bufferNames(form.session().experiment())); };
-    Binding<std::string> target = bindMember<std::string>(it.step, &StepSpec::target);
-    target.set = [it](Experiment& experiment, const std::string& name) {
-        StepSpec& step = it.step(experiment);
-        step.value =
-            replaceNames(step.value, [&](const std::string& word) { return word == step.target ? name : word; });
-        step.target = name;
-    };
-    QComboBox* buffer = form.choice("buffer", Form::tr("Buffer"), buffers, target);
-    form.showWhen(form.addRow(Form::tr("Buffer"), {buffer}),
-                  [it] { return it.spec().kind > StepKind::Launch && it.spec().kind <= StepKind::Download; });
-    form.showWhen(form.addRow(Form::tr("To"), {form.choice("to", Form::tr("To"), buffers,
-                                                           bindMember<std::string>(it.step, &StepSpec::to))}),
-                  it.has("to"));
-    form.showWhen(form.addRow(Form::tr("New value"), {form.text("value", Form::tr("New value"),
-                                                                bindMember<std::string>(it.step, &StepSpec::value),
-                                                                Form::tr("C, of i and the buffers"))}),
-                  it.has("value"));
+/// Launches and loops have rows made for them. Every other kind gets a row for each of its fields.
+bool hasOwnRows(const StepSpec& step) {
+    return step.as<LaunchStep>() || step.as<RepeatStep>();
+}
 
-    const auto ways = [it] {
-        QStringList names;
-        for (const Via via : waysOf(it.spec().kind))
-            names.append(qt(nameOf(via)));
-        return names;
-    };
-    const Binding<std::string> via{[it](const Experiment&) {
-                                       return nameOf(it.spec().via == Via::Default ? waysOf(it.spec().kind).front()
-                                                                                   : it.spec().via);
-                                   },
-                                   [it](Experiment& experiment, const std::string& name) {
-                                       it.step(experiment).via = parseName<Via>(name).value_or(Via::Default);
-                                   }};
-    form.showWhen(form.addRow(Form::tr("Through"), {form.choice("via", Form::tr("Through"), ways, via)}),
-                  it.has("via"));
-    form.showWhen(form.addRow(Form::tr("Named"), {form.name("as", Form::tr("Name"), it.member(&StepSpec::as))}),
-                  it.has("as"));
-    addExpectationRows(form, it.member(&StepSpec::expect), it.member(&StepSpec::tolerance), it.has("expect"), [it] {
-        const BufferSpec* spec = it.form.session().experiment().findBuffer(it.spec().target);
-        return !spec || !spec->type || isFloating(spec->type->scalar);
-    });
+/// The first field of every kind shares one row, whatever its key.
+std::string rowKeyOf(const StepSpec& step, const StepField& field) {
+    return field.key == step.key() ? "buffer" : field.key;
+}
+
+/// The field that a row shows of this step, if the step has one.
+template <class Meaning>
+std::optional<Meaning> fieldOfRow(const StepSpec& step, const std::string& rowKey) {
+    for (const StepField& field : hasOwnRows(step) ? std::vector<StepField>() : step.fields())
+        if (const auto* meaning = std::get_if<Meaning>(&field.member); meaning && rowKeyOf(step, field) == rowKey)
+            return *meaning;
+    return std::nullopt;
+}
+
+/// Adds the row of one key, which all kinds of step with that key share.
+class FieldRow {
+public:
+    FieldRow(const Subject& it, std::string key, const char* label)
+        : m_it(it), m_form(it.form), m_key(std::move(key)), m_label(Form::tr(label)) {}
+
+    void operator()(step_field::BufferName) const {
+        Binding<std::string> binding = bindText(&step_field::BufferName::name);
+        binding.set = [step = m_it.step, name = locate(&step_field::BufferName::name)](Experiment& experiment,
+                                                                                       const std::string& chosen) {
+            const std::string old = std::exchange(name(experiment), chosen);
+            if (auto* edit = step(experiment).as<HostEditStep>())
+                edit->value =
+                    replaceNames(edit->value, [&](const std::string& word) { return word == old ? chosen : word; });
+        };
+        const auto buffers = [&form = m_form] { return qt(bufferNames(form.session().experiment())); };
+        add<step_field::BufferName>(m_form.choice(qt(m_key), m_label, buffers, binding));
+    }
+
+    void operator()(step_field::Formula) const {
+        add<step_field::Formula>(
+            m_form.text(qt(m_key), m_label, bindText(&step_field::Formula::text), Form::tr("C, of i and the buffers")));
+    }
+
+    void operator()(step_field::NewName) const {
+        add<step_field::NewName>(m_form.name(qt(m_key), Form::tr("Name"), locate(&step_field::NewName::name)));
+    }
+
+    void operator()(step_field::BufferNames) const { addList(&step_field::BufferNames::names); }
+    void operator()(step_field::Sizes) const { addList(&step_field::Sizes::texts); }
+
+    void operator()(step_field::Way) const {
+        const auto ways = [it = m_it, key = m_key] {
+            QStringList names;
+            for (const Via via : fieldOfRow<step_field::Way>(it.spec(), key).value_or(step_field::Way{}).allowed)
+                names.append(qt(nameOf(via)));
+            return names;
+        };
+        const Locator<Via> via = locate(&step_field::Way::via);
+        const Binding<std::string> binding{[=](const Experiment& experiment) {
+                                               const Via chosen = located(via, experiment);
+                                               return chosen == Via::Default ? ways().value(0).toStdString()
+                                                                             : nameOf(chosen);
+                                           },
+                                           [=](Experiment& experiment, const std::string& name) {
+                                               via(experiment) = parseName<Via>(name).value_or(Via::Default);
+                                           }};
+        add<step_field::Way>(m_form.choice(qt(m_key), m_label, ways, binding));
+    }
+
+    void operator()(step_field::Expected) const {
+        const Locator<StepResult> result = optionalPart(m_it.step, [](StepSpec& step) { return step.result(); });
+        const auto holdsFloats = [it = m_it] {
+            const BufferSpec* buffer = it.form.session().experiment().findBuffer(it.spec().subject());
+            const ArraySpec* array = buffer ? buffer->as<ArraySpec>() : nullptr;
+            return !array || !array->type || isFloating(array->type->scalar);
+        };
+        addExpectationRows(m_form, memberOf(result, &StepResult::expect), memberOf(result, &StepResult::tolerance),
+                           applies<step_field::Expected>(), holdsFloats);
+    }
+
+    void operator()(step_field::Allowance) const {} // its row comes with the expectation's
+
+    // Only a launch has these: see addLaunchFields().
+    void operator()(step_field::KernelName) const {}
+    void operator()(step_field::Arguments) const {}
+
+private:
+    template <class Meaning, class T>
+    Locator<T> locate(T* Meaning::*member) const {
+        return optionalPart(m_it.step, [key = m_key, member](StepSpec& step) -> T* {
+            const auto field = fieldOfRow<Meaning>(step, key);
+            return field ? (*field).*member : nullptr;
+        });
+    }
+
+    template <class Meaning>
+    Binding<std::string> bindText(std::string* Meaning::*member) const {
+        const Locator<std::string> text = locate(member);
+        return {[=](const Experiment& experiment) { return located(text, experiment); },
+                [=](Experiment& experiment, const std::string& value) { text(experiment) = value; }};
+    }
+
+    template <class Meaning>
+    std::function<bool()> applies() const {
+        return [it = m_it, key = m_key] { return fieldOfRow<Meaning>(it.spec(), key).has_value(); };
+    }
+
+    template <class Meaning>
+    void add(QWidget* field) const {
+        m_form.showWhen(m_form.addRow(m_label, {field}), applies<Meaning>());
+    }
+
+    template <class Meaning>
+    void addList(std::vector<std::string>* Meaning::*member) const {
+        add<Meaning>(m_form.text(qt(m_key), m_label, bindList(locate(member)), Form::tr("with commas")));
+    }
+
+    Subject m_it;
+    Form& m_form;
+    std::string m_key;
+    QString m_label;
+};
+
+void addFieldRows(const Subject& it) {
+    std::set<std::string> added;
+    for (const StepAction& kind : oneOfEachKind<StepAction>()) {
+        const StepSpec step{kind};
+        for (const StepField& field : step.fields())
+            if (const std::string key = rowKeyOf(step, field); !hasOwnRows(step) && added.insert(key).second)
+                std::visit(FieldRow(it, key, field.label), field.member);
+    }
 }
 
 void addLoopRows(const Subject& it) {
     Form& form = it.form;
+    const Locator<RepeatStep> loop = asKind<RepeatStep>(it.step);
+    const auto isLoop = [it] { return it.spec().as<RepeatStep>() != nullptr; };
     form.showWhen(
         form.addRow(Form::tr("Passes"),
-                    {form.text("repeat", Form::tr("Passes"), bindMember<std::string>(it.step, &StepSpec::target)),
+                    {form.text("repeat", Form::tr("Passes"), bindMember<std::string>(loop, &RepeatStep::passes)),
                      makeLabel(Form::tr("Counter")),
-                     form.text("counter", Form::tr("Counter"), bindMember<std::string>(it.step, &StepSpec::counter),
+                     form.text("counter", Form::tr("Counter"), bindMember<std::string>(loop, &RepeatStep::counter),
                                Form::tr("a name; counts from 0"))}),
-        it.has("counter"));
+        isLoop);
     form.showWhen(
-        form.addRow(Form::tr("Swap"), {form.text("swap", Form::tr("Swap"), bindList(it.member(&StepSpec::swap)),
+        form.addRow(Form::tr("Swap"), {form.text("swap", Form::tr("Swap"), bindList(memberOf(loop, &RepeatStep::swap)),
                                                  Form::tr("two buffers, exchanged after each pass"))}),
-        it.has("swap"));
+        isLoop);
 }
 
 void addOrderRows(const Subject& it) {
@@ -103,7 +192,7 @@ void addOrderRows(const Subject& it) {
                               {form.choice("queue", Form::tr("Queue"), queues, queue), makeLabel(Form::tr("Id")),
                                form.text("id", Form::tr("Id"), bindMember<std::string>(it.step, &StepSpec::id),
                                          Form::tr("for others to wait on"))}),
-                  it.has("queue"));
+                  it.isQueued());
 
     QCheckBox* manual = form.check("manualWaits", Form::tr("Only for"),
                                    {[it](const Experiment&) { return it.spec().after.has_value(); },
@@ -125,7 +214,7 @@ void addOrderRows(const Subject& it) {
         after->setPlaceholderText(it.spec().after ? Form::tr("nothing; or list ids or step numbers")
                                                   : Form::tr("earlier steps that touch its memory"));
     });
-    form.showWhen(form.addRow(Form::tr("Waits"), {manual, after}), it.has("after"));
+    form.showWhen(form.addRow(Form::tr("Waits"), {manual, after}), it.isQueued());
 }
 
 } // namespace
@@ -134,27 +223,12 @@ void addStepFields(Form& form, const Locator<StepSpec>& step) {
     const Subject it{form, step};
     QLabel* meaning = makeLabel({}, LabelRole::Hint);
     form.rows().addRow(meaning);
-    form.onRefresh(meaning, [it, meaning] { meaning->setText(meaningOf(it.spec().kind)); });
-    form.showWhen(meaning, [it] { return it.spec().kind != StepKind::Launch; });
-    addBufferRows(it);
+    form.onRefresh(meaning, [it, meaning] { meaning->setText(Form::tr(it.spec().meaning())); });
+    form.showWhen(meaning, [it] { return !it.spec().as<LaunchStep>(); });
+    addFieldRows(it);
     addLoopRows(it);
     addLaunchFields(form, step);
     addOrderRows(it);
-}
-
-QString meaningOf(StepKind kind) {
-    constexpr std::array meanings{
-        "Runs a kernel.",
-        "Changes the host's array and uploads nothing; through a map, it changes the buffer itself.",
-        "Adds a result: the buffer as the host's array, a read or a map sees it at this point.",
-        "Copies one buffer to another on the device.",
-        "Makes a new buffer with this one's contents. Later changes to either stay apart.",
-        "Gives the buffer a second name. Both names see every change.",
-        "Sends the host's array to the buffer.",
-        "Fetches the buffer into the host's array.",
-        "Runs the indented steps again and again. The arrows move a step into or out of it."};
-    static_assert(meanings.size() == namesOf(StepKind{}).size());
-    return Form::tr(meanings[static_cast<std::size_t>(kind)]);
 }
 
 } // namespace clwb::ui

@@ -10,8 +10,21 @@
 namespace clwb::ui {
 namespace {
 
-QString titleOf(StepKind kind) {
-    return qt(nameOf(kind)).replace('_', ' ');
+QString titleOf(const StepSpec& step) {
+    return qt(step.key()).replace('_', ' ');
+}
+
+/// A field's value for the list of steps. Empty for the fields that the list leaves out.
+std::string summaryOf(const StepField& field) {
+    using namespace step_field;
+    const std::string_view key = field.key;
+    return match(
+        field.member, [](BufferName in) { return *in.name; }, [](BufferNames in) { return joined(*in.names, " ↔ "); },
+        [](NewName in) { return *in.name; },
+        [&](Formula in) { return key == "bytes" || key == "flops" ? "" : *in.text; },
+        [](Sizes in) { return joined(*in.texts, " × "); }, [](Way in) { return nameOf(*in.via); },
+        [](KernelName) { return std::string(); }, [](Arguments) { return std::string(); },
+        [](Expected) { return std::string(); }, [](Allowance) { return std::string(); });
 }
 
 } // namespace
@@ -19,16 +32,18 @@ QString titleOf(StepKind kind) {
 StepsPanel::StepsPanel(Session& session) : ListPanel(session, "steps", tr("Steps"), {"#", tr("Step"), tr("Details")}) {
     list().setEmptyText(tr("Add a launch to run a kernel."));
     addButton(makeButton("addLaunch", "plus-lg", tr("Launch"), tr("Add a kernel launch after this step")),
-              [this] { add(StepKind::Launch); });
+              [this] { add(LaunchStep{}); });
     QToolButton* other =
         addButton(makeButton("addStep", "plus-lg", tr("Other…"), tr("Add another kind of step after this one")), {});
     auto* menu = new QMenu(other);
     menu->setToolTipsVisible(true);
-    for (std::size_t i = 1; i < namesOf(StepKind{}).size(); ++i) {
-        const auto kind = static_cast<StepKind>(i);
-        QAction* action = menu->addAction(titleOf(kind), this, [this, kind] { add(kind); });
-        action->setObjectName("add:" + qt(nameOf(kind)));
-        action->setToolTip(meaningOf(kind));
+    for (const StepAction& kind : oneOfEachKind<StepAction>()) {
+        const StepSpec step{kind};
+        if (step.as<LaunchStep>())
+            continue;
+        QAction* action = menu->addAction(titleOf(step), this, [this, kind] { add(kind); });
+        action->setObjectName("add:" + qt(step.key()));
+        action->setToolTip(tr(step.meaning()));
     }
     other->setMenu(menu);
     other->setPopupMode(QToolButton::InstantPopup);
@@ -72,24 +87,18 @@ QStringList StepsPanel::cellsOf(std::size_t index) const {
         if (!text.empty())
             details.append(pattern.arg(qt(text)));
     };
-    add(tr("as %1"), step.as);
-    add(tr("to %1"), step.to);
-    add(tr("counter %1"), step.counter);
-    add(tr("swap %1"), joined(step.swap, " ↔ "));
-    add("= %1", step.value);
-    add(tr("via %1"), nameOf(step.via));
-    add(tr("queue %1"),
-        session().experiment().queues.size() > 1 && hasKey(step.kind, "queue") ? std::to_string(step.queue) : "");
-    add(tr("global %1"), joined(step.global, " × "));
-    add(tr("local %1"), joined(step.local, " × "));
+    for (const StepField& field : step.fields())
+        if (const QString key = field.key; key != qt(step.key()))
+            add((key == "value" ? "=" : key) + " %1", summaryOf(field));
+    add(tr("queue %1"), session().experiment().queues.size() > 1 && step.isQueued() ? std::to_string(step.queue) : "");
     add(tr("after %1"), !step.after ? "" : step.after->empty() ? "nothing" : joined(*step.after));
     return {QString::number(index),
-            QStringLiteral("│  ").repeated(static_cast<qsizetype>(step.depth)) + titleOf(step.kind) + " " +
-                qt(step.target),
+            QStringLiteral("│  ").repeated(static_cast<qsizetype>(step.depth)) + titleOf(step) + " " +
+                qt(step.subject()),
             details.join(", ")};
 }
 
-void StepsPanel::add(StepKind kind) {
+void StepsPanel::add(const StepAction& kind) {
     std::size_t index = selected() ? *selected() + 1 : count();
     session().document().edit(tr("Add step"), [&](Experiment& experiment) {
         index = insertStep(experiment, index, kind, session().kernels());

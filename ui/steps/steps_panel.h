@@ -14,7 +14,7 @@ private:
     std::string pointerOf(std::size_t index) const override {
         return pointerOfStep(session().experiment().steps, index);
     }
-    void add(StepKind kind);
+    void add(const StepAction& kind);
     /// A button for an edit of the selected step, which returns the step to select next.
     void addEditButton(const char* name, const char* iconName, const QString& text, const QString& tip,
                        std::function<std::size_t(Experiment&, std::size_t)> edit);

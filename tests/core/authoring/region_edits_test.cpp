@@ -72,11 +72,11 @@ private slots:
 
     void movingARegionNeverResizesAWholeBuffer() {
         Experiment experiment{.params = {{"N", "64"}},
-                              .buffers = {{.name = "a", .type = ElementType{}, .count = "2 * N"},
-                                          {.name = "part", .count = "N", .parent = "a"}}};
+                              .buffers = {{.name = "a", .memory = ArraySpec{ElementType{}, {"2 * N"}}},
+                                          {.name = "part", .memory = SubBufferSpec{.parent = "a", .extent = {"N"}}}}};
         moveRegion(experiment, "part", {32, 16}, 128);
         QCOMPARE(experiment.params[0].second, "64");
-        QCOMPARE(experiment.buffers[1].count, "16");
+        QCOMPARE(experiment.buffers[1].count(), "16");
     }
 };
 

@@ -43,7 +43,7 @@ private slots:
     void anOutputStartsAsPoisonEachTime() {
         COMPARE_STATUS(m_client.run(job()), "passed");
         Job shorter = job();
-        shorter.experiment.steps[0].global = {"60"};
+        shorter.experiment.steps[0].as<LaunchStep>()->global = {"60"};
         QCOMPARE(m_client.run(shorter).results.at(1).unwritten, 4U);
     }
 

@@ -2,6 +2,7 @@
 #include "core/base/text.h"
 #include "core/diagnostics/program_text.h"
 #include "core/model/sources.h"
+#include "core/plan/plan.h"
 #include "tests/core/support.h"
 
 #include <rapidcheck.h>
@@ -42,12 +43,19 @@ Values anyValues() {
                .seed = coin() ? std::optional(*rc::gen::arbitrary<std::uint64_t>()) : std::nullopt});
 }
 
+MemorySpec anyMemory() {
+    const Extent extent{anyText(), anyTexts()};
+    const auto type = coin() ? ElementType::parse(*rc::gen::elementOf(ElementType::allNames())) : std::nullopt;
+    return *rc::gen::element<MemorySpec>(
+        ArraySpec{type, extent}, StructArraySpec{"Particle", extent, {{"x", {anyValues(), anyValues()}}}},
+        SubBufferSpec{"whole", anyText(), extent, type, anyText()},
+        ImageSpec{anyText(), anyText(), {anyOf<ChannelOrder>(), anyOf<ChannelType>()}});
+}
+
 BufferSpec anyBuffer() {
     BufferSpec buffer{
         .name = anyText(),
-        .count = anyText(),
-        .parent = anyText(),
-        .firstElement = anyText(),
+        .memory = anyMemory(),
         .flags = {anyOf<KernelAccess>(), static_cast<HostPointer>(*rc::gen::inRange(0, 5)), anyOf<HostAccess>()},
         .fill = anyValues(),
         .upload = coin() ? Via::Map : Via::Default,
@@ -55,45 +63,36 @@ BufferSpec anyBuffer() {
         .expect = anyValues(),
         .reinterpret = coin()};
     if (coin())
-        buffer.type = ElementType::parse(*rc::gen::elementOf(ElementType::allNames()));
-    if (coin())
-        buffer.image = {anyText(), anyText(), {anyOf<ChannelOrder>(), anyOf<ChannelType>()}};
-    if (coin())
         buffer.tolerance = {std::abs(*rc::gen::arbitrary<double>()), 0.0, *rc::gen::arbitrary<std::uint64_t>()};
     return buffer;
 }
 
-StepSpec anyStep() {
+Named<Argument> anyArguments() {
     using enum Argument::Kind;
-    StepSpec step{.kind = anyOf<StepKind>(), .target = anyText(), .id = anyText()};
-    step.via = *rc::gen::elementOf(waysOf(step.kind));
-    for (const auto& [key, text] : {std::pair("value", &step.value),
-                                    {"to", &step.to},
-                                    {"as", &step.as},
-                                    {"bytes", &step.bytes},
-                                    {"flops", &step.flops}})
-        *text = hasKey(step.kind, key) ? anyText() : "";
-    for (const auto& [key, list] :
-         {std::pair("global", &step.global), {"local", &step.local}, {"offset", &step.offset}})
-        if (hasKey(step.kind, key))
-            *list = anyTexts();
-    if (step.kind == StepKind::Repeat) {
-        step.id.clear();
-        step.counter = anyText();
-        step.swap = anyTexts();
-    }
-    if (hasKey(step.kind, "after") && coin()) {
+    return {{"z", {Expression, anyText()}},
+            {"v", {Vector, "", anyTexts()}},
+            {"l", {LocalBytes, anyText()}},
+            {"n", {Null}},
+            {"s", {Sampler, "", {}, {coin(), anyOf<Addressing>(), anyOf<Filter>()}}}};
+}
+
+StepSpec anyStep() {
+    using namespace step_field;
+    StepSpec step{*rc::gen::elementOf(oneOfEachKind<StepAction>())};
+    for (const StepField& field : step.fields())
+        match(
+            field.member, [](KernelName to) { *to.name = anyText(); }, [](BufferName to) { *to.name = anyText(); },
+            [](BufferNames to) { *to.names = anyTexts(); }, [](NewName to) { *to.name = anyText(); },
+            [](Formula to) { *to.text = anyText(); }, [](Sizes to) { *to.texts = anyTexts(); },
+            [](Arguments to) { *to.arguments = anyArguments(); },
+            [](Way to) { *to.via = to.allowed[*rc::gen::inRange<std::size_t>(0, to.allowed.size())]; },
+            [](Expected to) { *to.values = anyValues(); }, [](Allowance to) { to.tolerance->rel = 0.5; });
+    if (!step.as<RepeatStep>())
+        step.id = anyText();
+    if (step.isQueued() && coin()) {
         step.after = anyTexts();
         step.queue = 2;
     }
-    if (hasKey(step.kind, "expect"))
-        step.expect = anyValues();
-    if (hasKey(step.kind, "args"))
-        step.args = {{"z", {Expression, anyText()}},
-                     {"v", {Vector, "", anyTexts()}},
-                     {"l", {LocalBytes, anyText()}},
-                     {"n", {Null}},
-                     {"s", {Sampler, "", {}, {coin(), anyOf<Addressing>(), anyOf<Filter>()}}}};
     return step;
 }
 
@@ -127,6 +126,14 @@ private slots:
             const bool isSame = parseExperiment(text) == experiment;
             RC_ASSERT(isSame);
         }));
+    }
+
+    void keepsKeysOfAnotherKindOfMemory() {
+        const Experiment experiment =
+            experimentOf("'buffers': [{'name': 'p', 'image': {'width': 2, 'height': 2}, 'count': 4}]");
+        QVERIFY(experiment.buffers.at(0).as<ImageSpec>());
+        QCOMPARE(toJson(experiment)["buffers"][0]["count"].get<int>(), 4);
+        VERIFY_CONTAINS(refusalOf([&] { makePlan(experiment, {1}); }), "/buffers/0/count: p is an image, whose width");
     }
 
     void survivesADamagedFile() {

@@ -1,0 +1,141 @@
+#include "core/plan/check_plan.h"
+
+#include "core/model/earlier_results.h"
+#include "core/plan/poison.h"
+
+#include <algorithm>
+
+namespace clwb {
+namespace {
+
+using Origin = PlannedBuffer::Origin;
+
+void addOnce(std::vector<std::size_t>& indices, std::size_t index) {
+    if (std::ranges::count(indices, index) == 0)
+        indices.push_back(index);
+}
+
+std::vector<std::size_t> fieldsOrItself(const Plan& plan, std::size_t buffer) {
+    const std::vector<std::size_t> fields = plan.fieldsOf(plan.buffers[buffer].root);
+    return fields.empty() ? std::vector{buffer} : fields;
+}
+
+std::vector<MemoryCheck> memoryChecksOf(const Plan& plan, const Schedule& schedule, bool guard) {
+    std::vector<MemoryCheck> memory;
+    for (const PlannedBuffer& buffer : plan.buffers) {
+        const bool hasRoomForGuard = match(
+            buffer.storage, [](const LinearStorage&) { return true; }, [](const ImageShape&) { return false; });
+        memory.push_back({.hasGuard = guard && buffer.ownsMemory() && hasRoomForGuard});
+    }
+    for (const ScheduledStep& step : schedule.steps) {
+        for (const BoundArgument& argument : step.arguments)
+            if (argument.buffer && argument.parameter.writable && !argument.writes)
+                memory[plan.buffers[*argument.buffer].root].isExposed = true;
+        for (const Access& access : step.accesses) {
+            const std::size_t root = plan.buffers[access.buffer].root;
+            if (access.writes && (!access.onHost || plan.buffers[root].flags.pointer == HostPointer::Use))
+                addOnce(memory[root].writableParts, access.buffer);
+        }
+    }
+    return memory;
+}
+
+/// A buffer is read back if something is expected of it, the file asks for it, or the device may have changed it.
+void markReadBack(std::vector<MemoryCheck>& memory, const Plan& plan, const Schedule& schedule,
+                  const std::vector<std::size_t>& referenceOutputs) {
+    std::vector<bool> isWritten(plan.buffers.size());
+    for (const ScheduledStep& step : schedule.steps)
+        for (const Access& access : step.accesses)
+            if (access.writes && !access.onHost)
+                isWritten[access.buffer] = isWritten[plan.buffers[access.buffer].root] = true;
+    for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
+        const PlannedBuffer& buffer = plan.buffers[i];
+        memory[i].isReadBack = buffer.expect.values || std::ranges::count(referenceOutputs, i) > 0 ||
+                               buffer.download != Via::Default || buffer.origin == Origin::Clone ||
+                               buffer.origin == Origin::Alias || isWritten[plan.holderOf(i)] ||
+                               (buffer.origin == Origin::Field && memory[buffer.root].isReadBack);
+    }
+    for (std::size_t i = 0; i < plan.buffers.size(); ++i)
+        if (plan.buffers[i].origin == Origin::Field && memory[i].isReadBack)
+            memory[plan.buffers[i].root].isReadBack = true;
+}
+
+Tolerance withDefaults(Tolerance tolerance, ScalarKind kind) {
+    if (isFloating(kind) && !tolerance.ulp && !tolerance.rel)
+        tolerance.rel = kind == ScalarKind::Half ? 2e-3 : kind == ScalarKind::Float ? 1e-5 : 1e-12;
+    return tolerance;
+}
+
+void setRules(Check& check, const Plan& plan, const Expectation& expectation, bool isReferenceOutput) {
+    const ScalarKind kind = plan.buffers[check.buffer].type.scalar;
+    const PlannedValues& values = expectation.values;
+    check.source = values ? Check::Source::Written : isReferenceOutput ? Check::Source::Reference : Check::Source::None;
+    check.expected = values;
+    check.tolerance = withDefaults(expectation.tolerance, kind);
+    check.startsAsPoison = !plan.isFilled(check.holder);
+    check.expectsFromPoison =
+        std::ranges::any_of(values.inputs, [&](std::size_t input) { return !plan.isFilled(input); });
+    // In a file of the user's own, a short poison is far more likely a real value.
+    const bool mayHoldPoison = values.kind == PlannedValues::Kind::File &&
+                               (!hasShortPoison(kind) || values.file.starts_with(earlierResultsPrefix));
+    if (check.source == Check::Source::Reference && !plan.isFilled(check.buffer))
+        check.gaps = Check::Gaps::LeftByReference;
+    else if (mayHoldPoison && check.startsAsPoison)
+        check.gaps = Check::Gaps::LeftByEarlierRun;
+}
+
+} // namespace
+
+bool Check::needsUnexpectedPoison(const Plan& plan) const {
+    return source != Source::None && startsAsPoison && !expectsFromPoison &&
+           hasShortPoison(plan.buffers[holder].type.scalar);
+}
+
+std::vector<std::size_t> referenceOutputs(const Plan& plan, const ReferenceText& reference) {
+    std::vector<std::size_t> outputs;
+    for (const ReferenceParameter& parameter : reference.parameters)
+        if (parameter.writes)
+            for (const std::size_t part : fieldsOrItself(plan, *parameter.buffer))
+                addOnce(outputs, part);
+    return outputs;
+}
+
+std::vector<std::size_t> unfilledReferenceArguments(const Plan& plan, const ReferenceText& reference) {
+    std::vector<std::size_t> parts;
+    for (const ReferenceParameter& parameter : reference.parameters)
+        if (parameter.buffer)
+            for (const std::size_t part : fieldsOrItself(plan, plan.buffers[*parameter.buffer].root))
+                if (!plan.isFilled(part))
+                    addOnce(parts, part);
+    return parts;
+}
+
+CheckPlan makeCheckPlan(const Plan& plan, const Schedule& schedule, const ReferenceText* reference, bool guard) {
+    const std::vector<std::size_t> outputs =
+        reference ? referenceOutputs(plan, *reference) : std::vector<std::size_t>();
+    CheckPlan checks{.memory = memoryChecksOf(plan, schedule, guard)};
+    markReadBack(checks.memory, plan, schedule, outputs);
+    for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
+        const PlannedBuffer& buffer = plan.buffers[i];
+        // A buffer of structs is reported field by field.
+        const bool hasOwnResult =
+            buffer.expect.values || buffer.origin == Origin::Field || plan.fieldsOf(buffer.root).empty();
+        if (!checks.memory[i].isReadBack || !hasOwnResult)
+            continue;
+        Check& check = checks.checks.emplace_back(Check{buffer.name, buffer.pointer, i, plan.holderOf(i)});
+        check.undefined = schedule.undefinedAtEnd[check.holder];
+        setRules(check, plan, buffer.expect, std::ranges::count(outputs, i) > 0);
+    }
+    for (std::size_t i = 0; i < plan.steps.size(); ++i) {
+        const PlannedStep& step = plan.steps[i];
+        if (const auto* snapshot = step.spec.as<SnapshotStep>()) {
+            Check& check =
+                checks.checks.emplace_back(Check{snapshot->result.name, step.pointer, step.buffer, step.buffer, i});
+            check.undefined = schedule.steps[i].undefined && step.via != Via::Host;
+            setRules(check, plan, step.expect, false);
+        }
+    }
+    return checks;
+}
+
+} // namespace clwb
