@@ -11,6 +11,19 @@ namespace {
 #define CL_DEVICE_PCI_DOMAIN_ID_NV 0x400A
 #endif
 
+// Debian 12's headers lack cl_ext_float_atomics.
+#ifndef CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT
+#define CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT 0x4231
+#define CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT 0x4232
+#define CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT 0x4233
+#endif
+constexpr Symbol floatAtomics[] = {{1 << 0, "CL_DEVICE_GLOBAL_FP_ATOMIC_LOAD_STORE_EXT", "global load and store"},
+                                   {1 << 1, "CL_DEVICE_GLOBAL_FP_ATOMIC_ADD_EXT", "global add"},
+                                   {1 << 2, "CL_DEVICE_GLOBAL_FP_ATOMIC_MIN_MAX_EXT", "global min and max"},
+                                   {1 << 16, "CL_DEVICE_LOCAL_FP_ATOMIC_LOAD_STORE_EXT", "local load and store"},
+                                   {1 << 17, "CL_DEVICE_LOCAL_FP_ATOMIC_ADD_EXT", "local add"},
+                                   {1 << 18, "CL_DEVICE_LOCAL_FP_ATOMIC_MIN_MAX_EXT", "local min and max"}};
+
 // clang-format off
 constexpr Query table[] = {
     CLWB_QUERY(CL_DEVICE_UUID_KHR, Uuid, "cl_khr_device_uuid", Identity, "Device UUID",
@@ -43,6 +56,12 @@ constexpr Query table[] = {
                "The same for four bytes packed in a uint.", symbols::dotKinds),
     CLWB_QUERY(CL_DEVICE_MAX_ATOMIC_COUNTERS_EXT, Count, "cl_ext_atomic_counters_32 cl_ext_atomic_counters_64", Arithmetic, "Atomic counters",
                "Hardware counters, faster than atomics on global memory.", {}),
+    CLWB_QUERY(CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT, Flags, "cl_ext_float_atomics", Arithmetic, "Atomics on float",
+               "The atomic operations that take a float, with no compare-and-exchange loop to write.", floatAtomics),
+    CLWB_QUERY(CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT, Flags, "cl_ext_float_atomics", Arithmetic, "Atomics on double",
+               "The atomic operations that take a double.", floatAtomics),
+    CLWB_QUERY(CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT, Flags, "cl_ext_float_atomics", Arithmetic, "Atomics on half",
+               "The atomic operations that take a half.", floatAtomics),
     CLWB_QUERY(CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR, Flags, "cl_khr_command_buffer", Queues, "Command buffers",
                "Recorded commands are replayed with less overhead.", symbols::commandBuffers),
     CLWB_QUERY(CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR, Flags, "cl_khr_command_buffer", Queues, "Command buffers need",

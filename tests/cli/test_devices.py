@@ -33,6 +33,8 @@ def agrees(key, ours, theirs):
             return [int(word) for word in theirs.split()] == ours
         case list() if key == "CL_DEVICE_DOUBLE_FP_CONFIG":  # clinfo hides a bit that the standard has only for float
             return set(theirs.split(" | ")) - {""} == set(ours) - {"CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT"}
+        case list() if key.endswith("FP_ATOMIC_CAPABILITIES_EXT"):  # clinfo garbles the bits for local memory
+            return set(re.findall(r"GLOBAL_FP_ATOMIC_\w+?_EXT", theirs)) == {name.removeprefix("CL_DEVICE_") for name in ours if "GLOBAL" in name}
         case list():
             return set(theirs.replace("|", " ").split()) - {"CL_NONE"} == set(ours)
         case str() if "NUMERIC_VERSION" in key:
@@ -69,8 +71,9 @@ class DevicesTest(ClwbTest):
                 for key, value in theirs:
                     if key == "CL_DEVICE_NAME":
                         info = next(info for info in infos if info[key] == value)
-                    self.assertIn(key, info)
-                    self.assertTrue(agrees(key, info[key], value), (key, info[key], value))
+                    with self.subTest(key):
+                        self.assertIn(key, list(info))
+                        self.assertTrue(agrees(key, info[key], value), (key, info[key], value))
 
     def test_text_and_markdown_come_from_the_same_rows(self):
         self.assertRegex(clwb("devices").stdout, r"Sub-buffer alignment +128 bytes")
@@ -120,6 +123,9 @@ class DevicesTest(ClwbTest):
         self.said(self.run_as("invalid", path, env=fake("odd_strings")), "invalid_experiment", "one context covers one platform")
 
     def test_a_missing_queue_property_falls_back_with_a_warning(self):
-        env = other_drivers()["rusticl"] or self.skipTest("rusticl, which has no out-of-order queues, is not installed")
+        env = other_drivers()["rusticl"] or self.skipTest("rusticl is not installed")
+        info = listing(env)["platforms"][0]["devices"][0]["info"]
+        if "CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE" in info["CL_DEVICE_QUEUE_ON_HOST_PROPERTIES"]:
+            self.skipTest("this rusticl has out-of-order queues, which Debian 12's lacks")
         path = self.experiment("kernel void k(global int *c) { c[I] = 1; }", [buffer("c", expect=1)], queues=[{"out_of_order": True}])
         self.said(self.run_as("passed", path, env=env), "device_fallback", "runs in order")
