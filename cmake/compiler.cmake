@@ -5,7 +5,7 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers -ff
 if(CLWB_WERROR)
     add_compile_options(-Werror)
 endif()
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     add_compile_options(-Wno-restrict -Wno-maybe-uninitialized) # false alarms in std::string and std::optional
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
