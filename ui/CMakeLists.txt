@@ -3,12 +3,14 @@ find_path(BOOTSTRAP_ICONS_DIR play-fill.svg PATHS /usr/share/bootstrap-icons/svg
 
 find_library(QCUSTOMPLOT_LIBRARY QCustomPlotQt6 REQUIRED)
 
+add_subdirectory(model)
+
 file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE ${PROJECT_SOURCE_DIR} *)
-list(REMOVE_ITEM folders ui/CMakeLists.txt)
+list(REMOVE_ITEM folders ui/CMakeLists.txt ui/model)
 clwb_library(clwb_ui ${folders})
 set_target_properties(clwb_ui PROPERTIES AUTOMOC ON)
 target_compile_options(clwb_ui PRIVATE ${CLWB_QUICK_COMPILE})
-target_link_libraries(clwb_ui PUBLIC clwb_front_end Qt6::Widgets ${QSCINTILLA_LIBRARY} ${QCUSTOMPLOT_LIBRARY} Qt6::PrintSupport
+target_link_libraries(clwb_ui PUBLIC clwb_ui_model Qt6::Widgets ${QSCINTILLA_LIBRARY} ${QCUSTOMPLOT_LIBRARY} Qt6::PrintSupport
                               PRIVATE Qt6::Svg)
 target_compile_definitions(clwb_ui PUBLIC QCUSTOMPLOT_USE_LIBRARY)
 target_precompile_headers(clwb_ui PRIVATE <algorithm> <filesystem> <set> <stop_token> <QAbstractTableModel> <QAction>
@@ -20,7 +22,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_
 list(TRANSFORM icons REPLACE "(.+)" "${BOOTSTRAP_ICONS_DIR}/\\1.svg")
 qt_add_resources(clwb_ui icons PREFIX /icons BASE ${BOOTSTRAP_ICONS_DIR} FILES ${icons})
 
-file(GLOB_RECURSE documents CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/* ${PROJECT_SOURCE_DIR}/docs/*.md)
+file(GLOB_RECURSE documents CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
 qt_add_resources(clwb_ui bundled PREFIX / BASE ${PROJECT_SOURCE_DIR}
                  FILES ${documents} ${PROJECT_SOURCE_DIR}/resources/clworkbench.svg
-                       ${PROJECT_SOURCE_DIR}/resources/gallery.txt ${PROJECT_SOURCE_DIR}/resources/builtins.txt)
+                       ${PROJECT_SOURCE_DIR}/resources/builtins.txt)

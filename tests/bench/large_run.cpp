@@ -26,7 +26,7 @@ int main(int argc, char** argv) {
     if (argc != 3 || !window.open(argv[1]))
         return 2;
     session.document().edit({}, [&](clwb::Experiment& experiment) { experiment.set("N", argv[2]); });
-    waitWhile([&] { return session.isChecking(); });
+    waitWhile([&] { return session.checker().isChecking(); });
 
     qint64 longestStallNs = 0, slowestPageNs = 0;
     QElapsedTimer clock;
@@ -38,10 +38,10 @@ int main(int argc, char** argv) {
     pulse.setTimerType(Qt::PreciseTimer);
     clock.start();
     pulse.start(1);
-    session.run();
-    waitWhile([&] { return session.isRunning() || session.isTiming(); });
+    session.runs().run();
+    waitWhile([&] { return session.runs().isRunning() || session.runs().isTiming(); });
     pulse.stop();
-    if (session.report()->status != clwb::Status::Passed)
+    if (session.runs().report()->status != clwb::Status::Passed)
         return 1;
 
     clwb::ui::DiffPanel& table =

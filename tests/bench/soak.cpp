@@ -45,7 +45,7 @@ int main(int argc, char** argv) {
     auto* editor = window.findChild<QsciScintilla*>();
     const QString source = editor->text();
     std::string stage;
-    QObject::connect(&session, &clwb::ui::Session::progressed,
+    QObject::connect(&session.runs(), &clwb::ui::RunController::progressed,
                      [&](const clwb::Progress& progress) { stage = progress.stage; });
     qint64 slowestStopNs = 0;
     for (int run = 1; run <= 1000; ++run) {
@@ -56,18 +56,18 @@ int main(int argc, char** argv) {
                                                               ? "while (((global volatile int *)a)[0] >= 0) {} c[i] ="
                                                               : QStringLiteral("/* %1 */ c[i] =").arg(run % 20)));
         stage.clear();
-        session.run();
+        session.runs().run();
         if (expected == Status::Cancelled) {
-            waitWhile([&] { return session.isRunning() && !stage.starts_with("running"); });
+            waitWhile([&] { return session.runs().isRunning() && !stage.starts_with("running"); });
             QElapsedTimer timer;
             timer.start();
-            session.stop();
-            waitWhile([&] { return session.isRunning(); });
+            session.runs().stop();
+            waitWhile([&] { return session.runs().isRunning(); });
             slowestStopNs = std::max(slowestStopNs, timer.nsecsElapsed());
         }
-        waitWhile([&] { return session.isRunning(); });
-        if (session.report()->status != expected) {
-            std::cerr << "run " << run << " ended as " << nameOf(session.report()->status) << '\n';
+        waitWhile([&] { return session.runs().isRunning(); });
+        if (session.runs().report()->status != expected) {
+            std::cerr << "run " << run << " ended as " << nameOf(session.runs().report()->status) << '\n';
             return 1;
         }
         if (run == 100 || run == 1000)

@@ -30,10 +30,10 @@ int main(int argc, char** argv) {
         QElapsedTimer timer;
         timer.start();
         window.findChild<QAction*>("run")->trigger();
-        while (window.session().isRunning())
+        while (window.session().runs().isRunning())
             QApplication::processEvents(QEventLoop::WaitForMoreEvents);
         QApplication::processEvents();
-        if (window.session().report()->status != clwb::Status::Passed)
+        if (window.session().runs().report()->status != clwb::Status::Passed)
             return 1;
         std::cout << static_cast<double>(timer.nsecsElapsed()) / 1e6 << std::endl;
     }

@@ -1,3 +1,5 @@
+add_subdirectory(model)
+
 clwb_test_headers(clwb_window_test_headers clwb_ui <QtWidgets> <tests/ui/window_driver.h>)
 
 # Each *_test.cpp here is a program of its own.

@@ -8,8 +8,8 @@ class DevicesTest : public QObject {
 
     static void openDevices(WindowDriver& user) {
         user.trigger("devicesPage");
-        EVENTUALLY(user.session().listing() &&
-                   !user.session().listing()->platforms.at(0).devices.at(0).imageFormats.empty());
+        EVENTUALLY(user.session().devices().listing() &&
+                   !user.session().devices().listing()->platforms.at(0).devices.at(0).imageFormats.empty());
     }
 
     static Environment fake(const QString& name) {
@@ -72,7 +72,7 @@ private slots:
         QFETCH(QString, fault);
         WindowDriver user(fake(QTest::currentDataTag()));
         user.replaceInSource("a[i] + b[i]", "b[i] + a[i]");
-        QVERIFY(fault != "it hung" || !user.session().listing());
+        QVERIFY(fault != "it hung" || !user.session().devices().listing());
         QCOMPARE(user.run(), "Passed");
         openDevices(user);
         user.selectNamed("deviceTree", "Drivers (1 not loaded)");
@@ -90,10 +90,10 @@ private slots:
             user.find<QPlainTextEdit>("environment")->setPlainText("export A=\"x y\"");
             user.click("twoDevices");
             QCOMPARE(user.find<QPlainTextEdit>("environment")->toPlainText(), "A=x y\nPOCL_DEVICES=pthread pthread\n");
-            EVENTUALLY(user.session().devices().size() == 2);
+            EVENTUALLY(user.session().devices().onHost().size() == 2);
         }
         WindowDriver user;
-        EVENTUALLY(user.session().devices().size() == 2);
+        EVENTUALLY(user.session().devices().onHost().size() == 2);
     }
 
     void explainsAMachineWithoutDrivers() {

@@ -116,7 +116,7 @@ private slots:
         QVERIFY(user.text("verdictDetail").contains("no faults found"));
         EVENTUALLY(user.rowText("diff", 0)[2] == "255");
         QCOMPARE(user.run(), "Passed");
-        QVERIFY(user.session().report()->devices.front().platform != "Oclgrind");
+        QVERIFY(user.session().runs().report()->devices.front().platform != "Oclgrind");
     }
 
     void aLargeExperimentIsSanitizedWithSmallerParams() {

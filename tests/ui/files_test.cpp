@@ -239,7 +239,7 @@ private slots:
         user.window.open(project.json);
         QCOMPARE(user.run(), "Passed");
         spoil();
-        EVENTUALLY(user.session().isOutOfDate());
+        EVENTUALLY(user.session().runs().isOutOfDate());
         QVERIFY2(user.text("conflictMessage").contains(message), qPrintable(user.text("conflictMessage")));
         QCOMPARE(user.run(), "Cannot run");
         QVERIFY(user.text("verdictDetail").contains(message));
@@ -444,7 +444,7 @@ private slots:
         WindowDriver user;
         QVERIFY(QApplication::palette().color(QPalette::Base).lightness() < 64);
         QCOMPARE(user.editor()->SendScintilla(CodeEditor::SCI_GETZOOM), 2);
-        QCOMPARE(user.session().preferredDevice(), "cpu");
+        QCOMPARE(user.session().devices().preferred(), "cpu");
         QCOMPARE(savedEnvironment().at("POCL_MAX_PTHREAD_COUNT"), "2");
         QVERIFY(user.find<QSplitter>("workbench")->sizes()[1] > 600); // 470 unless it was dragged
         auto* recent = user.window.findChild<QMenu*>("recent");

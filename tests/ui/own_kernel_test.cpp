@@ -19,7 +19,7 @@ class OwnKernelTest : public QObject {
     }
 
     static void waitForProposal(WindowDriver& user) {
-        EVENTUALLY(!user.experiment().steps.empty() && !user.session().isChecking());
+        EVENTUALLY(!user.experiment().steps.empty() && !user.session().checker().isChecking());
     }
 
 private slots:
@@ -40,8 +40,8 @@ private slots:
         QDropEvent drop({9, 9}, Qt::CopyAction, &mime, {}, {});
         QApplication::sendEvent(&user.window, &enter);
         QApplication::sendEvent(&user.window, &drop);
-        EVENTUALLY(user.session().document().name() == "k" && !user.session().problems().empty());
-        QVERIFY(!user.session().report());
+        EVENTUALLY(user.session().document().name() == "k" && !user.session().checker().problems().empty());
+        QVERIFY(!user.session().runs().report());
         user.trigger("runOnEdit");
         user.showTab("Problems");
         user.click("define:GAIN");
@@ -69,7 +69,8 @@ private slots:
         user.trigger("runOnEdit");
         user.window.open(file("k.cl", "kernel void k(global int *x) { x[get_global_id(0)] = 1; }"));
         waitForProposal(user);
-        QVERIFY(!user.session().report() && !user.session().isRunning() && !user.session().document().isModified());
+        QVERIFY(!user.session().runs().report() && !user.session().runs().isRunning() &&
+                !user.session().document().isModified());
     }
 
     void theFormFollowsTheSignature() {

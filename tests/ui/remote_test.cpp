@@ -39,10 +39,10 @@ private slots:
         user.trigger("workbenchPage");
         user.replaceInSource("a[i] + b[i]", "i == 1500 ? -1 : a[i] + b[i]");
         QCOMPARE(user.run(), "Mismatch");
-        QCOMPARE(user.session().report()->devices.at(0).host, "lab");
+        QCOMPARE(user.session().runs().report()->devices.at(0).host, "lab");
         std::optional<Page> page;
         EVENTUALLY(!user.rowText("diff", 0).last().isEmpty());
-        user.session().fetchPage({0, 1500, 1}, [&](std::optional<Page> got) { page = std::move(got); });
+        user.session().runs().fetchPage({0, 1500, 1}, [&](std::optional<Page> got) { page = std::move(got); });
         EVENTUALLY(page.has_value());
         QVERIFY(page->rows.at(0).mismatch);
 
@@ -56,7 +56,7 @@ private slots:
     void remembersTheHostAndStartsOnThisMachine() {
         WindowDriver user;
         EVENTUALLY(user.find<QComboBox>("deviceChooser")->count() == 2);
-        QCOMPARE(user.session().host(), "");
+        QCOMPARE(user.session().devices().host(), "");
         user.trigger("runOnAll");
         EVENTUALLY(user.text("devicesState") == "Done.");
         QVERIFY(user.rowText("devicesTable", 1)[0].endsWith(" on lab"));
@@ -64,7 +64,7 @@ private slots:
         user.choose("deviceChooser", user.find<QComboBox>("deviceChooser")->itemText(1));
         user.trigger("addRemoteHost");
         user.click("removeHost");
-        QCOMPARE(user.session().host(), "");
+        QCOMPARE(user.session().devices().host(), "");
         QCOMPARE(user.run(), "Passed");
     }
 };

@@ -17,7 +17,7 @@ private slots:
     void theVerdictComesFirstAndStopKeepsIt() {
         WindowDriver user;
         QString atVerdict;
-        const auto once = connect(&user.session(), &Session::reportChanged, this, [&] {
+        const auto once = connect(&user.session().runs(), &RunController::reportChanged, this, [&] {
             atVerdict = user.window.findChild<QLabel*>("verdictDetail")->text();
             QTimer::singleShot(0, this, [&] { user.trigger("stop"); });
         });
@@ -27,10 +27,10 @@ private slots:
         disconnect(once);
         user.run();
         QCOMPARE(user.run(), "Passed");
-        QVERIFY(!user.session().speedUp());
+        QVERIFY(!user.session().runs().speedUp());
         user.replaceInSource("c[i] =", "for (volatile int k = 0; k < 1000; ++k) {} c[i] =");
         QCOMPARE(user.run(), "Passed");
-        QVERIFY(user.session().speedUp().value().ratio < 1);
+        QVERIFY(user.session().runs().speedUp().value().ratio < 1);
     }
 
     void showsTheSamplesAndTheRoofline() {
@@ -40,7 +40,7 @@ private slots:
         QCOMPARE(user.run(), "Passed");
         QVERIFY(user.text("speedFacts").startsWith("Median "));
         QCOMPARE(std::size_t(user.find<QCustomPlot>("samples")->graph(0)->dataCount()),
-                 user.session().report()->kernels[0].seriesNs.size());
+                 user.session().runs().report()->kernels[0].seriesNs.size());
         user.click("measureCeilings");
         EVENTUALLY(user.text("measureCeilingsState").startsWith("Memory "));
         QCOMPARE(user.find<QCustomPlot>("roofline")->graph(0)->dataMainKey(0), 1.0 / 12);

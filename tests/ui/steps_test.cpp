@@ -43,8 +43,8 @@ private slots:
         QCOMPARE(user.find<QComboBox>("args/output")->currentText(), "output_1");
         user.type("args/type", "1");
         QCOMPARE(user.run(), "Passed");
-        QCOMPARE(user.session().report()->devices.size(), 2U);
-        QVERIFY(user.session().report()->results.front().sum == Number(64 * 12 + 64 * 22));
+        QCOMPARE(user.session().runs().report()->devices.size(), 2U);
+        QVERIFY(user.session().runs().report()->results.front().sum == Number(64 * 12 + 64 * 22));
     }
 
     void addsReordersAndUndoesEveryKindOfStep() {
@@ -94,7 +94,7 @@ private slots:
         user.click("stepUp");
         QCOMPARE(user.experiment().steps[2].after, std::vector<std::string>{"1"});
         user.waitForCheck();
-        QVERIFY(user.session().problems().empty());
+        QVERIFY(user.session().checker().problems().empty());
     }
 
     void theTimelineZoomsPansAndTells() {

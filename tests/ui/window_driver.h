@@ -136,13 +136,13 @@ public:
     }
 
     void waitForCheck() {
-        if (!QTest::qWaitFor([this] { return !session().isChecking(); }, patienceMs))
+        if (!QTest::qWaitFor([this] { return !session().checker().isChecking(); }, patienceMs))
             throw std::runtime_error("the background check did not end");
     }
 
     /// The verdict's headline, once the run has ended.
     QString verdict() {
-        return QTest::qWaitFor([this] { return !session().isRunning() && !session().isTiming(); }, patienceMs)
+        return QTest::qWaitFor([this] { return session().runs().state() == RunState::Idle; }, patienceMs)
                    ? text("verdict")
                    : "no verdict";
     }

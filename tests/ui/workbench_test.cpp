@@ -1,5 +1,6 @@
 #include "tests/ui/window_driver.h"
 #include "ui/editor/opencl_lexer.h"
+#include "ui/model/diff_model.h"
 #include "ui/regions/region_bar.h"
 #include "ui/results/diff_table.h"
 
@@ -66,7 +67,7 @@ private slots:
 
         user.replaceInSource("oops", "b");
         user.waitForCheck();
-        QVERIFY(user.session().problems().empty());
+        QVERIFY(user.session().checker().problems().empty());
         QCOMPARE(editor->markersAtLine(6), 0U);
         QVERIFY(editor->annotation(6).isEmpty());
         QCOMPARE(user.run(), "Passed");
@@ -175,8 +176,8 @@ private slots:
         user.click("nextMismatch");
         EVENTUALLY(table->current() == 1900U);
         EVENTUALLY(user.rowText("diff", table->currentIndex().row()).last() == "+1");
-        QVERIFY(table->currentIndex().data(Qt::BackgroundRole).isValid());
-        QVERIFY(!table->model()->index(0, 0).data(Qt::BackgroundRole).isValid());
+        QVERIFY(table->currentIndex().data(DiffModel::IsMismatchRole).toBool());
+        QVERIFY(!table->model()->index(0, 0).data(DiffModel::IsMismatchRole).toBool());
         user.trigger("nextMismatch");
         EVENTUALLY(table->current() == 700U);
         QWidget* strip = user.find("mismatchStrip");
@@ -226,7 +227,7 @@ private slots:
         user.trigger("runOnEdit");
         user.window.open(":/kernels/float_add.json");
         user.waitForCheck();
-        QVERIFY(!user.session().report() && !user.session().isRunning());
+        QVERIFY(!user.session().runs().report() && !user.session().runs().isRunning());
         user.replaceInSource("+", "-");
         EVENTUALLY(user.text("verdict") == "Mismatch");
     }

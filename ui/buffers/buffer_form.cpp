@@ -5,7 +5,7 @@
 #include "ui/forms/data_files.h"
 #include "ui/forms/locators.h"
 #include "ui/forms/value_fields.h"
-#include "ui/style/strings.h"
+#include "ui/model/strings.h"
 #include "ui/style/widgets.h"
 
 #include <QAbstractItemView>
@@ -18,9 +18,9 @@ struct Subject {
     Form& form;
     Locator<BufferSpec> buffer;
 
-    const BufferSpec& spec() const { return located(buffer, form.session().experiment()); }
+    const BufferSpec& spec() const { return located(buffer, form.workspace().experiment()); }
     bool isRegion() const { return spec().as<SubBufferSpec>() != nullptr; }
-    const BufferSpec* parent() const { return form.session().experiment().parentOf(spec()); }
+    const BufferSpec* parent() const { return form.workspace().experiment().parentOf(spec()); }
     MemoryFlags flagsInForce() const { return parent() ? spec().flags.inheriting(parent()->flags) : spec().flags; }
 
     bool holdsFloats() const {
@@ -48,7 +48,7 @@ void addShapeRows(const Subject& it) {
     QToolButton* picture = makeButton("loadPicture", "folder2-open", Form::tr("Load PNG…"),
                                       Form::tr("Fill the image with a picture, and take its size"));
     QObject::connect(picture, &QToolButton::clicked, &form,
-                     [it] { choosePicture(it.form.session(), it.buffer, &it.form); });
+                     [it] { choosePicture(it.form.workspace(), it.buffer, &it.form); });
     form.addRow(Form::tr("Name"),
                 {form.name("name", Form::tr("Name"), it.member(&BufferSpec::name)), shapeLabel, shape, picture});
     for (QWidget* widget : std::initializer_list<QWidget*>{shapeLabel, shape, picture})
@@ -64,14 +64,14 @@ void addShapeRows(const Subject& it) {
                                         BufferSpec& spec = it.buffer(experiment);
                                         const auto* structs = spec.as<StructArraySpec>();
                                         if (const auto type = ElementType::parse(name);
-                                            type && !findRecord(it.form.session().target().records, name))
+                                            type && !findRecord(it.form.workspace().checker().target().records, name))
                                             spec.memory = ArraySpec{type, extent(experiment)};
                                         else if (!structs || structs->record != name)
                                             spec.memory = StructArraySpec{name, extent(experiment)};
                                     }};
     const auto typeNames = [&form] {
         QStringList names;
-        for (const RecordType& record : form.session().target().records)
+        for (const RecordType& record : form.workspace().checker().target().records)
             names.append(qt(record.name));
         return names + qt(ElementType::allNames());
     };
@@ -195,8 +195,8 @@ void addValueRows(const Subject& it) {
     chooser->setAccessibleName(Form::tr("Field"));
     const Locator<StructArraySpec> structs = asKind<StructArraySpec>(it.buffer);
     const auto record = [it, structs] {
-        const Target target = it.form.session().target();
-        const RecordType* found = findRecord(target.records, located(structs, it.form.session().experiment()).record);
+        const Target target = it.form.workspace().checker().target();
+        const RecordType* found = findRecord(target.records, located(structs, it.form.workspace().experiment()).record);
         return found ? *found : RecordType{};
     };
     it.form.showWhen(it.form.addRow(Form::tr("Field"), {chooser}), [record] { return !record().fields.empty(); });
@@ -212,12 +212,12 @@ void addValueRows(const Subject& it) {
         for (const RecordField& field : record().fields)
             chooser->addItem(qt(field.name + ": " + field.type.name()), qt(field.name));
         chooser->setCurrentIndex(
-            findNamed(located(structs, it.form.session().experiment()).fields, chosen.toString().toStdString())
+            findNamed(located(structs, it.form.workspace().experiment()).fields, chosen.toString().toStdString())
                 ? std::max(0, chooser->findData(chosen))
                 : 0);
     });
     QObject::connect(chooser, &QComboBox::activated, &it.form, [=] {
-        it.form.session().document().edit(Form::tr("Choose field"), [&](Experiment& experiment) {
+        it.form.workspace().document().edit(Form::tr("Choose field"), [&](Experiment& experiment) {
             if (chooser->currentIndex() > 0 && !fieldIn(experiment))
                 structs(experiment).fields.emplace_back(chooser->currentData().toString().toStdString(), FieldSpec{});
         });
@@ -244,7 +244,7 @@ void addCall(const Subject& it) {
     it.form.rows().addRow(call);
     it.form.onRefresh(call, [it, call] {
         try {
-            const Plan plan = planLayout(it.form.session().experiment(), it.form.session().target());
+            const Plan plan = planLayout(it.form.workspace().experiment(), it.form.workspace().checker().target());
             call->setText(qt(creationCall(plan, plan.buffers[*plan.findBuffer(it.spec().name)])));
         } catch (const Failure&) {
             call->setText(Form::tr("// The call is shown once the sizes are valid."));

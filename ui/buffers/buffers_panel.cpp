@@ -3,19 +3,19 @@
 #include "core/authoring/edits.h"
 #include "ui/buffers/buffer_form.h"
 #include "ui/forms/value_fields.h"
-#include "ui/style/strings.h"
+#include "ui/model/strings.h"
 
 namespace clwb::ui {
 
-BuffersPanel::BuffersPanel(Session& session)
-    : ListPanel(session, "buffers", tr("Buffers"), {tr("Name"), tr("Holds"), tr("Contents")}) {
+BuffersPanel::BuffersPanel(Workspace& workspace)
+    : ListPanel(workspace, "buffers", tr("Buffers"), {tr("Name"), tr("Holds"), tr("Contents")}) {
     list().setEmptyText(tr("Add a buffer for each pointer that the kernel takes."));
-    const auto add = [this, &session](const QString& label, const Document::Change& change) {
-        session.document().edit(label, change);
+    const auto add = [this, &workspace](const QString& label, const Document::Change& change) {
+        workspace.document().edit(label, change);
         select(count() - 1);
     };
-    addButton(makeButton("addBuffer", "plus-lg", tr("Buffer"), tr("Add a buffer")), [add, &session] {
-        add(tr("Add buffer"), [&](Experiment& experiment) { addBuffer(experiment, session.kernels()); });
+    addButton(makeButton("addBuffer", "plus-lg", tr("Buffer"), tr("Add a buffer")), [add, &workspace] {
+        add(tr("Add buffer"), [&](Experiment& experiment) { addBuffer(experiment, workspace.checker().kernels()); });
     });
     addButton(makeButton("addImage", "plus-lg", tr("Image"), tr("Add a 2-D image")), [add] {
         add(tr("Add image"), [](Experiment& experiment) {
@@ -25,21 +25,21 @@ BuffersPanel::BuffersPanel(Session& session)
     });
     addButton(
         makeButton("removeBuffer", "trash", tr("Remove"), tr("Remove this buffer and its regions")),
-        [this, &session] {
-            const std::string name = session.experiment().buffers[*selected()].name;
-            session.document().edit(tr("Remove buffer"),
-                                    [&](Experiment& experiment) { removeBuffer(experiment, name); });
+        [this, &workspace] {
+            const std::string name = workspace.experiment().buffers[*selected()].name;
+            workspace.document().edit(tr("Remove buffer"),
+                                      [&](Experiment& experiment) { removeBuffer(experiment, name); });
         },
         [this] { return selected().has_value(); });
     buildBufferForm(form(), [this](Experiment& experiment) -> BufferSpec& { return experiment.buffers[*selected()]; });
 }
 
 std::size_t BuffersPanel::count() const {
-    return session().experiment().buffers.size();
+    return workspace().experiment().buffers.size();
 }
 
 QStringList BuffersPanel::cellsOf(std::size_t index) const {
-    const BufferSpec& buffer = session().experiment().buffers[index];
+    const BufferSpec& buffer = workspace().experiment().buffers[index];
     const auto elements = [](const std::string& type, const Extent& extent) {
         return tr("%1 × %2").arg(qt(type), qt(extent.count.empty() ? joined(extent.shape, " × ") : extent.count));
     };

@@ -6,7 +6,7 @@ namespace clwb::ui {
 
 class BuffersPanel : public ListPanel {
 public:
-    explicit BuffersPanel(Session& session);
+    explicit BuffersPanel(Workspace& workspace);
 
 private:
     std::size_t count() const override;

@@ -1,7 +1,7 @@
 #include "ui/devices/device_chooser.h"
 
+#include "ui/model/strings.h"
 #include "ui/style/icons.h"
-#include "ui/style/strings.h"
 
 #include <QAbstractItemView>
 
@@ -26,34 +26,34 @@ void DeviceChooser::addDevices(const std::vector<DeviceSummary>& devices) {
     }
 }
 
-DeviceChooser::DeviceChooser(Session& session) {
+DeviceChooser::DeviceChooser(Devices& devices, Document& document) {
     setObjectName("deviceChooser");
     setAccessibleName(tr("Device"));
     setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
     setMinimumContentsLength(26);
-    const auto showCurrent = [this, &session] {
-        const auto current = session.currentDevice();
-        const RemoteHosts::Host* remote = session.remoteHosts().find(session.host());
-        setPlaceholderText(!(remote ? remote->listing : session.listing()) ? tr("Looking for devices…")
-                           : session.devices().empty()                     ? tr("No device: see Devices")
+    const auto showCurrent = [this, &devices] {
+        const auto current = devices.current();
+        const RemoteHosts::Host* remote = devices.remoteHosts().find(devices.host());
+        setPlaceholderText(!(remote ? remote->listing : devices.listing()) ? tr("Looking for devices…")
+                           : devices.onHost().empty()                      ? tr("No device: see Devices")
                                                                            : tr("The file's device is missing"));
-        setCurrentIndex(current ? findData(QVariantList{qt(session.host()), static_cast<int>(*current)}) : -1);
+        setCurrentIndex(current ? findData(QVariantList{qt(devices.host()), static_cast<int>(*current)}) : -1);
         setToolTip(currentData(Qt::ToolTipRole).toString());
     };
-    connect(&session, &Session::devicesChanged, this, [this, &session, showCurrent] {
+    connect(&devices, &Devices::changed, this, [this, &devices, showCurrent] {
         clear();
-        if (session.listing())
-            addDevices(session.listing()->devices());
-        for (const RemoteHosts::Host& host : session.remoteHosts().all())
+        if (devices.listing())
+            addDevices(devices.listing()->devices());
+        for (const RemoteHosts::Host& host : devices.remoteHosts().all())
             if (host.listing)
                 addDevices(host.listing->devices());
         view()->setMinimumWidth(view()->sizeHintForColumn(0) + 24);
         showCurrent();
     });
-    connect(&session.document(), &Document::experimentChanged, this, showCurrent);
-    connect(this, &QComboBox::activated, this, [this, &session](int index) {
+    connect(&document, &Document::experimentChanged, this, showCurrent);
+    connect(this, &QComboBox::activated, this, [this, &devices](int index) {
         const QVariantList place = itemData(index).toList();
-        session.chooseDevice(place[0].toString().toStdString(), place[1].toUInt());
+        devices.choose(place[0].toString().toStdString(), place[1].toUInt());
     });
     showCurrent();
 }

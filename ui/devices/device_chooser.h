@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/model/session.h"
+#include "ui/model/devices.h"
+#include "ui/model/document.h"
 
 #include <QComboBox>
 
@@ -9,7 +10,7 @@ namespace clwb::ui {
 /// Shows and sets the first queue's device.
 class DeviceChooser : public QComboBox {
 public:
-    explicit DeviceChooser(Session& session);
+    DeviceChooser(Devices& devices, Document& document);
 
 private:
     void addDevices(const std::vector<DeviceSummary>& devices);

@@ -1,7 +1,7 @@
 #include "ui/devices/device_view.h"
 
+#include "ui/model/strings.h"
 #include "ui/style/icons.h"
-#include "ui/style/strings.h"
 
 namespace clwb::ui {
 

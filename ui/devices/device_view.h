@@ -13,10 +13,10 @@ class DeviceView : public QWidget {
 public:
     DeviceView();
 
-    /// A platform is passed as a device with `info` alone.
+    /// To show a platform, pass a device that has only `info` set.
     void setDevices(const QStringList& titles, const std::vector<ListedDevice>& devices);
     void focusSearch();
-    /// The rows that the search leaves.
+    /// The rows that match the search, as a Markdown table.
     std::string markdown() const;
 
 private:

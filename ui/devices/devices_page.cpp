@@ -6,8 +6,8 @@
 #include "ui/devices/drivers_view.h"
 #include "ui/devices/hosts_view.h"
 #include "ui/model/runner_settings.h"
+#include "ui/model/strings.h"
 #include "ui/style/icons.h"
-#include "ui/style/strings.h"
 
 #include <QFileDialog>
 #include <QHeaderView>
@@ -22,8 +22,8 @@ constexpr const char* hostsTitle = "Remote hosts";
 
 } // namespace
 
-DevicesPage::DevicesPage(Session& session)
-    : m_session(session), m_tree(new ListView("deviceTree", tr("Platforms and devices"))), m_device(new DeviceView) {
+DevicesPage::DevicesPage(Devices& devices)
+    : m_devices(devices), m_tree(new ListView("deviceTree", tr("Platforms and devices"))), m_device(new DeviceView) {
     m_tree->setModel(m_model);
     m_tree->setHeaderHidden(true);
     m_tree->header()->setSectionResizeMode(QHeaderView::Stretch);
@@ -44,9 +44,9 @@ DevicesPage::DevicesPage(Session& session)
     column->addLayout(buttons);
     column->addWidget(m_tree, 1);
     column->addWidget(hint);
-    m_views->addWidget(new DriversView(session));
+    m_views->addWidget(new DriversView(devices));
     m_views->addWidget(m_device);
-    m_views->addWidget(new HostsView(session.remoteHosts()));
+    m_views->addWidget(new HostsView(devices.remoteHosts()));
     addWidget(side);
     addWidget(m_views);
     setHandleWidth(1);
@@ -54,7 +54,7 @@ DevicesPage::DevicesPage(Session& session)
     setSizes({270, 1010});
     setStretchFactor(1, 1);
 
-    connect(rescan, &QToolButton::clicked, this, [&session] { session.rescan(savedEnvironment()); });
+    connect(rescan, &QToolButton::clicked, this, [&devices] { devices.rescan(savedEnvironment()); });
     connect(save, &QToolButton::clicked, this, &DevicesPage::exportReport);
     connect(open, &QToolButton::clicked, this, &DevicesPage::openReport);
     connect(m_tree->selectionModel(), &QItemSelectionModel::currentChanged, this, [this](const QModelIndex& index) {
@@ -70,8 +70,8 @@ DevicesPage::DevicesPage(Session& session)
         }
         showSelection();
     });
-    connect(&session, &Session::devicesChanged, this, &DevicesPage::rebuild);
-    session.completeListing();
+    connect(&devices, &Devices::changed, this, &DevicesPage::rebuild);
+    devices.completeListing();
     rebuild();
 }
 
@@ -104,9 +104,9 @@ void DevicesPage::rebuild() {
     const QScopedValueRollback rebuilding(m_isRebuilding, true);
     m_entries.clear();
     m_model->clear();
-    const DeviceListing listing = m_session.listing().value_or(DeviceListing{});
+    const DeviceListing listing = m_devices.listing().value_or(DeviceListing{});
     addListing(listing, {}, "hdd-stack");
-    for (const RemoteHosts::Host& host : m_session.remoteHosts().all())
+    for (const RemoteHosts::Host& host : m_devices.remoteHosts().all())
         addListing(host.listing.value_or(DeviceListing{}), " · " + qt(host.name), "hdd-network");
     for (const auto& [name, opened] : m_opened)
         addListing(opened, " · " + name, "file-earmark-text");
@@ -117,7 +117,7 @@ void DevicesPage::rebuild() {
                           broken > 0 ? tr("Drivers (%1 not loaded)").arg(broken) : tr("Drivers and settings"));
     drivers->setData(driversTitle);
     m_model->appendRow(drivers);
-    const auto failed = std::ranges::count_if(m_session.remoteHosts().all(),
+    const auto failed = std::ranges::count_if(m_devices.remoteHosts().all(),
                                               [](const RemoteHosts::Host& host) { return host.problem().has_value(); });
     auto* hosts = new QStandardItem(failed > 0 ? iconOf(Severity::Warning) : icon("hdd-network"),
                                     failed > 0 ? tr("Remote hosts (%1 not ready)").arg(failed) : tr("Remote hosts"));
@@ -128,9 +128,8 @@ void DevicesPage::rebuild() {
         return m_tree->setCurrentIndex(hosts->index());
 
     auto entry = std::ranges::find(m_entries, m_selected, &Entry::title);
-    if (const auto current = m_session.currentDevice();
-        entry == m_entries.end() && current && m_selected != driversTitle)
-        entry = std::ranges::find(m_entries, m_session.devices()[*current],
+    if (const auto current = m_devices.current(); entry == m_entries.end() && current && m_selected != driversTitle)
+        entry = std::ranges::find(m_entries, m_devices.onHost()[*current],
                                   [](const Entry& other) { return other.device.summary; });
     m_tree->setCurrentIndex((entry == m_entries.end() ? drivers : entry->item)->index());
 }
@@ -165,7 +164,7 @@ void DevicesPage::exportReport() {
     exportFile(this, tr("Export the devices"), "devices",
                {tr("JSON, of every device (*.json)"), tr("Markdown, of the rows shown (*.md)")},
                [this](const QString& path) {
-                   const DeviceListing listing = m_session.listing().value_or(DeviceListing{});
+                   const DeviceListing listing = m_devices.listing().value_or(DeviceListing{});
                    if (!path.endsWith(".md", Qt::CaseInsensitive))
                        return jsonText(toJson(listing));
                    return m_device->isVisible() ? m_device->markdown() : markdownOf(listing);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/model/session.h"
+#include "ui/model/devices.h"
 
 #include <QSplitter>
 #include <QStackedWidget>
@@ -15,7 +15,7 @@ class ListView;
 /// drivers say of them.
 class DevicesPage : public QSplitter {
 public:
-    explicit DevicesPage(Session& session);
+    explicit DevicesPage(Devices& devices);
 
     void focusSearch();
     void showHosts();
@@ -25,7 +25,7 @@ public:
 private:
     struct Entry {
         QString title;
-        ListedDevice device; ///< `info` alone for a platform
+        ListedDevice device; ///< for a platform, only `info` is set
         QStandardItem* item = nullptr;
     };
 
@@ -33,10 +33,10 @@ private:
     void rebuild();
     void showSelection();
 
-    Session& m_session;
+    Devices& m_devices;
     std::vector<std::pair<QString, DeviceListing>> m_opened;
     std::vector<Entry> m_entries;
-    QStringList m_ticked; ///< titles, which outlast a rescan
+    QStringList m_ticked; ///< the ticked devices' titles, which stay the same after a rescan
     QString m_selected;
     bool m_isRebuilding = false;
     QStandardItemModel* m_model = new QStandardItemModel(this);

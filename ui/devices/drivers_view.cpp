@@ -2,9 +2,9 @@
 
 #include "core/base/wording.h"
 #include "ui/model/runner_settings.h"
+#include "ui/model/strings.h"
+#include "ui/model/table_model.h"
 #include "ui/style/icons.h"
-#include "ui/style/strings.h"
-#include "ui/style/table_model.h"
 #include "ui/style/widgets.h"
 
 #include <QPlainTextEdit>
@@ -39,7 +39,7 @@ QString stateOf(const DeviceListing& listing) {
 
 } // namespace
 
-DriversView::DriversView(Session& session) {
+DriversView::DriversView(Devices& devices) {
     QLabel* state = makeLabel({}, LabelRole::Hint);
     state->setObjectName("driverState");
     auto* model = new TableModel({tr("Driver"), tr("Outcome")}, this);
@@ -72,7 +72,7 @@ DriversView::DriversView(Session& session) {
     column->addWidget(error);
     column->addLayout(makeRow({apply, twoDevices, nullptr}));
 
-    const auto rescan = [=, &session](bool withTwoDevices) {
+    const auto rescan = [=, &devices](bool withTwoDevices) {
         try {
             auto environment = parseEnvironment(variables->toPlainText());
             if (withTwoDevices)
@@ -80,21 +80,21 @@ DriversView::DriversView(Session& session) {
             variables->setPlainText(environmentText(environment));
             error->hide();
             saveEnvironment(environment);
-            session.rescan(environment);
+            devices.rescan(environment);
         } catch (const Failure& failure) {
             error->setText(qt(failure.what()));
             error->show();
         }
     };
-    const auto refresh = [=, &session] {
-        const auto& listing = session.listing();
+    const auto refresh = [=, &devices] {
+        const auto& listing = devices.listing();
         state->setText(listing ? stateOf(*listing) : tr("Looking for devices…"));
         setRole(state, listing && listing->devices().empty() ? LabelRole::Warning : LabelRole::Hint);
         model->setRows(listing ? rowsOf(*listing) : std::vector<TableModel::Row>());
     };
     connect(apply, &QPushButton::clicked, this, [=] { rescan(false); });
     connect(twoDevices, &QPushButton::clicked, this, [=] { rescan(true); });
-    connect(&session, &Session::devicesChanged, this, refresh);
+    connect(&devices, &Devices::changed, this, refresh);
     refresh();
 }
 

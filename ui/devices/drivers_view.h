@@ -1,15 +1,15 @@
 #pragma once
 
-#include "ui/model/session.h"
+#include "ui/model/devices.h"
 
 #include <QWidget>
 
 namespace clwb::ui {
 
-/// The ICD files that were found and what came of each, and the variables that the runner is started with.
+/// The ICD files that were found and whether each one loaded, and the variables that the runner is started with.
 class DriversView : public QWidget {
 public:
-    explicit DriversView(Session& session);
+    explicit DriversView(Devices& devices);
 };
 
 } // namespace clwb::ui

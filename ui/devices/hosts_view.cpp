@@ -1,8 +1,8 @@
 #include "ui/devices/hosts_view.h"
 
 #include "core/base/wording.h"
+#include "ui/model/strings.h"
 #include "ui/style/icons.h"
-#include "ui/style/strings.h"
 #include "ui/style/widgets.h"
 
 #include <QLineEdit>
@@ -50,7 +50,7 @@ HostsView::HostsView(RemoteHosts& hosts) : m_hosts(hosts) {
         while (const std::unique_ptr<QLayoutItem> item{entries->takeAt(0)}) {
             if (item->widget()) {
                 item->widget()->hide();
-                item->widget()->deleteLater(); // its button may be what brought this about
+                item->widget()->deleteLater(); // this refresh may come from a click on the entry's own button
             }
         }
         for (const RemoteHosts::Host& host : m_hosts.all())

@@ -1,6 +1,6 @@
 #include "ui/devices/info_view.h"
 
-#include "ui/style/strings.h"
+#include "ui/model/strings.h"
 #include "ui/style/theme.h"
 
 #include <QAction>
@@ -92,7 +92,7 @@ void InfoView::resizeEvent(QResizeEvent*) {
     fitColumns();
 }
 
-/// Where the room is short, the values get it, and the reason is read beneath the list.
+/// In a narrow view the values get the width, and a row's explanation is shown only beneath the list.
 void InfoView::fitColumns() {
     const int values = static_cast<int>(m_titles.size()), unit = fontMetrics().horizontalAdvance('n');
     const int label = (m_showsGroups ? 31 : 24) * unit, query = 34 * unit, room = width() - label - query - 20;

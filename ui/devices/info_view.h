@@ -12,7 +12,7 @@ class InfoView : public QWidget {
 public:
     InfoView(const char* name, bool showsGroups);
 
-    /// `titles` head the columns of values. With several, the rows that differ are marked.
+    /// `titles` are the headers of the value columns. With several columns, the rows that differ are marked.
     void setRows(const QStringList& titles, std::vector<InfoRow> rows);
     const std::vector<InfoRow>& rows() const { return m_rows; }
     ListView& list() const { return *m_list; }

@@ -2,8 +2,8 @@
 
 #include "ui/editor/completions.h"
 #include "ui/editor/opencl_lexer.h"
+#include "ui/model/strings.h"
 #include "ui/style/icons.h"
-#include "ui/style/strings.h"
 
 #include <QRegularExpression>
 #include <Qsci/qscicommandset.h>
@@ -19,7 +19,7 @@ QFont editorFont() {
 
 constexpr int markMargin = 0;
 constexpr int numberMargin = 1;
-constexpr int errorTextStyle = 200; // beyond the lexer's
+constexpr int errorTextStyle = 200; // above the lexer's style numbers
 
 int offsetOf(Severity severity) {
     return severity == Severity::Error ? 0 : 1;
@@ -33,7 +33,7 @@ CodeEditor::CodeEditor(std::string_view bytes) : m_lexer(new OpenClLexer(this)) 
     setUtf8(true);
     m_lexer->applyTheme(editorFont());
     setLexer(m_lexer);
-    // It knows nothing of the experiment's defines, and would grey out live code.
+    // The lexer does not know the experiment's defines, so it would grey out code that is compiled.
     SendScintilla(SCI_SETPROPERTY, "lexer.cpp.track.preprocessor", "0");
     SendScintilla(SCI_SETSCROLLWIDTH, 1);
     SendScintilla(SCI_SETSCROLLWIDTHTRACKING, 1);
@@ -59,7 +59,7 @@ CodeEditor::CodeEditor(std::string_view bytes) : m_lexer(new OpenClLexer(this)) 
     setMarginType(numberMargin, NumberMargin);
     setMarginMarkerMask(numberMargin, 0);
     SendScintilla(SCI_SETMARGINLEFT, 0UL, 6L);
-    // The window's own actions have these keys, and zoom every source alike.
+    // The window's zoom commands use these keys, and apply to all the editors together.
     for (const auto command : {QsciCommand::ZoomIn, QsciCommand::ZoomOut})
         standardCommands()->find(command)->setKey(0);
 
@@ -155,7 +155,7 @@ void CodeEditor::showDiagnostics(const std::vector<Diagnostic>& diagnostics) {
         SendScintilla(SCI_INDICATORFILLRANGE, start, end - start);
         markerAdd(line, errorMarker + offset);
         auto& [messages, worst] = messagesOfLine.try_emplace(line, QStringList(), offset).first->second;
-        // Scintilla does not wrap these.
+        // Scintilla does not wrap annotations, so long messages are split into lines here.
         static const QRegularExpression upToLineEnd(R"((.{1,80})(?: +|$)|.{80})");
         for (const QRegularExpressionMatch& part :
              upToLineEnd.globalMatch(qt(nameOf(diagnostic.severity) + ": " + diagnostic.message)))

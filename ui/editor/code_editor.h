@@ -11,18 +11,18 @@ class OpenClLexer;
 /// An OpenCL C editor over raw bytes, which shows diagnostics in place.
 class CodeEditor : public QsciScintilla {
 public:
-    // For errors; the next number is for warnings.
+    // Scintilla's numbers for the marks of errors. The marks of warnings have the next number.
     static constexpr int errorIndicator = 8;
     static constexpr int errorMarker = 0;
 
     explicit CodeEditor(std::string_view bytes);
 
     std::string contents() const;
-    /// As one step that can be undone, keeping the place.
+    /// Replaces the text as one step that can be undone, and keeps the position in it.
     void setContents(std::string_view bytes);
-    /// Replaces the marks. All must be about this text.
+    /// Replaces the marks. Every diagnostic must refer to this editor's file.
     void showDiagnostics(const std::vector<Diagnostic>& diagnostics);
-    /// Both count from 1, and the column in bytes, as compilers do.
+    /// Line and column count from 1, and the column counts bytes, as in a compiler's log.
     void goTo(int line, int column);
 
 private:

@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/source/c_text.h"
 #include "ui/editor/code_editor.h"
-#include "ui/style/strings.h"
+#include "ui/model/strings.h"
 
 #include <QFile>
 #include <QRegularExpression>
@@ -37,7 +37,7 @@ void Completions::updateAutoCompletionList(const QStringList& context, QStringLi
         for (const std::string& word : splitWords(lexer()->keywords(set)))
             if (word.starts_with(context.last().toStdString()) && !list.contains(qt(word)))
                 list.append(qt(word));
-    if (list.contains(context.last())) // or Enter after a whole word would be taken as picking it
+    if (list.contains(context.last())) // else Enter after a complete word would pick from the list
         list.clear();
 }
 

@@ -2,7 +2,7 @@
 
 #include "ui/editor/code_editor.h"
 #include "ui/editor/find_bar.h"
-#include "ui/style/strings.h"
+#include "ui/model/strings.h"
 #include "ui/style/widgets.h"
 
 #include <QPushButton>
@@ -18,22 +18,22 @@ int idOf(const QWidget* editor) {
 
 } // namespace
 
-EditorPanel::EditorPanel(Session& session)
-    : m_session(session), m_findBar(new FindBar([this] { return currentEditor(); })) {
+EditorPanel::EditorPanel(Document& document, BuildChecker& checker)
+    : m_document(document), m_checker(checker), m_findBar(new FindBar([this] { return currentEditor(); })) {
     QVBoxLayout* column = makeColumn(this, false);
     column->addWidget(makeConflictBar());
     column->addWidget(m_tabs, 1);
     column->addWidget(m_findBar);
     m_tabs->setAccessibleName(tr("Sources"));
     m_tabs->setCornerWidget(makeCorner());
-    connect(&session.document(), &Document::replaced, this, [this] {
+    connect(&document, &Document::replaced, this, [this] {
         syncTabs();
         m_tabs->setCurrentIndex(0);
         if (CodeEditor* editor = currentEditor())
             editor->setFocus();
     });
-    connect(&session.document(), &Document::stateChanged, this, &EditorPanel::syncTabs);
-    connect(&session, &Session::checked, this, &EditorPanel::showProblems);
+    connect(&document, &Document::stateChanged, this, &EditorPanel::syncTabs);
+    connect(&checker, &BuildChecker::checked, this, &EditorPanel::showProblems);
 }
 
 QWidget* EditorPanel::makeCorner() {
@@ -49,22 +49,22 @@ QWidget* EditorPanel::makeCorner() {
     connect(reference, &QToolButton::clicked, this, &EditorPanel::showReference);
     connect(kernel, &QComboBox::activated, this, [this, kernel] {
         attempt(this, tr("Cannot propose an experiment"),
-                [&] { m_session.propose(kernel->currentData().toString().toStdString()); });
+                [&] { m_checker.propose(kernel->currentData().toString().toStdString()); });
     });
     const auto refresh = [=, this] {
-        const Experiment& experiment = m_session.experiment();
+        const Experiment& experiment = m_document.experiment();
         reference->setVisible(experiment.reference.empty());
-        kernel->setVisible(m_session.document().isBare() && m_session.kernels().size() > 1);
+        kernel->setVisible(m_document.isBare() && m_checker.kernels().size() > 1);
         if (kernel->isHidden() || kernel->view()->isVisible())
             return;
         kernel->clear();
-        for (const KernelSignature& signature : m_session.kernels())
+        for (const KernelSignature& signature : m_checker.kernels())
             kernel->addItem(tr("Kernel: %1").arg(qt(signature.name)), qt(signature.name));
         kernel->setCurrentIndex(experiment.steps.empty() ? -1
                                                          : kernel->findData(qt(experiment.steps.front().subject())));
     };
-    connect(&m_session.document(), &Document::experimentChanged, this, refresh);
-    connect(&m_session, &Session::checked, this, refresh);
+    connect(&m_document, &Document::experimentChanged, this, refresh);
+    connect(&m_checker, &BuildChecker::checked, this, refresh);
     return corner;
 }
 
@@ -76,7 +76,7 @@ QWidget* EditorPanel::makeConflictBar() {
     bar->setLayout(makeRow({message}));
     bar->layout()->setContentsMargins(6, 4, 6, 4);
     static_cast<QHBoxLayout*>(bar->layout())->setStretch(0, 1);
-    Document& document = m_session.document();
+    Document& document = m_document;
     const auto addButton = [&](const char* name, const QString& text, bool takesDisksText) {
         auto* button = new QPushButton(text);
         button->setObjectName(name);
@@ -115,7 +115,7 @@ CodeEditor* EditorPanel::makeEditor(const OpenSource& source) {
     editor->zoomTo(m_zoom);
     connect(editor, &CodeEditor::textChanged, this, [this, editor] {
         if (!m_isSyncing)
-            m_session.document().setSourceText(idOf(editor), editor->contents());
+            m_document.setSourceText(idOf(editor), editor->contents());
     });
     connect(editor, &CodeEditor::SCN_ZOOM, this,
             [this, editor] { setZoom(static_cast<int>(editor->SendScintilla(CodeEditor::SCI_GETZOOM))); });
@@ -124,7 +124,7 @@ CodeEditor* EditorPanel::makeEditor(const OpenSource& source) {
 
 void EditorPanel::syncTabs() {
     const QScopedValueRollback syncing(m_isSyncing, true);
-    const std::vector<OpenSource>& sources = m_session.document().sources();
+    const std::vector<OpenSource>& sources = m_document.sources();
     for (int tab = m_tabs->count(); tab-- > 0;)
         if (std::ranges::count(sources, idOf(m_tabs->widget(tab)), &OpenSource::id) == 0)
             delete m_tabs->widget(tab);
@@ -152,10 +152,10 @@ void EditorPanel::syncTabs() {
 }
 
 void EditorPanel::showProblems() {
-    const std::vector<OpenSource>& sources = m_session.document().sources();
+    const std::vector<OpenSource>& sources = m_document.sources();
     for (std::size_t i = 0; i < sources.size() && editorAt(i); ++i) {
         std::vector<Diagnostic> own;
-        for (const Diagnostic& problem : m_session.problems())
+        for (const Diagnostic& problem : m_checker.problems())
             if (problem.file == sources[i].name && problem.line > 0)
                 own.push_back(problem);
         editorAt(i)->showDiagnostics(own);
@@ -163,9 +163,9 @@ void EditorPanel::showProblems() {
 }
 
 bool EditorPanel::reveal(const Diagnostic& diagnostic) {
-    if (diagnostic.file.empty() || !m_session.document().openHeader(diagnostic.file))
+    if (diagnostic.file.empty() || !m_document.openHeader(diagnostic.file))
         return false;
-    const std::vector<OpenSource>& sources = m_session.document().sources();
+    const std::vector<OpenSource>& sources = m_document.sources();
     m_tabs->setCurrentIndex(
         static_cast<int>(std::ranges::find(sources, diagnostic.file, &OpenSource::name) - sources.begin()));
     showProblems();
@@ -174,9 +174,9 @@ bool EditorPanel::reveal(const Diagnostic& diagnostic) {
 }
 
 void EditorPanel::showReference() {
-    if (!m_session.experiment().reference.empty() ||
-        attempt(this, tr("Cannot add a reference yet"), [this] { m_session.addReference(); }))
-        reveal({.file = m_session.experiment().reference, .line = 1});
+    if (!m_document.experiment().reference.empty() ||
+        attempt(this, tr("Cannot add a reference yet"), [this] { m_checker.addReference(); }))
+        reveal({.file = m_document.experiment().reference, .line = 1});
 }
 
 void EditorPanel::setZoom(int points) {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/model/session.h"
+#include "ui/model/build_checker.h"
+#include "ui/model/document.h"
 
 #include <QComboBox>
 #include <QLabel>
@@ -15,7 +16,7 @@ class FindBar;
 /// A tab for each of the document's open files.
 class EditorPanel : public QWidget {
 public:
-    explicit EditorPanel(Session& session);
+    EditorPanel(Document& document, BuildChecker& checker);
 
     /// Null if the experiment names no source.
     CodeEditor* currentEditor() const;
@@ -35,7 +36,8 @@ private:
     void syncTabs();
     void showProblems();
 
-    Session& m_session;
+    Document& m_document;
+    BuildChecker& m_checker;
     QTabWidget* m_tabs = new QTabWidget;
     FindBar* m_findBar;
     bool m_isSyncing = false;

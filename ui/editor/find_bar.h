@@ -13,7 +13,7 @@ class CodeEditor;
 /// Finds and replaces plain text in the current editor.
 class FindBar : public QWidget {
 public:
-    /// `editor` may give null.
+    /// `editor` gives the current editor, or null if there is none.
     explicit FindBar(std::function<CodeEditor*()> editor);
 
     void open(bool withReplace);

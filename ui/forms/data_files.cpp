@@ -3,7 +3,7 @@
 #include "core/base/wording.h"
 #include "core/data/npy.h"
 #include "core/platform/files.h"
-#include "ui/style/strings.h"
+#include "ui/model/strings.h"
 #include "ui/style/widgets.h"
 
 #include <QFileDialog>
@@ -15,12 +15,12 @@
 namespace clwb::ui {
 namespace {
 
-QString askOpenPath(Session& session, QWidget* parent, const QString& title, const QString& filter) {
-    return QFileDialog::getOpenFileName(parent, title, QFileInfo(session.document().suggestedPath()).path(),
+QString askOpenPath(Workspace& workspace, QWidget* parent, const QString& title, const QString& filter) {
+    return QFileDialog::getOpenFileName(parent, title, QFileInfo(workspace.document().suggestedPath()).path(),
                                         filter + QObject::tr(";;All files (*)"));
 }
 
-/// Through the param that it is, if it is one, so that the launch follows.
+/// Sets a size. If the size is a param's name, that param is set instead, so that the launch's size follows.
 void setSize(Experiment& experiment, Expr& size, std::uint64_t value) {
     Expr* param = findNamed(experiment.params, size);
     (param ? *param : size) = std::to_string(value);
@@ -40,9 +40,9 @@ bool shouldFollow(QWidget* parent, const BufferSpec& buffer, const PlannedBuffer
 
 } // namespace
 
-void chooseNpy(Session& session, const Locator<Values>& values, QWidget* parent) {
+void chooseNpy(Workspace& workspace, const Locator<Values>& values, QWidget* parent) {
     const QString path =
-        askOpenPath(session, parent, QObject::tr("Choose a NumPy file"), QObject::tr("NumPy arrays (*.npy *.NPY)"));
+        askOpenPath(workspace, parent, QObject::tr("Choose a NumPy file"), QObject::tr("NumPy arrays (*.npy *.NPY)"));
     if (path.isEmpty())
         return;
     NpyHeader header;
@@ -51,16 +51,16 @@ void chooseNpy(Session& session, const Locator<Values>& values, QWidget* parent)
     } catch (const std::runtime_error& error) {
         return showProblem(parent, QObject::tr("Cannot use %1").arg(QFileInfo(path).fileName()), qt(error.what()));
     }
-    Experiment edited = session.experiment();
+    Experiment edited = workspace.experiment();
     Values& target = values(edited);
-    target = {.kind = Values::Kind::File, .file = session.document().relativePath(path)};
+    target = {.kind = Values::Kind::File, .file = workspace.document().relativePath(path)};
     const auto buffer = std::ranges::find_if(
         edited.buffers, [&](const BufferSpec& spec) { return &spec.fill == &target || &spec.expect == &target; });
     try {
         ArraySpec* array = buffer == edited.buffers.end() ? nullptr : buffer->as<ArraySpec>();
         if (array && array->type && header.kind) {
-            const PlannedBuffer planned =
-                planLayout(edited, session.target()).buffers[static_cast<std::size_t>(buffer - edited.buffers.begin())];
+            const PlannedBuffer planned = planLayout(edited, workspace.checker().target())
+                                              .buffers[static_cast<std::size_t>(buffer - edited.buffers.begin())];
             if ((planned.type.scalar != header.kind || planned.scalars() != header.scalars()) &&
                 shouldFollow(parent, *buffer, planned, header)) {
                 array->type = {*header.kind, header.scalars() % planned.type.lanes == 0 ? planned.type.lanes : 1};
@@ -69,21 +69,21 @@ void chooseNpy(Session& session, const Locator<Values>& values, QWidget* parent)
             }
         }
     } catch (const Failure&) {
-        // The form says what is wrong with the sizes, and the run what differs.
+        // Nothing to report here: the form shows invalid sizes, and a run reports a file that does not fit.
     }
-    session.document().edit(QObject::tr("Choose file"), [&](Experiment& experiment) { experiment = edited; });
+    workspace.document().edit(QObject::tr("Choose file"), [&](Experiment& experiment) { experiment = edited; });
 }
 
-void choosePicture(Session& session, const Locator<BufferSpec>& image, QWidget* parent) {
+void choosePicture(Workspace& workspace, const Locator<BufferSpec>& image, QWidget* parent) {
     const QString path =
-        askOpenPath(session, parent, QObject::tr("Choose a picture"), QObject::tr("Pictures (*.png *.PNG)"));
+        askOpenPath(workspace, parent, QObject::tr("Choose a picture"), QObject::tr("Pictures (*.png *.PNG)"));
     QImageReader reader(path);
     const QImage picture = path.isEmpty() ? QImage() : reader.read().convertToFormat(QImage::Format_RGBA8888);
     if (picture.isNull())
         return path.isEmpty() ? void()
                               : showProblem(parent, QObject::tr("Cannot use %1").arg(QFileInfo(path).fileName()),
                                             reader.errorString());
-    ImageFormat format = located(image, session.experiment()).as<ImageSpec>()->format;
+    ImageFormat format = located(image, workspace.experiment()).as<ImageSpec>()->format;
     if (format.pixelType().lanes != 1)
         format.order = ChannelOrder::RGBA;
     if (format.channelType != ChannelType::Float && format.channelType != ChannelType::UInt8)
@@ -105,8 +105,8 @@ void choosePicture(Session& session, const Locator<BufferSpec>& image, QWidget* 
         }
     }
     const std::string file =
-        session.document().attach(QFileInfo(path).completeBaseName().toStdString(), std::move(bytes));
-    session.document().edit(QObject::tr("Load picture"), [&](Experiment& experiment) {
+        workspace.document().attach(QFileInfo(path).completeBaseName().toStdString(), std::move(bytes));
+    workspace.document().edit(QObject::tr("Load picture"), [&](Experiment& experiment) {
         BufferSpec& buffer = image(experiment);
         buffer.fill = {.kind = Values::Kind::File, .file = file};
         ImageSpec& pixels = *buffer.as<ImageSpec>();

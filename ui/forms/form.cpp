@@ -2,7 +2,7 @@
 
 #include "core/authoring/edits.h"
 #include "core/expr/evaluator.h"
-#include "ui/style/strings.h"
+#include "ui/model/strings.h"
 #include "ui/style/widgets.h"
 
 #include <QKeyEvent>
@@ -45,8 +45,8 @@ bool leadsInto(const std::string& pointer, const std::string& object) {
 
 } // namespace
 
-Form::Form(Session& session, std::function<std::optional<std::string>()> pointer)
-    : m_session(session), m_pointer(std::move(pointer)), m_message(makeLabel({}, LabelRole::Error)) {
+Form::Form(Workspace& workspace, std::function<std::optional<std::string>()> pointer)
+    : m_workspace(workspace), m_pointer(std::move(pointer)), m_message(makeLabel({}, LabelRole::Error)) {
     m_rows->setLabelAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     m_rows->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
     m_rows->setVerticalSpacing(5);
@@ -56,9 +56,9 @@ Form::Form(Session& session, std::function<std::optional<std::string>()> pointer
     column->addLayout(m_rows);
     column->addWidget(m_message);
     column->addStretch();
-    connect(&session.document(), &Document::experimentChanged, this, &Form::refresh);
-    connect(&session, &Session::devicesChanged, this, &Form::refresh);
-    connect(&session, &Session::checked, this, &Form::refresh);
+    connect(&workspace.document(), &Document::experimentChanged, this, &Form::refresh);
+    connect(&workspace.devices(), &Devices::changed, this, &Form::refresh);
+    connect(&workspace.checker(), &BuildChecker::checked, this, &Form::refresh);
 }
 
 void Form::adopt(QWidget* field, const QString& key, const QString& label) {
@@ -72,8 +72,8 @@ void Form::commit(QWidget* field, const Document::Change& change, bool merges) {
     if (!pointer)
         return;
     const QScopedValueRollback committing(m_committing, field);
-    m_session.document().edit(tr("Change %1").arg(field->accessibleName().toLower()), change,
-                              merges ? qt(*pointer) + field->objectName() : QString());
+    m_workspace.document().edit(tr("Change %1").arg(field->accessibleName().toLower()), change,
+                                merges ? qt(*pointer) + field->objectName() : QString());
 }
 
 QLineEdit* Form::text(const QString& key, const QString& label, Binding<std::string> binding,
@@ -89,7 +89,7 @@ QLineEdit* Form::text(const QString& key, const QString& label, Binding<std::str
     });
     onRefresh(field, [this, field, binding] {
         // What is being typed may be a longer spelling of the same value, such as "8, " for "8".
-        const std::string value = binding.get(m_session.experiment());
+        const std::string value = binding.get(m_workspace.experiment());
         const QString shown = qt(*m_pointer() + ":" + value);
         if (field->property("shown") != shown && field != m_committing) {
             field->setText(qt(value));
@@ -106,11 +106,11 @@ QLineEdit* Form::name(const QString& key, const QString& label, Locator<std::str
     const auto finish = [this, field, locator] {
         if (!field->isModified() || !m_pointer())
             return;
-        const std::string from = located(locator, m_session.experiment()), to = field->text().trimmed().toStdString();
+        const std::string from = located(locator, m_workspace.experiment()), to = field->text().trimmed().toStdString();
         field->setText(qt(from));
         try {
             checkName(to, {});
-            if (to != from && unusedName(m_session.experiment(), to) != to)
+            if (to != from && unusedName(m_workspace.experiment(), to) != to)
                 refuse({}, to + " already names a buffer or a param: choose another name");
         } catch (const Failure& failure) {
             return showMessage(qt(failure.what()), Severity::Error);
@@ -118,16 +118,16 @@ QLineEdit* Form::name(const QString& key, const QString& label, Locator<std::str
         commit(
             field,
             [&](Experiment& experiment) {
-                rename(experiment, from, to, m_session.kernels());
+                rename(experiment, from, to, m_workspace.checker().kernels());
                 locator(experiment) = to;
             },
             false);
     };
     connect(field, &QLineEdit::editingFinished, this, finish);
-    connect(&m_session, &Session::aboutToRun, field, finish);
+    connect(&m_workspace.jobs(), &JobSource::aboutToPrepare, field, finish);
     onRefresh(field, [this, field, locator] {
         if (!(field->hasFocus() && field->isModified()))
-            field->setText(qt(located(locator, m_session.experiment())));
+            field->setText(qt(located(locator, m_workspace.experiment())));
     });
     return field;
 }
@@ -140,7 +140,7 @@ QComboBox* Form::choice(const QString& key, const QString& label, const QStringL
         commit(
             field, [&](Experiment& experiment) { binding.set(experiment, index); }, false);
     });
-    onRefresh(field, [this, field, binding] { field->setCurrentIndex(binding.get(m_session.experiment())); });
+    onRefresh(field, [this, field, binding] { field->setCurrentIndex(binding.get(m_workspace.experiment())); });
     return field;
 }
 
@@ -153,7 +153,7 @@ QComboBox* Form::choice(const QString& key, const QString& label, std::function<
             field, [&](Experiment& experiment) { binding.set(experiment, text.toStdString()); }, false);
     });
     onRefresh(field, [this, field, binding, options = std::move(options)] {
-        const QString value = qt(binding.get(m_session.experiment()));
+        const QString value = qt(binding.get(m_workspace.experiment()));
         QStringList all = options();
         if (!value.isEmpty() && !all.contains(value))
             all.append(value);
@@ -174,7 +174,7 @@ QCheckBox* Form::check(const QString& key, const QString& label, Binding<bool> b
         commit(
             field, [&](Experiment& experiment) { binding.set(experiment, checked); }, false);
     });
-    onRefresh(field, [this, field, binding] { field->setChecked(binding.get(m_session.experiment())); });
+    onRefresh(field, [this, field, binding] { field->setChecked(binding.get(m_workspace.experiment())); });
     return field;
 }
 
@@ -228,11 +228,11 @@ void Form::showProblems() {
     QSet<QWidget*> invalid;
     QStringList messages;
     Severity worst = Severity::Note;
-    for (const Diagnostic& problem : m_session.problems()) {
+    for (const Diagnostic& problem : m_workspace.checker().problems()) {
         if (problem.pointer.empty() || !leadsInto(problem.pointer, object))
             continue;
         QWidget* field = fieldAt(problem.pointer);
-        if (object.empty() && !field) // the whole experiment's form has only some of its keys
+        if (object.empty() && !field) // the whole experiment's form lacks a field for most keys
             continue;
         if (problem.severity == Severity::Error)
             invalid.insert(field);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/model/session.h"
+#include "ui/model/workspace.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -27,7 +27,7 @@ const T& located(const Locator<T>& locator, const Experiment& experiment) {
     return locator(const_cast<Experiment&>(experiment));
 }
 
-/// Binds a member as it is, or an enum as its index.
+/// Binds a member of a part. An enum member can be bound as its index.
 template <class Bound, class Part, class T>
 Binding<Bound> bindMember(const Locator<Part>& part, T Part::*member) {
     return {[=](const Experiment& experiment) { return static_cast<Bound>(located(part, experiment).*member); },
@@ -41,18 +41,18 @@ Binding<Bound> bindMember(const Locator<Part>& part, T Part::*member) {
 class Form : public QWidget {
 public:
     /// `pointer` gives the object's JSON pointer, or nothing while there is no object. No binding is called then.
-    Form(Session& session, std::function<std::optional<std::string>()> pointer);
+    Form(Workspace& workspace, std::function<std::optional<std::string>()> pointer);
 
-    Session& session() const { return m_session; }
+    Workspace& workspace() const { return m_workspace; }
     QFormLayout& rows() const { return *m_rows; }
 
     // These make a field, and leave placing it to the caller. `label` is for screen readers and undo.
     QLineEdit* text(const QString& key, const QString& label, Binding<std::string> binding,
                     const QString& placeholder = {});
-    /// For a name that other fields use: it takes effect once typed, if it is valid and free, and renames its uses.
+    /// A field for a name that other fields refer to. When typing ends, a valid and unused name is applied to all uses.
     QLineEdit* name(const QString& key, const QString& label, Locator<std::string> locator);
     QComboBox* choice(const QString& key, const QString& label, const QStringList& options, Binding<int> binding);
-    /// A value that is not among the options is shown as one more.
+    /// A value that is not among the options is shown as an extra option.
     QComboBox* choice(const QString& key, const QString& label, std::function<QStringList()> options,
                       Binding<std::string> binding);
     QCheckBox* check(const QString& key, const QString& label, Binding<bool> binding);
@@ -61,7 +61,7 @@ public:
     QWidget* addRow(const QString& label, std::initializer_list<QWidget*> widgets);
     /// Calls `update` at each refresh, for as long as `owner` lives.
     void onRefresh(QObject* owner, std::function<void()> update);
-    /// `widget` is a row's own widget, or any other.
+    /// Shows `widget` only while `condition` holds. If the widget is a row of the form, its label follows.
     void showWhen(QWidget* widget, std::function<bool()> condition);
 
     void refresh();
@@ -78,7 +78,7 @@ private:
     void showProblems();
     void showMessage(const QString& text, Severity severity);
 
-    Session& m_session;
+    Workspace& m_workspace;
     std::function<std::optional<std::string>()> m_pointer;
     QFormLayout* m_rows = new QFormLayout;
     QLabel* m_message;

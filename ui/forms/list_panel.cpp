@@ -1,15 +1,15 @@
 #include "ui/forms/list_panel.h"
 
+#include "ui/model/strings.h"
 #include "ui/style/icons.h"
-#include "ui/style/strings.h"
 
 #include <QHeaderView>
 
 namespace clwb::ui {
 
-ListPanel::ListPanel(Session& session, const char* key, const QString& title, const QStringList& headers)
+ListPanel::ListPanel(Workspace& workspace, const char* key, const QString& title, const QStringList& headers)
     : m_pointer(pointerTo("", key)), m_model(new TableModel(headers, this)), m_list(new ListView(key, title)),
-      m_buttons(makeRow({nullptr})), m_form(new Form(session, [this]() -> std::optional<std::string> {
+      m_buttons(makeRow({nullptr})), m_form(new Form(workspace, [this]() -> std::optional<std::string> {
           const auto index = selected();
           return index ? std::optional(pointerOf(*index)) : std::nullopt;
       })) {
@@ -24,10 +24,10 @@ ListPanel::ListPanel(Session& session, const char* key, const QString& title, co
     column->addWidget(makeScrolling(m_form), 1);
 
     connect(m_list->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &ListPanel::showSelection);
-    connect(&session.document(), &Document::replaced, this, [this] { m_list->selectionModel()->clear(); });
-    connect(&session.document(), &Document::experimentChanged, this, &ListPanel::refresh);
-    connect(&session, &Session::devicesChanged, this, &ListPanel::refresh);
-    connect(&session, &Session::checked, this, &ListPanel::refresh);
+    connect(&workspace.document(), &Document::replaced, this, [this] { m_list->selectionModel()->clear(); });
+    connect(&workspace.document(), &Document::experimentChanged, this, &ListPanel::refresh);
+    connect(&workspace.devices(), &Devices::changed, this, &ListPanel::refresh);
+    connect(&workspace.checker(), &BuildChecker::checked, this, &ListPanel::refresh);
 }
 
 std::optional<std::size_t> ListPanel::selected() const {
@@ -60,7 +60,7 @@ void ListPanel::refresh() {
     std::vector<TableModel::Row> rows;
     for (std::size_t i = 0; i < count(); ++i)
         rows.push_back({cellsOf(i)});
-    for (const Diagnostic& problem : session().problems()) {
+    for (const Diagnostic& problem : workspace().checker().problems()) {
         if (const auto item = itemAt(problem.pointer); item && rows[*item].icon.isNull()) {
             rows[*item].icon = iconOf(problem.severity);
             rows[*item].tip = qt(problem.message);

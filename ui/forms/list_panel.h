@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/forms/form.h"
-#include "ui/style/table_model.h"
+#include "ui/model/table_model.h"
 #include "ui/style/widgets.h"
 
 namespace clwb::ui {
@@ -19,25 +19,25 @@ class ListPanel : public SetupPanel {
 public:
     bool reveal(const std::string& pointer, const std::function<void()>& show) override;
 
-    /// Nothing while the list is empty.
+    /// The selected item's index, or nothing while the list is empty.
     std::optional<std::size_t> selected() const;
     void select(std::size_t index);
 
 protected:
-    /// `key` is the list's in the experiment file, and the table's object name.
-    ListPanel(Session& session, const char* key, const QString& title, const QStringList& headers);
+    /// `key` is the list's key in the experiment file, and also the table's object name.
+    ListPanel(Workspace& workspace, const char* key, const QString& title, const QStringList& headers);
 
     virtual std::size_t count() const = 0;
     virtual QStringList cellsOf(std::size_t index) const = 0;
     virtual std::string pointerOf(std::size_t index) const { return pointerTo(m_pointer, index); }
     void showEvent(QShowEvent*) override { refresh(); }
 
-    /// Adds a button after the earlier ones. With `enabled`, it is disabled while that does not hold.
+    /// Adds a button after the earlier ones. If `enabled` is given, it decides when the button is enabled.
     QToolButton* addButton(QToolButton* button, const std::function<void()>& action,
                            std::function<bool()> enabled = {});
     ListView& list() const { return *m_list; }
     Form& form() const { return *m_form; }
-    Session& session() const { return m_form->session(); }
+    Workspace& workspace() const { return m_form->workspace(); }
 
 private:
     /// The innermost item that a pointer leads into.

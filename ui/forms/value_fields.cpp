@@ -2,7 +2,7 @@
 
 #include "core/expr/expression.h"
 #include "ui/forms/data_files.h"
-#include "ui/style/strings.h"
+#include "ui/model/strings.h"
 #include "ui/style/widgets.h"
 
 #include <QRegularExpressionValidator>
@@ -50,7 +50,7 @@ void addValuesRow(Form& form, bool isFill, const Locator<Values>& values, const 
                       Form::tr(".npy file")};
     if (isFill)
         kinds.append(Form::tr("Random"));
-    const auto kindNow = [&form, values] { return located(values, form.session().experiment()).kind; };
+    const auto kindNow = [&form, values] { return located(values, form.workspace().experiment()).kind; };
     const auto setKind = [=](Experiment& experiment, int index) {
         if (values(experiment).kind != static_cast<Kind>(index))
             values(experiment) = startingValues(static_cast<Kind>(index), isFill);
@@ -65,8 +65,8 @@ void addValuesRow(Form& form, bool isFill, const Locator<Values>& values, const 
     none->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     if (!isFill)
         form.onRefresh(none, [&form, none] {
-            none->setText(form.session().experiment().reference.empty() ? Form::tr("so it is not checked")
-                                                                        : Form::tr("but what the reference writes"));
+            none->setText(form.workspace().experiment().reference.empty() ? Form::tr("so it is not checked")
+                                                                          : Form::tr("but what the reference writes"));
         });
     QLineEdit* expression =
         form.text(key, label, bindMember<std::string>(values, &Values::expression), Form::tr("a number, or C"));
@@ -79,7 +79,7 @@ void addValuesRow(Form& form, bool isFill, const Locator<Values>& values, const 
     QLineEdit* file = form.text(key, label, bindMember<std::string>(values, &Values::file), Form::tr("a NumPy file"));
     QToolButton* browse = makeButton(qPrintable(key + "Browse"), "folder2-open", {}, Form::tr("Choose a NumPy file"));
     QObject::connect(browse, &QToolButton::clicked, &form,
-                     [&form, values] { chooseNpy(form.session(), values, &form); });
+                     [&form, values] { chooseNpy(form.workspace(), values, &form); });
     QWidget* row = form.addRow(label, {kind, none, expression, list, file, browse});
     for (QWidget* widget : std::initializer_list<QWidget*>{file, browse})
         form.showWhen(widget, [=] { return kindNow() == Kind::File; });
@@ -118,7 +118,7 @@ void addExpectationRows(Form& form, const Locator<Values>& expect, const Locator
          makeLabel("ULP"),
          optionalNumber(form, "tolerance/ulp", Form::tr("Tolerance in ULP"), {}, tolerance, &Tolerance::ulp)});
     form.showWhen(row, [=, &form] {
-        return applies() && located(expect, form.session().experiment()).kind != Kind::None && isFloating();
+        return applies() && located(expect, form.workspace().experiment()).kind != Kind::None && isFloating();
     });
 }
 

@@ -15,7 +15,7 @@ void addExpectationRows(Form& form, const Locator<Values>& expect, const Locator
 /// A list of expressions as one text with commas.
 Binding<std::string> bindList(const Locator<std::vector<Expr>>& list);
 
-/// "random 0 to 9", "a[i] + 1".
+/// A short description of the values, such as "random 0 to 9" or "a[i] + 1".
 QString valuesText(const Values& values);
 
 } // namespace clwb::ui

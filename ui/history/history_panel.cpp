@@ -1,8 +1,8 @@
 #include "ui/history/history_panel.h"
 
 #include "core/report/verdict.h"
+#include "ui/model/strings.h"
 #include "ui/style/icons.h"
-#include "ui/style/strings.h"
 
 #include <QDateTime>
 #include <QHeaderView>
@@ -34,8 +34,8 @@ QString whenText(const HistoryEntry& entry) {
 
 } // namespace
 
-HistoryPanel::HistoryPanel(Session& session, HistoryKeeper& keeper)
-    : m_session(session), m_keeper(keeper),
+HistoryPanel::HistoryPanel(Document& document, HistoryKeeper& keeper)
+    : m_document(document), m_keeper(keeper),
       m_restore(makeButton("restoreRun", "clock-history", tr("Restore"),
                            tr("Bring back this run's sources and settings. Undo takes that back."))) {
     m_list->setModel(m_model);
@@ -111,7 +111,7 @@ void HistoryPanel::showComparison() {
 
 void HistoryPanel::restoreSelected() {
     if (const std::vector<std::size_t> rows = selection(); rows.size() == 1)
-        m_session.document().restore(tr("Restore a run"), m_rows[rows[0]]->experiment, m_rows[rows[0]]->sources);
+        m_document.restore(tr("Restore a run"), m_rows[rows[0]]->experiment, m_rows[rows[0]]->sources);
 }
 
 } // namespace clwb::ui

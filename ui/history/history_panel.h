@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/history/history_keeper.h"
-#include "ui/style/table_model.h"
+#include "ui/model/history_keeper.h"
+#include "ui/model/table_model.h"
 #include "ui/style/widgets.h"
 
 #include <QSplitter>
@@ -11,7 +11,7 @@ namespace clwb::ui {
 /// The document's past runs. One selected run is compared with the run before it, and two with each other.
 class HistoryPanel : public QSplitter {
 public:
-    HistoryPanel(Session& session, HistoryKeeper& keeper);
+    HistoryPanel(Document& document, HistoryKeeper& keeper);
 
     void restoreSelected();
 
@@ -20,7 +20,7 @@ private:
     void showComparison();
     std::vector<std::size_t> selection() const;
 
-    Session& m_session;
+    Document& m_document;
     HistoryKeeper& m_keeper;
     std::map<std::filesystem::path, HistoryEntry> m_loaded;
     std::vector<const HistoryEntry*> m_rows;

@@ -4,16 +4,17 @@
 #include "core/base/wording.h"
 #include "core/plan/plan.h"
 #include "ui/model/runner_thread.h"
+#include "ui/model/strings.h"
 #include "ui/style/icons.h"
 #include "ui/style/plot.h"
-#include "ui/style/strings.h"
 
 #include <nlohmann/json.hpp>
 
 namespace clwb::ui {
 
-MemoryPage::MemoryPage(Session& session)
-    : m_session(session), m_plot(new Plot("memoryPlot", tr("Each strategy against the size"))),
+MemoryPage::MemoryPage(Workspace& workspace, Measurements& measurements)
+    : m_workspace(workspace), m_measurements(measurements),
+      m_plot(new Plot("memoryPlot", tr("Each strategy against the size"))),
       m_export(makeButton("exportMemory", "box-arrow-up", tr("Export"), tr("Save as CSV or JSON"))) {
     m_plot->setEmptyText(tr("Which flag should you use on this device?\n\nMeasure times the whole trip for each way of "
                             "making a buffer: create it, get the data in, "
@@ -40,7 +41,7 @@ MemoryPage::MemoryPage(Session& session)
     column->addLayout(body, 1);
 
     connect(m_task, &TaskBar::started, this, &MemoryPage::start);
-    connect(&session, &Session::measurementsMustStop, m_task, &TaskBar::stopIfBusy);
+    connect(&measurements, &Measurements::mustStop, m_task, &TaskBar::stopIfBusy);
     connect(m_task, &TaskBar::stopped, this, [this] {
         m_study.status = Status::Cancelled;
         finish();
@@ -52,8 +53,8 @@ MemoryPage::MemoryPage(Session& session)
                        return path.endsWith(".json", Qt::CaseInsensitive) ? jsonText(toJson(m_study)) : m_study.csv();
                    });
     });
-    connect(&session.document(), &Document::experimentChanged, this, whenVisible(this, [this] { showBuffers(); }));
-    connect(&session, &Session::devicesChanged, this, &MemoryPage::showAdvice);
+    connect(&workspace.document(), &Document::experimentChanged, this, whenVisible(this, [this] { showBuffers(); }));
+    connect(&workspace.devices(), &Devices::changed, this, &MemoryPage::showAdvice);
     showBuffers();
 }
 
@@ -85,7 +86,7 @@ QWidget* MemoryPage::makeAdvice() {
     connect(m_buffer, &QComboBox::activated, this, &MemoryPage::showAdvice);
     connect(m_apply, &QPushButton::clicked, this, [this] {
         const Strategy best = m_study.bestFor(*chosenBytes())->strategy;
-        m_session.document().edit(m_apply->text(), [&](Experiment& experiment) {
+        m_workspace.document().edit(m_apply->text(), [&](Experiment& experiment) {
             applyStrategy(experiment, m_buffer->currentText().toStdString(), best);
         });
     });
@@ -96,8 +97,8 @@ void MemoryPage::start() {
     if (m_runner)
         return;
     m_study = {};
-    m_requests = MemoryStudy::requests(m_session.currentSelector(), m_largest->currentData().toULongLong());
-    m_runner = m_session.beginMeasurement();
+    m_requests = MemoryStudy::requests(m_workspace.devices().currentSelector(), m_largest->currentData().toULongLong());
+    m_runner = m_measurements.begin();
     showPlot();
     showAdvice();
     measureNext();
@@ -111,8 +112,10 @@ void MemoryPage::measureNext() {
         RunnerThread::Lane::Run,
         [request](Client& client, const CallOptions& options) { return client.measureMemory(request, options); },
         [this, request](MemoryStudy answer) {
-            m_study.add(request, std::move(answer)) && m_study.points.size() < m_requests.size() ? measureNext()
-                                                                                                 : finish();
+            if (m_study.add(request, std::move(answer)) && m_study.points.size() < m_requests.size())
+                measureNext();
+            else
+                finish();
             showPlot();
             showAdvice();
         });
@@ -153,7 +156,7 @@ void MemoryPage::showPlot() {
 void MemoryPage::showBuffers() {
     const QString chosen = m_buffer->currentText();
     m_buffer->clear();
-    for (const BufferSpec& buffer : m_session.experiment().buffers)
+    for (const BufferSpec& buffer : m_workspace.experiment().buffers)
         if (!buffer.as<SubBufferSpec>())
             m_buffer->addItem(qt(buffer.name));
     m_buffer->setCurrentIndex(std::max(0, m_buffer->findText(chosen)));
@@ -162,7 +165,7 @@ void MemoryPage::showBuffers() {
 
 std::optional<std::uint64_t> MemoryPage::chosenBytes() const {
     try {
-        const Plan plan = planLayout(m_session.experiment(), m_session.target());
+        const Plan plan = planLayout(m_workspace.experiment(), m_workspace.checker().target());
         return plan.buffers[plan.requireBuffer(m_buffer->currentText().toStdString(), {})].sizeBytes();
     } catch (const Failure&) {
         return std::nullopt;
@@ -195,14 +198,17 @@ void MemoryPage::showAdvice() {
     m_meaning->setText(best ? meaningOf(best->strategy) : "");
     if (!best)
         return;
-    const DeviceSummary* device = m_session.deviceOfQueue(0);
+    const DeviceSummary* device = m_workspace.devices().ofQueue(0);
     m_apply->setText(tr("Apply the fastest"));
     if (device && *device != m_study.devices.front())
         return m_meaning->setText(tr("This was measured on another device than the chosen one: measure again."));
     try {
-        Experiment applied = m_session.experiment();
+        Experiment applied = m_workspace.experiment();
         applyStrategy(applied, m_buffer->currentText().toStdString(), best->strategy);
-        applied != m_session.experiment() ? m_apply->setEnabled(true) : m_apply->setText(tr("Applied"));
+        if (applied != m_workspace.experiment())
+            m_apply->setEnabled(true);
+        else
+            m_apply->setText(tr("Applied"));
     } catch (const Failure& failure) {
         m_meaning->setText(qt(failure.what()));
     }

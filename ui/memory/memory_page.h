@@ -1,8 +1,9 @@
 #pragma once
 
 #include "core/report/memory_study.h"
-#include "ui/model/session.h"
-#include "ui/style/table_model.h"
+#include "ui/model/measurements.h"
+#include "ui/model/table_model.h"
+#include "ui/model/workspace.h"
 #include "ui/style/task_bar.h"
 
 #include <QComboBox>
@@ -14,7 +15,7 @@ class Plot;
 /// Measures each way of making a buffer on the current device, and applies the fastest to a buffer of the experiment.
 class MemoryPage : public QWidget {
 public:
-    explicit MemoryPage(Session& session);
+    MemoryPage(Workspace& workspace, Measurements& measurements);
     ~MemoryPage() override;
 
     void start();
@@ -29,7 +30,8 @@ private:
     /// The size of the chosen buffer, if its sizes are valid.
     std::optional<std::uint64_t> chosenBytes() const;
 
-    Session& m_session;
+    Workspace& m_workspace;
+    Measurements& m_measurements;
     std::unique_ptr<RunnerThread> m_runner;
     std::vector<MemoryRequest> m_requests;
     MemoryStudy m_study;

@@ -3,7 +3,7 @@
 #include "core/authoring/edits.h"
 #include "ui/model/examples.h"
 #include "ui/model/save_as_plan.h"
-#include "ui/style/strings.h"
+#include "ui/model/strings.h"
 
 #include <QDir>
 #include <QFileInfo>

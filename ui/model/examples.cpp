@@ -1,7 +1,7 @@
 #include "ui/model/examples.h"
 
 #include "core/model/experiment_json.h"
-#include "ui/style/strings.h"
+#include "ui/model/strings.h"
 
 #include <QDir>
 

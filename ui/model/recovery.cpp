@@ -2,7 +2,7 @@
 
 #include "core/model/experiment_json.h"
 #include "core/platform/files.h"
-#include "ui/style/strings.h"
+#include "ui/model/strings.h"
 
 #include <QCryptographicHash>
 #include <QDir>

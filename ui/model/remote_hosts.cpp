@@ -3,7 +3,7 @@
 #include "core/client/remote.h"
 #include "core/client/runner_process.h"
 #include "ui/model/runner_thread.h"
-#include "ui/style/strings.h"
+#include "ui/model/strings.h"
 
 #include <QSettings>
 
@@ -51,17 +51,17 @@ void RemoteHosts::connectSaved() {
 }
 
 void RemoteHosts::connectTo(const std::string& name, bool copiesClwb) {
-    const auto asker = std::shared_ptr<RunnerThread>(
+    const auto lister = std::shared_ptr<RunnerThread>(
         new RunnerThread(std::make_unique<RunnerProcess>(remoteRunner(name))), [](RunnerThread* thread) {
             thread->dismiss();
             thread->deleteLater(); // it may be delivering its answer
         });
-    asker->setParent(this);
+    lister->setParent(this);
     if (!find(name))
         m_hosts.push_back({name});
-    *std::ranges::find(m_hosts, name, &Host::name) = {name, std::nullopt, asker};
+    *std::ranges::find(m_hosts, name, &Host::name) = {name, std::nullopt, lister};
     store(name, true);
-    asker->submit(
+    lister->submit(
         RunnerThread::Lane::Devices,
         [name, copiesClwb, clwb = m_clwb](Client& client, const CallOptions& options) {
             try {

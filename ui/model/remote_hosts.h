@@ -18,10 +18,10 @@ class RemoteHosts : public QObject {
 public:
     struct Host {
         std::string name;
-        std::optional<DeviceListing> listing; ///< nothing while it is being asked
-        std::shared_ptr<RunnerThread> asker;
+        std::optional<DeviceListing> listing; ///< nothing until the host has answered
+        std::shared_ptr<RunnerThread> lister;
 
-        /// Why it offers no device, if it does not.
+        /// Why the host offers no device, or nothing if it offers one or has not answered yet.
         std::optional<Diagnostic> problem() const;
     };
 
@@ -30,9 +30,9 @@ public:
 
     const std::vector<Host>& all() const { return m_hosts; }
     const Host* find(const std::string& name) const;
-    /// Asks those of the settings.
+    /// Connects to the hosts that are stored in the settings.
     void connectSaved();
-    /// Adds it unless it is known, and asks it again. Throws a Failure for what is no host name.
+    /// Adds the host unless it is known, and asks it for its devices. Throws a Failure if `name` is no host name.
     void connectTo(const std::string& name, bool copiesClwb = false);
     void remove(const std::string& name);
 

@@ -3,7 +3,7 @@
 #include "core/base/format.h"
 #include "core/base/wording.h"
 #include "core/report/diagnostic.h"
-#include "ui/style/strings.h"
+#include "ui/model/strings.h"
 
 #include <QRegularExpression>
 #include <QSettings>

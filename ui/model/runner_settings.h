@@ -14,7 +14,7 @@ void saveEnvironment(const std::map<std::string, std::string>& environment);
 
 /// A line for each, as NAME=VALUE.
 QString environmentText(const std::map<std::string, std::string>& environment);
-/// Takes the lines as a shell would have them too, with `export` and quotes. Throws a Failure that names the line.
+/// Parses NAME=VALUE lines, which may have a shell's `export` and quotes. Throws a Failure that names a bad line.
 std::map<std::string, std::string> parseEnvironment(const QString& text);
 
 } // namespace clwb::ui

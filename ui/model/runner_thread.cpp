@@ -1,5 +1,7 @@
 #include "ui/model/runner_thread.h"
 
+#include <QTimer>
+
 namespace clwb::ui {
 
 RunnerThread::RunnerThread(std::unique_ptr<Transport> transport)
@@ -40,7 +42,13 @@ void RunnerThread::stop(Lane lane) {
         task->stop.request_stop();
 }
 
-bool RunnerThread::isAwaited() {
+void RunnerThread::stopAfter(Lane lane, std::chrono::milliseconds grace) {
+    const std::scoped_lock lock(m_mutex);
+    if (m_isBusy && m_tasks.front().lane == lane)
+        QTimer::singleShot(grace, this, [source = m_tasks.front().stop]() mutable { source.request_stop(); });
+}
+
+bool RunnerThread::hasWaitingRequest() {
     const std::scoped_lock lock(m_mutex);
     return m_tasks.size() > 1;
 }
@@ -51,6 +59,20 @@ void RunnerThread::dismiss() {
     const std::scoped_lock lock(m_mutex);
     for (const Task& task : m_tasks)
         task.stop.request_stop();
+}
+
+void RunnerThread::post(std::function<void()> call) {
+    // The call waits until invokeMethod has returned, so Qt always destroys it on the window's thread. ThreadSanitizer
+    // also needs this lock to see the hand-over, since Qt's own locks are not instrumented.
+    static std::mutex handOver;
+    const std::scoped_lock posting(handOver);
+    QMetaObject::invokeMethod(
+        this,
+        [call = std::move(call)] {
+            { const std::scoped_lock posted(handOver); }
+            call();
+        },
+        Qt::QueuedConnection);
 }
 
 void RunnerThread::deliver(const Task& task, std::function<void()> call) {

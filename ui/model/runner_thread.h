@@ -1,7 +1,8 @@
 #pragma once
 
 #include "core/client/client.h"
-#include "ui/model/mailbox.h"
+
+#include <QObject>
 
 #include <condition_variable>
 #include <deque>
@@ -11,8 +12,9 @@
 
 namespace clwb::ui {
 
-/// The thread that talks to a runner, so that the window's thread never waits for a driver. Call it from the window's.
-class RunnerThread : public Mailbox {
+/// The thread that talks to a runner, so that the window's thread never waits for a driver. Call its functions
+/// from the window's thread, unless they say otherwise.
+class RunnerThread : public QObject {
 public:
     /// A request supersedes the earlier one of its lane, whose answer is then dropped.
     enum class Lane { Devices, Check, Run, Timing, Code, Page, Search, View, Export };
@@ -20,7 +22,8 @@ public:
     explicit RunnerThread(std::unique_ptr<Transport> transport);
     ~RunnerThread() override;
 
-    /// Calls `work(client, options)` on the thread, then `done(its result)` and `progress` on the window's.
+    /// Calls `work(client, options)` on the runner's thread. `progress`, and at the end `done` with the result of
+    /// `work`, are called on the window's thread.
     template <class Work, class Done>
     void submit(Lane lane, Work work, Done done, ProgressSink progress = {}) {
         enqueue(lane, std::move(progress),
@@ -30,13 +33,18 @@ public:
                 });
     }
 
-    /// Ends the lane's request early, and whatever it is waiting behind. Its answer still comes.
+    /// Makes a call on the window's thread, later. Any thread may use this.
+    void post(std::function<void()> call);
+
+    /// Cancels the lane's request, and the requests ahead of it in the queue. Their answers still come.
     void stop(Lane lane);
-    /// Ends every request and drops every answer, so that this can be deleted later.
+    /// Cancels the lane's request that is under way now, if it has not ended by itself after `grace`.
+    void stopAfter(Lane lane, std::chrono::milliseconds grace);
+    /// Cancels every request and drops every answer, so that this object can be deleted later.
     void dismiss();
     /// Whether a request waits behind the one under way. Any thread may ask.
-    bool isAwaited();
-    /// Drops the lane's answer.
+    bool hasWaitingRequest();
+    /// Drops the answer to the lane's request, and the request too if it has not started.
     void forget(Lane lane);
 
 private:
@@ -53,10 +61,10 @@ private:
     void deliver(const Task& task, std::function<void()> call);
     void loop(std::unique_ptr<Transport> transport);
 
-    std::map<Lane, std::uint64_t> m_latest; ///< used on the window's thread only
+    std::map<Lane, std::uint64_t> m_latest; ///< each lane's latest request number; used on the window's thread only
     std::mutex m_mutex;
     std::condition_variable m_wake;
-    std::deque<Task> m_tasks; ///< the first may be under way
+    std::deque<Task> m_tasks; ///< the first is under way while m_isBusy
     bool m_isBusy = false;
     bool m_isQuitting = false;
     std::thread m_thread;

@@ -2,7 +2,7 @@
 
 #include "core/authoring/edits.h"
 #include "core/model/experiment_json.h"
-#include "ui/style/strings.h"
+#include "ui/model/strings.h"
 
 #include <QDir>
 #include <QFileInfo>

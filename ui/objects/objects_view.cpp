@@ -1,7 +1,7 @@
 #include "ui/objects/objects_view.h"
 
 #include "ui/devices/info_view.h"
-#include "ui/style/strings.h"
+#include "ui/model/strings.h"
 
 #include <QHeaderView>
 
@@ -44,7 +44,7 @@ std::vector<LiveObject> fill(QStandardItemModel& model, const LiveObjects& objec
 
 } // namespace
 
-ObjectsView::ObjectsView(Session& session) {
+ObjectsView::ObjectsView(RunController& runs) {
     auto* model = new QStandardItemModel(this);
     auto* tree = new ListView("objects", tr("Objects"));
     tree->setModel(model);
@@ -66,20 +66,20 @@ ObjectsView::ObjectsView(Session& session) {
         if (index.isValid())
             info->setRows({tr("Value")}, infoRows(objects->at(index.data(Qt::UserRole + 1).toULongLong())));
     });
-    const auto refresh = [=, &session] {
+    const auto refresh = [=, &runs] {
         const QString selected = tree->currentIndex().data().toString();
         model->clear();
         info->setRows({tr("Value")}, {});
-        const bool hasObjects = session.report() && session.report()->objects;
+        const bool hasObjects = runs.report() && runs.report()->objects;
         tree->setVisible(hasObjects);
         if (!hasObjects)
             return;
-        *objects = fill(*model, *session.report()->objects);
+        *objects = fill(*model, *runs.report()->objects);
         tree->expandAll();
         const auto same = model->findItems(selected, Qt::MatchExactly | Qt::MatchRecursive);
         tree->setCurrentIndex(same.isEmpty() ? model->index(0, 0) : same.front()->index());
     };
-    connect(&session, &Session::reportChanged, this, whenVisible(this, refresh));
+    connect(&runs, &RunController::reportChanged, this, whenVisible(this, refresh));
     refresh();
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/model/session.h"
+#include "ui/model/run_controller.h"
 
 #include <QSplitter>
 
@@ -9,7 +9,7 @@ namespace clwb::ui {
 /// The last run's OpenCL objects as a tree, and what the driver said of the selected one.
 class ObjectsView : public QSplitter {
 public:
-    explicit ObjectsView(Session& session);
+    explicit ObjectsView(RunController& runs);
 };
 
 } // namespace clwb::ui

@@ -2,11 +2,12 @@
 
 #include "core/authoring/edits.h"
 #include "ui/forms/value_fields.h"
-#include "ui/style/strings.h"
+#include "ui/model/strings.h"
 
 namespace clwb::ui {
 
-ParamsPanel::ParamsPanel(Session& session) : m_form(new Form(session, [] { return std::optional<std::string>(""); })) {
+ParamsPanel::ParamsPanel(Workspace& workspace)
+    : m_form(new Form(workspace, [] { return std::optional<std::string>(""); })) {
     setObjectName("paramsPanel");
     makeColumn(this, false)->addWidget(makeScrolling(m_form));
     addList("params", &Experiment::params, tr("Params"), tr("Numbers for sizes, fills and arguments."), "P");
@@ -39,7 +40,7 @@ void ParamsPanel::addList(const char* key, Named<Expr> Experiment::*list, const 
     QToolButton* add =
         makeButton((std::string("add:") + key).c_str(), "plus-lg", tr("Add"), tr("Add to %1").arg(title));
     connect(add, &QToolButton::clicked, this, [=, this] {
-        m_form->session().document().edit(add->toolTip(), [&](Experiment& experiment) {
+        m_form->workspace().document().edit(add->toolTip(), [&](Experiment& experiment) {
             (experiment.*list).emplace_back(unusedName(experiment, stem), "1");
         });
     });
@@ -52,7 +53,7 @@ void ParamsPanel::addList(const char* key, Named<Expr> Experiment::*list, const 
     column->addLayout(header);
     m_form->rows().addRow(group);
     m_form->onRefresh(group, [=, this] {
-        const auto entries = static_cast<int>((m_form->session().experiment().*list).size());
+        const auto entries = static_cast<int>((m_form->workspace().experiment().*list).size());
         while (column->count() - 1 > entries)
             delete column->itemAt(column->count() - 1)->widget();
         while (column->count() - 1 < entries) {
@@ -72,14 +73,14 @@ QWidget* ParamsPanel::makeEntry(const char* key, Named<Expr> Experiment::*list, 
 
     QLineEdit* value = m_form->text({}, tr("Value"), bindMember<std::string>(entry, &Entry::second));
     m_form->onRefresh(value, [=, this] {
-        value->setObjectName(qt(pointerTo(key, located(entry, m_form->session().experiment()).first)));
+        value->setObjectName(qt(pointerTo(key, located(entry, m_form->workspace().experiment()).first)));
     });
     QToolButton* remove = makeButton("removeEntry", "trash", {}, tr("Remove"));
     // Queued, since the edit may delete the button.
     connect(
         remove, &QToolButton::clicked, this,
         [=, this] {
-            m_form->session().document().edit(tr("Remove param"), [&](Experiment& experiment) {
+            m_form->workspace().document().edit(tr("Remove param"), [&](Experiment& experiment) {
                 if (index < (experiment.*list).size())
                     (experiment.*list).erase((experiment.*list).begin() + static_cast<std::ptrdiff_t>(index));
             });

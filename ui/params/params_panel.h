@@ -7,7 +7,7 @@ namespace clwb::ui {
 /// The params and defines, and the experiment's other settings.
 class ParamsPanel : public SetupPanel {
 public:
-    explicit ParamsPanel(Session& session);
+    explicit ParamsPanel(Workspace& workspace);
 
     bool reveal(const std::string& pointer, const std::function<void()>& show) override;
 

@@ -13,7 +13,8 @@ namespace {
 constexpr QRgb mismatchColor = 0xffff2030;
 constexpr QRgb nonFiniteColor = 0xffff00ff;
 
-/// Dark blue through green to yellow, so that it grows lighter all the way and has neither of the marks' colours.
+/// The scale runs from dark blue through green to yellow. It grows lighter all the way, and avoids the colours that
+/// mark mismatches and NaNs.
 QRgb heatColor(double share) {
     constexpr std::array<std::array<double, 3>, 4> stops{
         {{18, 20, 70}, {36, 100, 150}, {50, 180, 125}, {250, 235, 70}}};
@@ -156,7 +157,7 @@ void HeatMap::paintEvent(QPaintEvent*) {
                             column = element % m_shown.width;
         QRectF frame(QPointF(), QSizeF(1, 1) * std::max(7.0, pixelsPerElement()));
         frame.moveCenter(pointOf(static_cast<double>(row) + 0.5, static_cast<double>(column) + 0.5));
-        for (const QPen& pen : {QPen(Qt::black, 3), QPen(Qt::white, 1)}) { // to show on any colour
+        for (const QPen& pen : {QPen(Qt::black, 3), QPen(Qt::white, 1)}) { // visible on any colour
             painter.setPen(pen);
             painter.drawRect(frame);
         }

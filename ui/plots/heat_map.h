@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/plots/overview_source.h"
+#include "ui/model/overview_source.h"
 
 #include <QImage>
 #include <QWidget>
@@ -12,7 +12,7 @@ class HeatMap : public QWidget {
 public:
     explicit HeatMap(const OverviewSource& source);
 
-    /// Starts again from the whole result.
+    /// Zooms out to the whole result, and fetches its values again.
     void reset();
     const QImage& image() const { return m_image; }
     /// Where an element is drawn.

@@ -1,7 +1,7 @@
 #include "ui/plots/value_plots.h"
 
 #include "core/base/wording.h"
-#include "ui/style/strings.h"
+#include "ui/model/strings.h"
 #include "ui/style/theme.h"
 
 #include <cmath>
@@ -32,8 +32,9 @@ LinePlot::LinePlot(const OverviewSource& source)
                 std::clamp(along * static_cast<double>(m_cells.size()), 0.0, static_cast<double>(m_cells.size() - 1)))];
         };
         OverviewCell cell = cellAt(event->pos().x());
-        for (int slip = -4; slip <= 4 && !cell.hasMismatch && !cell.hasNonFinite; ++slip) // a mark is narrow
-            if (const OverviewCell near = cellAt(event->pos().x() + slip); near.hasMismatch || near.hasNonFinite)
+        // A mark is hard to hit, so a click within a few pixels of it counts.
+        for (int offset = -4; offset <= 4 && !cell.hasMismatch && !cell.hasNonFinite; ++offset)
+            if (const OverviewCell near = cellAt(event->pos().x() + offset); near.hasMismatch || near.hasNonFinite)
                 cell = near;
         m_source.pick(cell.pick);
     });
@@ -80,7 +81,7 @@ void LinePlot::display(const OverviewRequest& request, const Overview& overview,
         const OverviewCell& cell = m_cells[i];
         const std::uint64_t firstIndex = request.x + i * request.columns / m_cells.size();
         const auto x = static_cast<double>(firstIndex), pick = static_cast<double>(cell.pick);
-        if (cell.low <= cell.high || cell.hasNonFinite) // or else it holds other lanes only
+        if (cell.low <= cell.high || cell.hasNonFinite) // else the cell has no value of the chosen lane
             line->addData(x, cell.low <= cell.high ? cell.low : NAN);
         if (cell.high > cell.low)
             line->addData(x + 1e-3, cell.high);

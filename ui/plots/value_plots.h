@@ -1,16 +1,16 @@
 #pragma once
 
-#include "ui/plots/overview_source.h"
+#include "ui/model/overview_source.h"
 #include "ui/style/plot.h"
 
 namespace clwb::ui {
 
-/// Values against their index. Zooming fetches detail, and NaNs and mismatches are marked however thin it is.
+/// Values against their index. Zooming fetches detail, and NaNs and mismatches are marked at every zoom level.
 class LinePlot : public Plot {
 public:
     explicit LinePlot(const OverviewSource& source);
 
-    /// Starts again from the whole result.
+    /// Zooms out to the whole result, and fetches its values again.
     void reset();
 
 protected:

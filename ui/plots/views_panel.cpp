@@ -29,14 +29,14 @@ void ViewsPanel::addView(const QString& title) {
     addTab(holder, title);
 }
 
-ViewsPanel::ViewsPanel(Session& session, DiffPanel& table)
-    : m_source{session,
+ViewsPanel::ViewsPanel(RunController& runs, DiffPanel& table)
+    : m_source{runs,
                table.model(),
                {},
                [&table](std::uint64_t index) { table.goTo(index); },
                [&table] { return table.table().current(); }} {
     setObjectName("views");
-    addTab(new TimingsView(session), tr("Timings"));
+    addTab(new TimingsView(runs), tr("Timings"));
     addView<LinePlot>(tr("Plot"));
     addView<Histogram>(tr("Histogram"));
     addView<HeatMap>(tr("Map"));

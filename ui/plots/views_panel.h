@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/plots/overview_source.h"
+#include "ui/model/overview_source.h"
 
 #include <QTabWidget>
 
@@ -11,7 +11,7 @@ class DiffPanel;
 /// Beside the table of values: the timings, and the plots of the result that the table shows.
 class ViewsPanel : public QTabWidget {
 public:
-    ViewsPanel(Session& session, DiffPanel& table);
+    ViewsPanel(RunController& runs, DiffPanel& table);
 
 private:
     template <class View>

@@ -1,8 +1,8 @@
 #include "ui/problems/problems_panel.h"
 
+#include "ui/model/strings.h"
+#include "ui/model/table_model.h"
 #include "ui/style/icons.h"
-#include "ui/style/strings.h"
-#include "ui/style/table_model.h"
 #include "ui/style/widgets.h"
 
 #include <QHeaderView>
@@ -22,11 +22,11 @@ QString placeOf(const Diagnostic& diagnostic, const Experiment& experiment) {
     return item.isEmpty() ? list : list.chopped(1) + " " + item;
 }
 
-void offerDefines(Session& session, QWidget& row) {
+void offerDefines(BuildChecker& checker, Document& document, QWidget& row) {
     constexpr int mostOffers = 4;
     auto* layout = static_cast<QHBoxLayout*>(row.layout());
     qDeleteAll(row.findChildren<QToolButton*>());
-    for (const Diagnostic& problem : session.problems()) {
+    for (const Diagnostic& problem : checker.problems()) {
         if (problem.code != Code::UndefinedMacro || layout->count() > mostOffers)
             continue;
         const QString name = qt(problem.detail).section('=', 0, 0), value = qt(problem.detail).section('=', 1);
@@ -34,8 +34,8 @@ void offerDefines(Session& session, QWidget& row) {
             makeButton(qPrintable("define:" + name), "plus-lg", QObject::tr("Define %1 as %2").arg(name, value),
                        QObject::tr("The value can be changed under Parameters"));
         layout->insertWidget(layout->count() - 1, button);
-        QObject::connect(button, &QToolButton::clicked, &session, [&session, name, value] {
-            session.document().edit(QObject::tr("Add define"), [&](Experiment& experiment) {
+        QObject::connect(button, &QToolButton::clicked, &document, [&document, name, value] {
+            document.edit(QObject::tr("Add define"), [&](Experiment& experiment) {
                 const Expr* param = findNamed(experiment.params, name.toStdString());
                 if (!findNamed(experiment.defines, name.toStdString()))
                     experiment.defines.emplace_back(name.toStdString(), param ? *param : value.toStdString());
@@ -48,7 +48,7 @@ void offerDefines(Session& session, QWidget& row) {
 
 } // namespace
 
-ProblemsPanel::ProblemsPanel(Session& session) {
+ProblemsPanel::ProblemsPanel(BuildChecker& checker, Document& document) {
     auto* model = new TableModel({tr("Problem"), tr("Where")}, this);
     QTableView* table = makeWrappingTable("problems", tr("Problems"), model, 0);
 
@@ -67,27 +67,27 @@ ProblemsPanel::ProblemsPanel(Session& session) {
     offers->layout()->setContentsMargins(6, 3, 6, 3);
     column->insertWidget(0, offers);
 
-    const auto showDetail = [table, detail, &session] {
+    const auto showDetail = [table, detail, &checker] {
         const auto row = static_cast<std::size_t>(std::max(0, table->currentIndex().row()));
-        detail->setText(row < session.problems().size() && session.problems()[row].hasDetailToShow()
-                            ? qt(session.problems()[row].detail)
+        detail->setText(row < checker.problems().size() && checker.problems()[row].hasDetailToShow()
+                            ? qt(checker.problems()[row].detail)
                             : QString());
         detail->setVisible(!detail->text().isEmpty());
     };
-    const auto refresh = [=, &session] {
+    const auto refresh = [=, &checker, &document] {
         std::vector<TableModel::Row> rows;
-        for (const Diagnostic& problem : session.problems())
-            rows.push_back({{qt(problem.message), placeOf(problem, session.experiment())}, iconOf(problem.severity)});
-        offerDefines(session, *offers);
+        for (const Diagnostic& problem : checker.problems())
+            rows.push_back({{qt(problem.message), placeOf(problem, document.experiment())}, iconOf(problem.severity)});
+        offerDefines(checker, document, *offers);
         table->setVisible(!rows.empty());
         none->setVisible(rows.empty());
         model->setRows(std::move(rows));
         showDetail();
     };
-    const auto activate = [this, &session](const QModelIndex& index) {
-        emit activated(Diagnostic(session.problems()[static_cast<std::size_t>(index.row())]));
+    const auto activate = [this, &checker](const QModelIndex& index) {
+        emit activated(Diagnostic(checker.problems()[static_cast<std::size_t>(index.row())]));
     };
-    connect(&session, &Session::checked, this, refresh);
+    connect(&checker, &BuildChecker::checked, this, refresh);
     connect(table->selectionModel(), &QItemSelectionModel::currentRowChanged, this, showDetail);
     connect(table, &QTableView::clicked, this, activate);
     connect(table, &QTableView::activated, this, activate);

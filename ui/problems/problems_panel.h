@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/model/session.h"
+#include "ui/model/build_checker.h"
+#include "ui/model/document.h"
 
 #include <QWidget>
 
@@ -11,7 +12,7 @@ class ProblemsPanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit ProblemsPanel(Session& session);
+    ProblemsPanel(BuildChecker& checker, Document& document);
 
 signals:
     void activated(const clwb::Diagnostic& diagnostic);

@@ -2,7 +2,7 @@
 
 #include "core/authoring/edits.h"
 #include "core/base/limits.h"
-#include "ui/style/strings.h"
+#include "ui/model/strings.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -15,20 +15,21 @@ constexpr const char* sameDevice = "the same as queue 0";
 
 } // namespace
 
-QueuesPanel::QueuesPanel(Session& session)
-    : ListPanel(session, "queues", tr("Queues"), {"#", tr("Runs"), tr("Device")}) {
+QueuesPanel::QueuesPanel(Workspace& workspace)
+    : ListPanel(workspace, "queues", tr("Queues"), {"#", tr("Runs"), tr("Device")}) {
     addButton(
         makeButton("addQueue", "plus-lg", tr("Queue"), tr("Add a command queue")),
-        [this, &session] {
-            session.document().edit(tr("Add queue"), [](Experiment& experiment) { experiment.queues.emplace_back(); });
+        [this, &workspace] {
+            workspace.document().edit(tr("Add queue"),
+                                      [](Experiment& experiment) { experiment.queues.emplace_back(); });
             select(count() - 1);
         },
         [this] { return count() < limits::queues; });
     addButton(
         makeButton("removeQueue", "trash", tr("Remove"), tr("Remove this queue; its steps move to queue 0")),
-        [this, &session] {
-            session.document().edit(tr("Remove queue"),
-                                    [this](Experiment& experiment) { removeQueue(experiment, *selected()); });
+        [this, &workspace] {
+            workspace.document().edit(tr("Remove queue"),
+                                      [this](Experiment& experiment) { removeQueue(experiment, *selected()); });
         },
         [this] { return selected() && count() > 1; });
 
@@ -44,8 +45,8 @@ void QueuesPanel::addDeviceRow(const Locator<QueueSpec>& queue) {
     const auto unset = [this] { return selected() == 0U ? chosenDevice : sameDevice; };
     const auto options = [this, unset] {
         QStringList names = selected() == 0U ? QStringList{unset(), "gpu", "cpu"} : QStringList{unset(), "other"};
-        for (std::size_t i = 0; i < session().devices().size(); ++i)
-            names.append(qt(selectorOf(session().devices(), i)));
+        for (std::size_t i = 0; i < workspace().devices().onHost().size(); ++i)
+            names.append(qt(selectorOf(workspace().devices().onHost(), i)));
         return names;
     };
     QComboBox* device = form().choice("device", tr("Device"), options,
@@ -63,8 +64,8 @@ void QueuesPanel::addDeviceRow(const Locator<QueueSpec>& queue) {
             {}, {makeLabel(tr("'other' is a second device of queue 0's platform, if there is one."), LabelRole::Hint)}),
         [this] { return selected() != 0U; });
     form().onRefresh(device, [this, device] {
-        const std::vector<DeviceSummary>& devices = session().devices();
-        const auto first = session().currentDevice();
+        const std::vector<DeviceSummary>& devices = workspace().devices().onHost();
+        const auto first = workspace().devices().current();
         for (std::size_t i = 0; i < devices.size(); ++i)
             setOptionEnabled(device, device->findText(qt(selectorOf(devices, i))),
                              selected() == 0U || !first || devices[i].platform == devices[*first].platform,
@@ -84,8 +85,8 @@ void QueuesPanel::addSwitches(const Locator<QueueSpec>& queue) {
     const auto order = add("out_of_order", tr("Out-of-order execution"), &QueueSpec::outOfOrder);
     const auto profiling = add("profiling", tr("Profiling"), &QueueSpec::profiling);
     form().onRefresh(this, [=, this] {
-        const QueueSpec& spec = located(queue, session().experiment());
-        const DeviceSummary* device = session().deviceOfQueue(*selected());
+        const QueueSpec& spec = located(queue, workspace().experiment());
+        const DeviceSummary* device = workspace().devices().ofQueue(*selected());
         const bool lacks = device && !device->outOfOrder;
         order.first->setEnabled(!lacks || spec.outOfOrder);
         order.second->setText(
@@ -109,7 +110,7 @@ void QueuesPanel::addContextRow() {
     QLabel* call = makeLabel({}, LabelRole::Code);
     form().rows().addRow(call);
     form().onRefresh(type, [this, type, call] {
-        const ContextType chosen = session().experiment().contextType;
+        const ContextType chosen = workspace().experiment().contextType;
         call->setText(chosen == ContextType::FromDevices
                           ? "clCreateContext(properties, count, devices, NULL, NULL, &error);"
                           : "clCreateContextFromType(properties, CL_DEVICE_TYPE_" + qt(nameOf(chosen)).toUpper() +
@@ -117,18 +118,18 @@ void QueuesPanel::addContextRow() {
         for (const auto& [option, kind] :
              {std::pair(ContextType::Gpu, DeviceKind::Gpu), {ContextType::Cpu, DeviceKind::Cpu}})
             setOptionEnabled(type, static_cast<int>(option),
-                             std::ranges::count(session().devices(), kind, &DeviceSummary::kind) > 0,
+                             std::ranges::count(workspace().devices().onHost(), kind, &DeviceSummary::kind) > 0,
                              tr("There is no device of this type."));
     });
 }
 
 std::size_t QueuesPanel::count() const {
-    return session().experiment().queues.size();
+    return workspace().experiment().queues.size();
 }
 
 QStringList QueuesPanel::cellsOf(std::size_t index) const {
-    const QueueSpec& queue = session().experiment().queues[index];
-    const DeviceSummary* device = session().deviceOfQueue(index);
+    const QueueSpec& queue = workspace().experiment().queues[index];
+    const DeviceSummary* device = workspace().devices().ofQueue(index);
     return {QString::number(index),
             (queue.outOfOrder ? tr("out of order") : tr("in order")) + (queue.profiling ? "" : tr(", wall clock")),
             qt(device ? device->name : queue.device)};

@@ -7,7 +7,7 @@ namespace clwb::ui {
 /// The command queues, and how their context is made.
 class QueuesPanel : public ListPanel {
 public:
-    explicit QueuesPanel(Session& session);
+    explicit QueuesPanel(Workspace& workspace);
 
     bool reveal(const std::string& pointer, const std::function<void()>& show) override;
 

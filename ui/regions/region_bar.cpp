@@ -1,7 +1,7 @@
 #include "ui/regions/region_bar.h"
 
 #include "core/base/wording.h"
-#include "ui/style/strings.h"
+#include "ui/model/strings.h"
 #include "ui/style/theme.h"
 
 #include <QMouseEvent>
@@ -144,7 +144,7 @@ RegionBar::Drag RegionBar::gripAt(QPoint point) const {
     Drag found{.from = point};
     for (std::size_t i = 0; i < m_contents.regions.size(); ++i) {
         const QRectF box = rectOf(m_contents.regions[i].range, m_lanes[i]);
-        // Where two regions touch, the selected one has the edge.
+        // Where two regions touch, dragging their shared edge resizes the selected one.
         if (!box.adjusted(-2, 0, 2, 0).contains(point) ||
             (found.grip != Grip::New && m_contents.regions[i].name != m_contents.selected))
             continue;

@@ -33,7 +33,7 @@ public:
     QPoint pointOf(std::uint64_t element) const;
 
 signals:
-    /// A region, or the bar itself with an empty name.
+    /// The user has picked a region, or the whole buffer if the name is empty.
     void picked(const QString& region);
     void drawn(clwb::ElementRange range);
     void moved(const QString& region, clwb::ElementRange range);
@@ -70,7 +70,7 @@ private:
     std::optional<Drag> m_drag;
 };
 
-/// "elements 256 to 511 · bytes 1,024 to 2,047"
+/// Describes a range, as in "elements 256 to 511 · bytes 1,024 to 2,047"
 QString rangeText(ElementRange range, const ElementType& type);
 
 } // namespace clwb::ui

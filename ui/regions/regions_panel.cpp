@@ -3,8 +3,8 @@
 #include "core/authoring/edits.h"
 #include "core/authoring/split.h"
 #include "core/base/wording.h"
+#include "ui/model/strings.h"
 #include "ui/style/icons.h"
-#include "ui/style/strings.h"
 
 namespace clwb::ui {
 namespace {
@@ -13,12 +13,12 @@ bool canHaveRegions(const PlannedBuffer& buffer) {
     return buffer.ownsMemory() && !buffer.image();
 }
 
-bool isUsed(const Session& session, const std::string& name) {
-    return std::ranges::any_of(session.experiment().steps, [&](const StepSpec& step) {
+bool isUsed(const Workspace& workspace, const std::string& name) {
+    return std::ranges::any_of(workspace.experiment().steps, [&](const StepSpec& step) {
         const auto* launch = step.as<LaunchStep>();
         if (!launch)
             return step.subject() == name || (step.as<CopyStep>() && step.as<CopyStep>()->to == name);
-        const KernelSignature* kernel = findKernel(session.kernels(), launch->kernel);
+        const KernelSignature* kernel = findKernel(workspace.checker().kernels(), launch->kernel);
         return std::ranges::any_of(launch->args, [&](const auto& argument) { return argument.second.text == name; }) ||
                (kernel && std::ranges::count(kernel->parameters, name, &KernelParameter::name) > 0);
     });
@@ -26,7 +26,7 @@ bool isUsed(const Session& session, const std::string& name) {
 
 } // namespace
 
-RegionsPanel::RegionsPanel(Session& session) : m_session(session) {
+RegionsPanel::RegionsPanel(Workspace& workspace, RunController& runs) : m_workspace(workspace), m_runs(runs) {
     setObjectName("regionsPanel");
     m_snap->setObjectName("snap");
     m_snap->setChecked(true);
@@ -56,22 +56,22 @@ RegionsPanel::RegionsPanel(Session& session) : m_session(session) {
     connect(m_add, &QToolButton::clicked, this, &RegionsPanel::addHalf);
     connect(m_remove, &QToolButton::clicked, this, [this] { remove(std::string(m_selected)); });
     connect(m_snap, &QCheckBox::toggled, this, &RegionsPanel::refresh);
-    connect(&session.document(), &Document::experimentChanged, this, &RegionsPanel::refresh);
-    connect(&session, &Session::devicesChanged, this, &RegionsPanel::refresh);
-    connect(&session, &Session::checked, this, &RegionsPanel::refresh);
+    connect(&workspace.document(), &Document::experimentChanged, this, &RegionsPanel::refresh);
+    connect(&workspace.devices(), &Devices::changed, this, &RegionsPanel::refresh);
+    connect(&workspace.checker(), &BuildChecker::checked, this, &RegionsPanel::refresh);
 }
 
 QWidget* RegionsPanel::makeDetails() {
     const auto prepare = [this](QDoubleSpinBox* box, const char* name, const QString& label) {
         box->setObjectName(name);
         box->setAccessibleName(label);
-        box->setDecimals(0); // QSpinBox ends at 2^31
+        box->setDecimals(0); // a QDoubleSpinBox, since a QSpinBox cannot go above 2^31
         box->setLocale(QLocale::c());
         box->setKeyboardTracking(false);
         box->setCorrectionMode(QAbstractSpinBox::CorrectToNearestValue);
         box->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
         connect(box, &QDoubleSpinBox::valueChanged, this, &RegionsPanel::moveToTyped);
-        connect(&m_session, &Session::aboutToRun, box, &QDoubleSpinBox::interpretText);
+        connect(&m_workspace.jobs(), &JobSource::aboutToPrepare, box, &QDoubleSpinBox::interpretText);
     };
     prepare(m_first, "regionFirst", tr("First element"));
     prepare(m_count, "regionCount", tr("Count"));
@@ -91,8 +91,8 @@ QWidget* RegionsPanel::makeDetails() {
     column->addLayout(makeRow({run, m_whole, nullptr}));
     m_whole->setObjectName("runOnWhole");
     connect(m_whole, &QPushButton::clicked, this, [this] {
-        m_session.document().edit(m_whole->text(),
-                                  [this](Experiment& experiment) { runOnWholeBuffers(experiment, m_selected); });
+        m_workspace.document().edit(m_whole->text(),
+                                    [this](Experiment& experiment) { runOnWholeBuffers(experiment, m_selected); });
     });
     return details;
 }
@@ -135,19 +135,18 @@ void RegionsPanel::refresh() {
     QStringList messages;
     m_plan.reset();
     try {
-        m_plan = planLayout(m_session.experiment(), m_session.target());
+        m_plan = planLayout(m_workspace.experiment(), m_workspace.checker().target());
     } catch (const Failure& failure) {
         messages.append(tr("The bars come back once this is mended: %1").arg(qt(failure.what())));
     }
-    for (const Diagnostic& problem : m_session.problems())
+    for (const Diagnostic& problem : m_workspace.checker().problems())
         if (problem.code == Code::MisalignedSubBuffer || problem.code == Code::OverlappingSubBuffers)
             messages.append(qt(problem.message));
-    const bool refused =
-        m_session.report() && !m_session.isOutOfDate() && m_session.report()->status == Status::Invalid;
+    const bool refused = m_runs.report() && !m_runs.isOutOfDate() && m_runs.report()->status == Status::Invalid;
     setRole(m_message, refused ? LabelRole::Error : LabelRole::Warning);
     m_message->setText(messages.join('\n'));
     m_message->setVisible(!messages.isEmpty());
-    m_snap->setText(tr("Snap to %1").arg(qt(counted(m_session.alignmentBytes(), "byte"))));
+    m_snap->setText(tr("Snap to %1").arg(qt(counted(m_workspace.devices().alignmentBytes(), "byte"))));
     showBars();
     showDetails();
 }
@@ -182,7 +181,7 @@ void RegionsPanel::showBars() {
 void RegionsPanel::showDetails() {
     const PlannedBuffer* region = selectedRegion();
     m_details->setVisible(region != nullptr);
-    const bool restricts = isRestriction(m_session.experiment(), m_selected);
+    const bool restricts = isRestriction(m_workspace.experiment(), m_selected);
     m_remove->setEnabled(region != nullptr);
     m_whole->setVisible(restricts);
     if (!region) {
@@ -196,7 +195,7 @@ void RegionsPanel::showDetails() {
     const PlannedBuffer& parent = m_plan->buffers[region->root];
     m_title->setText(tr("%1, a region of %2").arg(qt(region->name), qt(parent.name)));
     m_extent->setText(rangeText({region->firstElement, region->count}, region->type));
-    m_use->setText(isUsed(m_session, region->name)
+    m_use->setText(isUsed(m_workspace, region->name)
                        ? QString()
                        : tr("No step uses this region yet. The button gives it to the kernel; "
                             "or choose it as an argument under Steps."));
@@ -220,8 +219,8 @@ void RegionsPanel::select(const std::string& name) {
 }
 
 void RegionsPanel::add(const std::string& parent, ElementRange range) {
-    m_session.document().edit(tr("Add region"),
-                              [&](Experiment& experiment) { m_selected = addRegion(experiment, parent, range); });
+    m_workspace.document().edit(tr("Add region"),
+                                [&](Experiment& experiment) { m_selected = addRegion(experiment, parent, range); });
 }
 
 const PlannedBuffer& RegionsPanel::selectedRoot() const {
@@ -229,7 +228,7 @@ const PlannedBuffer& RegionsPanel::selectedRoot() const {
     return selected ? m_plan->buffers[selected->root] : *std::ranges::find_if(m_plan->buffers, canHaveRegions);
 }
 
-/// The first half of the selected buffer, or else what follows its last region.
+/// Adds a region over the first half of the selected buffer, or after its last region if it has any.
 void RegionsPanel::addHalf() {
     const PlannedBuffer parent = selectedRoot();
     std::uint64_t end = 0;
@@ -242,8 +241,9 @@ void RegionsPanel::addHalf() {
 }
 
 void RegionsPanel::move(const std::string& name, ElementRange range) {
-    m_session.document().edit(tr("Move region"),
-                              [&](Experiment& experiment) { moveRegion(experiment, name, range, m_session.target()); });
+    m_workspace.document().edit(tr("Move region"), [&](Experiment& experiment) {
+        moveRegion(experiment, name, range, m_workspace.checker().target());
+    });
     refresh(); // a typed value may have snapped back to the old one
 }
 
@@ -258,16 +258,19 @@ void RegionsPanel::moveToTyped() {
 }
 
 void RegionsPanel::remove(const std::string& name) {
-    m_session.document().edit(tr("Remove region"), [&](Experiment& experiment) {
-        isRestriction(experiment, name) ? runOnWholeBuffers(experiment, name) : removeBuffer(experiment, name);
+    m_workspace.document().edit(tr("Remove region"), [&](Experiment& experiment) {
+        if (isRestriction(experiment, name))
+            runOnWholeBuffers(experiment, name);
+        else
+            removeBuffer(experiment, name);
     });
 }
 
 bool RegionsPanel::attempt(const QString& label, const Document::Change& change) {
     try {
-        if (m_session.kernels().empty())
+        if (m_workspace.checker().kernels().empty())
             refuse({}, "the kernel has not built yet, so its parameters are unknown: mend it first");
-        m_session.document().edit(label, change);
+        m_workspace.document().edit(label, change);
         return true;
     } catch (const Failure& failure) {
         m_message->setText(qt(failure.what()));
@@ -278,14 +281,16 @@ bool RegionsPanel::attempt(const QString& label, const Document::Change& change)
 
 void RegionsPanel::runOnRegion() {
     if (attempt(tr("Run on region"), [this](Experiment& experiment) {
-            m_selected = runOnRegionOnly(experiment, m_selected, m_session.kernels(), m_session.target());
+            m_selected = runOnRegionOnly(experiment, m_selected, m_workspace.checker().kernels(),
+                                         m_workspace.checker().target());
         }))
-        m_session.run();
+        m_runs.run();
 }
 
 void RegionsPanel::split() {
     attempt(m_split->text(), [this](Experiment& experiment) {
-        splitAcrossQueues(experiment, selectedRoot().name, m_session.kernels(), m_session.target());
+        splitAcrossQueues(experiment, selectedRoot().name, m_workspace.checker().kernels(),
+                          m_workspace.checker().target());
     });
 }
 
@@ -294,10 +299,11 @@ bool RegionsPanel::reveal(const std::string& pointer, const std::function<void()
         return problem.code == Code::MisalignedSubBuffer && problem.pointer == pointer;
     };
     const std::size_t index = qt(pointer).section('/', 2, 2).toUInt();
-    if (std::ranges::none_of(m_session.problems(), isMisalignment) || index >= m_session.experiment().buffers.size())
+    if (std::ranges::none_of(m_workspace.checker().problems(), isMisalignment) ||
+        index >= m_workspace.experiment().buffers.size())
         return false;
     show();
-    select(m_session.experiment().buffers[index].name);
+    select(m_workspace.experiment().buffers[index].name);
     m_first->setFocus();
     return true;
 }

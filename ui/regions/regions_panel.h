@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/forms/list_panel.h"
+#include "ui/model/run_controller.h"
 #include "ui/regions/region_bar.h"
 
 #include <QDoubleSpinBox>
@@ -11,7 +12,7 @@ namespace clwb::ui {
 /// A bar for each buffer, and the numbers of the selected region.
 class RegionsPanel : public SetupPanel {
 public:
-    explicit RegionsPanel(Session& session);
+    RegionsPanel(Workspace& workspace, RunController& runs);
 
     bool reveal(const std::string& pointer, const std::function<void()>& show) override;
 
@@ -36,11 +37,12 @@ private:
     void remove(const std::string& name);
     void runOnRegion();
     void split();
-    /// An edit that needs the kernels' signatures, and may be refused. False if it was.
+    /// Makes an edit that needs the kernels' signatures. Returns false if the edit was refused.
     bool attempt(const QString& label, const Document::Change& change);
     const PlannedBuffer& selectedRoot() const;
 
-    Session& m_session;
+    Workspace& m_workspace;
+    RunController& m_runs;
     std::optional<Plan> m_plan;
     std::string m_selected; ///< a region, or a whole buffer
     std::vector<RegionBar*> m_bars;

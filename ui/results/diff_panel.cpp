@@ -3,11 +3,11 @@
 #include "core/base/wording.h"
 #include "core/protocol/messages.h"
 #include "core/report/verdict.h"
+#include "ui/model/strings.h"
 #include "ui/results/mismatch_strip.h"
 #include "ui/results/result_actions.h"
 #include "ui/results/sums_view.h"
 #include "ui/style/icons.h"
-#include "ui/style/strings.h"
 
 #include <QMenu>
 
@@ -20,9 +20,9 @@ constexpr int sumsMode = 1;
 
 } // namespace
 
-DiffPanel::DiffPanel(Session& session)
-    : m_session(session), m_model(new DiffModel(session, this)), m_table(new DiffTable(m_model)),
-      m_actions(new ResultActions(session, *m_model, *m_table)),
+DiffPanel::DiffPanel(RunController& runs, Document& document)
+    : m_runs(runs), m_document(document), m_model(new DiffModel(runs, this)), m_table(new DiffTable(m_model)),
+      m_actions(new ResultActions(runs, document, *m_model, *m_table)),
       m_previous(makeButton("previousMismatch", "chevron-up", {}, tr("Previous mismatch (Shift+F8)"))),
       m_next(makeButton("nextMismatch", "chevron-down", {}, tr("Next mismatch (F8)"))) {
     m_chooser->setObjectName("resultChooser");
@@ -47,7 +47,7 @@ DiffPanel::DiffPanel(Session& session)
     table->setSpacing(0);
     auto* values = new QWidget;
     values->setLayout(table);
-    auto* sums = new SumsView(session);
+    auto* sums = new SumsView(runs);
     m_views->addWidget(values);
     m_views->addWidget(sums);
     column->addWidget(m_views, 1);
@@ -61,20 +61,24 @@ DiffPanel::DiffPanel(Session& session)
         showMode(tableMode);
     });
 
-    connect(&session, &Session::reportChanged, this, &DiffPanel::showReport);
-    connect(&session, &Session::outOfDateChanged, this, &DiffPanel::nameResults);
+    connect(&runs, &RunController::reportChanged, this, &DiffPanel::showReport);
+    connect(&runs, &RunController::outOfDateChanged, this, &DiffPanel::nameResults);
     connect(m_chooser, &QComboBox::activated, this, &DiffPanel::showResult);
     connect(m_previous, &QToolButton::clicked, this, [this] { goToMismatch(false); });
     connect(m_next, &QToolButton::clicked, this, [this] { goToMismatch(true); });
     connect(m_model, &DiffModel::pageArrived, this, &DiffPanel::showNote);
     connect(m_table, &DiffTable::scrolled, strip, qOverload<>(&QWidget::update));
-    connect(strip, &MismatchStrip::clicked, this,
-            [this](std::uint64_t index, bool wrong) { wrong ? search(index, true, false) : m_table->goTo(index); });
+    connect(strip, &MismatchStrip::clicked, this, [this](std::uint64_t index, bool wrong) {
+        if (wrong)
+            search(index, true, false);
+        else
+            m_table->goTo(index);
+    });
     showReport();
 }
 
 void DiffPanel::showReport() {
-    const std::optional<Report>& report = m_session.report();
+    const std::optional<Report>& report = m_runs.report();
     const bool hadResults = m_chooser->count() > 0;
     m_chooser->clear();
     int best = -1, bestRank = -1;
@@ -98,7 +102,7 @@ void DiffPanel::showReport() {
                               : tr("This run left no values."));
     showResult();
     // Steps that make results of their own are there to be compared with each other.
-    const bool hasNamedSteps = std::ranges::any_of(m_session.experiment().steps,
+    const bool hasNamedSteps = std::ranges::any_of(m_document.experiment().steps,
                                                    [](const StepSpec& step) { return step.result() != nullptr; });
     if (best < 0 || (m_model->result().mismatches > 0 && m_mode->currentIndex() == sumsMode))
         showMode(tableMode);
@@ -108,8 +112,8 @@ void DiffPanel::showReport() {
 
 void DiffPanel::nameResults() {
     for (int i = 0; i < m_chooser->count(); ++i) {
-        const Result& result = m_session.report()->results[static_cast<std::size_t>(i)];
-        const bool isOld = m_session.isOutOfDate();
+        const Result& result = m_runs.report()->results[static_cast<std::size_t>(i)];
+        const bool isOld = m_runs.isOutOfDate();
         m_chooser->setItemText(i,
                                qt(result.name + ": " + comparisonText(result)) + (isOld ? tr(" (out of date)") : ""));
         m_chooser->setItemIcon(i, iconOf(result, isOld));
@@ -170,20 +174,20 @@ void DiffPanel::goToMismatch(bool forward) {
 
 void DiffPanel::search(std::uint64_t from, bool forward, bool mayWrap) {
     const int result = m_chooser->currentIndex();
-    m_session.findMismatch({.result = static_cast<std::size_t>(result), .first = from, .forward = forward},
-                           [=, this](std::optional<std::uint64_t> found) {
-                               if (result != m_chooser->currentIndex())
-                                   return;
-                               // The report's own sample outlives the runner.
-                               for (const Mismatch& known : m_model->result().mismatchSample)
-                                   if (m_model->lostValues() &&
-                                       (forward ? known.index >= from && !found : known.index <= from))
-                                       found = known.index;
-                               if (found)
-                                   m_table->goTo(*found);
-                               else if (mayWrap)
-                                   search(forward ? 0 : m_model->result().scalars() - 1, forward, false);
-                           });
+    m_runs.findMismatch({.result = static_cast<std::size_t>(result), .first = from, .forward = forward},
+                        [=, this](std::optional<std::uint64_t> found) {
+                            if (result != m_chooser->currentIndex())
+                                return;
+                            // Once the runner has ended, only the mismatches listed in the report are known.
+                            for (const Mismatch& known : m_model->result().mismatchSample)
+                                if (m_model->lostValues() &&
+                                    (forward ? known.index >= from && !found : known.index <= from))
+                                    found = known.index;
+                            if (found)
+                                m_table->goTo(*found);
+                            else if (mayWrap)
+                                search(forward ? 0 : m_model->result().scalars() - 1, forward, false);
+                        });
 }
 
 } // namespace clwb::ui

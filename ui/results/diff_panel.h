@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/model/document.h"
 #include "ui/results/diff_table.h"
 
 #include <QComboBox>
@@ -9,12 +10,12 @@ namespace clwb::ui {
 
 class ResultActions;
 
-/// One result's values against the host's.
+/// Shows one result's values beside the values that the host expects.
 class DiffPanel : public QWidget {
 public:
-    explicit DiffPanel(Session& session);
+    DiffPanel(RunController& runs, Document& document);
 
-    /// From the selected row on, wrapping around.
+    /// Selects the next or previous mismatch from the selected row, wrapping around at the ends.
     void goToMismatch(bool forward);
 
     DiffModel& model() const { return *m_model; }
@@ -31,7 +32,8 @@ private:
     void showMode(int mode);
     void search(std::uint64_t from, bool forward, bool mayWrap);
 
-    Session& m_session;
+    RunController& m_runs;
+    Document& m_document;
     DiffModel* m_model;
     DiffTable* m_table;
     ResultActions* m_actions;

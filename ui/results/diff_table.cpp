@@ -1,6 +1,6 @@
 #include "ui/results/diff_table.h"
 
-#include "ui/style/theme.h"
+#include "ui/style/icons.h"
 
 #include <QHeaderView>
 #include <QKeyEvent>
@@ -15,12 +15,28 @@ int rowHeightOf(const QFontMetrics& metrics) {
     return std::max(metrics.height(), 16) + 3;
 }
 
+/// Gives all rows one height, and marks the mismatches.
 class RowDelegate : public QStyledItemDelegate {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;
 
     QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
         return {QStyledItemDelegate::sizeHint(option, index).width(), rowHeightOf(option.fontMetrics)};
+    }
+
+protected:
+    void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
+        QStyledItemDelegate::initStyleOption(option, index);
+        const bool isMismatch = index.data(DiffModel::IsMismatchRole).toBool();
+        const bool isInput = index.data(DiffModel::IsInputRole).toBool();
+        option->palette.setBrush(QPalette::Text, isInput ? colors().muted : isMismatch ? colors().bad : colors().text);
+        if (!isMismatch)
+            return;
+        option->backgroundBrush = tint(colors().bad);
+        if (index.column() == 0) {
+            option->features |= QStyleOptionViewItem::HasDecoration;
+            option->icon = iconOf(Severity::Error);
+        }
     }
 };
 
@@ -49,7 +65,7 @@ int DiffTable::rowsThatFit() const {
     return std::max(1, viewport()->height() / rowHeightOf(fontMetrics()));
 }
 
-/// A scroll bar counts in ints.
+/// A scroll bar's range is an int, so for a huge result one step covers several scalars.
 std::uint64_t DiffTable::scalarsPerStep() const {
     return (m_model->result().scalars() >> 30) + 1;
 }
@@ -68,7 +84,7 @@ void DiffTable::fitColumns() {
         spare -=
             widths.emplace_back(width + margins + (column == 0 && m_model->result().mismatches > 0 ? iconWidth : 0));
     }
-    // The inputs give way to the values that are being judged.
+    // When the width is short, the inputs' columns are hidden to leave room for the compared values.
     for (std::size_t input = m_model->result().inputs.size(); input > 0 && spare < 0; --input)
         spare += std::exchange(widths[input], 0);
     const auto shown = static_cast<int>(std::ranges::count_if(widths, [](int width) { return width > 0; }));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/results/diff_model.h"
+#include "ui/model/diff_model.h"
 #include "ui/style/widgets.h"
 
 #include <QScrollBar>

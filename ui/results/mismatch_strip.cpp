@@ -43,11 +43,12 @@ std::uint64_t MismatchStrip::scalarAt(double x) const {
 void MismatchStrip::mousePressEvent(QMouseEvent* event) {
     const Result& result = m_model.result();
     const std::vector<std::uint64_t>& map = result.mismatchMap;
-    for (const double slip : {0, 2, 4}) { // a mark is narrow
+    // A mark is hard to hit, so a click within a few pixels of it counts.
+    for (const double margin : {0, 2, 4}) {
         const auto stretchAt = [&](double x) {
             return scalarAt(event->position().x() + x) * map.size() / result.scalars();
         };
-        for (std::uint64_t stretch = map.empty() ? 1 : stretchAt(-slip); !map.empty() && stretch <= stretchAt(slip);
+        for (std::uint64_t stretch = map.empty() ? 1 : stretchAt(-margin); !map.empty() && stretch <= stretchAt(margin);
              ++stretch)
             if (map[stretch] > 0)
                 return emit clicked(stretch * result.scalars() / map.size(), true);

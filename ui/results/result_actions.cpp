@@ -6,8 +6,8 @@
 #include "core/data/csv.h"
 #include "ui/forms/data_files.h"
 #include "ui/model/runner_thread.h"
+#include "ui/model/strings.h"
 #include "ui/style/icons.h"
-#include "ui/style/strings.h"
 
 #include <QApplication>
 #include <QBuffer>
@@ -44,8 +44,8 @@ std::string csvOf(Client& client, std::size_t index, const Result& result, const
 
 } // namespace
 
-ResultActions::ResultActions(Session& session, DiffModel& model, DiffTable& table)
-    : QObject(&table), m_session(session), m_model(model), m_table(table) {
+ResultActions::ResultActions(RunController& runs, Document& document, DiffModel& model, DiffTable& table)
+    : QObject(&table), m_runs(runs), m_document(document), m_model(model), m_table(table) {
     QAction* pin = add("pinResult", tr("&Pin as expected"), [this] { this->pin(); });
     pin->setIcon(icon("pin-angle"));
     add("goToIndex", tr("&Go to index…"), [this] { goToIndex(); })->setShortcut(Qt::CTRL | Qt::Key_G);
@@ -67,11 +67,11 @@ ResultActions::ResultActions(Session& session, DiffModel& model, DiffTable& tabl
     table.setContextMenuPolicy(Qt::ActionsContextMenu);
     const auto refresh = [=, this] {
         for (QAction* action : m_all)
-            action->setEnabled(m_model.result().count > 0 && !m_session.isRunning() &&
+            action->setEnabled(m_model.result().count > 0 && !m_runs.isRunning() &&
                                (action != picture || !m_model.result().shape.empty()));
     };
     connect(&model, &DiffModel::modelReset, this, refresh);
-    connect(&session, &Session::runningChanged, this, refresh);
+    connect(&runs, &RunController::stateChanged, this, refresh);
     refresh();
 }
 
@@ -84,7 +84,7 @@ QAction* ResultActions::add(const char* name, const QString& text, const std::fu
 
 void ResultActions::fetch(const QString& title, std::function<std::string(Client&, const CallOptions&)> make,
                           std::function<void(const std::string&)> done) {
-    m_session.runner().submit(
+    m_runs.runner().submit(
         RunnerThread::Lane::Export,
         [make = std::move(make)](Client& client, const CallOptions& options) -> std::variant<std::string, Diagnostic> {
             try {
@@ -96,8 +96,10 @@ void ResultActions::fetch(const QString& title, std::function<std::string(Client
         [this, title, done = std::move(done)](const std::variant<std::string, Diagnostic>& answer) {
             // A dialog must not run within the runner's own call, since the runner may be replaced meanwhile.
             QTimer::singleShot(0, this, [=, this] {
-                answer.index() == 0 ? done(std::get<0>(answer))
-                                    : showProblem(&m_table, title, qt(std::get<1>(answer).message));
+                if (answer.index() == 0)
+                    done(std::get<0>(answer));
+                else
+                    showProblem(&m_table, title, qt(std::get<1>(answer).message));
             });
         });
 }
@@ -139,9 +141,8 @@ void ResultActions::copy() const {
 
 void ResultActions::pin() {
     fetchNpy(tr("Cannot pin"), [this, name = m_model.result().name](const std::string& bytes) {
-        Document& document = m_session.document();
-        const std::string file = document.attach(document.name().toStdString() + "_" + name, bytes);
-        document.edit(tr("Pin result"), [&](Experiment& experiment) {
+        const std::string file = m_document.attach(m_document.name().toStdString() + "_" + name, bytes);
+        m_document.edit(tr("Pin result"), [&](Experiment& experiment) {
             if (Values* expect = expectationOf(experiment, name))
                 *expect = {.kind = Values::Kind::File, .file = file};
         });
@@ -167,7 +168,7 @@ void ResultActions::saveCsv() {
 
 void ResultActions::savePicture() {
     fetchNpy(tr("Cannot save"), [this, result = m_model.result()](const std::string& npy) {
-        const BufferSpec* spec = m_session.experiment().findBuffer(result.name);
+        const BufferSpec* spec = m_document.experiment().findBuffer(result.name);
         exportFile(&m_table, tr("Save the picture"), qt(result.name) + ".png", {tr("PNG (*.png)")},
                    [&](const QString&) {
                        QBuffer file;

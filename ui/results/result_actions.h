@@ -1,21 +1,23 @@
 #pragma once
 
+#include "ui/model/document.h"
+#include "ui/model/run_controller.h"
 #include "ui/results/diff_table.h"
 
 #include <QAction>
 
 namespace clwb::ui {
 
-/// What can be done with the result that is shown.
+/// The commands that pin, copy and save the result that is shown.
 class ResultActions : public QObject {
 public:
-    ResultActions(Session& session, DiffModel& model, DiffTable& table);
+    ResultActions(RunController& runs, Document& document, DiffModel& model, DiffTable& table);
 
     const QList<QAction*>& all() const { return m_all; }
 
 private:
     QAction* add(const char* name, const QString& text, const std::function<void()>& action);
-    /// Calls `done` with what `make` gives on the runner's thread, or tells the user why it gave nothing.
+    /// Calls `make` on the runner's thread and passes its bytes to `done`. A Failure is shown under `title` instead.
     void fetch(const QString& title, std::function<std::string(Client&, const CallOptions&)> make,
                std::function<void(const std::string&)> done);
     void fetchNpy(const QString& title, std::function<void(const std::string&)> done);
@@ -25,7 +27,8 @@ private:
     void saveCsv();
     void savePicture();
 
-    Session& m_session;
+    RunController& m_runs;
+    Document& m_document;
     DiffModel& m_model;
     DiffTable& m_table;
     QList<QAction*> m_all;

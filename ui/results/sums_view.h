@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/model/session.h"
+#include "ui/model/run_controller.h"
 #include "ui/style/widgets.h"
 
 namespace clwb::ui {
@@ -8,9 +8,9 @@ namespace clwb::ui {
 /// Every result of the last run on a line of its own, so that snapshots can be read side by side.
 class SumsView : public ListView {
 public:
-    explicit SumsView(Session& session);
+    explicit SumsView(RunController& runs);
 
-    /// The index into the report's results of the one on this row.
+    /// The result on this row, as an index into the report's results.
     static int resultAt(const QModelIndex& index) { return index.data(Qt::UserRole).toInt(); }
 };
 

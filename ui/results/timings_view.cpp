@@ -2,8 +2,8 @@
 
 #include "core/base/wording.h"
 #include "core/report/timing_rows.h"
-#include "ui/style/strings.h"
-#include "ui/style/table_model.h"
+#include "ui/model/strings.h"
+#include "ui/model/table_model.h"
 #include "ui/style/theme.h"
 
 #include <QPainter>
@@ -56,7 +56,7 @@ std::vector<TableModel::Row> rowsOf(const Report& report) {
 
 } // namespace
 
-TimingsView::TimingsView(Session& session) : ListView("timings", tr("Timings")) {
+TimingsView::TimingsView(RunController& runs) : ListView("timings", tr("Timings")) {
     auto* model = new TableModel({tr("Command"), tr("Time"), {}}, this);
     model->alignRight(timeColumn);
     setModel(model);
@@ -64,14 +64,14 @@ TimingsView::TimingsView(Session& session) : ListView("timings", tr("Timings")) 
     setSelectionMode(NoSelection);
     setHeaderHidden(true);
     setEmptyText(tr("Each upload, launch and download is timed here."));
-    const auto refresh = [this, model, &session] {
-        model->setRows(session.report() ? rowsOf(*session.report()) : std::vector<TableModel::Row>());
+    const auto refresh = [this, model, &runs] {
+        model->setRows(runs.report() ? rowsOf(*runs.report()) : std::vector<TableModel::Row>());
         setHeaderHidden(model->rowCount() == 0);
-        setEnabled(!session.isOutOfDate());
+        setEnabled(!runs.isOutOfDate());
     };
-    connect(&session, &Session::reportChanged, this, refresh);
-    connect(&session, &Session::timingChanged, this, refresh);
-    connect(&session, &Session::outOfDateChanged, this, [this, &session] { setEnabled(!session.isOutOfDate()); });
+    connect(&runs, &RunController::reportChanged, this, refresh);
+    connect(&runs, &RunController::timingChanged, this, refresh);
+    connect(&runs, &RunController::outOfDateChanged, this, [this, &runs] { setEnabled(!runs.isOutOfDate()); });
 }
 
 } // namespace clwb::ui

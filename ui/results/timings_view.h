@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/model/session.h"
+#include "ui/model/run_controller.h"
 #include "ui/style/widgets.h"
 
 namespace clwb::ui {
@@ -8,7 +8,7 @@ namespace clwb::ui {
 /// Each command's time in the last run, as a number and as a bar.
 class TimingsView : public ListView {
 public:
-    explicit TimingsView(Session& session);
+    explicit TimingsView(RunController& runs);
 };
 
 } // namespace clwb::ui

@@ -1,8 +1,8 @@
 #include "ui/results/verdict_bar.h"
 
 #include "core/report/verdict.h"
+#include "ui/model/strings.h"
 #include "ui/style/icons.h"
-#include "ui/style/strings.h"
 #include "ui/style/widgets.h"
 
 #include <QPainter>
@@ -28,8 +28,8 @@ std::pair<const char*, QColor Colors::*> lookOf(Status status) {
 
 } // namespace
 
-VerdictBar::VerdictBar(Session& session)
-    : m_session(session), m_headline(makeLabel({}, LabelRole::Heading)), m_detail(makeLabel()) {
+VerdictBar::VerdictBar(RunController& runs, BuildChecker& checker)
+    : m_runs(runs), m_checker(checker), m_headline(makeLabel({}, LabelRole::Heading)), m_detail(makeLabel()) {
     m_headline->setObjectName("verdict");
     m_headline->setWordWrap(false);
     m_headline->setMinimumWidth(0);
@@ -43,40 +43,40 @@ VerdictBar::VerdictBar(Session& session)
     m_offer->setObjectName("verdictOffer");
     m_offer->setIcon(icon("shield-check"));
     m_offer->setToolTip(tr("Run under Oclgrind, which points at invalid accesses and races"));
-    connect(m_offer, &QPushButton::clicked, this, [this] { m_session.sanitize(std::string(m_offeredSettings)); });
+    connect(m_offer, &QPushButton::clicked, this, [this] { m_runs.sanitize(std::string(m_offeredSettings)); });
     QHBoxLayout* row = makeRow({m_headline, m_detail, m_offer, m_progressBar});
     row->setStretch(1, 1);
     row->setSpacing(10);
     row->setContentsMargins(margin + iconSize + 8, 10, margin, 10);
     setLayout(row);
 
-    connect(&session, &Session::progressed, this, [this](const Progress& progress) {
+    connect(&runs, &RunController::progressed, this, [this](const Progress& progress) {
         m_progress = progress;
         refresh();
     });
-    connect(&session, &Session::runningChanged, this, [this] {
+    connect(&runs, &RunController::stateChanged, this, [this] {
         m_progress = {"starting"};
         refresh();
     });
-    connect(&session, &Session::reportChanged, this, &VerdictBar::refresh);
-    connect(&session, &Session::timingChanged, this, &VerdictBar::refresh);
-    connect(&session, &Session::outOfDateChanged, this, &VerdictBar::refresh);
-    connect(&session, &Session::checked, this, &VerdictBar::refresh);
+    connect(&runs, &RunController::reportChanged, this, &VerdictBar::refresh);
+    connect(&runs, &RunController::timingChanged, this, &VerdictBar::refresh);
+    connect(&runs, &RunController::outOfDateChanged, this, &VerdictBar::refresh);
+    connect(&checker, &BuildChecker::checked, this, &VerdictBar::refresh);
     refresh();
 }
 
 void VerdictBar::refresh() {
     constexpr int steps = 1000;
-    m_progressBar->setVisible(m_session.isRunning());
+    m_progressBar->setVisible(m_runs.isRunning());
     m_offer->hide();
-    if (m_session.isRunning()) {
+    if (m_runs.isRunning()) {
         m_progressBar->setRange(0, m_progress.fraction ? steps : 0);
         m_progressBar->setValue(static_cast<int>(m_progress.fraction.value_or(0) * steps));
         return display("hourglass-split", &Colors::accent, tr("Running"), qt(m_progress.stage) + "…");
     }
-    const std::optional<Report>& report = m_session.report();
+    const std::optional<Report>& report = m_runs.report();
     if (!report) {
-        const auto& problems = m_session.problems();
+        const auto& problems = m_checker.problems();
         if (const auto error = std::ranges::find(problems, Severity::Error, &Diagnostic::severity);
             error != problems.end())
             return display("exclamation-triangle-fill", &Colors::warning, tr("Not ready"), qt(error->message));
@@ -84,14 +84,14 @@ void VerdictBar::refresh() {
                        tr("Press F5 to run the kernel and check it against the host."));
     }
     const Verdict verdict = verdictOf(*report);
-    if (m_session.isOutOfDate())
+    if (m_runs.isOutOfDate())
         return display("clock-history", &Colors::muted, tr("Out of date"),
                        tr("Press F5 to run again. Before the edit: %1").arg(qt(lowered(verdict.headline))));
     offerSanitize(*report);
     const auto [iconName, color] = lookOf(report->status);
-    const std::optional<SpeedUp>& speedUp = m_session.speedUp();
+    const std::optional<SpeedUp>& speedUp = m_runs.speedUp();
     display(iconName, color, qt(verdict.headline),
-            qt(verdict.detail) + (report->timingIsPending && m_session.isTiming() ? tr(" · timing…")
+            qt(verdict.detail) + (report->timingIsPending && m_runs.isTiming() ? tr(" · timing…")
                                   : speedUp && speedUp->isKnown ? " · " + qt(speedUp->text("the last run"))
                                                                 : ""));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/model/session.h"
+#include "ui/model/build_checker.h"
+#include "ui/model/run_controller.h"
 #include "ui/style/theme.h"
 
 #include <QIcon>
@@ -13,7 +14,7 @@ namespace clwb::ui {
 /// The last run in one line, or the stage of the one under way.
 class VerdictBar : public QWidget {
 public:
-    explicit VerdictBar(Session& session);
+    VerdictBar(RunController& runs, BuildChecker& checker);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -23,7 +24,8 @@ private:
     void offerSanitize(const Report& report);
     void display(const char* iconName, QColor Colors::*color, const QString& headline, const QString& detail);
 
-    Session& m_session;
+    RunController& m_runs;
+    BuildChecker& m_checker;
     Progress m_progress;
     QIcon m_icon;
     QColor Colors::*m_color = &Colors::muted;

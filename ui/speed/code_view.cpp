@@ -1,13 +1,13 @@
 #include "ui/speed/code_view.h"
 
 #include "core/report/verdict.h"
-#include "ui/style/strings.h"
+#include "ui/model/strings.h"
 
 #include <QScrollBar>
 
 namespace clwb::ui {
 
-CodeView::CodeView(Session& session) {
+CodeView::CodeView(BuildChecker& checker) {
     QPlainTextEdit* log = makeLog("compiledCode", tr("Compiled code"));
     log->setPlaceholderText(tr("Asking the driver…"));
     makeColumn(this, false)->addWidget(log);
@@ -21,13 +21,13 @@ CodeView::CodeView(Session& session) {
             log->verticalScrollBar()->setValue(position);
         }
     };
-    // A build is known by its duration, which stays the same for as long as the runner keeps it.
-    const auto ask = [&session, show, asked = std::make_shared<std::int64_t>(-1)] {
-        const std::int64_t build = session.build() ? session.build()->durationNs : 0;
+    // A build's duration identifies it: the runner reports the same duration for as long as it reuses that build.
+    const auto ask = [&checker, show, asked = std::make_shared<std::int64_t>(-1)] {
+        const std::int64_t build = checker.build() ? checker.build()->durationNs : 0;
         if (std::exchange(*asked, build) != build)
-            session.compile(show);
+            checker.compile(show);
     };
-    connect(&session, &Session::checked, this, whenVisible(this, ask));
+    connect(&checker, &BuildChecker::checked, this, whenVisible(this, ask));
     ask();
 }
 

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "ui/model/session.h"
+#include "ui/model/build_checker.h"
 #include "ui/style/widgets.h"
 
 namespace clwb::ui {
 
-/// What the driver compiled the source into. It is asked only while this is shown.
+/// What the driver compiled the source into. The driver is asked only while this view is shown.
 class CodeView : public QWidget {
 public:
-    explicit CodeView(Session& session);
+    explicit CodeView(BuildChecker& checker);
 };
 
 } // namespace clwb::ui

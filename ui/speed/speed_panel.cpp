@@ -3,8 +3,8 @@
 #include "core/base/wording.h"
 #include "core/report/roofline.h"
 #include "ui/model/runner_thread.h"
+#include "ui/model/strings.h"
 #include "ui/style/plot.h"
-#include "ui/style/strings.h"
 #include "ui/style/theme.h"
 
 namespace clwb::ui {
@@ -29,9 +29,9 @@ QString factsOf(const Report& report, const KernelTiming& kernel) {
 
 } // namespace
 
-SpeedPanel::SpeedPanel(Session& session)
-    : m_session(session), m_samples(new Plot("samples", tr("The time of each sample"))),
-      m_roofline(new Plot("roofline", tr("Roofline"))) {
+SpeedPanel::SpeedPanel(RunController& runs, Measurements& measurements, Devices& devices)
+    : m_runs(runs), m_measurements(measurements), m_devices(devices),
+      m_samples(new Plot("samples", tr("The time of each sample"))), m_roofline(new Plot("roofline", tr("Roofline"))) {
     m_kernel->setObjectName("timedKernel");
     m_kernel->setAccessibleName(tr("Launch"));
     m_kernel->setSizeAdjustPolicy(QComboBox::AdjustToContents);
@@ -52,13 +52,13 @@ SpeedPanel::SpeedPanel(Session& session)
     column->addWidget(m_task);
 
     const auto update = whenVisible(this, [this] { refresh(); });
-    connect(&session, &Session::reportChanged, this, update);
-    connect(&session, &Session::timingChanged, this, update);
-    connect(&session, &Session::outOfDateChanged, this, update);
+    connect(&runs, &RunController::reportChanged, this, update);
+    connect(&runs, &RunController::timingChanged, this, update);
+    connect(&runs, &RunController::outOfDateChanged, this, update);
     connect(m_kernel, &QComboBox::activated, this, update);
     connect(m_task, &TaskBar::started, this, &SpeedPanel::measureCeilings);
     connect(m_task, &TaskBar::stopped, this, [this] { m_runner->stop(RunnerThread::Lane::Run); });
-    connect(&session, &Session::measurementsMustStop, m_task, &TaskBar::stopIfBusy);
+    connect(&measurements, &Measurements::mustStop, m_task, &TaskBar::stopIfBusy);
     refresh();
 }
 
@@ -66,7 +66,7 @@ SpeedPanel::~SpeedPanel() = default;
 
 void SpeedPanel::refresh() {
     static const Report none;
-    const Report& report = m_session.report() ? *m_session.report() : none;
+    const Report& report = m_runs.report() ? *m_runs.report() : none;
     QStringList names;
     for (const KernelTiming& kernel : report.kernels)
         names.append(tr("%1: %2").arg(kernel.step).arg(qt(kernel.name)));
@@ -86,7 +86,7 @@ void SpeedPanel::refresh() {
 
 void SpeedPanel::showSamples(const Report& report, const KernelTiming* kernel) {
     m_facts->setText(!kernel ? QString()
-                             : (m_session.isOutOfDate() ? tr("Out of date. ") : "") + factsOf(report, *kernel));
+                             : (m_runs.isOutOfDate() ? tr("Out of date. ") : "") + factsOf(report, *kernel));
     m_samples->clearPlottables();
     if (kernel) {
         QCPGraph* samples = m_samples->addSeries({}, 0);
@@ -144,7 +144,7 @@ void SpeedPanel::showRoofline(const Report& report) {
 }
 
 void SpeedPanel::showCeilings(const QString& problem) {
-    const std::optional<Report>& report = m_session.report();
+    const std::optional<Report>& report = m_runs.report();
     m_task->showIdle(!problem.isEmpty()           ? problem
                      : report && report->ceilings ? qt(ceilingsText(*report->ceilings))
                                                   : tr("It takes a few seconds, once for each device."));
@@ -153,17 +153,17 @@ void SpeedPanel::showCeilings(const QString& problem) {
 void SpeedPanel::measureCeilings() {
     if (m_runner)
         return;
-    m_runner = m_session.beginMeasurement();
+    m_runner = m_measurements.begin();
     m_task->showBusy(tr("starting…"), 0, 0);
     m_runner->submit(
         RunnerThread::Lane::Run,
-        [device = m_session.currentSelector()](Client& client, const CallOptions& options) {
+        [device = m_devices.currentSelector()](Client& client, const CallOptions& options) {
             return client.measureCeilings(device, options);
         },
         [this](const Report& measured) {
             m_runner.release()->deleteLater();
             if (measured.ceilings)
-                m_session.takeCeilings(measured);
+                m_runs.takeCeilings(measured);
             showCeilings(
                 qt(measured.ceilings ? ceilingsText(*measured.ceilings) : measured.diagnostics.front().message));
         },

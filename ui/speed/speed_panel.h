@@ -1,6 +1,8 @@
 #pragma once
 
-#include "ui/model/session.h"
+#include "ui/model/devices.h"
+#include "ui/model/measurements.h"
+#include "ui/model/run_controller.h"
 #include "ui/style/task_bar.h"
 
 #include <QComboBox>
@@ -12,7 +14,7 @@ class Plot;
 /// One launch's samples and rates, and where the launches lie under the device's ceilings.
 class SpeedPanel : public QWidget {
 public:
-    explicit SpeedPanel(Session& session);
+    SpeedPanel(RunController& runs, Measurements& measurements, Devices& devices);
     ~SpeedPanel() override;
 
     void measureCeilings();
@@ -23,7 +25,9 @@ private:
     void showRoofline(const Report& report);
     void showCeilings(const QString& problem = {});
 
-    Session& m_session;
+    RunController& m_runs;
+    Measurements& m_measurements;
+    Devices& m_devices;
     std::unique_ptr<RunnerThread> m_runner;
     QComboBox* m_kernel = new QComboBox;
     QLabel* m_facts = makeLabel({}, LabelRole::Hint);

@@ -4,7 +4,7 @@
 #include "core/expr/expression.h"
 #include "ui/forms/locators.h"
 #include "ui/forms/value_fields.h"
-#include "ui/style/strings.h"
+#include "ui/model/strings.h"
 #include "ui/style/widgets.h"
 
 namespace clwb::ui {
@@ -22,16 +22,16 @@ public:
     }
 
 private:
-    const LaunchStep& step() const { return located(m_step, m_form.session().experiment()); }
+    const LaunchStep& step() const { return located(m_step, m_form.workspace().experiment()); }
 
     void follow() {
-        const KernelSignature* kernel = findKernel(m_form.session().kernels(), step().kernel);
+        const KernelSignature* kernel = findKernel(m_form.workspace().checker().kernels(), step().kernel);
         const std::vector<KernelParameter> parameters = kernel ? kernel->parameters : std::vector<KernelParameter>();
         std::vector<std::string> leftovers;
         for (const auto& argument : step().args)
             if (kernel && std::ranges::count(parameters, argument.first, &KernelParameter::name) == 0)
                 leftovers.push_back(argument.first);
-        const std::vector<RecordType> records = m_form.session().target().records;
+        const std::vector<RecordType> records = m_form.workspace().checker().target().records;
         if (parameters == m_parameters && leftovers == m_leftovers && records == m_records)
             return;
         m_records = records;
@@ -49,7 +49,7 @@ private:
             addLeftover(name);
     }
 
-    /// Binds a view of the argument. One that is left out is the buffer or the param of the parameter's own name.
+    /// Binds one aspect of an argument. An omitted argument is the buffer or param with the kernel parameter's name.
     template <class T>
     Binding<T> bind(const std::string& name, std::function<T(const Argument&)> get,
                     std::function<void(Argument&, T)> set) const {
@@ -66,7 +66,7 @@ private:
     }
 
     QWidget* bufferField(const QString& key, const KernelParameter& parameter) {
-        const auto names = [this] { return bufferNames(m_form.session().experiment()); };
+        const auto names = [this] { return bufferNames(m_form.workspace().experiment()); };
         const auto options = [names, isImage = parameter.kind == ParameterKind::Image] {
             return qt(names()) + (isImage ? QStringList() : QStringList(nullOption));
         };
@@ -96,7 +96,7 @@ private:
         };
         QLineEdit* field = m_form.text(key, qt(parameter.name), bind<std::string>(parameter.name, get, set));
         m_form.onRefresh(field, [this, field, parameter, isLocal] {
-            const Experiment& experiment = m_form.session().experiment();
+            const Experiment& experiment = m_form.workspace().experiment();
             const unsigned lanes = parameter.type ? parameter.type->lanes : 1;
             if (isLocal)
                 field->setPlaceholderText(
@@ -174,7 +174,7 @@ private:
         connect(
             remove, &QToolButton::clicked, this,
             [this, name] {
-                m_form.session().document().edit(
+                m_form.workspace().document().edit(
                     tr("Remove argument"), [&](Experiment& experiment) { setArgument(m_step(experiment), name, {}); });
             },
             Qt::QueuedConnection);
@@ -195,8 +195,9 @@ private:
 void addLaunchFields(Form& form, const Locator<StepSpec>& step) {
     const Locator<LaunchStep> launch = asKind<LaunchStep>(step);
     const auto addRow = [&](const QString& label, std::initializer_list<QWidget*> widgets) {
-        form.showWhen(form.addRow(label, widgets),
-                      [&form, step] { return located(step, form.session().experiment()).as<LaunchStep>() != nullptr; });
+        form.showWhen(form.addRow(label, widgets), [&form, step] {
+            return located(step, form.workspace().experiment()).as<LaunchStep>() != nullptr;
+        });
     };
     const auto sizes = [&](const char* key, const QString& label, std::vector<Expr> LaunchStep::*member,
                            const QString& placeholder) {
@@ -204,7 +205,7 @@ void addLaunchFields(Form& form, const Locator<StepSpec>& step) {
     };
     const auto kernels = [&form] {
         QStringList names;
-        for (const KernelSignature& kernel : form.session().kernels())
+        for (const KernelSignature& kernel : form.workspace().checker().kernels())
             names.append(qt(kernel.name));
         return names;
     };

@@ -4,8 +4,8 @@
 #include "core/plan/plan.h"
 #include "ui/forms/locators.h"
 #include "ui/forms/value_fields.h"
+#include "ui/model/strings.h"
 #include "ui/steps/launch_fields.h"
-#include "ui/style/strings.h"
 #include "ui/style/widgets.h"
 
 #include <QCheckBox>
@@ -21,7 +21,7 @@ struct Subject {
     Form& form;
     Locator<StepSpec> step;
 
-    const StepSpec& spec() const { return located(step, form.session().experiment()); }
+    const StepSpec& spec() const { return located(step, form.workspace().experiment()); }
     std::function<bool()> isQueued() const {
         return [it = *this] { return it.spec().isQueued(); };
     }
@@ -61,7 +61,7 @@ public:
                 edit->value =
                     replaceNames(edit->value, [&](const std::string& word) { return word == old ? chosen : word; });
         };
-        const auto buffers = [&form = m_form] { return qt(bufferNames(form.session().experiment())); };
+        const auto buffers = [&form = m_form] { return qt(bufferNames(form.workspace().experiment())); };
         add<step_field::BufferName>(m_form.choice(qt(m_key), m_label, buffers, binding));
     }
 
@@ -99,7 +99,7 @@ public:
     void operator()(step_field::Expected) const {
         const Locator<StepResult> result = optionalPart(m_it.step, [](StepSpec& step) { return step.result(); });
         const auto holdsFloats = [it = m_it] {
-            const BufferSpec* buffer = it.form.session().experiment().findBuffer(it.spec().subject());
+            const BufferSpec* buffer = it.form.workspace().experiment().findBuffer(it.spec().subject());
             const ArraySpec* array = buffer ? buffer->as<ArraySpec>() : nullptr;
             return !array || !array->type || isFloating(array->type->scalar);
         };
@@ -181,7 +181,7 @@ void addOrderRows(const Subject& it) {
     Form& form = it.form;
     const auto queues = [&form] {
         QStringList numbers;
-        for (std::size_t i = 0; i < form.session().experiment().queues.size(); ++i)
+        for (std::size_t i = 0; i < form.workspace().experiment().queues.size(); ++i)
             numbers.append(QString::number(i));
         return numbers;
     };

@@ -2,8 +2,8 @@
 
 #include "core/authoring/step_edits.h"
 #include "ui/forms/value_fields.h"
+#include "ui/model/strings.h"
 #include "ui/steps/step_fields.h"
-#include "ui/style/strings.h"
 
 #include <QMenu>
 
@@ -29,7 +29,8 @@ std::string summaryOf(const StepField& field) {
 
 } // namespace
 
-StepsPanel::StepsPanel(Session& session) : ListPanel(session, "steps", tr("Steps"), {"#", tr("Step"), tr("Details")}) {
+StepsPanel::StepsPanel(Workspace& workspace)
+    : ListPanel(workspace, "steps", tr("Steps"), {"#", tr("Step"), tr("Details")}) {
     list().setEmptyText(tr("Add a launch to run a kernel."));
     addButton(makeButton("addLaunch", "plus-lg", tr("Launch"), tr("Add a kernel launch after this step")),
               [this] { add(LaunchStep{}); });
@@ -70,18 +71,18 @@ void StepsPanel::addEditButton(const char* name, const char* iconName, const QSt
         makeButton(name, iconName, text, tip),
         [this, tip, edit = std::move(edit)] {
             std::size_t next = 0;
-            session().document().edit(tip, [&](Experiment& experiment) { next = edit(experiment, *selected()); });
+            workspace().document().edit(tip, [&](Experiment& experiment) { next = edit(experiment, *selected()); });
             select(next);
         },
         [this] { return selected().has_value(); });
 }
 
 std::size_t StepsPanel::count() const {
-    return session().experiment().steps.size();
+    return workspace().experiment().steps.size();
 }
 
 QStringList StepsPanel::cellsOf(std::size_t index) const {
-    const StepSpec& step = session().experiment().steps[index];
+    const StepSpec& step = workspace().experiment().steps[index];
     QStringList details;
     const auto add = [&](const QString& pattern, const std::string& text) {
         if (!text.empty())
@@ -90,7 +91,8 @@ QStringList StepsPanel::cellsOf(std::size_t index) const {
     for (const StepField& field : step.fields())
         if (const QString key = field.key; key != qt(step.key()))
             add((key == "value" ? "=" : key) + " %1", summaryOf(field));
-    add(tr("queue %1"), session().experiment().queues.size() > 1 && step.isQueued() ? std::to_string(step.queue) : "");
+    add(tr("queue %1"),
+        workspace().experiment().queues.size() > 1 && step.isQueued() ? std::to_string(step.queue) : "");
     add(tr("after %1"), !step.after ? "" : step.after->empty() ? "nothing" : joined(*step.after));
     return {QString::number(index),
             QStringLiteral("│  ").repeated(static_cast<qsizetype>(step.depth)) + titleOf(step) + " " +
@@ -100,8 +102,8 @@ QStringList StepsPanel::cellsOf(std::size_t index) const {
 
 void StepsPanel::add(const StepAction& kind) {
     std::size_t index = selected() ? *selected() + 1 : count();
-    session().document().edit(tr("Add step"), [&](Experiment& experiment) {
-        index = insertStep(experiment, index, kind, session().kernels());
+    workspace().document().edit(tr("Add step"), [&](Experiment& experiment) {
+        index = insertStep(experiment, index, kind, workspace().checker().kernels());
     });
     select(index);
 }

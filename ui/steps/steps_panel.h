@@ -6,13 +6,13 @@ namespace clwb::ui {
 
 class StepsPanel : public ListPanel {
 public:
-    explicit StepsPanel(Session& session);
+    explicit StepsPanel(Workspace& workspace);
 
 private:
     std::size_t count() const override;
     QStringList cellsOf(std::size_t index) const override;
     std::string pointerOf(std::size_t index) const override {
-        return pointerOfStep(session().experiment().steps, index);
+        return pointerOfStep(workspace().experiment().steps, index);
     }
     void add(const StepAction& kind);
     /// A button for an edit of the selected step, which returns the step to select next.

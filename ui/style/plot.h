@@ -4,7 +4,7 @@
 
 namespace clwb::ui {
 
-/// A plot in the theme's colours, which it keeps to.
+/// A plot whose colours follow the theme.
 class Plot : public QCustomPlot {
 public:
     Plot(const char* name, const QString& accessibleName);
@@ -13,7 +13,7 @@ public:
     static void makeLogarithmic(QCPAxis* axis, double base, std::function<QString(double)> text);
     /// Labels a linear axis's ticks.
     static void labelTicks(QCPAxis* axis, std::function<QString(double)> text);
-    /// A line whose colour and marker are the `series`-th, so that neither alone tells it apart.
+    /// Adds a line with the `series`-th colour and marker, so that lines differ in more than colour.
     QCPGraph* addSeries(const QString& name, std::size_t series);
     /// Fits the axes to the data with a margin, and draws.
     void fitAndDraw();

@@ -12,7 +12,7 @@ class TaskBar : public QWidget {
     Q_OBJECT
 
 public:
-    /// `name` is the start button's; the other's is `name` + "Stop".
+    /// `name` is the object name of the Start button. That of the Stop button is `name` + "Stop".
     TaskBar(const QString& name, const QString& startText);
 
     void showBusy(const QString& stage, std::size_t done, std::size_t total);

@@ -5,11 +5,14 @@
 #include <QPainter>
 #include <QPalette>
 #include <QProxyStyle>
+#include <QSettings>
 #include <QStyleOption>
 #include <QToolTip>
 
 namespace clwb::ui {
 namespace {
+
+constexpr const char* themeKey = "view/theme";
 
 /// Fusion with roomier rows, and check boxes that can be seen on a dark background.
 class Style : public QProxyStyle {
@@ -146,6 +149,14 @@ QString styleSheetOf(const Colors& c) {
 }
 
 } // namespace
+
+ThemeMode savedTheme() {
+    return parseName<ThemeMode>(QSettings().value(themeKey).toString().toStdString()).value_or(ThemeMode::System);
+}
+
+void saveTheme(ThemeMode mode) {
+    QSettings().setValue(themeKey, QString::fromStdString(nameOf(mode)));
+}
 
 // Qt 6.4 has only the palette to tell which scheme the system uses, so it is read before ours replaces it.
 Theme::Theme()

@@ -13,13 +13,17 @@ constexpr auto namesOf(ThemeMode) {
     return std::array{"System", "Light", "Dark"};
 }
 
+/// The mode that the user chose last, from the settings.
+ThemeMode savedTheme();
+void saveTheme(ThemeMode mode);
+
 struct Colors {
     QColor window, base, text, muted, border, accent, good, bad, warning;
     QColor keyword, type, builtIn, number, string, preprocessor;
     std::array<QColor, 6> series; ///< for regions, bars and plots
 };
 
-/// The application's colours. Widgets that keep a colour, and do not just paint with it, follow changed().
+/// The application's colours. A widget that stores a colour must update it on changed().
 class Theme : public QObject {
     Q_OBJECT
 
@@ -27,7 +31,7 @@ public:
     static Theme& instance();
 
     void apply(ThemeMode mode);
-    /// All of apply() but the style sheet, which slows the putting together of widgets.
+    /// Like apply(), but without setting the style sheet, which makes constructing widgets slow.
     void prepare(ThemeMode mode);
     const Colors& colors() const { return m_colors; }
 
@@ -45,7 +49,7 @@ inline const Colors& colors() {
     return Theme::instance().colors();
 }
 
-/// `amount` of `color` over the background of text.
+/// Blends `color` into the background colour of text, by an `amount` from 0 to 1.
 QColor tint(const QColor& color, double amount = 0.14);
 QColor colorOf(Severity severity);
 QFont codeFont();

@@ -2,8 +2,8 @@
 
 #include "core/base/wording.h"
 #include "core/platform/files.h"
+#include "ui/model/strings.h"
 #include "ui/style/icons.h"
-#include "ui/style/strings.h"
 
 #include <QEvent>
 #include <QFileDialog>

@@ -14,11 +14,11 @@ namespace clwb::ui {
 
 enum class LabelRole { Plain, Hint, Heading, Code, Error, Warning };
 
-/// Never reads its text as markup. All but plain labels wrap.
+/// A label that never reads its text as markup. It wraps unless its role is the plain one.
 QLabel* makeLabel(const QString& text = {}, LabelRole role = LabelRole::Plain);
 void setRole(QLabel* label, LabelRole role);
 
-/// `name` is its object name. With no text, `tip` alone says what it does.
+/// A button with the object name `name`. If it has no text, `tip` must say what it does.
 QToolButton* makeButton(const char* name, const char* iconName, const QString& text, const QString& tip = {});
 
 /// A row without margins. A null item is a stretch.
@@ -51,7 +51,7 @@ QTableView* makeWrappingTable(const char* name, const QString& accessibleName, Q
 
 /// Asks for a file with one of the `filters`, as in "CSV (*.csv)". Empty if the user cancels.
 QString askSavePath(QWidget* parent, const QString& title, const QString& name, const QStringList& filters);
-/// Asks in the same way, and writes what `contents` gives for the chosen path. It tells the user if that fails.
+/// Asks for a path as askSavePath() does, and writes `contents(path)` there. A failure is shown to the user.
 void exportFile(QWidget* parent, const QString& title, const QString& name, const QStringList& filters,
                 const std::function<std::string(const QString&)>& contents);
 
@@ -72,10 +72,10 @@ private:
     QWidget* m_panel = nullptr;
 };
 
-/// A modal message whose text stays text.
+/// Shows a modal message, whose text is never read as markup.
 void showProblem(QWidget* parent, const QString& title, const QString& text);
 
-/// Calls `action`, and shows the Failure that it may throw. False if it did.
+/// Calls `action`, and shows the Failure that it may throw. Returns false if it threw.
 bool attempt(QWidget* parent, const QString& title, const std::function<void()>& action);
 
 } // namespace clwb::ui

@@ -1,12 +1,12 @@
 #include "ui/timeline/timeline_panel.h"
 
-#include "ui/style/strings.h"
+#include "ui/model/strings.h"
 #include "ui/style/widgets.h"
 #include "ui/timeline/timeline_view.h"
 
 namespace clwb::ui {
 
-TimelinePanel::TimelinePanel(Session& session) {
+TimelinePanel::TimelinePanel(RunController& runs, Document& document) {
     auto* view = new TimelineView;
     QLabel* overlap = makeLabel();
     overlap->setObjectName("overlap");
@@ -26,26 +26,26 @@ TimelinePanel::TimelinePanel(Session& session) {
     column->addWidget(controls);
     column->addWidget(makeScrolling(view), 1);
 
-    const auto refresh = [=, &session] {
-        view->setReport(session.report().value_or(Report{}));
+    const auto refresh = [=, &runs] {
+        view->setReport(runs.report().value_or(Report{}));
         controls->setVisible(!view->timeline().spans.empty());
         const bool isFirst = std::ranges::any_of(view->timeline().spans, [&](const Span& span) {
             const bool waitedLong =
                 span.startNs - span.submitNs > std::max<std::int64_t>(20'000'000, 20 * (span.endNs - span.startNs));
-            return waitedLong && session.report()->commands[span.command].kind == CommandKind::Launch;
+            return waitedLong && runs.report()->commands[span.command].kind == CommandKind::Launch;
         });
         overlap->setText(isFirst ? tr("A first launch may compile: run again") : qt(view->timeline().overlapText()));
     };
     connect(all, &QToolButton::clicked, this, [view] { view->fit(false); });
     connect(steps, &QToolButton::clicked, this, [view] { view->fit(true); });
-    connect(save, &QToolButton::clicked, this, [this, &session] { exportTrace(session, this); });
-    connect(&session, &Session::reportChanged, this, whenVisible(this, refresh));
+    connect(save, &QToolButton::clicked, this, [this, &runs, &document] { exportTrace(runs, document, this); });
+    connect(&runs, &RunController::reportChanged, this, whenVisible(this, refresh));
     refresh();
 }
 
-void exportTrace(Session& session, QWidget* parent) {
-    const std::string trace = chromeTrace(session.report().value_or(Report{}));
-    exportFile(parent, QObject::tr("Export the timeline"), session.document().name() + "-trace",
+void exportTrace(RunController& runs, Document& document, QWidget* parent) {
+    const std::string trace = chromeTrace(runs.report().value_or(Report{}));
+    exportFile(parent, QObject::tr("Export the timeline"), document.name() + "-trace",
                {QObject::tr("Chrome trace (*.json)")}, [&](const QString&) { return trace; });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/model/session.h"
+#include "ui/model/document.h"
+#include "ui/model/run_controller.h"
 
 #include <QWidget>
 
@@ -9,10 +10,10 @@ namespace clwb::ui {
 /// The last run's timeline, with its legend and buttons.
 class TimelinePanel : public QWidget {
 public:
-    explicit TimelinePanel(Session& session);
+    TimelinePanel(RunController& runs, Document& document);
 };
 
 /// Asks for a file, and writes the last run's Chrome trace to it.
-void exportTrace(Session& session, QWidget* parent);
+void exportTrace(RunController& runs, Document& document, QWidget* parent);
 
 } // namespace clwb::ui

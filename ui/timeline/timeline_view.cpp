@@ -2,7 +2,7 @@
 
 #include "core/base/wording.h"
 #include "core/report/verdict.h"
-#include "ui/style/strings.h"
+#include "ui/model/strings.h"
 #include "ui/style/theme.h"
 
 #include <QPainter>
@@ -23,7 +23,7 @@ QColor colorOf(const Command& command) {
     return colors().series[command.kind == CommandKind::Launch ? 1 : command.queue ? 0 : 5];
 }
 
-/// Rows in a lane, with room for its two lines of title.
+/// A lane's height in rows, which is enough for its title of one or two lines.
 std::size_t heightOf(const Lane& lane) {
     return std::max<std::size_t>(lane.rows, lane.clock.empty() ? 1 : 2);
 }
@@ -123,7 +123,7 @@ void TimelineView::paintAxis(QPainter& painter) const {
         painter.setPen(tint(colors().muted, 0.18));
         painter.drawLine(QLineF(x, 4, x, topOf(m_timeline.lanes.size())));
         painter.setPen(colors().muted);
-        // Three digits of a late time would be the same for every tick.
+        // Far from zero, all ticks would round to the same text, so they are labelled relative to the first.
         painter.drawText(QPointF(x + 4, axisHeight - 7), time == first || first < 20 * step
                                                              ? qt(durationText(time))
                                                              : "+" + qt(durationText(time - first)));

@@ -6,15 +6,15 @@
 
 namespace clwb::ui {
 
-AllDevicesPanel::AllDevicesPanel(Session& session)
-    : StudyPanel(session, "devices", tr("Run on all"),
+AllDevicesPanel::AllDevicesPanel(Workspace& workspace, Measurements& measurements)
+    : StudyPanel(workspace, measurements, "devices", tr("Run on all"),
                  tr("Runs the experiment on each device in turn, and lists the verdicts and times.")) {}
 
 void AllDevicesPanel::start() {
-    std::vector<RunnerCommand> machines{m_session.commandFor({})};
-    for (const RemoteHosts::Host& host : m_session.remoteHosts().all())
+    std::vector<RunnerCommand> machines{m_workspace.devices().commandFor({})};
+    for (const RemoteHosts::Host& host : m_workspace.devices().remoteHosts().all())
         if (host.listing && !host.problem())
-            machines.push_back(m_session.commandFor(host.name));
+            machines.push_back(m_workspace.devices().commandFor(host.name));
     launch<RunList>(
         [machines](Client&, const Job& job, const CallOptions& options, const OnUpdate<RunList>& onUpdate) {
             RunList list{.subject = "device"};

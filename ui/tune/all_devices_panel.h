@@ -7,7 +7,7 @@ namespace clwb::ui {
 /// The experiment on every device, as one table.
 class AllDevicesPanel : public StudyPanel {
 public:
-    explicit AllDevicesPanel(Session& session);
+    AllDevicesPanel(Workspace& workspace, Measurements& measurements);
 
     void start() override;
 

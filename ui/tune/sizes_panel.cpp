@@ -1,8 +1,8 @@
 #include "ui/tune/sizes_panel.h"
 
 #include "core/base/wording.h"
+#include "ui/model/strings.h"
 #include "ui/style/plot.h"
-#include "ui/style/strings.h"
 #include "ui/style/theme.h"
 
 #include <nlohmann/json.hpp>
@@ -47,9 +47,9 @@ void plotSweep(Plot& plot, const SizeSweep& sweep, bool asRate) {
 
 } // namespace
 
-SizesPanel::SizesPanel(Session& session)
+SizesPanel::SizesPanel(Workspace& workspace, Measurements& measurements)
     : StudyPanel(
-          session, "sweep", tr("Sweep"),
+          workspace, measurements, "sweep", tr("Sweep"),
           tr("From which size is the device worth it? Sweep doubles a param until the runs get slow, and times the "
              "device against the host's expectations.")),
       m_times(new Plot("sweepTimes", tr("Time against the size"))),
@@ -71,14 +71,14 @@ SizesPanel::SizesPanel(Session& session)
         plots->addWidget(plot);
     }
     m_body->addLayout(plots, 1);
-    connect(&session.document(), &Document::experimentChanged, this, &SizesPanel::showParams);
+    connect(&workspace.document(), &Document::experimentChanged, this, &SizesPanel::showParams);
     showParams();
 }
 
 void SizesPanel::showParams() {
     const QString chosen = m_param->currentText();
     m_param->clear();
-    for (const Named<Expr>* list : {&m_session.experiment().params, &m_session.experiment().defines})
+    for (const Named<Expr>* list : {&m_workspace.experiment().params, &m_workspace.experiment().defines})
         for (const auto& entry : *list)
             m_param->addItem(qt(entry.first));
     m_param->setCurrentIndex(std::max(0, m_param->findText(m_param->findText(chosen) < 0 ? "N" : chosen)));

@@ -11,7 +11,7 @@ class Plot;
 /// The device against the host, as a param doubles.
 class SizesPanel : public StudyPanel {
 public:
-    explicit SizesPanel(Session& session);
+    SizesPanel(Workspace& workspace, Measurements& measurements);
 
     void start() override;
 

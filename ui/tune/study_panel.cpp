@@ -1,7 +1,7 @@
 #include "ui/tune/study_panel.h"
 
+#include "ui/model/strings.h"
 #include "ui/style/icons.h"
-#include "ui/style/strings.h"
 
 #include <QScopedValueRollback>
 
@@ -14,8 +14,9 @@ QString outOfDateText() {
 
 } // namespace
 
-StudyPanel::StudyPanel(Session& session, const char* name, const QString& startText, const QString& emptyText)
-    : m_session(session), m_task(new TaskBar(name, startText)),
+StudyPanel::StudyPanel(Workspace& workspace, Measurements& measurements, const char* name, const QString& startText,
+                       const QString& emptyText)
+    : m_workspace(workspace), m_measurements(measurements), m_task(new TaskBar(name, startText)),
       m_table(new ListView(qPrintable(name + QStringLiteral("Table")), tr("What was tried"))),
       m_export(makeButton(qPrintable(name + QStringLiteral("Export")), "box-arrow-up", tr("Export"),
                           tr("Save as CSV or JSON"))) {
@@ -36,17 +37,17 @@ StudyPanel::StudyPanel(Session& session, const char* name, const QString& startT
 
     connect(m_task, &TaskBar::started, this, [this] { start(); });
     connect(m_task, &TaskBar::stopped, this, &StudyPanel::stop);
-    connect(&session, &Session::measurementsMustStop, m_task, &TaskBar::stopIfBusy);
+    connect(&measurements, &Measurements::mustStop, m_task, &TaskBar::stopIfBusy);
     connect(m_export, &QToolButton::clicked, this, &StudyPanel::exportStudy);
-    connect(&session.document(), &Document::replaced, this, [this] {
+    connect(&workspace.document(), &Document::replaced, this, [this] {
         end({});
         m_task->showIdle({});
         clear();
     });
-    connect(&session.document(), &Document::sourceChanged, this, &StudyPanel::markOutOfDate);
-    connect(&session.document(), &Document::experimentChanged, this, &StudyPanel::markOutOfDate);
-    connect(&session, &Session::devicesChanged, this, [this] {
-        if (m_device != m_session.host() + m_session.currentSelector())
+    connect(&workspace.document(), &Document::sourceChanged, this, &StudyPanel::markOutOfDate);
+    connect(&workspace.document(), &Document::experimentChanged, this, &StudyPanel::markOutOfDate);
+    connect(&workspace.devices(), &Devices::changed, this, [this] {
+        if (m_device != m_workspace.devices().host() + m_workspace.devices().currentSelector())
             markOutOfDate();
     });
 }
@@ -60,16 +61,16 @@ void StudyPanel::markOutOfDate() {
 
 void StudyPanel::editAndStayCurrent(const QString& label, const Document::Change& change) {
     const QScopedValueRollback unnoticed(m_isOutOfDate, true);
-    m_session.document().edit(label, change);
+    m_workspace.document().edit(label, change);
 }
 
 std::function<Job()> StudyPanel::begin() {
     if (isBusy())
         return {};
     try {
-        std::function<Job()> makeJob = m_session.prepareJob();
-        m_runner = m_session.beginMeasurement();
-        m_device = m_session.host() + m_session.currentSelector();
+        std::function<Job()> makeJob = m_workspace.jobs().prepare();
+        m_runner = m_measurements.begin();
+        m_device = m_workspace.devices().host() + m_workspace.devices().currentSelector();
         m_isOutOfDate = false;
         m_task->showBusy(tr("starting…"), 0, 0);
         return makeJob;
@@ -112,7 +113,7 @@ void StudyPanel::showTable(const Table& table, const std::vector<Status>& status
 }
 
 void StudyPanel::exportStudy() {
-    exportFile(this, tr("Export the measurements"), m_session.document().name() + "-" + objectName().chopped(5),
+    exportFile(this, tr("Export the measurements"), m_workspace.document().name() + "-" + objectName().chopped(5),
                {tr("CSV (*.csv)"), tr("JSON (*.json)")},
                [this](const QString& path) { return exported(path.endsWith(".json", Qt::CaseInsensitive)); });
 }

@@ -1,9 +1,10 @@
 #pragma once
 
 #include "core/studies/sweeps.h"
+#include "ui/model/measurements.h"
 #include "ui/model/runner_thread.h"
-#include "ui/model/session.h"
-#include "ui/style/table_model.h"
+#include "ui/model/table_model.h"
+#include "ui/model/workspace.h"
 #include "ui/style/task_bar.h"
 
 namespace clwb::ui {
@@ -17,11 +18,12 @@ public:
     void exportStudy();
 
 protected:
-    /// `name` is the start button's, and the stem of the other widgets' names.
-    StudyPanel(Session& session, const char* name, const QString& startText, const QString& emptyText);
+    /// `name` is the Start button's object name, and the prefix of the other widgets' names.
+    StudyPanel(Workspace& workspace, Measurements& measurements, const char* name, const QString& startText,
+               const QString& emptyText);
 
-    /// Calls `work(client, job, options, onUpdate)` on the runner's thread, and `show` on this one for each update and
-    /// for the end.
+    /// Calls `work(client, job, options, onUpdate)` on the runner's thread, and calls `show` on the window's thread
+    /// with each update and with the final study.
     template <class Study, class Work>
     void launch(Work work, std::function<void(Study)> show) {
         const std::function<Job()> makeJob = begin();
@@ -63,16 +65,17 @@ protected:
     bool isOutOfDate() const { return m_isOutOfDate; }
     virtual std::string exported(bool asJson) const = 0;
 
-    /// For an edit that leaves the findings true.
+    /// Edits the experiment without marking the findings as out of date.
     void editAndStayCurrent(const QString& label, const Document::Change& change);
 
-    Session& m_session;
+    Workspace& m_workspace;
+    Measurements& m_measurements;
     TaskBar* m_task;
     ListView* m_table;
     QHBoxLayout* m_body = new QHBoxLayout;
 
 private:
-    /// Empty if the study cannot begin.
+    /// Starts a measurement, and returns the function that makes its job. That is empty if the study cannot begin.
     std::function<Job()> begin();
     void end(const std::vector<Diagnostic>& problems);
     void markOutOfDate();

@@ -2,7 +2,7 @@
 
 #include "core/base/wording.h"
 #include "core/report/verdict.h"
-#include "ui/style/strings.h"
+#include "ui/model/strings.h"
 #include "ui/style/theme.h"
 
 #include <QMouseEvent>

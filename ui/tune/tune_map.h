@@ -6,7 +6,7 @@
 
 namespace clwb::ui {
 
-/// A cell for each pair of values of the first two things swept, showing its fastest verified point.
+/// A cell for each pair of values of the tuning's first two axes, showing its fastest verified point.
 class TuneMap : public QWidget {
     Q_OBJECT
 

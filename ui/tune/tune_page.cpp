@@ -6,11 +6,11 @@
 
 namespace clwb::ui {
 
-TunePage::TunePage(Session& session) {
+TunePage::TunePage(Workspace& workspace, Measurements& measurements) {
     setObjectName("tuneTabs");
-    addTab(new TuningPanel(session), tr("Variants"));
-    addTab(new SizesPanel(session), tr("Sizes"));
-    addTab(new AllDevicesPanel(session), tr("All devices"));
+    addTab(new TuningPanel(workspace, measurements), tr("Variants"));
+    addTab(new SizesPanel(workspace, measurements), tr("Sizes"));
+    addTab(new AllDevicesPanel(workspace, measurements), tr("All devices"));
 }
 
 StudyPanel& TunePage::current() const {

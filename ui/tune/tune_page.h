@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/model/session.h"
+#include "ui/model/measurements.h"
+#include "ui/model/workspace.h"
 
 #include <QTabWidget>
 
@@ -13,9 +14,9 @@ class TunePage : public QTabWidget {
 public:
     enum class Study { Tuning, Sizes, AllDevices };
 
-    explicit TunePage(Session& session);
+    TunePage(Workspace& workspace, Measurements& measurements);
 
-    /// Shows it, and starts it.
+    /// Shows the study's tab, and starts the study.
     void start(Study study);
     StudyPanel& current() const;
 };

@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/expr/expression.h"
 #include "ui/forms/value_fields.h"
-#include "ui/style/strings.h"
+#include "ui/model/strings.h"
 #include "ui/tune/tune_map.h"
 
 #include <nlohmann/json.hpp>
@@ -11,7 +11,7 @@
 namespace clwb::ui {
 namespace {
 
-/// Those of the file's `tune` that are gone are listed too, so that they can be emptied.
+/// The defines and params, and also names in `tune` that no longer exist, so that the user can clear their values.
 QStringList tunableNames(const Experiment& experiment) {
     QStringList names;
     for (const Named<Expr>* list : {&experiment.defines, &experiment.params})
@@ -42,8 +42,8 @@ Binding<std::string> bindValues(const std::string& name) {
 
 } // namespace
 
-TuningPanel::TuningPanel(Session& session)
-    : StudyPanel(session, "tune", tr("Tune"),
+TuningPanel::TuningPanel(Workspace& workspace, Measurements& measurements)
+    : StudyPanel(workspace, measurements, "tune", tr("Tune"),
                  tr("Press Tune to try every combination of the values on the left, or with none, each local size. "
                     "Every point is "
                     "checked, and a wrong one cannot win.")),
@@ -54,7 +54,7 @@ TuningPanel::TuningPanel(Session& session)
     m_body->setStretch(1, 5);
     m_body->addWidget(m_map, 4);
     connect(m_apply, &QPushButton::clicked, this, &TuningPanel::applyBest);
-    connect(&session.document(), &Document::experimentChanged, this, &TuningPanel::showApplied);
+    connect(&workspace.document(), &Document::experimentChanged, this, &TuningPanel::showApplied);
     connect(m_map, &TuneMap::clicked, this, [this](std::size_t point) {
         const std::vector<std::size_t> ranking = m_tuning.ranking();
         m_table->setCurrentIndex(
@@ -64,7 +64,7 @@ TuningPanel::TuningPanel(Session& session)
 }
 
 QWidget* TuningPanel::makeForm() {
-    auto* form = new Form(m_session, [] { return std::optional<std::string>(""); });
+    auto* form = new Form(m_workspace, [] { return std::optional<std::string>(""); });
     form->rows().setRowWrapPolicy(QFormLayout::WrapAllRows);
     form->rows().setContentsMargins({});
     form->rows().addRow(makeLabel(tr("Values to try"), LabelRole::Heading));
@@ -73,13 +73,13 @@ QWidget* TuningPanel::makeForm() {
     column->setSpacing(3);
     form->rows().addRow(fields);
     form->onRefresh(fields, [=, this] {
-        const QStringList names = tunableNames(m_session.experiment());
+        const QStringList names = tunableNames(m_workspace.experiment());
         if (fields->property("names") == names)
             return;
         fields->setProperty("names", names);
         for (QWidget* old : fields->findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
             old->hide();
-            old->deleteLater(); // one of them may be what made this edit
+            old->deleteLater(); // this refresh may come from an edit in that very field
         }
         if (names.isEmpty())
             column->addWidget(
@@ -88,7 +88,7 @@ QWidget* TuningPanel::makeForm() {
             const Binding<std::string> binding = bindValues(name.toStdString());
             QLineEdit* field =
                 form->text("tune/" + name, tr("Values of %1").arg(name), binding, tr("as it is; or 8, 16, 32"));
-            field->setText(qt(binding.get(m_session.experiment())));
+            field->setText(qt(binding.get(m_workspace.experiment())));
             column->addWidget(makeLabel(name));
             column->addWidget(field);
         }
@@ -120,15 +120,15 @@ void TuningPanel::showTuning(Tuning tuning) {
 
 void TuningPanel::showApplied() {
     const TunePoint* best = isBusy() ? nullptr : m_tuning.best();
-    Experiment applied = m_session.experiment();
+    Experiment applied = m_workspace.experiment();
     try {
         if (best)
             applyValues(applied, best->values, m_tuning.step);
     } catch (const Failure&) {
         best = nullptr;
     }
-    m_apply->setEnabled(best && !isOutOfDate() && applied != m_session.experiment());
-    m_apply->setText(best && applied == m_session.experiment() ? tr("Applied") : tr("Apply best"));
+    m_apply->setEnabled(best && !isOutOfDate() && applied != m_workspace.experiment());
+    m_apply->setText(best && applied == m_workspace.experiment() ? tr("Applied") : tr("Apply best"));
 }
 
 void TuningPanel::applyBest() {

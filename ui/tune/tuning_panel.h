@@ -10,7 +10,7 @@ class TuneMap;
 /// The values to try, and how each point did.
 class TuningPanel : public StudyPanel {
 public:
-    explicit TuningPanel(Session& session);
+    TuningPanel(Workspace& workspace, Measurements& measurements);
 
     void start() override;
 

@@ -1,10 +1,9 @@
 #include "ui/window/export_dialog.h"
 
 #include "core/base/wording.h"
-#include "core/client/runner_process.h"
 #include "core/report/verdict.h"
 #include "ui/model/runner_thread.h"
-#include "ui/style/strings.h"
+#include "ui/model/strings.h"
 #include "ui/style/widgets.h"
 
 #include <QDialogButtonBox>
@@ -41,9 +40,8 @@ bool holds(const QString& path, const std::string& bytes) {
 
 } // namespace
 
-ExportDialog::ExportDialog(Session& session, QWidget* parent)
-    : QDialog(parent), m_session(session),
-      m_runner(std::make_unique<RunnerThread>(std::make_unique<RunnerProcess>(session.commandFor(session.host())))),
+ExportDialog::ExportDialog(Workspace& workspace, QWidget* parent)
+    : QDialog(parent), m_workspace(workspace), m_runner(workspace.devices().makeRunner(workspace.devices().host())),
       m_state(makeLabel({}, LabelRole::Hint)) {
     setWindowTitle(tr("Export a host program"));
     m_language->setObjectName("exportLanguage");
@@ -80,7 +78,7 @@ void ExportDialog::preview() {
             text->setLineWrapMode(QPlainTextEdit::NoWrap);
             text->setPlainText(file.name.ends_with(".npy") ? tr("%1 of data").arg(qt(bytesText(file.text.size())))
                                                            : qt(file.text));
-            if (text->find(QRegularExpression(R"(^(int run|def main)\()"))) { // past the helpers
+            if (text->find(QRegularExpression(R"(^(int run|def main)\()"))) { // skip the helpers
                 text->moveCursor(QTextCursor::StartOfBlock);
                 text->verticalScrollBar()->setValue(text->textCursor().blockNumber());
             }
@@ -98,7 +96,8 @@ void ExportDialog::preview() {
     try {
         m_runner->submit(
             RunnerThread::Lane::Export,
-            [makeJob = m_session.prepareJob(), language = static_cast<ExportLanguage>(m_language->currentIndex())](
+            [makeJob = m_workspace.jobs().prepare(),
+             language = static_cast<ExportLanguage>(m_language->currentIndex())](
                 Client& client, const CallOptions& options) { return previewOf(client, makeJob, language, options); },
             show);
     } catch (const Failure& failure) {
@@ -108,7 +107,7 @@ void ExportDialog::preview() {
 
 void ExportDialog::save() {
     const QString path = QFileDialog::getExistingDirectory(this, tr("Choose a folder for the program"),
-                                                           QFileInfo(m_session.document().suggestedPath()).path());
+                                                           QFileInfo(m_workspace.document().suggestedPath()).path());
     if (path.isEmpty())
         return;
     const QDir folder(path);

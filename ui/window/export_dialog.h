@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/export/export.h"
-#include "ui/model/session.h"
+#include "ui/model/workspace.h"
 
 #include <QComboBox>
 #include <QDialog>
@@ -14,14 +14,14 @@ namespace clwb::ui {
 /// Shows the host program that the experiment stands for, and writes it to a folder.
 class ExportDialog : public QDialog {
 public:
-    ExportDialog(Session& session, QWidget* parent);
+    ExportDialog(Workspace& workspace, QWidget* parent);
     ~ExportDialog() override;
 
 private:
     void preview();
     void save();
 
-    Session& m_session;
+    Workspace& m_workspace;
     std::unique_ptr<RunnerThread> m_runner;
     std::vector<SourceFile> m_files;
     QComboBox* m_language = new QComboBox;

@@ -1,7 +1,7 @@
 #include "ui/window/file_commands.h"
 
 #include "ui/model/examples.h"
-#include "ui/style/strings.h"
+#include "ui/model/strings.h"
 #include "ui/style/widgets.h"
 #include "ui/window/gallery.h"
 

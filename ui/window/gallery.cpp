@@ -2,7 +2,7 @@
 
 #include "ui/editor/code_editor.h"
 #include "ui/model/examples.h"
-#include "ui/style/strings.h"
+#include "ui/model/strings.h"
 #include "ui/style/widgets.h"
 
 #include <QDialogButtonBox>

@@ -3,9 +3,11 @@
 #include "ui/devices/device_chooser.h"
 #include "ui/model/examples.h"
 #include "ui/model/recovery.h"
-#include "ui/style/strings.h"
+#include "ui/model/strings.h"
 #include "ui/style/theme.h"
 #include "ui/window/file_commands.h"
+#include "ui/window/menus.h"
+#include "ui/window/page_stack.h"
 #include "ui/window/tab_order.h"
 #include "ui/window/workbench_page.h"
 
@@ -33,28 +35,20 @@ MainWindow::MainWindow(const RunnerCommand& runner) : m_session(runner) {
     Theme::instance().prepare(savedTheme());
     setWindowIcon(QIcon(":/resources/clworkbench.svg"));
     setContextMenuPolicy(Qt::NoContextMenu);
-    m_session.setPreferredDevice(settings.value(deviceKey).toString().toStdString());
+    m_session.devices().setPreferred(settings.value(deviceKey).toString().toStdString());
     m_files = new FileCommands(m_session.document(), this);
     m_recovery = new Recovery(m_session.document(), [this](const QString& problem) {
         statusBar()->showMessage(problem);
         statusBar()->setVisible(!problem.isEmpty());
     });
-    m_workbench = new WorkbenchPage(m_session);
-    m_pages->addWidget(m_workbench);
+    m_pages = new PageStack(new WorkbenchPage(m_session));
     setCentralWidget(m_pages);
-    addFileMenu();
-    addEditMenu();
-    addExperimentMenu();
-    addViewMenu();
-    addRunMenu();
-    addMeasureMenu();
-    addResultsMenu();
-    addHelpMenu();
+    new Menus(*this, m_session, *m_files, *m_pages);
     addTools();
     setAcceptDrops(true);
 
     Document& document = m_session.document();
-    connect(&document, &Document::replaced, this, &MainWindow::showWorkbench);
+    connect(&document, &Document::replaced, m_pages, &PageStack::showWorkbench);
     connect(&document, &Document::stateChanged, this, [this, &document] {
         setWindowTitle(document.name() + (document.isModified() ? " •" : "") + " – clworkbench");
     });
@@ -63,12 +57,12 @@ MainWindow::MainWindow(const RunnerCommand& runner) : m_session(runner) {
     resize(usualSize.boundedTo(screen()->availableSize()));
     if (!restoreGeometry(settings.value(geometryKey).toByteArray()) && size() != usualSize)
         setWindowState(Qt::WindowMaximized); // or else the frame would not fit the screen
-    m_workbench->restoreLayout(settings);
+    m_pages->workbench().restoreLayout(settings);
     document.open(firstExample);
 }
 
 MainWindow::~MainWindow() {
-    // Widgets use the session to the last, and would otherwise outlive it.
+    // Qt would delete the child widgets after the session, which they use until they are deleted.
     hide();
     qDeleteAll(findChildren<QToolBar*>(Qt::FindDirectChildrenOnly));
     delete m_pages;
@@ -112,8 +106,8 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     QSettings settings;
     settings.setValue("format", settingsFormat);
     settings.setValue(geometryKey, saveGeometry());
-    settings.setValue(deviceKey, qt(m_session.preferredDevice()));
-    m_workbench->saveLayout(settings);
+    settings.setValue(deviceKey, qt(m_session.devices().preferred()));
+    m_pages->workbench().saveLayout(settings);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
@@ -121,18 +115,8 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-    // Later, since the program that it came from waits for this to return, and opening may ask a question.
+    // The file is opened later: opening may ask a question, and the program that dropped it waits for this call.
     QTimer::singleShot(0, this, [this, path = event->mimeData()->urls().value(0).toLocalFile()] { open(path); });
-}
-
-void MainWindow::showWorkbench() {
-    m_pageActions->actions().front()->setChecked(true);
-    m_pages->setCurrentWidget(m_workbench);
-}
-
-QWidget* MainWindow::showPage(const char* name) {
-    findChild<QAction*>(name)->trigger();
-    return m_pages->currentWidget();
 }
 
 void MainWindow::addTools() {
@@ -148,12 +132,12 @@ void MainWindow::addTools() {
         if (button->objectName() == "open" || button->objectName() == "save")
             button->setToolButtonStyle(Qt::ToolButtonIconOnly);
     };
-    bar->addActions(m_pageActions->actions());
+    bar->addActions(m_pages->pageActions());
     bar->addSeparator();
     for (const char* name : {"examples", "open", "save"})
         add(name);
     bar->addSeparator();
-    bar->addWidget(new DeviceChooser(m_session));
+    bar->addWidget(new DeviceChooser(m_session.devices(), m_session.document()));
     add("run");
     add("stop");
     add("sanitize");

@@ -16,7 +16,7 @@ constexpr std::array pages{"tutorial",           "window",       "experiment-for
                            "buffers-and-queues", "finding-bugs", "timing-and-tuning", "remote",       "export",
                            "troubleshooting",    "performance"};
 
-/// Leaves the pictures out: they are of the window that the reader has open.
+/// The pictures are left out, since they show the window that the reader has open.
 class Browser : public QTextBrowser {
 public:
     QVariant loadResource(int, const QUrl& name) override {

@@ -5,7 +5,7 @@
 namespace clwb::ui {
 namespace {
 
-/// Row by row, and within a row from the left.
+/// Reading order is row by row, and from left to right within a row.
 QWidgetList inReadingOrder(QWidgetList widgets) {
     std::ranges::stable_sort(widgets, {}, &QWidget::y);
     for (auto row = widgets.begin(); row != widgets.end();) {

@@ -4,6 +4,7 @@
 #include "ui/buffers/buffers_panel.h"
 #include "ui/editor/editor_panel.h"
 #include "ui/history/history_panel.h"
+#include "ui/model/strings.h"
 #include "ui/objects/objects_view.h"
 #include "ui/params/params_panel.h"
 #include "ui/plots/views_panel.h"
@@ -16,7 +17,6 @@
 #include "ui/speed/speed_panel.h"
 #include "ui/steps/steps_panel.h"
 #include "ui/style/icons.h"
-#include "ui/style/strings.h"
 #include "ui/timeline/timeline_panel.h"
 
 namespace clwb::ui {
@@ -40,54 +40,56 @@ void split(QSplitter* splitter, const char* name, QWidget* first, QWidget* secon
 
 } // namespace
 
-WorkbenchPage::WorkbenchPage(Session& session) : m_session(session), m_editor(new EditorPanel(session)) {
+WorkbenchPage::WorkbenchPage(Session& session)
+    : m_session(session), m_editor(new EditorPanel(session.document(), session.checker())) {
     split(m_left, "editorAndResults", m_editor, makeOutputs(), {3200, 3400});
     split(this, "workbench", m_left, makeSetup(), {800, 470});
     setStretchFactor(0, 1);
-    connect(&session, &Session::reportChanged, this, &WorkbenchPage::showWhatMatters);
+    connect(&session.runs(), &RunController::reportChanged, this, &WorkbenchPage::showResultsOrProblems);
 }
 
-template <class Panel>
-void WorkbenchPage::addOutputPanel(const QString& title) {
-    m_outputTabs->addTab(new LazyPanel([this] { return new Panel(m_session); }), title);
+template <class Panel, class... Parts>
+void WorkbenchPage::addOutputPanel(const QString& title, Parts&... parts) {
+    m_outputTabs->addTab(new LazyPanel([&parts...] { return new Panel(parts...); }), title);
 }
 
 QWidget* WorkbenchPage::makeOutputs() {
-    m_diff = new DiffPanel(m_session);
-    split(m_results, "valuesAndTimings", m_diff, new ViewsPanel(m_session, *m_diff), {4000, 4000});
-    auto* problems = new ProblemsPanel(m_session);
+    Document& document = m_session.document();
+    BuildChecker& checker = m_session.checker();
+    RunController& runs = m_session.runs();
+    m_diff = new DiffPanel(runs, document);
+    split(m_results, "valuesAndTimings", m_diff, new ViewsPanel(runs, *m_diff), {4000, 4000});
+    auto* problems = new ProblemsPanel(checker, document);
     m_problems = problems;
     QPlainTextEdit* output = makeLog("output", tr("Output"));
     QPlainTextEdit* buildLog = makeLog("buildLog", tr("Build log"));
     m_outputTabs->setObjectName("outputTabs");
     m_outputTabs->addTab(m_results, tr("Results"));
-    addOutputPanel<SpeedPanel>(tr("Speed"));
-    addOutputPanel<TimelinePanel>(tr("Timeline"));
+    addOutputPanel<SpeedPanel>(tr("Speed"), runs, m_session.measurements(), m_session.devices());
+    addOutputPanel<TimelinePanel>(tr("Timeline"), runs, document);
     m_outputTabs->addTab(problems, tr("Problems"));
     m_outputTabs->addTab(output, tr("Output"));
     m_outputTabs->addTab(buildLog, tr("Build log"));
-    addOutputPanel<CodeView>(tr("Code"));
-    addOutputPanel<ObjectsView>(tr("Objects"));
-    m_outputTabs->addTab(new LazyPanel([this, keeper = new HistoryKeeper(m_session, this)] {
-                             return new HistoryPanel(m_session, *keeper);
-                         }),
-                         tr("History"));
+    addOutputPanel<CodeView>(tr("Code"), checker);
+    addOutputPanel<ObjectsView>(tr("Objects"), runs);
+    addOutputPanel<HistoryPanel>(tr("History"), document, *new HistoryKeeper(document, runs, this));
 
     connect(problems, &ProblemsPanel::activated, this, &WorkbenchPage::reveal);
-    connect(&m_session, &Session::reportChanged, this, [this, output] {
-        const std::string text = m_session.report() ? m_session.report()->output : "";
+    connect(&runs, &RunController::reportChanged, this, [this, output] {
+        const std::string text = m_session.runs().report() ? m_session.runs().report()->output : "";
         setLog(output, text, tr("What a kernel prints with printf appears here."));
         m_outputTabs->setTabText(m_outputTabs->indexOf(output), text.empty() ? tr("Output") : tr("Output •"));
     });
-    connect(&m_session, &Session::checked, this, [this, buildLog] {
-        const auto& all = m_session.problems();
+    connect(&checker, &BuildChecker::checked, this, [this, buildLog] {
+        const auto& all = m_session.checker().problems();
         const int tab = m_outputTabs->indexOf(m_problems);
         m_outputTabs->setTabText(tab, all.empty() ? tr("Problems") : tr("Problems (%1)").arg(all.size()));
         m_outputTabs->setTabIcon(tab, all.empty() ? QIcon()
                                                   : iconOf(std::ranges::min(all, {}, &Diagnostic::severity).severity));
-        if (m_session.kernels().empty() && std::ranges::count(all, Code::UndefinedMacro, &Diagnostic::code) > 0)
-            m_outputTabs->setCurrentWidget(m_problems); // a file that has never built: the way on is offered there
-        const auto& build = m_session.build();
+        if (m_session.checker().kernels().empty() &&
+            std::ranges::count(all, Code::UndefinedMacro, &Diagnostic::code) > 0)
+            m_outputTabs->setCurrentWidget(m_problems); // that tab offers to define the missing macros
+        const auto& build = m_session.checker().build();
         setLog(buildLog, build ? build->log : "",
                build ? tr("The driver built the source in %1, and its log is empty.")
                            .arg(qt(durationText(static_cast<double>(build->durationNs))))
@@ -96,23 +98,23 @@ QWidget* WorkbenchPage::makeOutputs() {
 
     auto* outputs = new QWidget;
     QVBoxLayout* column = makeColumn(outputs, false);
-    column->addWidget(new VerdictBar(m_session));
+    column->addWidget(new VerdictBar(runs, checker));
     column->addWidget(m_outputTabs, 1);
     return outputs;
 }
 
-template <class Panel>
-void WorkbenchPage::addSetupPanel(const QString& title) {
-    auto* panel = new LazyPanel([this] { return new Panel(m_session); });
+template <class Panel, class... Parts>
+void WorkbenchPage::addSetupPanel(const QString& title, Parts&... parts) {
+    auto* panel = new LazyPanel([this, &parts...] { return new Panel(m_session, parts...); });
     m_setupTabs->addTab(panel, title);
-    m_setupPanels.insert(m_setupPanels.begin(), panel); // a later, more special panel is asked first
+    m_setupPanels.insert(m_setupPanels.begin(), panel); // reveal() asks the later, more specific panels first
 }
 
 QWidget* WorkbenchPage::makeSetup() {
     m_setupTabs->setObjectName("setupTabs");
     addSetupPanel<BuffersPanel>(tr("Buffers"));
     m_setupPanels.front()->panel(); // it is shown at once, and is quicker to make before there is a style sheet
-    addSetupPanel<RegionsPanel>(tr("Regions"));
+    addSetupPanel<RegionsPanel>(tr("Regions"), m_session.runs());
     addSetupPanel<StepsPanel>(tr("Steps"));
     addSetupPanel<QueuesPanel>(tr("Queues"));
     addSetupPanel<ParamsPanel>(tr("Parameters"));
@@ -152,9 +154,10 @@ void WorkbenchPage::reveal(const Diagnostic& diagnostic) {
             return;
 }
 
-/// After a run that left no values, or Oclgrind's findings, the problems; and back to the values once they are mended.
-void WorkbenchPage::showWhatMatters() {
-    const std::optional<Report>& report = m_session.report();
+/// Switches to Problems after a run that left no values or in which Oclgrind found a fault, and back to Results after
+/// any other run.
+void WorkbenchPage::showResultsOrProblems() {
+    const std::optional<Report>& report = m_session.runs().report();
     if (report && (report->results.empty() || (report->sanitized && report->status == Status::KernelFault)) &&
         report->count(Severity::Error) > 0 && report->status != Status::Cancelled)
         m_outputTabs->setCurrentWidget(m_problems);

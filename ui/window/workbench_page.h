@@ -12,7 +12,7 @@ class DiffPanel;
 class EditorPanel;
 class LazyPanel;
 
-/// The editor over the results, beside the forms.
+/// The main page: the editor above the results on the left, and the forms on the right.
 class WorkbenchPage : public QSplitter {
 public:
     explicit WorkbenchPage(Session& session);
@@ -20,9 +20,9 @@ public:
     EditorPanel& editor() const { return *m_editor; }
     DiffPanel& results() const { return *m_diff; }
     void goToMismatch(bool forward);
-    /// The tabs of the forms, and then of the outputs.
+    /// The titles of the forms' tabs, and then those of the outputs' tabs.
     QStringList panelTitles() const;
-    /// Gives its tab the focus.
+    /// Shows and focuses the tab whose title starts with `title`, and returns its panel.
     QWidget* showPanel(const QString& title);
 
     void restoreLayout(const QSettings& settings);
@@ -31,12 +31,14 @@ public:
 private:
     QWidget* makeOutputs();
     QWidget* makeSetup();
-    template <class Panel>
-    void addSetupPanel(const QString& title);
-    template <class Panel>
-    void addOutputPanel(const QString& title);
+    /// The panel is constructed from the workspace and `parts` when it is first shown.
+    template <class Panel, class... Parts>
+    void addSetupPanel(const QString& title, Parts&... parts);
+    /// The panel is constructed from `parts` when it is first shown.
+    template <class Panel, class... Parts>
+    void addOutputPanel(const QString& title, Parts&... parts);
     void reveal(const Diagnostic& diagnostic);
-    void showWhatMatters();
+    void showResultsOrProblems();
 
     Session& m_session;
     EditorPanel* m_editor;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/model/session.h"
+#include "ui/model/run_controller.h"
 
 #include <QAbstractTableModel>
 
@@ -12,13 +12,18 @@ class DiffModel : public QAbstractTableModel {
     Q_OBJECT
 
 public:
-    DiffModel(Session& session, QObject* parent);
+    enum Role {
+        IsMismatchRole = Qt::UserRole, ///< whether the row's value differs from the expected one
+        IsInputRole,                   ///< whether the column holds the index or an input
+    };
 
-    /// An index into the report's results, or nothing.
+    DiffModel(RunController& runs, QObject* parent);
+
+    /// Chooses the result to show: an index into the report's results, or nothing.
     void setResult(std::optional<std::size_t> index);
     const Result& result() const { return m_result; }
     std::size_t resultIndex() const { return m_index; }
-    /// Shows the values' bits.
+    /// Shows the values' bits in hexadecimal.
     void setHex(bool hex);
 
     /// Shows `rows` scalars from `first` on, or as near to that as the result allows.
@@ -43,7 +48,7 @@ private:
     void fetchMissing();
     void announceRows();
 
-    Session& m_session;
+    RunController& m_runs;
     std::size_t m_index = 0;
     Result m_result;
     QStringList m_headers;

@@ -1,15 +1,14 @@
-#include "ui/history/history_keeper.h"
+#include "ui/model/history_keeper.h"
 
-#include "ui/style/strings.h"
+#include "ui/model/strings.h"
 
 #include <QStandardPaths>
 
 namespace clwb::ui {
 
-HistoryKeeper::HistoryKeeper(Session& session, QObject* parent)
+HistoryKeeper::HistoryKeeper(Document& document, RunController& runs, QObject* parent)
     : QObject(parent),
       m_history((QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) + "/history").toStdString()) {
-    Document& document = session.document();
     const auto subject = [&document] { return (document.state().folder + "/" + document.name()).toStdString(); };
     connect(&document, &Document::replaced, this, [=, this] {
         m_subject = subject();
@@ -26,7 +25,7 @@ HistoryKeeper::HistoryKeeper(Session& session, QObject* parent)
             emit changed();
         }
     });
-    connect(&session, &Session::ran, this, &HistoryKeeper::addRun);
+    connect(&runs, &RunController::ran, this, &HistoryKeeper::addRun);
 }
 
 void HistoryKeeper::addRun(const HistoryEntry& entry) {

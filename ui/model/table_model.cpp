@@ -1,6 +1,6 @@
-#include "ui/style/table_model.h"
+#include "ui/model/table_model.h"
 
-#include "ui/style/strings.h"
+#include "ui/model/strings.h"
 
 namespace clwb::ui {
 

@@ -1,8 +1,7 @@
-#include "ui/results/diff_model.h"
+#include "ui/model/diff_model.h"
 
 #include "core/protocol/messages.h"
-#include "ui/style/icons.h"
-#include "ui/style/strings.h"
+#include "ui/model/strings.h"
 
 #include <cmath>
 
@@ -23,17 +22,17 @@ QString errorText(const Number& got, const Number& want) {
 
 } // namespace
 
-DiffModel::DiffModel(Session& session, QObject* parent) : QAbstractTableModel(parent), m_session(session) {}
+DiffModel::DiffModel(RunController& runs, QObject* parent) : QAbstractTableModel(parent), m_runs(runs) {}
 
 void DiffModel::setResult(std::optional<std::size_t> index) {
     beginResetModel();
     m_index = index.value_or(0);
-    m_result = index ? m_session.report()->results[*index] : Result{};
+    m_result = index ? m_runs.report()->results[*index] : Result{};
     m_headers.clear();
     if (index) {
         m_headers.append(tr("Index"));
         for (const ResultInput& input : m_result.inputs)
-            m_headers.append(std::ranges::count(m_session.report()->results, input.name, &Result::name) > 0
+            m_headers.append(std::ranges::count(m_runs.report()->results, input.name, &Result::name) > 0
                                  ? tr("%1 before").arg(qt(input.name))
                                  : qt(input.name));
         m_headers.append(tr("Device"));
@@ -75,7 +74,7 @@ void DiffModel::fetchMissing() {
         first += pageRows;
     if (m_lostValues || first >= std::min(m_result.scalars(), m_first + static_cast<std::uint64_t>(m_rows)))
         return;
-    m_session.fetchPage({m_index, first, pageRows}, [this, first, generation = m_generation](std::optional<Page> page) {
+    m_runs.fetchPage({m_index, first, pageRows}, [this, first, generation = m_generation](std::optional<Page> page) {
         if (generation != m_generation)
             return;
         m_lostValues = !page;
@@ -158,19 +157,12 @@ QVariant DiffModel::data(const QModelIndex& index, int role) const {
     }
     case Qt::TextAlignmentRole:
         return headerData(index.column(), Qt::Horizontal, role);
-    case Qt::BackgroundRole:
-    case Qt::ForegroundRole:
-    case Qt::DecorationRole: {
+    case IsMismatchRole: {
         const auto row = rowAt(scalar);
-        const bool isWrong = row && row->mismatch;
-        if (role == Qt::ForegroundRole)
-            return column <= m_result.inputs.size() ? colors().muted : isWrong ? colors().bad : colors().text;
-        if (!isWrong)
-            return {};
-        return role == Qt::BackgroundRole ? QVariant(tint(colors().bad))
-               : column == 0              ? QVariant(iconOf(Severity::Error))
-                                          : QVariant();
+        return row && row->mismatch;
     }
+    case IsInputRole:
+        return column <= m_result.inputs.size();
     default:
         return {};
     }

@@ -1,4 +1,4 @@
-#include "ui/plots/overview_source.h"
+#include "ui/model/overview_source.h"
 
 #include "ui/model/runner_thread.h"
 
@@ -8,9 +8,9 @@ void OverviewSource::fetch(OverviewRequest request, std::function<void(const Ove
     request.result = model.resultIndex();
     request.series = series();
     request.onlyLane = lane();
-    if (session.isRunning() || model.result().count == 0)
-        return session.runner().forget(RunnerThread::Lane::View);
-    session.runner().submit(
+    if (runs.isRunning() || model.result().count == 0)
+        return runs.runner().forget(RunnerThread::Lane::View);
+    runs.runner().submit(
         RunnerThread::Lane::View,
         [request](Client& client, const CallOptions& options) { return client.overview(request, options); },
         [done = std::move(done)](const std::optional<Overview>& overview) {

@@ -13,14 +13,14 @@ public:
     struct Row {
         QStringList cells;
         QIcon icon;    ///< in the first column
-        QString tip;   ///< the cell's own text if empty
+        QString tip;   ///< if empty, each cell's text is its tooltip
         QVariant data; ///< under Qt::UserRole, for a delegate
     };
 
     TableModel(QStringList headers, QObject* parent);
 
     void setRows(std::vector<Row> rows);
-    /// Other headers than the present ones also remove the rows.
+    /// Changing the headers also removes the rows.
     void setHeaders(const QStringList& headers);
     void alignRight(int column) { m_rightAligned = column; }
 

@@ -1,21 +1,21 @@
 #pragma once
 
 #include "core/report/overview.h"
-#include "ui/results/diff_model.h"
+#include "ui/model/diff_model.h"
 
 namespace clwb::ui {
 
 /// What the plots of a result share: where their data comes from, and where a click goes.
 struct OverviewSource {
-    Session& session;
+    RunController& runs;
     const DiffModel& model;
     std::function<Series()> series;
     std::function<void(std::uint64_t)> pick;
     std::function<std::optional<std::uint64_t>()> picked; ///< the scalar that is selected in the table
-    std::function<std::optional<std::uint64_t>()> lane;   ///< of a vector type; nothing for all of them
+    std::function<std::optional<std::uint64_t>()> lane;   ///< the chosen lane of a vector type; nothing for all
 
-    /// Of the result that is shown, in the chosen series and lane. Only the latest request is answered, and only with
-    /// data.
+    /// Fetches an overview of the result that is shown, in the chosen series and lane. `done` is called only for the
+    /// latest request, and only if there is data.
     void fetch(OverviewRequest request, std::function<void(const Overview&)> done) const;
 };
 

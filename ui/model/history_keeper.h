@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/model/session.h"
+#include "ui/model/document.h"
+#include "ui/model/run_controller.h"
 
 namespace clwb::ui {
 
@@ -9,7 +10,7 @@ class HistoryKeeper : public QObject {
     Q_OBJECT
 
 public:
-    HistoryKeeper(Session& session, QObject* parent);
+    HistoryKeeper(Document& document, RunController& runs, QObject* parent);
 
     /// The document's runs, the newest first.
     std::vector<std::filesystem::path> files() const { return m_history.filesOf(m_subject); }

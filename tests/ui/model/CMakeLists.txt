@@ -1,0 +1,2 @@
+clwb_test_headers(clwb_ui_model_test_headers clwb_ui_model)
+clwb_test(ui_model_test SOURCES ui_model_test.cpp LIBRARIES clwb_ui_model)
