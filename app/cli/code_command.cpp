@@ -3,7 +3,10 @@
 #include "app/cli/connection.h"
 #include "app/cli/job_loading.h"
 #include "app/cli/terminal.h"
+#include "core/report/report_json.h"
 #include "core/report/verdict.h"
+
+#include <nlohmann/json.hpp>
 
 namespace clwb::cli {
 
@@ -11,11 +14,19 @@ int perform(const CodeOptions& options) {
     auto [client, calls] = connect(options.common, options.device.timeoutSeconds);
     const LoadedJob loaded =
         loadJob(client, options.file, options.experiment, {.device = options.device.selector}, calls);
-    const Report report = loaded.failure ? *loaded.failure : client.compile(loaded.job, calls);
-    if (options.common.json || !report.code)
-        return printReport(report, options.common.json);
-    print(codeText(*report.code));
-    return 0;
+    if (loaded.failure)
+        return printReport(*loaded.failure, options.common.json);
+    const CodeReply reply = client.compile(loaded.job, calls);
+    if (options.common.json) {
+        print(jsonText(toJson(reply)));
+    } else if (reply.code) {
+        print(codeText(*reply.code));
+    } else {
+        Report report = reportOf(reply);
+        report.build = reply.build;
+        printReport(report, false);
+    }
+    return exitCodeOf(reply.status);
 }
 
 } // namespace clwb::cli

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/shared_options.h"
-#include "core/report/memory_study.h"
+#include "core/studies/memory_study.h"
 
 namespace clwb::cli {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/model/experiment.h"
-#include "core/report/memory_study.h"
+#include "core/report/memory_point.h"
 
 namespace clwb {
 

@@ -98,11 +98,11 @@ Report Client::check(const Job& job, const CallOptions& options) {
     return ask(requests::Check{job}, options);
 }
 
-Report Client::compile(const Job& job, const CallOptions& options) {
+CodeReply Client::compile(const Job& job, const CallOptions& options) {
     return ask(requests::Compile{job}, options);
 }
 
-Report Client::measureCeilings(const std::string& device, const CallOptions& options) {
+CeilingsReply Client::measureCeilings(const std::string& device, const CallOptions& options) {
     return ask(requests::MeasureCeilings{device}, options);
 }
 
@@ -116,7 +116,7 @@ Report Client::run(const Job& job, const CallOptions& options) {
 void Client::refine(Report& ran, const CallOptions& options, std::chrono::nanoseconds slice) {
     if (!std::exchange(ran.timingIsPending, false) || !m_transport->isAlive())
         return;
-    auto timed = ask(requests::Time{slice.count()}, options);
+    TimingReply timed = ask(requests::Time{slice.count()}, options);
     ran.timingIsPending = timed.timingIsPending;
     if (timed.status != Status::Built)
         ran.fail({timed.status, timed.diagnostics.at(0)});
@@ -135,7 +135,7 @@ Report Client::runToVerdict(const Job& job, const CallOptions& options) {
     return result;
 }
 
-MemoryStudy Client::measureMemory(const MemoryRequest& request, const CallOptions& options) {
+MemoryReply Client::measureMemory(const MemoryRequest& request, const CallOptions& options) {
     return ask(requests::MeasureMemory{request}, options);
 }
 

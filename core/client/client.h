@@ -19,7 +19,7 @@ public:
 
     DeviceListing listDevices(bool withImageFormats, const CallOptions& options = {});
     Report check(const Job& job, const CallOptions& options = {});
-    Report compile(const Job& job, const CallOptions& options = {});
+    CodeReply compile(const Job& job, const CallOptions& options = {});
     /// The verdict and the whole timing.
     Report run(const Job& job, const CallOptions& options = {});
     /// The verdict alone. While the report says that timing is pending, refine() adds to it.
@@ -29,9 +29,9 @@ public:
     void refine(Report& report, const CallOptions& options,
                 std::chrono::nanoseconds slice = std::chrono::hours(24 * 365));
 
-    Report measureCeilings(const std::string& device, const CallOptions& options = {});
+    CeilingsReply measureCeilings(const std::string& device, const CallOptions& options = {});
 
-    MemoryStudy measureMemory(const MemoryRequest& request, const CallOptions& options = {});
+    MemoryReply measureMemory(const MemoryRequest& request, const CallOptions& options = {});
 
     /// Whether the last run's values are still in the engine. If not, the calls below return nothing.
     bool hasValues();

@@ -292,9 +292,9 @@ Report Engine::run(Job job, const ProgressSink& progress) {
     });
 }
 
-Report Engine::time(std::int64_t sliceNs, const ProgressSink& progress) {
+TimingReply Engine::time(std::int64_t sliceNs, const ProgressSink& progress) {
     std::unique_ptr<LiveRun> run = std::move(m_state->live);
-    return reported([&](Report& report) {
+    Report timed = reported([&](Report& report) {
         report.status = Status::Built;
         if (!run)
             return;
@@ -306,32 +306,37 @@ Report Engine::time(std::int64_t sliceNs, const ProgressSink& progress) {
         if (report.timingIsPending)
             m_state->live = std::move(run);
     });
+    return {Outcome::of(timed), std::move(timed.kernels), timed.timingIsPending};
 }
 
-Report Engine::compile(const Job& job, const ProgressSink& progress) {
-    return reported([&](Report& report) {
+CodeReply Engine::compile(const Job& job, const ProgressSink& progress) {
+    std::optional<CompiledCode> code;
+    Report built = reported([&](Report& report) {
         Builder& builder = m_state->builderFor(job, report, progress);
         if (State::build(job, builder, report, progress).isBuilt())
-            report.code = compiledCodeOf(
+            code = compiledCodeOf(
                 builder, job.sources,
                 Scope::of(job.experiment.params, job.experiment.defines, builder.context().alignmentBytes()).macros,
                 progress);
     });
+    return {Outcome::of(built), std::move(built.build), std::move(code)};
 }
 
-Report Engine::measureCeilings(const std::string& device, const ProgressSink& progress) {
-    return reported([&](Report& report) {
-        report.ceilings = clwb::measureCeilings(m_state->builderFor({.device = device}, report, progress), progress);
+CeilingsReply Engine::measureCeilings(const std::string& device, const ProgressSink& progress) {
+    std::optional<Ceilings> ceilings;
+    const Report measured = reported([&](Report& report) {
+        ceilings = clwb::measureCeilings(m_state->builderFor({.device = device}, report, progress), progress);
         report.status = Status::Built;
     });
+    return {Outcome::of(measured), ceilings};
 }
 
-MemoryStudy Engine::measureMemory(const MemoryRequest& request, const ProgressSink& progress) {
-    MemoryStudy study;
+MemoryReply Engine::measureMemory(const MemoryRequest& request, const ProgressSink& progress) {
+    MemoryReply reply;
     const Report failed = reported([&](Report& report) {
-        study = measureTrips(m_state->builderFor({.device = request.device}, report, progress), request, progress);
+        reply = measureTrips(m_state->builderFor({.device = request.device}, report, progress), request, progress);
     });
-    return study.points.empty() ? MemoryStudy{.status = failed.status, .diagnostics = failed.diagnostics} : study;
+    return reply.point ? reply : MemoryReply{{.status = failed.status, .diagnostics = failed.diagnostics}};
 }
 
 const ResultStore& Engine::results() const {

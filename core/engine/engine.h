@@ -2,9 +2,9 @@
 
 #include "core/model/job.h"
 #include "core/report/device_listing.h"
-#include "core/report/memory_study.h"
 #include "core/report/page.h"
 #include "core/report/progress.h"
+#include "core/report/replies.h"
 
 #include <map>
 #include <memory>
@@ -27,13 +27,13 @@ public:
     Report check(const Job& job, const ProgressSink& progress);
     /// The verdict pass. If the report says that timing is pending, time() goes on from there.
     Report run(Job job, const ProgressSink& progress);
-    /// More timing passes of the last run, for about `sliceNs`. The report has `kernels`, or else a failure.
-    Report time(std::int64_t sliceNs, const ProgressSink& progress);
-    /// Builds, and adds the compiled code.
-    Report compile(const Job& job, const ProgressSink& progress);
-    Report measureCeilings(const std::string& device, const ProgressSink& progress);
+    /// More timing passes of the last run, for about `sliceNs`.
+    TimingReply time(std::int64_t sliceNs, const ProgressSink& progress);
+    /// Builds, and asks the driver for the compiled code.
+    CodeReply compile(const Job& job, const ProgressSink& progress);
+    CeilingsReply measureCeilings(const std::string& device, const ProgressSink& progress);
 
-    MemoryStudy measureMemory(const MemoryRequest& request, const ProgressSink& progress);
+    MemoryReply measureMemory(const MemoryRequest& request, const ProgressSink& progress);
 
     /// The last run's values.
     const ResultStore& results() const;

@@ -129,16 +129,16 @@ private:
 
 } // namespace
 
-MemoryStudy measureTrips(Builder& builder, const MemoryRequest& request, const ProgressSink& progress) {
+MemoryReply measureTrips(Builder& builder, const MemoryRequest& request, const ProgressSink& progress) {
     constexpr std::int64_t budgetNs = 150'000'000;
     constexpr std::size_t fewestTrips = 3, mostTrips = 25;
     const Device& device = builder.devices().front();
-    MemoryStudy study{.devices = {device.summary}, .points = {{.strategy = request.strategy, .bytes = request.bytes}}};
-    MemoryPoint& point = study.points.front();
+    MemoryReply reply{{.status = Status::Passed, .devices = {device.summary}}};
+    MemoryPoint& point = reply.point.emplace(MemoryPoint{.strategy = request.strategy, .bytes = request.bytes});
     if (request.bytes > device.info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE) ||
         request.bytes * 5 > availableMemoryBytes().value_or(UINT64_MAX)) {
         point.problem = "too large for the device or the host's free memory";
-        return study;
+        return reply;
     }
     const Build& build = builder.build(ProgramText({.files = {{"increment.cl", touchingKernel}}}, {}), progress);
     progress({formatted("measuring {} at {}", titleOf(request.strategy), bytesText(request.bytes))});
@@ -160,9 +160,9 @@ MemoryStudy measureTrips(Builder& builder, const MemoryRequest& request, const P
     point.readNs = std::ranges::min(samples, {}, &MemoryPoint::readNs).readNs;
     if (isWrong) {
         point.problem = "the data came back wrong";
-        study.status = Status::Mismatch;
+        reply.status = Status::Mismatch;
     }
-    return study;
+    return reply;
 }
 
 } // namespace clwb

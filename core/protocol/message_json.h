@@ -64,6 +64,11 @@ void fields(auto& field, MemoryRequest& value) {
     field("bytes", value.bytes);
 }
 
+void fields(auto& field, MemoryReply& value) {
+    outcomeFields(field, value);
+    field("point", value.point);
+}
+
 void fields(auto& field, Progress& value) {
     field("stage", value.stage);
     field("fraction", value.fraction);

@@ -2,10 +2,9 @@
 
 #include "core/model/job.h"
 #include "core/report/device_listing.h"
-#include "core/report/memory_study.h"
 #include "core/report/overview.h"
 #include "core/report/page.h"
-#include "core/report/report.h"
+#include "core/report/replies.h"
 
 // The client sends {"action", "body", "left_out"}. The runner answers with any number of {"progress"}, and then with
 // one {"reply"} or one {"failure"}. A change to any message needs a new protocolVersion.
@@ -52,7 +51,7 @@ void fields(auto& field, Run& request) {
 
 struct Time {
     static constexpr std::string_view action = "time";
-    using Reply = Report;
+    using Reply = TimingReply;
     std::int64_t sliceNs = 0;
 };
 void fields(auto& field, Time& request) {
@@ -61,7 +60,7 @@ void fields(auto& field, Time& request) {
 
 struct Compile {
     static constexpr std::string_view action = "compile";
-    using Reply = Report;
+    using Reply = CodeReply;
     Job job;
 };
 void fields(auto& field, Compile& request) {
@@ -70,7 +69,7 @@ void fields(auto& field, Compile& request) {
 
 struct MeasureCeilings {
     static constexpr std::string_view action = "measure_ceilings";
-    using Reply = Report;
+    using Reply = CeilingsReply;
     std::string device;
 };
 void fields(auto& field, MeasureCeilings& request) {
@@ -79,7 +78,7 @@ void fields(auto& field, MeasureCeilings& request) {
 
 struct MeasureMemory {
     static constexpr std::string_view action = "measure_memory";
-    using Reply = MemoryStudy;
+    using Reply = MemoryReply;
     MemoryRequest point;
 };
 void fields(auto& field, MeasureMemory& request) {

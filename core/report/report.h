@@ -215,9 +215,8 @@ struct Report {
     std::vector<KernelTiming> kernels;
     std::optional<LiveObjects> objects;
     std::optional<Ceilings> ceilings; ///< of the first device, once they have been measured
-    std::optional<CompiledCode> code;
-    std::vector<std::string> reused; ///< the fills, and the reference, that were kept from the previous run
-    bool timingIsPending = false;    ///< Client::refine() has more to add to `kernels`
+    std::vector<std::string> reused;  ///< the fills, and the reference, that were kept from the previous run
+    bool timingIsPending = false;     ///< Client::refine() has more to add to `kernels`
     bool coldCache = false;
     bool sanitized = false;
     std::string baseline = "the host"; ///< where the expected values come from

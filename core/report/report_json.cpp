@@ -3,6 +3,15 @@
 #include "core/report/common_fields.h"
 
 namespace clwb {
+namespace {
+
+Json withKeysOfReport(const Json& reply) {
+    Json json = toJson(Report());
+    json.update(reply);
+    return json;
+}
+
+} // namespace
 
 void fields(auto& field, KernelParameter& value) {
     field("name", value.name);
@@ -106,13 +115,6 @@ void fields(auto& field, Command& value) {
     field("waits", value.waits);
 }
 
-void fields(auto& field, QueueReport& value) {
-    field("device", value.device);
-    field("out_of_order", value.outOfOrder);
-    field("profiling", value.profiling);
-    field("clock_error_ns", value.clockErrorNs);
-}
-
 void fields(auto& field, KernelTiming& value) {
     field("name", value.name);
     field("step", value.step);
@@ -176,11 +178,29 @@ void fields(auto& field, Report& value) {
     field("cold_cache", value.coldCache);
     field.ifSet("timing_is_pending", value.timingIsPending);
     field("ceilings", value.ceilings);
-    field("code", value.code);
+    Json code; // the key is public, and only toJson(CodeReply) gives it a value
+    field("code", code);
     field("reused", value.reused);
     field("output", value.output);
     field("objects", value.objects);
     field("baseline", value.baseline);
+}
+
+void fields(auto& field, TimingReply& value) {
+    outcomeFields(field, value);
+    field("kernels", value.kernels);
+    field("timing_is_pending", value.timingIsPending);
+}
+
+void fields(auto& field, CodeReply& value) {
+    outcomeFields(field, value);
+    field("build", value.build);
+    field("code", value.code);
+}
+
+void fields(auto& field, CeilingsReply& value) {
+    outcomeFields(field, value);
+    field("ceilings", value.ceilings);
 }
 
 void fields(auto& field, PageRow& value) {
@@ -203,6 +223,30 @@ Json toJson(const Report& report) {
 
 void fromJson(const Json& json, Report& report) {
     decode(json, report);
+}
+
+Json toJson(const TimingReply& reply) {
+    return encode(reply);
+}
+
+void fromJson(const Json& json, TimingReply& reply) {
+    decode(json, reply);
+}
+
+Json toJson(const CodeReply& reply) {
+    return withKeysOfReport(encode(reply));
+}
+
+void fromJson(const Json& json, CodeReply& reply) {
+    decode(json, reply);
+}
+
+Json toJson(const CeilingsReply& reply) {
+    return withKeysOfReport(encode(reply));
+}
+
+void fromJson(const Json& json, CeilingsReply& reply) {
+    decode(json, reply);
 }
 
 Json toJson(const Page& page) {

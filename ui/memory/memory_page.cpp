@@ -111,7 +111,7 @@ void MemoryPage::measureNext() {
     m_runner->submit(
         RunnerThread::Lane::Run,
         [request](Client& client, const CallOptions& options) { return client.measureMemory(request, options); },
-        [this, request](MemoryStudy answer) {
+        [this, request](MemoryReply answer) {
             if (m_study.add(request, std::move(answer)) && m_study.points.size() < m_requests.size())
                 measureNext();
             else

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/report/memory_study.h"
+#include "core/studies/memory_study.h"
 #include "ui/model/measurements.h"
 #include "ui/model/table_model.h"
 #include "ui/model/workspace.h"

@@ -144,7 +144,7 @@ void BuildChecker::addReference() {
     m_document.addReference(referenceSkeleton(makePlan(m_document.experiment(), target()), m_kernels));
 }
 
-void BuildChecker::compile(std::function<void(Report)> done) {
+void BuildChecker::compile(std::function<void(CodeReply)> done) {
     try {
         m_devices.runner().submit(
             RunnerThread::Lane::Code,
@@ -153,7 +153,7 @@ void BuildChecker::compile(std::function<void(Report)> done) {
             },
             done);
     } catch (const Failure& failure) {
-        done(Report::of(failure));
+        done({{.status = failure.status, .diagnostics = {failure.diagnostic}}});
     }
 }
 

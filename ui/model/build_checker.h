@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/plan/plan.h"
-#include "core/report/report.h"
+#include "core/report/replies.h"
 #include "ui/model/job_source.h"
 
 #include <QTimer>
@@ -32,7 +32,7 @@ public:
     /// Adds a skeleton of a C reference to the document. Throws a Failure while the experiment is not valid.
     void addReference();
     /// Builds again and asks for the compiled code. Only the latest request is answered.
-    void compile(std::function<void(Report)> done);
+    void compile(std::function<void(CodeReply)> done);
 
     /// While this is on, an edit by the user leads to runDue() instead of a check.
     void setRunOnEdit(bool enabled) { m_runOnEdit = enabled; }

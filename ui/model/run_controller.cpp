@@ -237,7 +237,7 @@ void RunController::reset() {
     emit reportChanged();
 }
 
-void RunController::takeCeilings(const Report& measured) {
+void RunController::takeCeilings(const CeilingsReply& measured) {
     if (!m_report || m_report->devices.empty() || m_report->devices.front() != measured.devices.front())
         return;
     m_report->ceilings = measured.ceilings;

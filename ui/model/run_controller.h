@@ -3,6 +3,7 @@
 #include "core/model/job.h"
 #include "core/report/page.h"
 #include "core/report/progress.h"
+#include "core/report/replies.h"
 #include "core/studies/history.h"
 #include "ui/model/job_source.h"
 
@@ -58,7 +59,7 @@ public:
     /// an edit between them.
     const std::optional<SpeedUp>& speedUp() const { return m_speedUp; }
     /// Adds the measured ceilings to report() if it was made on the same device.
-    void takeCeilings(const Report& measured);
+    void takeCeilings(const CeilingsReply& measured);
 
     // These ask for the values behind report(). Only the latest request of each kind is answered, and none during a
     // run. A page is nothing if the runner that held the values has ended.

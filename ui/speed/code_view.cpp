@@ -11,11 +11,11 @@ CodeView::CodeView(BuildChecker& checker) {
     QPlainTextEdit* log = makeLog("compiledCode", tr("Compiled code"));
     log->setPlaceholderText(tr("Asking the driver…"));
     makeColumn(this, false)->addWidget(log);
-    const auto show = [log](const Report& report) {
-        if (report.status == Status::Cancelled)
+    const auto show = [log](const CodeReply& reply) {
+        if (reply.status == Status::Cancelled)
             return;
         log->setPlaceholderText(tr("The compiled code appears here once the source builds."));
-        if (const QString text = report.code ? qt(codeText(*report.code)) : ""; text != log->toPlainText()) {
+        if (const QString text = reply.code ? qt(codeText(*reply.code)) : ""; text != log->toPlainText()) {
             const int position = log->verticalScrollBar()->value();
             log->setPlainText(text);
             log->verticalScrollBar()->setValue(position);

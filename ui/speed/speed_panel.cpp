@@ -160,7 +160,7 @@ void SpeedPanel::measureCeilings() {
         [device = m_devices.currentSelector()](Client& client, const CallOptions& options) {
             return client.measureCeilings(device, options);
         },
-        [this](const Report& measured) {
+        [this](const CeilingsReply& measured) {
             m_runner.release()->deleteLater();
             if (measured.ceilings)
                 m_runs.takeCeilings(measured);

@@ -1,6 +1,6 @@
 #include "core/data/csv.h"
-#include "core/report/memory_study.h"
 #include "core/report/timeline.h"
+#include "core/studies/memory_study.h"
 #include "core/studies/size_sweep.h"
 #include "tests/core/support.h"
 

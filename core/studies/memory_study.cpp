@@ -1,4 +1,4 @@
-#include "core/report/memory_study.h"
+#include "core/studies/memory_study.h"
 
 #include "core/base/format.h"
 #include "core/base/wording.h"
@@ -20,23 +20,6 @@ const MemoryPoint* largestOf(const std::vector<MemoryPoint>& points, Strategy st
 
 } // namespace
 
-void fields(auto& field, MemoryPoint& value) {
-    field("strategy", value.strategy);
-    field("bytes", value.bytes);
-    field("samples", value.samples);
-    field("trip_ns", value.tripNs);
-    field("in_ns", value.inNs);
-    field("kernel_ns", value.kernelNs);
-    field("out_ns", value.outNs);
-    field("driver_ns", value.driverNs);
-    field("first_kernel_ns", value.firstKernelNs);
-    field("resident_kernel_ns", value.residentKernelNs);
-    field("memcpy_ns", value.memcpyNs);
-    field("write_ns", value.writeNs);
-    field("read_ns", value.readNs);
-    field.ifSet("problem", value.problem);
-}
-
 void fields(auto& field, MemoryStudy& value) {
     int format = 1;
     field("format", format);
@@ -44,23 +27,6 @@ void fields(auto& field, MemoryStudy& value) {
     field("devices", value.devices);
     field("diagnostics", value.diagnostics);
     field("points", value.points);
-}
-
-const char* titleOf(Strategy strategy) {
-    constexpr std::array titles{"write and read",          "COPY_HOST_PTR",         "USE_HOST_PTR",
-                                "USE_HOST_PTR, unaligned", "mapped ALLOC_HOST_PTR", "pinned staging"};
-    return titles[static_cast<std::size_t>(strategy)];
-}
-
-const char* meaningOf(Strategy strategy) {
-    constexpr std::array meanings{
-        "A plain buffer, written from and read into ordinary memory.",
-        "The buffer copies your array as it is made; the result is read.",
-        "The buffer borrows your page-aligned array; the result is mapped.",
-        "The buffer borrows an array that starts 4 bytes into a page; the result is mapped.",
-        "The host copies your array in and out through maps of the driver's memory.",
-        "A plain buffer, written from and read into pinned memory. It assumes that your data already lives there."};
-    return meanings[static_cast<std::size_t>(strategy)];
 }
 
 std::vector<MemoryRequest> MemoryStudy::requests(const std::string& device, std::uint64_t largestBytes) {
@@ -71,23 +37,23 @@ std::vector<MemoryRequest> MemoryStudy::requests(const std::string& device, std:
     return all;
 }
 
-bool MemoryStudy::add(const MemoryRequest& request, MemoryStudy answer) {
-    if (!answer.devices.empty())
-        devices = answer.devices;
-    if (!answer.points.empty()) {
-        points.push_back(answer.points.front());
-        status = std::min(status, answer.status);
+bool MemoryStudy::add(const MemoryRequest& request, MemoryReply reply) {
+    if (!reply.devices.empty())
+        devices = reply.devices;
+    if (reply.point) {
+        points.push_back(*reply.point);
+        status = std::min(status, reply.status);
         return true;
     }
-    // One strategy may be too much for a driver, and the others still count.
-    if (!points.empty() && (answer.status == Status::Crashed || answer.status == Status::DriverError)) {
+    // A driver may crash on one strategy and still run the others.
+    if (!points.empty() && (reply.status == Status::Crashed || reply.status == Status::DriverError)) {
         points.push_back(
-            {.strategy = request.strategy, .bytes = request.bytes, .problem = answer.diagnostics.front().message});
-        status = std::min(status, answer.status);
+            {.strategy = request.strategy, .bytes = request.bytes, .problem = reply.diagnostics.front().message});
+        status = std::min(status, reply.status);
         return true;
     }
-    status = answer.status;
-    diagnostics = std::move(answer.diagnostics);
+    status = reply.status;
+    diagnostics = std::move(reply.diagnostics);
     return false;
 }
 
@@ -102,13 +68,13 @@ const MemoryPoint* MemoryStudy::bestFor(std::uint64_t bytes) const {
 }
 
 std::optional<bool> MemoryStudy::appearsZeroCopy(Strategy strategy) const {
-    constexpr std::uint64_t tellingBytes = std::uint64_t{16} << 20;
+    constexpr std::uint64_t leastBytesToTell = std::uint64_t{16} << 20;
     const MemoryPoint* point = largestOf(points, strategy);
     if (strategy < Strategy::UseAligned || strategy > Strategy::MappedAlloc)
         return false;
-    if (!point || point->bytes < tellingBytes)
+    if (!point || point->bytes < leastBytesToTell)
         return std::nullopt;
-    // A lazy driver hides its copy in the first launch.
+    // Some drivers put the copy off until the first launch, so that launch must be quick too.
     return point->driverNs * 5 < point->memcpyNs &&
            point->firstKernelNs < 2 * point->residentKernelNs + point->memcpyNs / 5;
 }
@@ -155,10 +121,6 @@ Json toJson(const MemoryStudy& study) {
         if (study.appearsZeroCopy(strategy) == true)
             json["zero_copy"].push_back(nameOf(strategy));
     return json;
-}
-
-void fromJson(const Json& json, MemoryStudy& study) {
-    decode(json, study);
 }
 
 } // namespace clwb

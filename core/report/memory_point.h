@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/base/json.h"
-#include "core/report/device.h"
-#include "core/report/diagnostic.h"
+#include "core/base/enum_names.h"
+
+#include <cstdint>
 
 namespace clwb {
 
@@ -32,7 +32,7 @@ struct MemoryPoint {
     std::int64_t driverNs = 0; ///< `in` and `out`, less the host's own copying through a map
     std::int64_t firstKernelNs = 0;
     std::int64_t residentKernelNs = 0; ///< the kernel again, once nothing is left to copy
-    std::int64_t memcpyNs = 0;         ///< a copy of this size on the host, as a yardstick
+    std::int64_t memcpyNs = 0;         ///< a copy of this size on the host, for comparison
     /// The fastest single write and read of a buffer that is already in use, for the strategies that make them.
     std::optional<std::int64_t> writeNs;
     std::optional<std::int64_t> readNs;
@@ -41,38 +41,11 @@ struct MemoryPoint {
     bool isGood() const { return problem.empty() && samples > 0; }
 };
 
+/// Asks for one point.
 struct MemoryRequest {
     std::string device;
     Strategy strategy = Strategy::WriteRead;
     std::uint64_t bytes = 0;
 };
-
-/// The points so far. A study is measured a point at a time, so that Stop or a crash keeps the earlier ones.
-struct MemoryStudy {
-    Status status = Status::Passed;
-    std::vector<DeviceSummary> devices;
-    std::vector<MemoryPoint> points;
-    std::vector<Diagnostic> diagnostics;
-
-    /// What is to be measured, from small sizes to large ones.
-    static std::vector<MemoryRequest> requests(const std::string& device, std::uint64_t largestBytes);
-    /// Takes the answer to one request. False if the study cannot go on.
-    bool add(const MemoryRequest& request, MemoryStudy answer);
-
-    /// The fastest verified point at the measured size nearest to `bytes`. An unaligned array is nothing to aim for.
-    const MemoryPoint* bestFor(std::uint64_t bytes) const;
-
-    /// Whether, at the largest size, the driver spent too little time to have copied the data. Nothing while
-    /// the sizes are too small to tell.
-    std::optional<bool> appearsZeroCopy(Strategy strategy) const;
-    /// "Zero-copy: … Fastest single transfers: …"
-    std::string findings() const;
-    std::string csv() const;
-};
-
-constexpr std::uint64_t usualLargestBytes = std::uint64_t{256} << 20;
-
-Json toJson(const MemoryStudy& study);
-void fromJson(const Json& json, MemoryStudy& study);
 
 } // namespace clwb
