@@ -15,7 +15,7 @@ constexpr std::uint64_t hashText(std::string_view text) {
     return hash;
 }
 
-/// Output number `index` of SplitMix64, which can be had without the earlier ones.
+/// Output number `index` of SplitMix64, computed without the outputs before it.
 constexpr std::uint64_t randomBits(std::uint64_t seed, std::uint64_t index) {
     std::uint64_t bits = seed + (index + 1) * 0x9e3779b97f4a7c15;
     bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;

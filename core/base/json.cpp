@@ -13,7 +13,7 @@
 namespace clwb {
 namespace {
 
-/// Finds what the library's own parser would let through, before any tree is built.
+/// Rejects repeated keys and sizes past the limits, which nlohmann/json accepts, before any tree is built.
 class Checker : public nlohmann::json_sax<Json> {
 public:
     bool null() override { return true; }
@@ -58,7 +58,7 @@ private:
 };
 
 /// The library recurses into a CBOR string of indefinite length without telling the Checker, so a run of them would
-/// overflow the stack. Its own writer makes none.
+/// overflow the stack. The library never writes such strings.
 void refuseStringsInPieces(std::string_view bytes) {
     for (std::size_t at = 0; at < bytes.size();) {
         const unsigned head = static_cast<unsigned char>(bytes[at++]), type = head >> 5, form = head & 31;

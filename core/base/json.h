@@ -13,10 +13,10 @@ using Json = nlohmann::ordered_json;
 /// error does, with the line where it is known.
 Json parseJson(std::string_view text);
 
-/// The same for CBOR.
+/// Parses CBOR as strictly as parseJson() parses text.
 Json parseCbor(std::string_view bytes);
 
-/// Valid JSON whatever bytes the strings hold. Containers that fit a line stay on it.
+/// Writes valid JSON whatever bytes the strings hold. An array or an object that fits on one line is written so.
 std::string jsonText(const Json& value);
 
 } // namespace clwb

@@ -25,7 +25,7 @@ public:
     /// The value as an integer, if it is one or is a double without a fraction.
     std::optional<Int128> whole() const;
 
-    /// The shortest text that reads back as the same value; "nan", "inf" and "-inf" for those.
+    /// The shortest text that reads back as the same value; "nan", "inf" or "-inf" if it is not finite.
     std::string text() const;
     static std::optional<Number> fromText(std::string_view text);
 

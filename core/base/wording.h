@@ -15,10 +15,10 @@ std::string bytesText(std::uint64_t bytes);                      ///< "8 KiB"
 std::string durationText(double nanoseconds);                    ///< "12.4 µs"
 std::string rateText(double bytes, double nanoseconds);          ///< "6.52 GB/s"
 
-/// The text in quotes, cut short if it would swamp a message.
+/// The text in quotes, cut short if it is too long for a message.
 std::string inQuotes(std::string_view text);
 
-/// The way out of a misspelling: "did you mean 'expect'?", or else the valid choices.
+/// A hint for a misspelt word: "did you mean 'expect'?", or else the valid choices.
 std::string choiceHint(std::string_view word, const std::vector<std::string>& choices);
 
 } // namespace clwb

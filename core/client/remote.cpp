@@ -32,7 +32,7 @@ std::vector<std::string> sshCommand(const std::string& host, const std::string& 
                          "ports and options in ~/.ssh/config",
                          inQuotes(host)));
     std::vector<std::string> command{"ssh", "-T", "-x"};
-    // Nobody can answer a question, no port is opened, and ending this ssh must not end the user's other sessions.
+    // ssh must not prompt or forward ports, and ending it must not end the user's other sessions.
     for (const char* option : {"BatchMode=yes", "ClearAllForwardings=yes", "ControlMaster=no", "RemoteCommand=none",
                                "ConnectTimeout=15", "ServerAliveInterval=5", "ServerAliveCountMax=3"})
         command.insert(command.end(), {"-o", option});
@@ -106,7 +106,7 @@ void copyClwbTo(const std::string& host, const std::filesystem::path& clwb, cons
     if (!(contents << std::ifstream(clwb, std::ios::binary).rdbuf()))
         refuse(Code::FileError, {}, formatted("{} cannot be read, so it cannot be copied", inQuotes(clwb.string())));
     const std::string bytes = std::move(contents).str();
-    // A copy that is cut short never gets the name.
+    // The copy gets its final name only once it is complete.
     const auto command =
         sshCommand(host, formatted(R"(t="$own.$$"; mkdir -p "$d" && cat >"$t" && [ $(wc -c <"$t") -eq {} ] && )"
                                    R"(chmod 700 "$t" && mv -f "$t" "$own" || {{ rm -f "$t"; exit 1; }})",

@@ -218,7 +218,7 @@ void RunnerProcess::failAfterDeath() {
     // ssh closes its output a moment before it knows the exit code.
     for (int tries = 0; !m_command.host.empty() && tries < 200 && !m_child->hasEnded(); ++tries)
         std::this_thread::sleep_for(std::chrono::milliseconds(5));
-    m_child->kill(); // one that is dying keeps its own signal
+    m_child->kill(); // a runner that is already dying still reports the signal that ended it
     ProcessEnd end = m_child->wait();
     WatchedDescriptor errors{m_child->errors()};
     for (int blocks = 0; blocks < 64 && waitForAny({&errors}, {}) && errors.canRead && readErrors();)

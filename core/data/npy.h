@@ -22,10 +22,10 @@ NpyHeader parseNpyHeader(std::string_view bytes);
 /// The values in C order and this machine's byte order. `header` must have a kind.
 std::string npyValues(const NpyHeader& header, std::string_view bytes);
 
-/// What comes before the values, in a file of this machine's byte order.
+/// The bytes of a .npy file that come before its values, for values in this machine's byte order.
 std::string npyPrefix(ScalarKind kind, const std::vector<std::uint64_t>& shape);
 
-/// "float32"
+/// NumPy's name for the type, such as "float32".
 std::string numpyNameOf(ScalarKind kind);
 
 } // namespace clwb

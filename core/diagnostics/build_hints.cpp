@@ -19,7 +19,7 @@ bool looksLikeMacro(const std::string& name) {
            !name.starts_with("CLK_");
 }
 
-/// The macro that a line such as `#ifdef A`, `#if defined(A)` or `#if A` waits for; empty for any other condition.
+/// The macro that a line such as `#ifdef A`, `#if defined(A)` or `#if A` tests; empty for any other condition.
 std::string switchIn(std::string_view directive, Tokens condition) {
     std::vector<Token> words;
     std::ranges::copy_if(condition, std::back_inserter(words),

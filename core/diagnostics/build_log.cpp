@@ -76,7 +76,7 @@ std::optional<Diagnostic> readMessage(std::string_view line) {
     return diagnostic;
 }
 
-/// Lines that come with every build of their kind, and say nothing about the user's code.
+/// Whether a line is one that a compiler prints routinely, and that says nothing about the user's code.
 bool isNoise(std::string_view line) {
     const auto has = [&](std::string_view part) { return line.find(part) != std::string_view::npos; };
     return trimmed(line).empty() || has("overriding noinline attribute") || has("failed to build the program") ||

@@ -53,7 +53,8 @@ void ProgramText::locate(Diagnostic& diagnostic) const {
             return;
         }
     }
-    // Each driver has its own name for the main text, so it is known by what it is not.
+    // Each driver has its own name for the main text, so any file that is not the driver's own is taken for the main
+    // text.
     const bool isDriversOwn = diagnostic.file.ends_with(".h") || diagnostic.file == "<built-in>" ||
                               diagnostic.file == "<command line>" || diagnostic.file == "<scratch space>";
     if (diagnostic.line <= 0 || isDriversOwn || m_parts.empty())

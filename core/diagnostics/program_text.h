@@ -4,8 +4,8 @@
 
 namespace clwb {
 
-/// The one text and the options that a driver builds, and the way back from its lines to the user's files. It uses no
-/// #line, which Oclgrind's log ignores.
+/// The single source text and the options that a driver builds, and the map from its lines to the user's files. It
+/// does not use #line, because Oclgrind's log ignores that directive.
 class ProgramText {
 public:
     ProgramText(const Sources& sources, const Named<std::string>& macros);
@@ -14,7 +14,7 @@ public:
     const std::string& options() const { return m_options; }
     const std::vector<SourceFile>& headers() const { return m_headers; }
 
-    /// Equal for programs that build alike.
+    /// A cache key: two programs with the same key give the same build.
     std::string key() const;
     /// False if an #include is left for the compiler to find, so that key() cannot tell when that file changes.
     bool isSelfContained() const;

@@ -15,7 +15,7 @@ struct SanitizerSite {
     std::string excerpt;
 };
 
-/// Like reports of Oclgrind's, folded into the one of the lowest work-item.
+/// Oclgrind's reports of one fault. The details are those of the report from the lowest work-item.
 struct SanitizerFinding {
     Code code = Code::InvalidAccess; ///< `opencl_error` where the simulator itself gave up
     std::string headline;            ///< "Invalid read of size 4 at global memory address 0x…"
@@ -29,10 +29,10 @@ struct SanitizerFinding {
 
 struct SanitizerLog {
     std::vector<SanitizerFinding> findings;
-    bool wasCut = false; ///< so the counts are the least that they can be
+    bool wasCut = false; ///< the log is incomplete, so the counts are lower bounds
 };
 
-/// Whatever is not understood becomes a finding too: silence must never come from a form of report that is new.
+/// Text that is not understood becomes a finding too, so that a new form of report is never taken for a clean run.
 SanitizerLog parseSanitizerLog(std::string_view log);
 
 } // namespace clwb

@@ -12,10 +12,10 @@ namespace clwb {
 struct Build {
     Program program;
     BuildResult result;
-    std::vector<Diagnostic> diagnostics; ///< at the compiler's own places
+    std::vector<Diagnostic> diagnostics; ///< with the files and lines that the compiler named
 };
 
-/// Builds programs for some devices of one context, and keeps the latest.
+/// Builds programs for some devices of one context, and caches the most recent builds.
 class Builder {
 public:
     Builder(Context context, std::vector<Device> devices);
@@ -23,7 +23,7 @@ public:
     const Context& context() const { return m_context; }
     const std::vector<Device>& devices() const { return m_devices; }
 
-    /// Valid until the next call.
+    /// The returned reference is valid until the next call.
     const Build& build(const ProgramText& text, const ProgressSink& progress);
 
 private:

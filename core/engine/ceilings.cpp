@@ -61,8 +61,8 @@ cl::Kernel kernelOver(const Program& program, const char* name, const Memory& me
     return kernel;
 }
 
-/// Well past the caches. NVIDIA reports its first level only, hence the least size. It is written once, since untouched
-/// pages may all be the same one.
+/// A buffer much larger than the device's caches. It has a minimum size because NVIDIA reports only its first-level
+/// cache. It is written once, since pages that were never written may all map to the same physical page.
 Memory filledBuffer(const Context& context, const Queue& queue, const Program& program, std::uint64_t leastBytes) {
     const Device& device = queue.device();
     const std::uint64_t wanted =

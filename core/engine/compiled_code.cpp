@@ -22,7 +22,8 @@ std::string textOfBinary(const Program& program, const Device& device) {
     return isText ? text.substr(0, limits::fileBytes) : "";
 }
 
-/// NVIDIA's log tells of registers only if asked, and not for code that it finds in its cache.
+/// NVIDIA's log gives the use of registers only with -cl-nv-verbose, and never for code found in the driver's cache. A
+/// kernel that holds the current time makes the source new.
 std::string verboseLog(Builder& builder, Sources sources, const Named<std::string>& macros,
                        const ProgressSink& progress) {
     if (builder.devices().front().info<std::string>(CL_DEVICE_EXTENSIONS).find("cl_nv_compiler_options") ==

@@ -43,7 +43,8 @@ void append(std::vector<Diagnostic>& to, const std::vector<Diagnostic>& more) {
     to.insert(to.end(), more.begin(), more.end());
 }
 
-/// A guard would make an overrun a valid access.
+/// Sets a job up for Oclgrind. Guards are turned off, because Oclgrind would take an overrun into one for a valid
+/// access.
 void adaptToSimulator(Job& job) {
     job.experiment.guard = false;
     job.experiment.contextType = ContextType::FromDevices;
@@ -86,7 +87,7 @@ Report reported(Work work) {
     return report;
 }
 
-/// What has to outlast the verdict for the timing to go on.
+/// The parts of a run that are kept after its verdict, so that it can be timed.
 struct LiveRun {
     LiveRun(Setup checked, const Job& job, CCompiler& compiler, InputCache& cache, const ProgressSink& progress)
         : setup(std::move(checked)), data(setup, job.data, compiler, cache, progress), execution(setup, data) {}
@@ -145,7 +146,7 @@ public:
         report.build = build.result;
         for (Diagnostic diagnostic : build.diagnostics) {
             text.locate(diagnostic);
-            if (std::ranges::count(report.diagnostics, diagnostic) == 0) // each device has its say
+            if (std::ranges::count(report.diagnostics, diagnostic) == 0) // several devices may report the same problem
                 report.diagnostics.push_back(std::move(diagnostic));
         }
         if (const Device& device = builder.devices().front(); !build.result.succeeded)
@@ -201,7 +202,7 @@ public:
 
         if (!faults.empty()) {
             job.samples = 0;
-            m_inputs = {}; // a stray write may have reached them
+            m_inputs = {}; // a stray write may have changed the cached inputs
         }
         report.coldCache = job.coldCache && job.samples != 0;
         run->timer.emplace(job, setup, report.commands,
@@ -224,7 +225,7 @@ private:
     InputCache m_inputs;
 
 public:
-    std::unique_ptr<LiveRun> live; ///< last, since it uses the rest
+    std::unique_ptr<LiveRun> live; ///< declared last, so that it is destroyed before the members that it refers to
 };
 
 Engine::Engine() : m_state(std::make_unique<State>()) {}

@@ -19,10 +19,10 @@ struct Drivers {
 };
 
 /// Loads each driver by itself, announcing it first, and only then starts the ICD loader. The loader would load them
-/// all at once and in silence, so that nobody could tell which one crashed, hung or failed to load. Call it once.
+/// all at once and report nothing, so that nobody could tell which one crashed, hung or failed to load. Call it once.
 Drivers loadDrivers(const LeftOutDrivers& leftOut, const ProgressSink& progress);
 
-/// Says that this driver is about to be used for the listing.
+/// Tells the client that this driver is about to be used, so that the client blames the driver for a crash or a hang.
 void announceDriver(const std::string& library, const ProgressSink& progress);
 
 } // namespace clwb

@@ -17,7 +17,7 @@ struct Event {
 
     /// Throws OpenClError if the command failed.
     void wait(std::string_view subject) const;
-    /// Of an ended command on a profiling queue. Nothing where the driver has no real times.
+    /// The times of a command that has ended on a profiling queue. Nothing if the driver gives no real times.
     std::optional<EventTimes> times() const;
 };
 

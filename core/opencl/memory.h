@@ -10,7 +10,7 @@ namespace clwb {
 struct Memory {
     cl::Memory handle;
     std::string name;
-    MemoryFlags flags; ///< in force
+    MemoryFlags flags; ///< the flags in effect
     std::uint64_t sizeBytes = 0;
     std::optional<ImageShape> image;
 

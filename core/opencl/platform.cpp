@@ -85,7 +85,7 @@ Machine findPlatforms(const LeftOutDrivers& leftOut, const ProgressSink& progres
         Platform& platform = machine.platforms.emplace_back(
             Platform{handle, infoOr<std::string>(handle, CL_PLATFORM_NAME, "unnamed platform"), {}, driver.library});
         std::vector<cl::Device> devices;
-        handle.getDevices(CL_DEVICE_TYPE_ALL, &devices); // a platform that cannot tell has none to offer
+        handle.getDevices(CL_DEVICE_TYPE_ALL, &devices); // if this fails, the platform is listed without devices
         for (const cl::Device& device : devices)
             platform.devices.push_back({device, id, summarize(device, platform.name)});
         driver.platforms.push_back(platform.name);
@@ -118,7 +118,7 @@ DeviceListing describe(const Machine& machine, bool withImageFormats, const Prog
             ListedPlatform{platform.name, ask(std::bind_front(clGetPlatformInfo, platform.handle()), platformQueries(),
                                               abilities, name)});
         for (const Device& device : platform.devices) {
-            announceDriver(platform.library, progress); // each device gets the full patience
+            announceDriver(platform.library, progress); // restarts the client's time limit for each device
             listed.devices.push_back(
                 {device.summary,
                  ask(std::bind_front(clGetDeviceInfo, device.handle()), deviceQueries(), abilitiesOf(device), name),

@@ -20,17 +20,17 @@ struct Platform {
     cl::Platform handle;
     std::string name;
     std::vector<Device> devices;
-    std::string library; ///< its driver's
+    std::string library; ///< the library of the platform's driver
 };
 
 struct Machine {
     std::vector<Platform> platforms;
     std::vector<ListedDriver> drivers;
     std::string driverSearch;
-    std::vector<Diagnostic> warnings; ///< of the drivers that were left out
+    std::vector<Diagnostic> warnings; ///< about the drivers that were left out
 };
 
-/// Loads the drivers. No platform, or one without devices, is an answer and not an error.
+/// Loads the drivers. Finding no platform, or a platform without devices, is not an error.
 Machine findPlatforms(const LeftOutDrivers& leftOut, const ProgressSink& progress);
 
 /// Asks every query of the tables. Image formats need a context on each device, which takes time.

@@ -20,10 +20,10 @@ public:
     const cl::Program& handle() const { return m_handle; }
     bool isBuilt() const { return m_code == CL_SUCCESS; }
     bool rejectedOptions() const { return m_code == CL_INVALID_BUILD_OPTIONS; }
-    /// The devices' logs, each different one once.
+    /// The devices' build logs, without duplicates.
     const std::string& log() const { return m_log; }
 
-    /// Typedefs stay unresolved.
+    /// The kernels' signatures, with typedefs left unresolved.
     std::vector<KernelSignature> signatures(const Device& device) const;
     /// A new kernel object, with no argument set.
     cl::Kernel kernel(const std::string& name) const;
@@ -34,7 +34,7 @@ private:
     std::string m_log;
 };
 
-/// Ask before any argument is set, since local arguments count towards the local memory.
+/// Call it before any argument is set, since local arguments count towards the local memory.
 KernelLimits limitsOf(const cl::Kernel& kernel, const Device& device);
 
 } // namespace clwb

@@ -22,7 +22,7 @@ struct Mapping {
     std::byte* data = nullptr;
     std::size_t rowPitch = 0; ///< of an image
 
-    // The other side has no padding between rows.
+    // The host's array has no padding between rows.
     void copyTo(std::byte* packed) const;
     void copyFrom(const std::byte* packed) const;
 };

@@ -7,7 +7,7 @@
 
 namespace clwb {
 
-/// What a platform or a device has, which decides what it may be asked.
+/// The version and extensions of a platform or a device, which decide the queries that it may be asked.
 struct Abilities {
     std::string version; ///< "OpenCL 3.0 CUDA"
     std::string extensions;
@@ -18,7 +18,7 @@ struct Abilities {
 /// Names the object that a pointer in an answer stands for.
 using HandleNamer = std::function<std::string(const void*)>;
 
-/// A driver's answer as a typed value. Any bytes will do: missing ones read as zeros, and spare ones are dropped.
+/// A driver's answer as a typed value. Missing bytes read as zeros, and extra bytes are dropped.
 InfoValue decodeAnswer(const Query& query, std::string_view bytes, const HandleNamer& nameOfHandle);
 
 /// The symbol's name, or else the number in hexadecimal.

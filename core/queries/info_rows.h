@@ -6,29 +6,30 @@
 
 namespace clwb {
 
-/// One property, as people read it, of one or more things side by side.
+/// One property, as people read it, with a value for each device or object being compared.
 struct InfoRow {
     InfoGroup group = InfoGroup::Identity;
     std::string label;
     std::string key;
     std::string why;
-    std::vector<std::string> values; ///< empty text where a thing lacks it
+    std::vector<std::string> values; ///< empty for a device or object that lacks the property
 
     bool differs() const;
     /// Whether each word is somewhere in the row, in any letter case.
     bool matches(std::string_view words) const;
 };
 
-/// A column for each, in the order of the groups. Platforms and objects are passed as devices with `info` alone.
+/// The rows, group by group, with a value for each device. Pass a platform or an object as a device that has only
+/// `info`.
 std::vector<InfoRow> infoRows(const std::vector<ListedDevice>& things);
 
 /// The rows of one of a run's objects.
 std::vector<InfoRow> infoRows(const LiveObject& object);
 
-/// The few properties that say most of a device.
+/// A device's most important properties.
 std::vector<InfoRow> summaryRows(const ListedDevice& device);
 
-/// A table for each group.
+/// Markdown with a table for each group of properties.
 std::string markdownOf(const std::vector<std::string>& titles, const std::vector<InfoRow>& rows);
 std::string markdownOf(const DeviceListing& listing);
 

@@ -36,7 +36,7 @@ constexpr auto namesOf(InfoGroup) {
                       "2-D image formats"};
 }
 
-/// A constant of the headers.
+/// A constant from the OpenCL headers.
 struct Symbol {
     std::uint64_t value;
     const char* name; ///< "CL_FP_DENORM", as the JSON has it
@@ -59,10 +59,10 @@ struct Query {
         Sizes,      ///< size_t values
         Counts,     ///< cl_uint values
         Choice,     ///< one of the symbols
-        Flags,      ///< a bitfield of them
-        Choices,    ///< a list of them, as cl_uint
-        Properties, ///< a property list of them, of which the values are left out
-        Switches,   ///< a cl_bool for each of them
+        Flags,      ///< a bitfield of the symbols
+        Choices,    ///< a list of the symbols, as cl_uint
+        Properties, ///< a property list whose keys are the symbols; its values are left out
+        Switches,   ///< a cl_bool for each of the symbols
         Handle,     ///< pointers to other objects
         NamedVersions,
         Uuid,

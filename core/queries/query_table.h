@@ -7,7 +7,7 @@
 
 namespace clwb {
 
-// What the tables of queries are written with.
+// Helpers for writing the tables of queries.
 
 #define CLWB_SYMBOL(name, text)                                                                                        \
     Symbol {                                                                                                           \

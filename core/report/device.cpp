@@ -27,7 +27,7 @@ std::vector<std::size_t> matchesOf(const std::vector<DeviceSummary>& devices, co
     }
     if (text == "gpu" || text == "cpu")
         return indicesWhere(devices, [&](const DeviceSummary& device) { return nameOf(device.kind) == text; });
-    // A whole label must not also count the longer ones that contain it.
+    // A selector that equals a device's label must not also match the longer labels that contain it.
     auto exact = indicesWhere(devices, [&](const DeviceSummary& device) { return lowered(device.label()) == text; });
     if (!exact.empty())
         return exact;

@@ -13,7 +13,7 @@ constexpr auto namesOf(DeviceKind) {
     return std::array{"gpu", "cpu", "accelerator", "other"};
 }
 
-/// What choosing a device and checking an experiment need to know of it.
+/// The facts about a device that are needed to choose it and to check an experiment against it.
 struct DeviceSummary {
     std::string name;
     std::string platform;
@@ -21,7 +21,7 @@ struct DeviceSummary {
     std::uint64_t alignmentBytes = 1; ///< of a sub-buffer's origin
     bool outOfOrder = false;
     bool images = false;
-    std::string host; ///< the remote one that it is on, if any
+    std::string host; ///< the remote host that the device is on, or empty
 
     std::string label() const { return platform + " / " + name; }
     /// " on HOST", or nothing.

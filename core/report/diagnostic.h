@@ -101,7 +101,7 @@ constexpr auto namesOf(Code) {
                       "cancelled"};
 }
 
-/// A message that names the thing, the cause and the way out.
+/// A message that names the thing, the cause and what to do.
 struct Diagnostic {
     Severity severity = Severity::Error;
     Code code = Code::InvalidExperiment;

@@ -206,7 +206,7 @@ struct LiveObjects {
 struct Report {
     Status status = Status::Invalid;
     std::vector<DeviceSummary> devices;
-    std::vector<std::size_t> deviceIndices; ///< among the runner's devices, which tells twins apart
+    std::vector<std::size_t> deviceIndices; ///< into the runner's devices, which tells identical devices apart
     std::vector<QueueReport> queues;
     std::vector<Diagnostic> diagnostics;
     std::optional<BuildResult> build;

@@ -10,7 +10,7 @@ namespace clwb {
 namespace {
 
 constexpr std::int64_t warmUpBudgetNs = 100'000'000;
-constexpr std::int64_t leastSamplingNs = 30'000'000; // a burst of samples shares one state of the machine
+constexpr std::int64_t leastSamplingNs = 30'000'000; // samples taken in less time all see the same load and clock speed
 constexpr std::int64_t budgetNs = 500'000'000;
 constexpr std::int64_t briefBudgetNs = 50'000'000;
 /// Past this, running the steps again would keep the user waiting for little gain.
@@ -23,7 +23,7 @@ std::int64_t sortedMedian(std::vector<std::int64_t>& values) {
     return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
-/// From the ranks between which the true median lies, which assumes nothing of the distribution.
+/// The median's margin, from the ranks between which the true median lies. This holds for any distribution.
 std::int64_t marginOf(const std::vector<std::int64_t>& sorted) {
     const auto count = static_cast<double>(sorted.size());
     const auto low = static_cast<std::size_t>(std::max(0.0, count / 2 - 0.98 * std::sqrt(count) - 0.5));

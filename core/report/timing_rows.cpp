@@ -79,7 +79,7 @@ std::vector<TimingRow> timingRows(const Report& report) {
         if (times > 1)
             rows.back().what += " ×" + grouped(times);
     }
-    // Beside the kernels, which they are to be compared with.
+    // The host's times come right after the kernels', for comparison.
     auto at = std::ranges::find(rows.rbegin(), rows.rend(), TimingRow::Kind::Kernel, &TimingRow::kind).base();
     if (at == rows.begin())
         at = rows.end();

@@ -56,7 +56,7 @@ Tokens bodyOfStruct(Tokens code, std::string_view name, int aliasesLeft) {
             return inside(code, i + 2);
         if (isTag || code[i] != "typedef")
             continue;
-        // An unfinished typedef ends at the next one, or each of them would read the rest of the text.
+        // An unfinished typedef ends at the next typedef. Otherwise each one would scan the rest of the text.
         Tokens rest = code.subspan(i + 1);
         rest = Tokens(rest.begin(), std::find(rest.begin(), rest.end(), "typedef"));
         std::size_t end = 0;

@@ -8,8 +8,8 @@
 
 namespace clwb {
 
-// Enough of C to find declarations in a user's text. Nothing here is trusted for layout or meaning: a compiler has the
-// last word on that.
+// Enough of C to find declarations in a user's text. Nothing here is trusted for layout or meaning: only a
+// compiler decides those.
 
 struct Token {
     std::string_view text;
@@ -27,7 +27,7 @@ struct CText {
     std::multimap<std::string_view, std::vector<Token>> macros; ///< the bodies, with their parameters
 };
 
-/// What lies between the bracket at `open` and its partner, or the end.
+/// The tokens after the bracket at `open`, up to the matching bracket or, if there is none, to the end.
 Tokens inside(Tokens tokens, std::size_t open);
 /// Splits where the separator stands outside all brackets. Empty parts are dropped.
 std::vector<Tokens> splitAt(Tokens tokens, std::string_view separator);
@@ -39,7 +39,7 @@ struct FunctionText {
     Tokens body;
 };
 
-/// Every definition; under #if, a name may have several.
+/// Every function definition. With #if, one name may have several.
 std::vector<FunctionText> functionsIn(Tokens code);
 
 /// One declarator, as in `const float *restrict a` or `m[4][4]`.

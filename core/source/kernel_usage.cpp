@@ -8,7 +8,8 @@
 namespace clwb {
 namespace {
 
-/// The largest whole number that this macro is defined as, or 1. Numbers beyond 16 bits are hash constants, not sides.
+/// The largest whole number that this macro is defined as, or 1. A number beyond 16 bits is taken for a hash constant
+/// and not for a row length, and is ignored.
 std::uint64_t sideOf(const Token& name, const CText& text) {
     std::uint16_t side = 1;
     for (auto [macro, end] = text.macros.equal_range(name.text); macro != end; ++macro) {
@@ -86,7 +87,7 @@ bool isElementwise(const KernelSignature& kernel, Tokens body, std::set<std::str
             ++uses;
             assignments += next < body.size() && body[next] == "=" ? 1 : 0;
         }
-        if (uses == 0) // a macro may use it
+        if (uses == 0) // a macro may use the buffer
             return false;
         if (assignments == uses)
             outputs.insert(parameter.name);
@@ -103,7 +104,8 @@ KernelUsage usageOf(const KernelSignature& kernel, std::string_view source) {
     const auto definitions = std::ranges::count_if(functions, isKernel);
     const Token name{kernel.name};
     KernelUsage usage;
-    scan(definitions > 0 ? Tokens(&name, 1) : Tokens(text.code), text, functions, usage); // a macro may have made it
+    scan(definitions > 0 ? Tokens(&name, 1) : Tokens(text.code), text, functions,
+         usage); // a macro may have defined the kernel
     for (const char* word : {"get_local_id", "get_local_size", "get_group_id", "barrier", "local", "__local"})
         usage.usesGroups = usage.usesGroups || usage.words.contains(word);
     usage.isElementwise = definitions == 1 && usage.dimensions == 1 && !usage.usesGroups &&

@@ -12,10 +12,10 @@ struct KernelUsage {
     bool usesGroups = false; ///< local ids, local memory or barriers
     /// Each work-item touches only its own element of each buffer, so buffers need be no longer than the launch.
     bool isElementwise = false;
-    std::set<std::string> outputs; ///< of such a kernel, the buffers that it only assigns to
-    std::set<std::string> words;   ///< every name that it, and what it calls, mentions
-    /// Of the macros that are whole numbers and that it multiplies by, such as a fixed row length: the largest, and the
-    /// largest product of two.
+    std::set<std::string> outputs; ///< if the kernel is elementwise, the buffers that it only assigns to
+    std::set<std::string> words;   ///< every name in the kernel and in the functions that it calls
+    /// The largest whole-number macro that the kernel multiplies by, such as a fixed row length, and the largest
+    /// product of two such macros.
     std::uint64_t fixedSide = 1, fixedPlane = 1;
 };
 

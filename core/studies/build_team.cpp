@@ -10,8 +10,8 @@ void BuildTeam::growTo(std::size_t wanted) {
         m_helpers.push_back(std::move(*helper));
 }
 
-void BuildTeam::disband() {
-    std::vector<std::jthread> endings; // a GPU's driver takes its time to let a process go
+void BuildTeam::stopHelpers() {
+    std::vector<std::jthread> endings; // in parallel, since a process that has used a GPU is slow to end
     for (Client& helper : m_helpers)
         endings.emplace_back([](Client) {}, std::move(helper));
     m_helpers.clear();

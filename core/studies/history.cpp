@@ -24,7 +24,7 @@ std::string endingOf(const std::string& subject) {
     return formatted(".{:016x}.cbor", hashText(subject));
 }
 
-/// Their names start with the time.
+/// The files' names start with the time, so they sort by it.
 std::vector<fs::path> newestFirst(const fs::path& folder) {
     std::vector<fs::path> files;
     std::error_code error;
@@ -127,7 +127,7 @@ std::string differencesOf(const HistoryEntry& before, const HistoryEntry& after)
         text += diffOf(now.name.empty() ? old.name : now.name, old.text, now.text);
     }
     Experiment old = before.experiment, now = after.experiment;
-    if (old.description == now.description) // or it would fill the view, as context
+    if (old.description == now.description) // an unchanged description would fill the diff with context
         old.description = now.description = {};
     return text + diffOf("the experiment", experimentText(old), experimentText(now));
 }

@@ -17,8 +17,8 @@ struct HistoryEntry {
     std::vector<SourceFile> sources;
 };
 
-/// Past runs, a file for each, so that several windows can share the folder. The oldest go once it passes its limits.
-/// `subject` tells one experiment's runs from another's.
+/// Past runs, a file for each, so that several windows can share the folder. The oldest are removed when it passes its
+/// limits. `subject` tells one experiment's runs from another's.
 class History {
 public:
     static constexpr std::size_t mostEntries = 1000;
@@ -33,7 +33,8 @@ public:
     std::vector<std::filesystem::path> filesOf(const std::string& subject) const;
     /// Nothing for a file that is damaged, gone, or of a newer format.
     static std::optional<HistoryEntry> read(const std::filesystem::path& file);
-    /// After Save As, which gives the sources the `renamed` names. What cannot be moved stays.
+    /// Moves the runs to another subject after Save As, and gives their sources the `renamed` names. A run that cannot
+    /// be moved stays where it is.
     void move(const std::string& from, const std::string& to, const std::map<std::string, std::string>& renamed) const;
 
 private:

@@ -10,12 +10,12 @@ struct RunSummary {
     Status status = Status::Invalid;
     std::string problem; ///< why it did not pass
     std::optional<KernelTime> time;
-    double bytes = 0; ///< that the launches of one pass move
+    double bytes = 0; ///< moved by the launches of one pass
     bool bytesAreEstimated = false;
     std::optional<double> flops;
     double transfersNs = 0;
-    std::optional<double> hostNs; ///< that the expectations took on one core
-    double driverNs = 0;          ///< its build, unless that was kept, and all its launches
+    std::optional<double> hostNs; ///< the time that computing the expected values took on one core
+    double driverNs = 0;          ///< the time of the build, unless it was cached, and of all launches
 
     static RunSummary of(const Report& report);
     /// Only a verified result has a time that counts.

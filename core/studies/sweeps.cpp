@@ -22,7 +22,8 @@ CallOptions withTimeout(CallOptions options, Seconds fallback) {
     return options;
 }
 
-/// Each of the two has the whole time, and a wrong result is not worth timing.
+/// Runs to the verdict, and times the run only if it did not fail. The verdict and the timing each get the whole
+/// timeout.
 Report runPoint(Client& client, const Job& job, const CallOptions& options) {
     Report report = client.runToVerdict(job, options);
     if (exitCodeOf(report.status) == 0)
@@ -30,8 +31,9 @@ Report runPoint(Client& client, const Job& job, const CallOptions& options) {
     return report;
 }
 
-/// Such an end says nothing of the point.
-bool wasCutOff(const Report& report) {
+/// Whether the user stopped the run or the link to the remote host failed. Neither is the fault of the point being
+/// tried.
+bool wasInterrupted(const Report& report) {
     return report.status == Status::Cancelled ||
            std::ranges::any_of(report.diagnostics, [](const Diagnostic& diagnostic) {
                return diagnostic.code == Code::Remote || diagnostic.code == Code::RemoteNeedsClwb;
@@ -44,7 +46,7 @@ bool expectsAnything(const Job& job) {
     return job.sources.reference || std::ranges::any_of(expectationsIn(experiment), isSet);
 }
 
-/// At most: a define makes another program, and a param does not.
+/// The most programs that tuning may compile: each value of a define needs another program, and a param's does not.
 double programsToTune(const Experiment& experiment) {
     double programs = 1;
     for (const auto& [name, values] : experiment.tune)
@@ -69,7 +71,7 @@ public:
         try {
             TuneSpace space = prepare();
             search(space, m_effort.budget.value_or(space.isRandom() ? Seconds(60) : Seconds::max()));
-            confirmLeaders();
+            confirmFastestPoints();
             m_tuning.status = m_tuning.best() ? (m_tuning.comparesWithUntuned ? Status::Unverified : Status::Passed)
                                               : failureOfPoints();
         } catch (const Failure& failure) {
@@ -87,7 +89,7 @@ private:
         refuse("/steps", "the driver timed no launch, so there is nothing to compare");
     }
 
-    void tell(std::string stage, double fraction) {
+    void showStage(std::string stage, double fraction) {
         m_tuning.stage = std::move(stage);
         m_tuning.fraction = fraction;
         m_onUpdate(m_tuning);
@@ -104,16 +106,16 @@ private:
         Job job = m_job;
         job.briefTiming = isBrief;
         job.experiment = experimentAt(values);
-        Report report = runPoint(m_client, job, withTimeout(m_options, m_patience));
-        if (wasCutOff(report))
+        Report report = runPoint(m_client, job, withTimeout(m_options, m_pointTimeout));
+        if (wasInterrupted(report))
             throw failureOf(report);
         return report;
     }
 
     TuneSpace prepare() {
-        tell("the untuned experiment", 0);
-        constexpr double manyPrograms = 12; // then the other runners start beside the first
-        hireIf(programsToTune(m_job.experiment) >= manyPrograms);
+        showStage("the untuned experiment", 0);
+        constexpr double manyPrograms = 12; // from this many on, the helpers start together with the first runner
+        startHelpersIf(programsToTune(m_job.experiment) >= manyPrograms);
         const Report checked = buildAtOnce(std::vector<TuneValues>(m_team.size())).front();
         const Experiment& experiment = m_job.experiment;
         if (checked.devices.empty() || (checked.status != Status::Built && experiment.tune.empty()))
@@ -128,7 +130,7 @@ private:
         const Report untuned = measure({}, true);
         const Seconds took =
             SteadyClock::now() - start + std::chrono::nanoseconds(checked.build ? checked.build->durationNs : 0);
-        m_patience = Seconds(5) + (untuned.status == Status::TimedOut ? Seconds(5) : 10 * took);
+        m_pointTimeout = Seconds(5) + (untuned.status == Status::TimedOut ? Seconds(5) : 10 * took);
         m_tuning.untuned = RunSummary::of(untuned);
         m_tuning.untuned.driverNs += checked.compilerNs();
         m_tuning.comparesWithUntuned = !expectsAnything(m_job);
@@ -145,7 +147,7 @@ private:
         return *space;
     }
 
-    /// Of the launch that takes the longest, among those that are free to have any.
+    /// The local sizes to try for the slowest launch among those whose kernel has no reqd_work_group_size.
     static TuneSpace localSizesOf(const Plan& plan, const Report& untuned,
                                   const std::vector<KernelSignature>& kernels) {
         const PlannedStep* slowest = nullptr;
@@ -173,37 +175,37 @@ private:
         };
         while (isInTime()) {
             constexpr double longNs = 2e9; // another runner takes about half a second to start
-            hireIf(m_compilerNs * (1 - done()) > longNs * done());
+            startHelpersIf(m_compilerNs * (1 - done()) > longNs * done());
             std::vector<TuneValues> batch;
             for (std::optional<TuneValues> values; batch.size() < m_team.size() && (values = space.next());)
                 batch.push_back(std::move(*values));
             if (batch.empty())
                 break;
-            tell(valuesText(batch.front()), 0.9 * done());
+            showStage(valuesText(batch.front()), 0.9 * done());
             const std::vector<Report> built = batch.size() > 1 ? buildAtOnce(batch) : std::vector<Report>(1);
             for (std::size_t i = 0; i < batch.size() && isInTime(); ++i) {
-                tell(valuesText(batch[i]), 0.9 * done());
+                showStage(valuesText(batch[i]), 0.9 * done());
                 tryPoint(batch[i]).driverNs += built[i].compilerNs();
             }
         }
-        m_team.disband();
+        m_team.stopHelpers();
     }
 
-    void hireIf(bool isWorthIt) {
-        m_team.growTo(m_effort.jobs.value_or(isWorthIt ? std::min(4U, std::thread::hardware_concurrency()) : 1));
+    void startHelpersIf(bool savesTime) {
+        m_team.growTo(m_effort.jobs.value_or(savesTime ? std::min(4U, std::thread::hardware_concurrency()) : 1));
     }
 
     std::vector<Report> buildAtOnce(const std::vector<TuneValues>& batch) {
         std::vector<Job> jobs;
         for (const TuneValues& values : batch)
             jobs.push_back({experimentAt(values), m_job.sources, m_job.device});
-        return m_team.check(jobs, withTimeout(m_options, m_patience));
+        return m_team.check(jobs, withTimeout(m_options, m_pointTimeout));
     }
 
     RunSummary& tryPoint(const TuneValues& values) {
         Report report = measure(values, true);
         if (report.status == Status::DriverError && m_team.size() > 1) {
-            m_team.disband(); // their contexts may hold the device memory that this point needs
+            m_team.stopHelpers(); // the helpers' contexts may hold the device memory that this point needs
             report = measure(values, true);
             if (report.status != Status::DriverError)
                 m_effort.jobs = 1;
@@ -213,25 +215,26 @@ private:
         return m_tuning.points.back().run;
     }
 
-    /// The fastest of many brief measurements is partly the luckiest, and a race may go wrong only now and then.
-    void confirmLeaders() {
+    /// Verifies and measures the fastest points again: a brief measurement can be fast by chance, and a kernel with a
+    /// race may be wrong only in some runs.
+    void confirmFastestPoints() {
         constexpr std::size_t contenders = 3, mostRounds = 20;
         std::size_t confirmed = 0;
         for (const std::size_t index : m_tuning.ranking()) {
             TunePoint& point = m_tuning.points[index];
-            // A leader that turns out slower lets in every point that now seems to beat it.
+            // If the best point turns out slower, every point that now seems faster is measured again too.
             const double reach = confirmed < contenders ? 1.25 : 1;
             if (!point.run.counts() || confirmed == mostRounds ||
                 (confirmed > 0 && point.run.time->medianNs >= reach * m_tuning.best()->run.time->medianNs))
                 break;
-            tell(valuesText(point.values) + " again",
-                 0.9 + 0.07 * static_cast<double>(confirmed) / static_cast<double>(confirmed + 1));
+            showStage(valuesText(point.values) + " again",
+                      0.9 + 0.07 * static_cast<double>(confirmed) / static_cast<double>(confirmed + 1));
             remeasure(point.run, point.values);
             point.isConfirmed = point.run.counts();
             confirmed += point.isConfirmed ? 1 : 0;
         }
         if (confirmed > 0 && exitCodeOf(m_tuning.untuned.status) == 0) {
-            tell("the untuned experiment again", 0.975);
+            showStage("the untuned experiment again", 0.975);
             remeasure(m_tuning.untuned, {});
         }
     }
@@ -249,14 +252,14 @@ private:
     TuneEffort m_effort;
     const CallOptions& m_options;
     const OnUpdate<Tuning>& m_onUpdate;
-    Seconds m_patience{60};
-    double m_compilerNs = 0; ///< that the points so far have waited for
+    Seconds m_pointTimeout{60};
+    double m_compilerNs = 0; ///< the time that the points so far have waited for the compiler
     Tuning m_tuning;
 };
 
 std::uint64_t firstSize(const Experiment& experiment, const std::string& param) {
     constexpr std::uint64_t mostHalvings = 10, least = 16;
-    Experiment(experiment).set(param, "1"); // which refuses a name that is none
+    Experiment(experiment).set(param, "1"); // throws if there is no param of this name
     const Scope scope = Scope::of(experiment.params, experiment.defines, 1);
     std::uint64_t size = scope.size(param, "/params", "the param to sweep", 1);
     for (std::uint64_t k = 0; k < mostHalvings && size % 2 == 0 && size / 2 >= least; ++k)
@@ -285,7 +288,7 @@ SizeSweep sweepSizes(Client& client, Job job, const std::string& param, const Ca
             onUpdate(sweep);
             job.experiment.set(param, std::to_string(size));
             const Report report = runPoint(client, job, withTimeout(options, Seconds(30)));
-            if (wasCutOff(report) || (report.status == Status::Invalid && report.devices.empty()))
+            if (wasInterrupted(report) || (report.status == Status::Invalid && report.devices.empty()))
                 throw failureOf(report);
             if (sweep.devices.empty())
                 sweep.devices = report.devices;
@@ -296,7 +299,8 @@ SizeSweep sweepSizes(Client& client, Job job, const std::string& param, const Ca
             const double load = std::max(
                 {run.time ? run.time->medianNs / slowNs : 0, run.hostNs.value_or(0) / slowNs, held / largeBytes});
             sweep.fraction = std::max(sweep.fraction, load);
-            // Small sizes may be refused, by a local size for one. After the first that runs, a failure is the end.
+            // A small size may be refused, for example because the local size does not divide it. Once a size has run,
+            // a failure ends the sweep.
             const bool ran = exitCodeOf(run.status) == 0;
             if (load >= 1 || (hasRun && !ran) || run.status == Status::TimedOut)
                 break;
@@ -321,7 +325,7 @@ void runOnAllDevices(Client& client, Job job, RunList& list, const CallOptions& 
     const std::vector<DeviceSummary> devices = listing.devices();
     if (devices.empty() && !listing.diagnostics.empty())
         throw Failure(Status::DriverError, listing.diagnostics.front());
-    selectDevice(devices, "auto"); // which says how to get one
+    selectDevice(devices, "auto"); // throws, with advice, if there is no device
     list.subject = "device";
     for (std::size_t i = 0; i < devices.size() && !options.stop.stop_requested(); ++i) {
         job.device = selectorOf(devices, i);

@@ -14,9 +14,9 @@ template <class Study>
 using OnUpdate = std::function<void(const Study&)>;
 
 struct TuneEffort {
-    /// Without it, a large grid gets a minute and a small one is tried whole.
+    /// How long to search. By default, a large grid gets a minute and a small one is tried whole.
     std::optional<std::chrono::duration<double>> budget;
-    /// How many points to compile at once. Without it, up to four once that is worth more runners.
+    /// How many points to compile at once. By default up to four, if that saves more time than starting runners takes.
     std::optional<std::size_t> jobs;
 };
 

@@ -27,7 +27,7 @@ public:
     double size() const { return m_size; }
     /// Whether the points come in a random order, so that any first few are a fair sample.
     bool isRandom() const;
-    /// Each allowed point once, and then nothing.
+    /// The next point that meets the constraints, or nothing once all have been returned.
     std::optional<TuneValues> next();
 
 private:
@@ -41,7 +41,7 @@ private:
     std::optional<std::size_t> m_step;
     double m_size = 1;
     bool m_isListed = false;
-    std::vector<TuneValues> m_left; ///< the last comes next
+    std::vector<TuneValues> m_left; ///< the points still to try, in reverse order
     std::set<std::vector<std::size_t>> m_drawn;
     std::uint64_t m_draws = 0;
 };

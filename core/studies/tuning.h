@@ -22,7 +22,7 @@ struct Tuning {
     std::optional<std::size_t> step; ///< the launch whose local size is swept
     double gridSize = 0;
     bool isRandom = false;
-    bool comparesWithUntuned = false; ///< the experiment expects nothing itself
+    bool comparesWithUntuned = false; ///< the experiment has no expectations, so the untuned results serve as such
     RunSummary untuned;
     std::vector<TunePoint> points;
     std::string stage; ///< what is under way
