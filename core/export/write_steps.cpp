@@ -124,9 +124,9 @@ private:
         const KernelParameter& parameter = bound.parameter;
         const Argument* given = findNamed(m_steps[index].as<LaunchStep>()->args, parameter.name);
         const Argument argument = given ? *given : Argument{.text = parameter.name};
-        if (parameter.takesMemory())
+        if (parameter.takesMemory()) // newer PyOpenCL takes a null pointer as a number, and refuses None
             return bound.buffer ? m_draft.handleOf(m_draft.buffer(std::string(trimmed(argument.text))))
-                                : m_dialect.pick("sizeof(cl_mem), nullptr", "None");
+                                : m_dialect.pick("sizeof(cl_mem), nullptr", "np.uintp(0)");
         if (parameter.kind == ParameterKind::Local)
             return call(m_dialect.pick("cl::Local", "cl.LocalMemory"), {m_draft.sizes.whole(argument.text).text});
         if (parameter.kind == ParameterKind::Sampler)

@@ -1,4 +1,5 @@
 """Samples, rates, ceilings and the compiled code."""
+import pyopencl
 from support import TWO_DEVICES, ClwbTest, buffer, clwb, launch
 
 COPY = "kernel void k(global const int *a, global int *c) { c[I] = a[I]; }"
@@ -45,5 +46,9 @@ class TimingTest(ClwbTest):
     def test_code_tells_of_each_kernel(self):
         path = self.write("k.cl", "kernel void k(global int *c) { local volatile int t[256]; t[c[0]] = 1; c[1] = t[c[2]]; }")
         code = self.report("built", "code", path)["code"]
-        self.assertRegex(code["resources"][0], "^k: 1 KiB of local memory")
+        device = pyopencl.get_platforms()[0].get_devices()[0]
+        kernel = pyopencl.Program(pyopencl.Context([device]), path.read_text()).build().k
+        # PoCL 3.1 counts the array, and PoCL 6 does not.
+        size = {1024: "1 KiB", 0: "0 B"}[kernel.get_work_group_info(pyopencl.kernel_work_group_info.LOCAL_MEM_SIZE, device)]
+        self.assertRegex(code["resources"][0], f"^k: {size} of local memory")
         self.assertIn("not text", clwb("code", path).stdout)
