@@ -1,3 +1,4 @@
+#include "tests/ui/annotation.h"
 #include "tests/ui/window_driver.h"
 
 #include <clocale>
@@ -109,7 +110,7 @@ private slots:
         user.click("verdictOffer");
         QCOMPARE(user.verdict(), "Kernel fault");
         QVERIFY(user.rowText("problems", 0)[0].contains("race on element"));
-        QVERIFY(!user.editor()->annotation(4).isEmpty() && !user.editor()->annotation(5).isEmpty());
+        QVERIFY(!annotationAt(user.editor(), 4).isEmpty() && !annotationAt(user.editor(), 5).isEmpty());
         user.replaceInSource("    out[", "    barrier(CLK_LOCAL_MEM_FENCE);\n    out[");
         user.trigger("sanitize");
         QCOMPARE(user.verdict(), "Passed");

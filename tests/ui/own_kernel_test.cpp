@@ -1,5 +1,6 @@
 #include "core/data/npy.h"
 #include "tests/core/support.h"
+#include "tests/ui/annotation.h"
 #include "tests/ui/window_driver.h"
 
 using namespace clwb;
@@ -54,7 +55,7 @@ private slots:
         QCOMPARE(user.run(), "Unverified");
         user.replaceInSource("// y[i] = ...;", "y[i] = GAIN * z[i];");
         user.waitForCheck();
-        QVERIFY(user.editor()->annotation(5).contains("'z' undeclared"));
+        QVERIFY(annotationAt(user.editor(), 5).contains("'z' undeclared"));
         user.replaceInSource("z[i]", "x[i]");
         QCOMPARE(user.run(), "Passed");
         user.answerWithFile(file("mine.json", {}));
@@ -121,7 +122,7 @@ private slots:
         EVENTUALLY(user.text("verdict") == "Out of date");
         QCOMPARE(user.run(), "Build failed");
         user.clickRow("problems", 0);
-        QVERIFY(user.editor()->annotation(2).contains("oops"));
+        QVERIFY(annotationAt(user.editor(), 2).contains("oops"));
         file("inc/two.h", "#define TWO 3");
         EVENTUALLY(user.editor()->text() == "#define TWO 3");
 

@@ -135,7 +135,8 @@ private slots:
         emit menu->aboutToShow();
         menu->actions().front()->trigger();
         QCOMPARE(user.verdict(), "Passed");
-        QVERIFY(user.text("verdictDetail").contains("match pthread"));
+        // PoCL 6 calls the device cpu, and PoCL 3.1 pthread.
+        QVERIFY(user.text("verdictDetail").contains(QRegularExpression("match (cpu|pthread)-")));
     }
 };
 

@@ -1,3 +1,4 @@
+#include "tests/ui/annotation.h"
 #include "tests/ui/window_driver.h"
 #include "ui/editor/opencl_lexer.h"
 #include "ui/model/diff_model.h"
@@ -57,7 +58,7 @@ private slots:
         };
         QVERIFY(!isSquiggled(at - 1) && isSquiggled(at) && isSquiggled(at + 3) && !isSquiggled(at + 4));
         QCOMPARE(editor->markersAtLine(6), 1U << CodeEditor::errorMarker);
-        QVERIFY(editor->annotation(6).contains("undeclared identifier 'oops'"));
+        QVERIFY(annotationAt(editor, 6).contains("undeclared identifier 'oops'"));
         user.showTab("Build log");
         QVERIFY(user.find<QPlainTextEdit>("buildLog")->toPlainText().contains("oops"));
         QCOMPARE(user.run(), "Build failed");
@@ -69,7 +70,7 @@ private slots:
         user.waitForCheck();
         QVERIFY(user.session().checker().problems().empty());
         QCOMPARE(editor->markersAtLine(6), 0U);
-        QVERIFY(editor->annotation(6).isEmpty());
+        QVERIFY(annotationAt(editor, 6).isEmpty());
         QCOMPARE(user.run(), "Passed");
     }
 
