@@ -81,6 +81,6 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 # dpkg-shlibdeps cannot see Qt's plugins, the driver, or the `cc` that compiles expressions and references.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "qt6-qpa-plugins, libqt6svg6, pocl-opencl-icd | opencl-icd, gcc | clang, libc6-dev | libc-dev")
+    "qt6-qpa-plugins, qt6-svg-plugins | libqt6svg6 (<< 6.5), pocl-opencl-icd | opencl-icd, gcc | clang, libc6-dev | libc-dev")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "oclgrind, openssh-client")
 include(CPack)
