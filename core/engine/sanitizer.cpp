@@ -3,6 +3,7 @@
 #include "core/base/format.h"
 #include "core/base/wording.h"
 #include "core/diagnostics/sanitizer_log.h"
+#include "core/platform/own_process.h"
 #include "core/source/c_text.h"
 
 #include <cstdlib>
@@ -173,7 +174,7 @@ void useSanitizer() {
             continue;
         for (const char* name : {"OCL_ICD_FILENAMES", "OCLGRIND_LOG", "OCLGRIND_QUICK", "OCLGRIND_INTERACTIVE",
                                  "OCLGRIND_UNINITIALIZED", "OCLGRIND_INST_COUNTS"})
-            ::unsetenv(name);
+            unsetEnvironmentVariable(name);
         // Its own limits are lower than a GPU's. Without UNIFORM_WRITES it passes over a race of equal values.
         for (const auto& [name, value] : {std::pair("OCL_ICD_VENDORS", library.c_str()),
                                           {"OCLGRIND_DATA_RACES", "1"},
@@ -181,7 +182,7 @@ void useSanitizer() {
                                           {"OCLGRIND_MAX_ERRORS", "20000"},
                                           {"OCLGRIND_LOCAL_MEM_SIZE", "262144"},
                                           {"OCLGRIND_MAX_WGSIZE", "4096"}})
-            ::setenv(name, value, 1);
+            setEnvironmentVariable(name, value);
         return;
     }
     refuse(Code::NoSanitizer, {},

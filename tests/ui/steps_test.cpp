@@ -1,3 +1,4 @@
+#include "core/authoring/memory_strategy.h"
 #include "tests/ui/window_driver.h"
 #include "ui/timeline/timeline_view.h"
 
@@ -154,5 +155,4 @@ private slots:
 };
 
 QTEST_MAIN(StepsTest)
-#include "core/authoring/memory_strategy.h"
 #include "steps_test.moc"
