@@ -110,7 +110,8 @@ Json writeBuffer(const BufferSpec& buffer) {
     Json json{{"name", buffer.name}};
     putMemory(json, buffer.memory);
     for (const auto& [key, text] : buffer.misplacedKeys)
-        json[key] = Json::parse(text);
+        if (!json.contains(key)) // an edit may have changed the kind of memory to one that has this key
+            json[key] = Json::parse(text);
     put(json, "flags", buffer.flags.names());
     putValues(json, "fill", buffer.fill);
     put(json, "upload", nameOf(buffer.upload));

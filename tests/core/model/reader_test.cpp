@@ -136,6 +136,13 @@ private slots:
         VERIFY_CONTAINS(refusalOf([&] { makePlan(experiment, {1}); }), "/buffers/0/count: p is an image, whose width");
     }
 
+    void writesAnEditInPlaceOfAMisplacedKey() {
+        Experiment experiment = experimentOf("'buffers': [{'name': 'a', 'struct': 'P', 'type': 'int', 'count': 8}]");
+        const MemorySpec edited = ArraySpec{ElementType::parse("float"), {"8"}};
+        experiment.buffers.front().memory = edited;
+        QVERIFY(parseExperiment(experimentText(experiment)).buffers.front().memory == edited);
+    }
+
     void survivesADamagedFile() {
         const std::string whole = readFile(sourceFolder / "kernels/vector_add.json");
         QVERIFY(rc::check([&](char byte) {
