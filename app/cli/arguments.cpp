@@ -87,6 +87,7 @@ void addOptions(CLI::App& command, RunOptions& options) {
         ->type_name("DEVICE");
     command.add_flag("--sanitize", options.sanitize, "Run under Oclgrind, to find invalid accesses and races")
         ->excludes("--against", "--in-process", "--remote");
+    command.add_flag("--strict", options.strict, "Exit with 1 if a run is unverified");
     command.add_flag("--watch", options.watch, "Run again whenever one of its files changes")->excludes("--in-process");
     command
         .add_option("--samples", options.samples,

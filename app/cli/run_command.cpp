@@ -46,6 +46,15 @@ void writeOutputs(Client& client, const RunOptions& options, const Report& repor
     }
 }
 
+int exitCodeOf(Status status, const RunOptions& options) {
+    return options.strict && status == Status::Unverified ? 1 : clwb::exitCodeOf(status);
+}
+
+int printRun(const Report& report, const RunOptions& options) {
+    printReport(report, options.common.json);
+    return exitCodeOf(report.status, options);
+}
+
 LoadedJob loadForRun(Client& client, const RunOptions& options, const std::string& file, const CallOptions& calls) {
     return loadJob(client, file, options.experiment,
                    {.device = options.device.selector,
@@ -92,7 +101,7 @@ int watch(Client& client, const RunOptions& options, const CallOptions& calls) {
         });
         const Report report = runLoaded(client, options, loaded, {calls.progress, changed.get_token(), calls.timeout});
         if (report.status != Status::Cancelled) {
-            exitCode = printReport(report, options.common.json);
+            exitCode = printRun(report, options);
             std::fflush(stdout);
             std::fputs("Watching for changes; Ctrl+C ends.\n", stderr);
         }
@@ -102,9 +111,10 @@ int watch(Client& client, const RunOptions& options, const CallOptions& calls) {
     return exitCode;
 }
 
-int printRuns(const RunList& list, bool asJson) {
-    print(asJson ? jsonText(toJson(list)) : formatted("{}\n{}\n", tableText(list.table()), list.findings()));
-    return exitCodeOf(list.status());
+int printRuns(const RunList& list, const RunOptions& options) {
+    print(options.common.json ? jsonText(toJson(list))
+                              : formatted("{}\n{}\n", tableText(list.table()), list.findings()));
+    return exitCodeOf(list.status(), options);
 }
 
 int compareDevices(Client& client, const RunOptions& options, const CallOptions& calls) {
@@ -114,7 +124,7 @@ int compareDevices(Client& client, const RunOptions& options, const CallOptions&
     RunList list;
     runOnAllDevices(client, loaded.job, list, calls, showStage<RunList>);
     showProgress({});
-    return printRuns(list, options.common.json);
+    return printRuns(list, options);
 }
 
 int runFiles(Client& client, const RunOptions& options, const CallOptions& calls) {
@@ -131,12 +141,11 @@ int runFiles(Client& client, const RunOptions& options, const CallOptions& calls
     showProgress({});
     try {
         if (!options.junit.empty())
-            writeOutput(options.junit, junitOf(list));
+            writeOutput(options.junit, junitOf(list, options.strict));
     } catch (const Failure& failure) {
         list.runs.back().report.fail(failure);
     }
-    return list.runs.size() == 1 ? printReport(list.runs.front().report, options.common.json)
-                                 : printRuns(list, options.common.json);
+    return list.runs.size() == 1 ? printRun(list.runs.front().report, options) : printRuns(list, options);
 }
 
 } // namespace

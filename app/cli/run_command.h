@@ -12,6 +12,7 @@ struct RunOptions {
     std::optional<std::size_t> samples;
     bool cold = false;
     bool sanitize = false;
+    bool strict = false; ///< `unverified` exits with 1
     bool watch = false;
     bool allDevices = false;
     std::string against;            ///< a device

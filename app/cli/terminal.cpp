@@ -46,14 +46,14 @@ std::string resultsText(const Report& report) {
             const Mismatch& mismatch = result.mismatchSample[i];
             mismatches.push_back({formatted("{}[{}]", result.name, mismatch.index),
                                   "device " + scalarText(kind, mismatch.got), "host " + scalarText(kind, mismatch.want),
-                                  result.tolerance && i == 0 ? "not " + toleranceText(*result.tolerance) : ""});
+                                  result.tolerance && i == 0 ? "not " + toleranceText(result) : ""});
         }
     }
     for (const Result& result : report.results)
         if (result.largestErrors && result.largestErrors->abs > 0)
             errors.push_back(
-                {result.name, errorsText(result) +
-                                  (result.tolerance ? " Values match " + toleranceText(*result.tolerance) + "." : "")});
+                {result.name,
+                 errorsText(result) + (result.tolerance ? " Values match " + toleranceText(result) + "." : "")});
     return section("Results", summary) + section("Errors", errors) + section("First mismatches", mismatches);
 }
 

@@ -7,12 +7,15 @@
 #include "core/engine/live_objects.h"
 #include "core/engine/memory_trip.h"
 #include "core/engine/output_capture.h"
+#include "core/engine/result_notes.h"
 #include "core/engine/result_store.h"
 #include "core/engine/sanitizer.h"
 #include "core/engine/stray_writes.h"
 #include "core/engine/timing.h"
+#include "core/engine/trials.h"
 #include "core/plan/queue_choice.h"
 #include "core/plan/simulation.h"
+#include "core/report/status.h"
 
 #include <algorithm>
 
@@ -57,14 +60,6 @@ void adaptToSimulator(Job& job) {
 bool needsLayouts(const Experiment& experiment) {
     return std::ranges::any_of(experiment.buffers,
                                [](const BufferSpec& buffer) { return buffer.as<StructArraySpec>() != nullptr; });
-}
-
-Status statusOf(const Report& report) {
-    if (std::ranges::any_of(report.results, &Result::mismatches))
-        return Status::Mismatch;
-    // An expectation made of poison can agree with a kernel that read the same poison.
-    const bool isUnsound = std::ranges::count(report.diagnostics, Code::UnfilledInput, &Diagnostic::code) > 0;
-    return std::ranges::any_of(report.results, &Result::compared) && !isUnsound ? Status::Passed : Status::Unverified;
 }
 
 /// Runs `work`, and turns what it throws into the report's status.
@@ -168,7 +163,9 @@ public:
         append(report.diagnostics, setup.schedule.warnings);
         if (job.sources.reference)
             setup.reference.emplace(job.sources, setup.plan);
-        checkLimits(setup, program, job.experiment.guard);
+        setup.checks = makeCheckPlan(setup.plan, setup.schedule, job.sources,
+                                     setup.reference ? &setup.reference->text() : nullptr, job.experiment.guard);
+        checkLimits(setup, program);
         return setup;
     }
 
@@ -183,7 +180,7 @@ public:
         std::optional<OutputCapture> sanitizerLog;
         if (job.sanitize)
             sanitizerLog.emplace(StandardStream::Error, std::size_t{32} << 20);
-        const Readings readings = execution.verdictPass(report, progress);
+        Readings readings = execution.verdictPass(report, progress);
         report.output = output.finish();
         std::vector<Diagnostic> faults;
         if (sanitizerLog)
@@ -197,8 +194,18 @@ public:
 
         append(faults, findStrayWrites(setup, data, readings));
         report.diagnostics.insert(report.diagnostics.begin(), faults.begin(), faults.end());
-        results = ResultStore(setup, data, readings, earlier, report, progress);
-        report.status = faults.empty() ? statusOf(report) : Status::KernelFault;
+        Judgement judgement = judge(setup, data, std::move(readings), progress);
+        // A faulty kernel is not run again, and racing steps would change their results by themselves.
+        if (faults.empty() && std::ranges::count(report.diagnostics, Code::UnorderedSteps, &Diagnostic::code) == 0) {
+            const OutputCapture repeatedOutput;
+            rejectWhatRoundingCannotExplain(judgement, setup, data, execution, progress);
+            if (const auto dependence = findDependenceOnPoison(judgement, setup, data, execution, progress))
+                report.diagnostics.insert(report.diagnostics.begin(), *dependence);
+        }
+        report.verdictPasses = 1 + execution.reruns();
+        append(report.diagnostics, notesOnResults(setup, data, judgement, job.sources.options));
+        results = ResultStore(setup, data, judgement, earlier, report);
+        report.status = statusOf(report);
 
         if (!faults.empty()) {
             job.samples = 0;
@@ -261,7 +268,7 @@ Report Engine::check(const Job& job, const ProgressSink& progress) {
 }
 
 Report Engine::run(Job job, const ProgressSink& progress) {
-    if (auto kept = m_state->results.keepsakes(); !kept.empty()) // a run that fails to build leaves none
+    if (auto kept = m_state->results.copiesToKeep(); !kept.empty()) // a run that fails to build leaves none
         m_state->earlier = std::move(kept);
     m_state->results = {};
     m_state->live.reset();

@@ -22,9 +22,7 @@ Execution::Execution(Setup& setup, const HostData& data)
     : m_setup(setup), m_data(data), m_memories(setup.plan.buffers.size()) {
     for (const QueueReport& queue : setup.queues)
         m_queues.emplace_back(setup.context, setup.devices[queue.device], queue.outOfOrder, queue.profiling);
-    m_readings.buffers.resize(m_memories.size());
-    m_readings.guards.resize(m_memories.size());
-    m_readings.snapshots.resize(setup.plan.steps.size());
+    m_snapshots.resize(setup.plan.steps.size());
     for (std::size_t i = 0; i < m_memories.size(); ++i) {
         if (!setup.plan.buffers[i].ownsMemory() || setup.isPureOutput(i))
             continue;
@@ -155,7 +153,7 @@ std::size_t Execution::takeSnapshot(Recorder& recorder, std::size_t index, Comma
     const PlannedStep& step = m_setup.plan.steps[index];
     const Region region = valuesOf(step.buffer);
     const ArrayView host = m_data.host(step.buffer);
-    HostArray& snapshot = m_readings.snapshots[index];
+    HostArray& snapshot = m_snapshots[index];
     if (!snapshot)
         snapshot = HostArray(host.type, host.count);
     std::byte* to = snapshot.values().data;
@@ -225,8 +223,10 @@ void Execution::runSteps(Recorder& recorder, const ProgressSink& progress) {
     finishQueues();
 }
 
-void Execution::readResults(Recorder& recorder) {
+Readings Execution::readResults(Recorder& recorder, const std::vector<HostArray>& initial) {
     const Plan& plan = m_setup.plan;
+    Readings readings{std::vector<HostArray>(plan.buffers.size()), std::vector<HostArray>(plan.buffers.size()),
+                      std::exchange(m_snapshots, std::vector<HostArray>(plan.steps.size()))};
     const auto readInto = [&](std::size_t buffer, const HostArray& whole) {
         const PlannedBuffer& planned = plan.buffers[buffer];
         std::byte* to = whole.values().slice(planned.firstElement, planned.count).data;
@@ -241,9 +241,9 @@ void Execution::readResults(Recorder& recorder) {
         const PlannedBuffer& buffer = plan.buffers[i];
         if (m_setup.checks.memory[i].isReadBack) {
             const std::size_t root = plan.buffers[plan.holderOf(i)].root;
-            HostArray& whole = m_readings.buffers[root];
+            HostArray& whole = readings.buffers[root];
             if (!whole) {
-                whole = m_setup.isPureOutput(root) ? m_data.initialArray(root)
+                whole = m_setup.isPureOutput(root) ? initial[root]
                                                    : HostArray(plan.buffers[root].type, plan.buffers[root].count);
                 readInto(root, whole);
             }
@@ -251,16 +251,17 @@ void Execution::readResults(Recorder& recorder) {
                 readInto(i, whole);
         }
         if (m_setup.guardElements[i] > 0) {
-            m_readings.guards[i] = HostArray(buffer.type, m_setup.guardElements[i]);
-            getUntimed(m_setup.context, m_queues[0], guardOf(i), m_readings.guards[i].values().data);
+            readings.guards[i] = HostArray(buffer.type, m_setup.guardElements[i]);
+            getUntimed(m_setup.context, m_queues[0], guardOf(i), readings.guards[i].values().data);
         }
     }
     for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
-        if (!m_readings.buffers[i] && m_setup.checks.memory[i].isExposed) {
-            m_readings.buffers[i] = HostArray(plan.buffers[i].type, plan.buffers[i].count);
-            getUntimed(m_setup.context, m_queues[0], valuesOf(i), m_readings.buffers[i].values().data);
+        if (!readings.buffers[i] && m_setup.checks.memory[i].isExposed) {
+            readings.buffers[i] = HostArray(plan.buffers[i].type, plan.buffers[i].count);
+            getUntimed(m_setup.context, m_queues[0], valuesOf(i), readings.buffers[i].values().data);
         }
     }
+    return readings;
 }
 
 Readings Execution::verdictPass(Report& report, const ProgressSink& progress) {
@@ -273,10 +274,24 @@ Readings Execution::verdictPass(Report& report, const ProgressSink& progress) {
     setArguments();
     runSteps(recorder, progress);
     progress({"downloading the results"});
-    readResults(recorder);
+    Readings readings = readResults(recorder, m_data.initialArrays());
     report.commands = recorder.collect(report.queues);
-    // Timing passes get snapshot arrays of their own.
-    return std::exchange(m_readings, Readings{.snapshots = std::vector<HostArray>(m_setup.plan.steps.size())});
+    return readings;
+}
+
+Readings Execution::rerun(const std::vector<HostArray>& initial) {
+    ++m_reruns;
+    for (std::size_t root = 0; root < initial.size(); ++root) {
+        if (!initial[root])
+            continue;
+        const ArrayView values = initial[root].values();
+        if (m_setup.needsHostArray(root))
+            std::memcpy(m_data.host(root).data, values.data, values.sizeBytes());
+        putUntimed(m_setup.context, m_queues[0], valuesOf(root), values.data);
+    }
+    Recorder recorder(m_queues);
+    runSteps(recorder, [](const Progress&) {});
+    return readResults(recorder, initial);
 }
 
 void Execution::restore() {

@@ -22,11 +22,15 @@ public:
 
     /// Makes and uploads the buffers, runs the steps and reads the results back. Call it once, and first.
     Readings verdictPass(Report& report, const ProgressSink& progress);
+    /// Runs the steps again from other initial values, given for each root, and reads the results back. Nothing is
+    /// timed.
+    Readings rerun(const std::vector<HostArray>& initial);
     /// Puts back what the steps change.
     void restore();
     /// Runs the steps again.
     std::vector<Command> timingPass();
 
+    std::size_t reruns() const { return m_reruns; }
     const std::vector<Queue>& queues() const { return m_queues; }
     /// For each of the plan's buffers.
     const std::vector<Memory>& memories() const { return m_memories; }
@@ -39,7 +43,8 @@ private:
     std::optional<std::size_t> runStep(Recorder& recorder, std::size_t index, Command command);
     std::size_t editOnHost(Recorder& recorder, const PlannedStep& step, Command command);
     std::size_t takeSnapshot(Recorder& recorder, std::size_t index, Command command);
-    void readResults(Recorder& recorder);
+    /// A pure output is read into its own array of `initial`.
+    Readings readResults(Recorder& recorder, const std::vector<HostArray>& initial);
     void finishQueues() const;
 
     Region valuesOf(std::size_t buffer) const;
@@ -49,7 +54,8 @@ private:
     const HostData& m_data;
     std::vector<std::size_t> m_changedOnHost; ///< roots, as are the next
     std::vector<std::size_t> m_changedOnDevice;
-    Readings m_readings;
+    std::vector<HostArray> m_snapshots; ///< of the pass under way, for each step
+    std::size_t m_reruns = 0;
     std::vector<Queue> m_queues;
     std::vector<Memory> m_memories;
     std::vector<cl::Sampler> m_samplers;

@@ -59,7 +59,9 @@ void HostData::hideExpectedPoison(const ProgressSink& progress) {
             if (!checks[i].needsUnexpectedPoison(m_setup.plan))
                 continue;
             progress({"computing " + (checks[i].expected ? checks[i].expected.what : "the reference")});
-            hasChanged = keepPoisonUnexpected(initial(checks[i].holder), m_expected[i]) || hasChanged;
+            hasChanged =
+                keepPoisonUnexpected(initial(checks[i].holder), m_expected[i], checks[i].tolerance.abs.value_or(0)) ||
+                hasChanged;
         }
     }
 }
@@ -153,6 +155,28 @@ ArrayView HostData::initial(std::size_t buffer) const {
 
 ArrayView HostData::host(std::size_t buffer) const {
     return regionOf(m_host, buffer);
+}
+
+std::vector<HostArray> HostData::changedArrays(const std::vector<std::size_t>& parts,
+                                               const std::function<void(std::size_t, const ArrayView&)>& change) const {
+    const Plan& plan = m_setup.plan;
+    std::vector<HostArray> arrays = m_initial;
+    for (std::size_t root = 0; root < arrays.size(); ++root) {
+        if (arrays[root] && m_setup.isPureOutput(root)) { // its own array holds the results by now
+            arrays[root] = HostArray(plan.buffers[root].type, plan.buffers[root].count);
+            poison(arrays[root].values());
+        } else if (std::ranges::any_of(parts, [&](std::size_t part) { return plan.buffers[part].root == root; })) {
+            arrays[root] = m_initial[root].clone();
+        }
+    }
+    for (const std::size_t part : parts)
+        change(part, regionOf(arrays, part));
+    return arrays;
+}
+
+ValueSource HostData::expectedFrom(const Check& check, const std::vector<HostArray>& initial) const {
+    const auto inputs = [&](std::size_t input) { return regionOf(initial, input); };
+    return makeValueSource(m_setup.plan, check.expected, m_setup.plan.buffers[check.buffer], inputs, m_compiler);
 }
 
 HostArray HostData::editedValues(const PlannedStep& edit, const ArrayView& current) const {

@@ -19,6 +19,10 @@ public:
 
     /// With the guard, for a buffer that owns memory.
     const HostArray& initialArray(std::size_t root) const { return m_initial[root]; }
+    const std::vector<HostArray>& initialArrays() const { return m_initial; }
+    /// The initial values for Execution::rerun(), with `change` made to copies of these roots and fields.
+    std::vector<HostArray> changedArrays(const std::vector<std::size_t>& parts,
+                                         const std::function<void(std::size_t, const ArrayView&)>& change) const;
     const HostArray& hostArray(std::size_t root) const { return m_host[root]; }
 
     ArrayView initial(std::size_t buffer) const;
@@ -26,6 +30,8 @@ public:
 
     /// The expected values of one of Setup::checks. Empty if nothing is expected.
     const ValueSource& expected(std::size_t check) const { return m_expected[check]; }
+    /// What a check's expression gives for other initial values, which must outlive the source.
+    ValueSource expectedFrom(const Check& check, const std::vector<HostArray>& initial) const;
     /// Empty without a reference. A buffer with an expectation of its own is not among them.
     const Reference::Outputs& referenceOutputs() const { return m_reference; }
 

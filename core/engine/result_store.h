@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/engine/execution.h"
-#include "core/host/comparison.h"
+#include "core/engine/judging.h"
 #include "core/report/overview.h"
 
 namespace clwb {
@@ -11,10 +10,9 @@ namespace clwb {
 class ResultStore {
 public:
     ResultStore() = default;
-    /// Compares the readings with their expectations and with the `earlier` run's values, and adds the results and
-    /// their diagnostics to `report`.
-    ResultStore(const Setup& setup, const HostData& data, const Readings& readings,
-                const std::map<std::string, HostArray>& earlier, Report& report, const ProgressSink& progress);
+    /// Keeps the values, compares them with the `earlier` run's, and adds the results to `report`.
+    ResultStore(const Setup& setup, const HostData& data, const Judgement& judgement,
+                const std::map<std::string, HostArray>& earlier, Report& report);
 
     Page page(std::size_t result, std::uint64_t first, std::uint64_t count) const;
     std::optional<std::uint64_t> findMismatch(std::size_t result, std::uint64_t from, bool forward) const;
@@ -23,7 +21,7 @@ public:
     std::string bytes(std::size_t result, std::uint64_t first, std::uint64_t count) const;
 
     /// Copies of the results by name, as far as they are small enough to keep during the next run.
-    std::map<std::string, HostArray> keepsakes() const;
+    std::map<std::string, HostArray> copiesToKeep() const;
 
 private:
     struct Entry {

@@ -10,8 +10,6 @@
 namespace clwb {
 namespace {
 
-constexpr std::uint64_t usualGuardElements = 1024;
-
 std::string sizesText(const std::vector<std::uint64_t>& sizes) {
     std::vector<std::string> texts;
     for (const std::uint64_t size : sizes)
@@ -131,12 +129,12 @@ void checkAllocations(Setup& setup, const Device& device) {
                              counted(largest / buffer.type.sizeBytes(), "element")));
         setup.guardElements[i] =
             std::min(setup.guardElements[i], (largest - buffer.sizeBytes()) / buffer.type.sizeBytes());
-        total += buffer.sizeBytes();
+        total += setup.bytesWithGuard(i);
     }
     if (const auto memory = device.info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE); total > memory)
         refuse(Code::TooLarge, "/buffers",
-               formatted("the buffers need {} together, and {} has {}: make them smaller", bytesText(total),
-                         device.summary.name, bytesText(memory)));
+               formatted("the buffers and their guards need {} together, and {} has {}: make them smaller",
+                         bytesText(total), device.summary.name, bytesText(memory)));
 }
 
 void checkHostMemory(const Setup& setup) {
@@ -146,10 +144,11 @@ void checkHostMemory(const Setup& setup) {
         const PlannedBuffer& buffer = setup.plan.buffers[i];
         const bool driverCopy = buffer.flags.pointer != HostPointer::Use && sharesMemory;
         if (buffer.ownsMemory())
-            total += buffer.sizeBytes() * (1U + setup.needsHostArray(i) +
-                                           ((setup.checks.memory[i].isReadBack || setup.checks.memory[i].isExposed) &&
-                                            !setup.isPureOutput(i)) +
-                                           driverCopy);
+            total +=
+                setup.bytesWithGuard(i) *
+                (1U + setup.needsHostArray(i) +
+                 ((setup.checks.memory[i].isReadBack || setup.checks.memory[i].isExposed) && !setup.isPureOutput(i)) +
+                 driverCopy);
     }
     for (const PlannedStep& step : setup.plan.steps)
         if (step.spec.as<SnapshotStep>())
@@ -164,6 +163,10 @@ void checkHostMemory(const Setup& setup) {
 }
 
 } // namespace
+
+std::uint64_t Setup::bytesWithGuard(std::size_t root) const {
+    return plan.buffers[root].sizeBytes() + guardElements[root] * plan.buffers[root].type.sizeBytes();
+}
 
 bool Setup::isPureOutput(std::size_t root) const {
     const PlannedBuffer& own = plan.buffers[root];
@@ -186,14 +189,20 @@ bool Setup::isPinned(std::size_t root) const {
 }
 
 bool Setup::needsHostArray(std::size_t root) const {
-    return isPinned(root) || plan.buffers[root].flags.pointer == HostPointer::Use || schedule.writes(plan, root, true);
+    // A step that only reads the host's array needs one too, since a further run starts from other values.
+    const auto usesHostArray = [&](const PlannedStep& step) {
+        return std::ranges::any_of(step.accesses, [&](const Access& access) {
+            return access.onHost && plan.buffers[access.buffer].root == root;
+        });
+    };
+    return isPinned(root) || plan.buffers[root].flags.pointer == HostPointer::Use ||
+           std::ranges::any_of(plan.steps, usesHostArray);
 }
 
-void checkLimits(Setup& setup, const Program& program, bool guard) {
+void checkLimits(Setup& setup, const Program& program) {
     const Plan& plan = setup.plan;
-    setup.checks = makeCheckPlan(plan, setup.schedule, setup.reference ? &setup.reference->text() : nullptr, guard);
     for (const MemoryCheck& memory : setup.checks.memory)
-        setup.guardElements.push_back(memory.hasGuard ? usualGuardElements : 0);
+        setup.guardElements.push_back(memory.guardElements);
     for (const Device& device : setup.devices)
         checkAllocations(setup, device);
     setup.launches.resize(plan.steps.size());

@@ -27,6 +27,7 @@ struct Setup {
     bool isSimulated = false;
     std::uint64_t reclaimableBytes = 0; ///< host memory that the previous run holds, and this one reuses or frees
 
+    std::uint64_t bytesWithGuard(std::size_t root) const;
     /// Whether launches alone touch this root, as a whole, and only to write it. Nothing then needs its poison after
     /// the upload, or between timing passes.
     bool isPureOutput(std::size_t root) const;
@@ -37,8 +38,8 @@ struct Setup {
 };
 
 /// Holds the plan against the devices' and the kernels' limits, which drivers report vaguely or not at all, and fills
-/// in the checks, the launches and the guards. Throws a Failure that gives the rule and valid values.
-void checkLimits(Setup& setup, const Program& program, bool guard);
+/// in the launches and the guards. Throws a Failure that gives the rule and valid values.
+void checkLimits(Setup& setup, const Program& program);
 
 /// The message for a sub-buffer that does not start where the context needs it to, if this is one.
 std::optional<Diagnostic> misalignment(const Plan& plan, const PlannedBuffer& buffer);

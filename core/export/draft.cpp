@@ -45,7 +45,7 @@ Draft::Draft(const Job& job, const Report& checked, ExportLanguage language)
         names.of(buffer.name);
     if (job.sources.reference)
         reference = wrapReference(*job.sources.reference, job.sources.headers, plan);
-    checks = makeCheckPlan(plan, schedule, reference ? &*reference : nullptr, job.experiment.guard);
+    checks = makeCheckPlan(plan, schedule, job.sources, reference ? &*reference : nullptr, job.experiment.guard);
 }
 
 bool Draft::isPinned(std::size_t root) const {

@@ -66,7 +66,7 @@ std::string newBuffer(Draft& draft, std::size_t root, const std::string& pointer
     const PlannedBuffer& buffer = draft.plan.buffers[root];
     const std::string host = draft.hostOf(buffer);
     const auto regions = writableRegions(draft, root);
-    if (kernelMayReach(draft, root) && (draft.checks.memory[root].hasGuard || regions)) {
+    if (kernelMayReach(draft, root) && (draft.checks.memory[root].guardElements > 0 || regions)) {
         if (!draft.hasGuards)
             draft.code.let("guards", "Guards" + dialect.pick("{" + draft.queues[0] + "}", "(" + draft.queues[0] + ")"));
         draft.hasGuards = true;

@@ -18,7 +18,7 @@ constexpr std::uint64_t headScalars = 16;
 constexpr std::size_t sampledMismatches = 100;
 constexpr std::uint64_t mapStretches = 256;
 
-enum class Outcome : std::uint8_t { Match, Skipped, Mismatch, Unwritten };
+enum class Outcome : std::uint8_t { Match, MatchWithinAbs, Skipped, Mismatch, Unwritten };
 
 bool isWrong(Outcome outcome) {
     return outcome >= Outcome::Mismatch;
@@ -31,11 +31,29 @@ std::uint64_t bitsOf(const T& value) {
     return bits;
 }
 
-bool isClose(ScalarKind kind, double got, double want, const Tolerance& tolerance) {
+Outcome outcomeOfFloat(ScalarKind kind, double got, double want, const Tolerance& tolerance) {
     if (!std::isfinite(got) || !std::isfinite(want))
-        return got == want || (std::isnan(got) && std::isnan(want));
-    return std::abs(got - want) <= tolerance.abs.value_or(0) + tolerance.rel.value_or(0) * std::abs(want) ||
-           (tolerance.ulp && ulpDistance(kind, got, want) <= *tolerance.ulp);
+        return got == want || (std::isnan(got) && std::isnan(want)) ? Outcome::Match : Outcome::Mismatch;
+    const double error = std::abs(got - want), relative = tolerance.rel.value_or(0) * std::abs(want);
+    if (error <= relative || (tolerance.ulp && ulpDistance(kind, got, want) <= *tolerance.ulp))
+        return Outcome::Match;
+    return error <= tolerance.abs.value_or(0) + relative ? Outcome::MatchWithinAbs : Outcome::Mismatch;
+}
+
+template <class T>
+Outcome outcomeOfInteger(ScalarKind kind, T got, T want, const Comparison::Rules& rules) {
+    if (got == want)
+        return Outcome::Match;
+    const auto isWithinAbs = [&](T value) {
+        return static_cast<long double>(std::max<Int128>(value, want) - std::min<Int128>(value, want)) <=
+               rules.tolerance.abs.value_or(0);
+    };
+    // A short poison was inverted wherever it would have matched: see keepPoisonUnexpected().
+    const auto poison = static_cast<T>(poisonBits(kind));
+    const auto initial = sizeof(T) < 4 && isWithinAbs(poison) ? static_cast<T>(~poison) : poison;
+    if (rules.startedAsPoison && got == initial && (sizeof(T) >= 4 || !isWithinAbs(got)))
+        return Outcome::Unwritten;
+    return isWithinAbs(got) ? Outcome::MatchWithinAbs : Outcome::Mismatch;
 }
 
 template <class T>
@@ -54,13 +72,12 @@ void judge(ScalarKind kind, std::uint64_t first, const T* got, const T* want, co
             (rules.leftAlone && bitsOf(want[k]) == poison && rules.leftAlone(first + k))) {
             outcomes[k] = Outcome::Skipped;
         } else if constexpr (std::is_integral_v<T>) {
-            const auto initial = static_cast<T>(bitsOf(want[k]) == poison ? ~poison : poison);
-            if (got[k] != want[k])
-                outcomes[k] = rules.startedAsPoison && got[k] == initial ? Outcome::Unwritten : Outcome::Mismatch;
+            outcomes[k] = outcomeOfInteger(kind, got[k], want[k], rules);
         } else if (bitsOf(got[k]) == poison) {
             outcomes[k] = rules.startedAsPoison ? Outcome::Unwritten : Outcome::Mismatch;
-        } else if (!isClose(kind, static_cast<double>(got[k]), static_cast<double>(want[k]), rules.tolerance)) {
-            outcomes[k] = Outcome::Mismatch;
+        } else {
+            outcomes[k] =
+                outcomeOfFloat(kind, static_cast<double>(got[k]), static_cast<double>(want[k]), rules.tolerance);
         }
     }
 }
@@ -98,6 +115,18 @@ LargestErrors errorsOf(const T* got, const T* want, const std::vector<Outcome>& 
     return errors;
 }
 
+/// How many of the matching values still equal their fill. `outcomes` is empty if all match.
+template <class T>
+std::uint64_t countUnchanged(const T* got, const ArrayView& fill, std::uint64_t first, std::uint64_t count,
+                             const std::vector<Outcome>& outcomes) {
+    std::vector<T> initial(count);
+    fill.gather(first, count, reinterpret_cast<std::byte*>(initial.data()));
+    std::uint64_t unchanged = 0;
+    for (std::uint64_t k = 0; k < count; ++k)
+        unchanged += bitsOf(got[k]) == bitsOf(initial[k]) && (outcomes.empty() || outcomes[k] < Outcome::Skipped);
+    return unchanged;
+}
+
 /// The sum of one chunk, which is too short to overflow 64 bits with narrower integers.
 template <class T>
 Number sumOf(const T* values, std::uint64_t count) {
@@ -129,18 +158,18 @@ struct Comparison::Chunk {
     std::vector<Outcome> outcomes; ///< empty if all match, or nothing is expected
     std::chrono::nanoseconds referenceTime{};
     LargestErrors errors;
+    std::uint64_t unchanged = 0;
 };
 
 Comparison::Comparison(ArrayView got, ValueSource expected, const Rules& rules)
     : m_got(got), m_expected(std::move(expected)), m_rules(rules) {
     const ScalarKind kind = m_got.type.scalar;
     Tolerance& tolerance = m_rules.tolerance;
-    if (m_expected && isFloating(kind) && !tolerance.ulp && !tolerance.abs)
+    m_absIsLimit = m_expected && isFloating(kind) && !tolerance.ulp && !tolerance.abs;
+    if (m_absIsLimit)
         tolerance.abs = tolerance.rel.value_or(0) * typicalMagnitude();
 }
 
-/// The median finite nonzero magnitude in a sample of the expected values; the lower one of two, to err on the strict
-/// side.
 double Comparison::typicalMagnitude() const {
     const DivisionTrap trap;
     const std::uint64_t scalars = m_got.scalars(), samples = std::min<std::uint64_t>(scalars, 1024);
@@ -154,6 +183,7 @@ double Comparison::typicalMagnitude() const {
             magnitudes.push_back(magnitude);
     }
     std::ranges::sort(magnitudes);
+    // Of two middle values, the lower one is the stricter.
     return magnitudes.empty() ? 0 : magnitudes[(magnitudes.size() - 1) / 2];
 }
 
@@ -179,17 +209,30 @@ Comparison::Chunk Comparison::examine(std::uint64_t first, std::uint64_t count) 
             chunk.outcomes.resize(count);
             const T* want = reinterpret_cast<const T*>(chunk.expected.get());
             judge(kind, first, got, want, m_rules, chunk.outcomes);
+            for (std::uint64_t k = 0; m_rejected && k < count; ++k)
+                if ((*m_rejected)[first + k])
+                    chunk.outcomes[k] = Outcome::Mismatch;
             chunk.errors = errorsOf(got, want, chunk.outcomes);
         }
+        if (m_rules.fill)
+            chunk.unchanged = countUnchanged(got, *m_rules.fill, first, count, chunk.outcomes);
         return chunk;
     });
 }
 
-Result Comparison::summarize(const FractionDone& progress) const {
+Result Comparison::summarize(const FractionDone& progress, const Result& described) const {
     const DivisionTrap trap;
     const ScalarKind kind = m_got.type.scalar;
     const std::uint64_t scalars = m_got.scalars();
-    Result result{.type = m_got.type, .count = m_got.count, .compared = m_expected ? scalars : 0};
+    Result result{.name = described.name,
+                  .type = m_got.type,
+                  .count = m_got.count,
+                  .compared = m_expected ? scalars : 0,
+                  .hasExpectation = described.hasExpectation,
+                  .parent = described.parent,
+                  .untouched = described.untouched,
+                  .undefined = described.undefined,
+                  .shape = described.shape};
     std::vector<Number> sums(chunksIn(scalars));
     std::vector<std::uint64_t> map(std::min(scalars, mapStretches));
     std::chrono::nanoseconds referenceTime{};
@@ -201,23 +244,25 @@ Result Comparison::summarize(const FractionDone& progress) const {
         sums[first / chunkScalars] = chunk.sum;
         const std::scoped_lock lock(mutex);
         referenceTime += chunk.referenceTime;
+        result.unchanged += chunk.unchanged;
         errors = {std::max(errors.abs, chunk.errors.abs), std::max(errors.rel, chunk.errors.rel),
                   std::max(errors.ulp, chunk.errors.ulp)};
         std::vector<Mismatch>& sample = result.mismatchSample;
         for (std::size_t k = 0; k < chunk.outcomes.size(); ++k) {
             const Outcome outcome = chunk.outcomes[k];
             result.compared -= outcome == Outcome::Skipped ? 1 : 0;
+            result.neededAbs += outcome == Outcome::MatchWithinAbs ? 1 : 0;
             if (!isWrong(outcome))
                 continue;
             const std::uint64_t index = first + k;
+            const Mismatch mismatch{index, m_got.at(index), loadScalar(kind, &chunk.expected[k * sizeOf(kind)])};
             ++result.mismatches;
-            pattern.add(index, std::isfinite(m_got.at(index).real()));
+            pattern.add(mismatch);
             result.unwritten += outcome == Outcome::Unwritten ? 1 : 0;
             ++map[index * map.size() / scalars];
             if (sample.size() == sampledMismatches && index > sample.back().index)
                 continue;
-            sample.insert(std::ranges::upper_bound(sample, index, {}, &Mismatch::index),
-                          {index, m_got.at(index), loadScalar(kind, &chunk.expected[k * sizeOf(kind)])});
+            sample.insert(std::ranges::upper_bound(sample, index, {}, &Mismatch::index), mismatch);
             sample.resize(std::min(sample.size(), sampledMismatches));
         }
     };
@@ -234,14 +279,58 @@ Result Comparison::summarize(const FractionDone& progress) const {
         result.referenceNs = referenceTime.count();
         result.largestErrors = errors;
     }
-    if (m_expected && isFloating(kind))
+    if (m_expected && (isFloating(kind) || m_rules.tolerance.abs))
         result.tolerance = m_rules.tolerance;
+    result.absIsLimit = m_absIsLimit;
     if (result.mismatches > 0) {
         result.firstMismatch = result.mismatchSample.front();
         result.mismatchMap = std::move(map);
         result.pattern = pattern.text(result);
     }
     return result;
+}
+
+std::vector<Comparison::Doubt> Comparison::doubts(double floor) const {
+    const DivisionTrap trap;
+    const ScalarKind kind = m_got.type.scalar;
+    std::vector<std::vector<Doubt>> ofChunks(chunksIn(m_got.scalars()));
+    const auto addChunk = [&](std::uint64_t first, std::uint64_t count) {
+        const Chunk chunk = examine(first, count);
+        for (std::size_t k = 0; k < chunk.outcomes.size(); ++k) {
+            if (chunk.outcomes[k] != Outcome::MatchWithinAbs)
+                continue;
+            const double want = loadScalar(kind, &chunk.expected[k * sizeOf(kind)]).real();
+            const double excess =
+                std::abs(m_got.at(first + k).real() - want) - m_rules.tolerance.rel.value_or(0) * std::abs(want);
+            if (excess > floor)
+                ofChunks[first / chunkScalars].push_back({first + k, excess});
+        }
+    };
+    forEachChunk(m_got.scalars(), addChunk, {});
+    std::vector<Doubt> all;
+    for (std::vector<Doubt>& some : ofChunks)
+        std::ranges::copy(std::exchange(some, {}), std::back_inserter(all));
+    return all;
+}
+
+void Comparison::reject(const std::vector<Doubt>& unexplained) {
+    std::vector<bool> rejected(m_got.scalars());
+    for (const Doubt& doubt : unexplained)
+        rejected[doubt.index] = true;
+    m_rejected = std::make_shared<const std::vector<bool>>(std::move(rejected));
+}
+
+Comparison::Sameness Comparison::sameness() const {
+    const DivisionTrap trap;
+    bool allZero = true, allInfinite = true;
+    for (std::uint64_t first = 0, count = 0; first < m_got.scalars() && (allZero || allInfinite); first += count) {
+        count = std::min(first == 0 ? headScalars : chunkScalars, m_got.scalars() - first);
+        for (const double want : read(first, count).want) {
+            allZero = allZero && want == 0;
+            allInfinite = allInfinite && std::isinf(want);
+        }
+    }
+    return allZero ? Sameness::AllZero : allInfinite ? Sameness::AllInfinite : Sameness::Varied;
 }
 
 Page Comparison::page(std::uint64_t first, std::uint64_t count) const {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <cstring>
 
 namespace clwb {
@@ -23,7 +24,7 @@ void poison(const ArrayView& array) {
     });
 }
 
-bool keepPoisonUnexpected(const ArrayView& array, const ValueSource& expected) {
+bool keepPoisonUnexpected(const ArrayView& array, const ValueSource& expected, double abs) {
     const std::size_t size = sizeOf(array.type.scalar);
     std::atomic<bool> hasChanged = false;
     fillArray(array, [&](std::uint64_t first, std::uint64_t count, std::byte* to) {
@@ -31,7 +32,8 @@ bool keepPoisonUnexpected(const ArrayView& array, const ValueSource& expected) {
         expected(first, count, wanted.data());
         array.gather(first, count, present.data());
         for (std::size_t at = 0; at < present.size(); at += size) {
-            if (std::memcmp(&present[at], &wanted[at], size) != 0)
+            const ScalarKind kind = array.type.scalar;
+            if (std::abs(loadScalar(kind, &present[at]).real() - loadScalar(kind, &wanted[at]).real()) > abs)
                 continue;
             std::uint64_t bits = 0;
             std::memcpy(&bits, &present[at], size);
@@ -42,6 +44,15 @@ bool keepPoisonUnexpected(const ArrayView& array, const ValueSource& expected) {
         std::ranges::copy(present, to);
     });
     return hasChanged;
+}
+
+void fillWith(const ArrayView& array, const Number& value) {
+    withScalarType(array.type.scalar, [&]<class T>(T scalar) {
+        storeScalar(array.type.scalar, value, reinterpret_cast<std::byte*>(&scalar));
+        fillArray(array, [&](std::uint64_t, std::uint64_t count, std::byte* to) {
+            std::fill_n(reinterpret_cast<T*>(to), count, scalar);
+        });
+    });
 }
 
 void fillGuard(const ArrayView& guard, std::string_view bufferName) {

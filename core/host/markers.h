@@ -10,9 +10,13 @@ namespace clwb {
 /// Fills the array with poisonBits().
 void poison(const ArrayView& array);
 
-/// Changes a short poison wherever it is the expected value, first to its inverse, so that a kernel which writes
-/// nothing cannot pass. True if it changed any, which another expectation of the same array may then equal.
-bool keepPoisonUnexpected(const ArrayView& array, const ValueSource& expected);
+/// Changes a short poison wherever it is within `abs` of the expected value, first to its inverse, so that a kernel
+/// which writes nothing cannot pass. True if it changed any, which another expectation of the same array may then
+/// equal.
+bool keepPoisonUnexpected(const ArrayView& array, const ValueSource& expected, double abs);
+
+/// Sets every scalar to one value.
+void fillWith(const ArrayView& array, const Number& value);
 
 /// Modest finite values that differ from buffer to buffer: `c[i] = a[i]` would copy a shared pattern, and `+= 1` would
 /// leave a NaN or a huge float as it is. Signs alternate, since abs() or a clamp would keep one sign as it is.

@@ -9,12 +9,18 @@
 
 namespace clwb {
 
-void MismatchPattern::add(std::uint64_t index, bool isFinite) {
+void MismatchPattern::add(const Mismatch& mismatch) {
+    const std::uint64_t index = mismatch.index;
     if (m_stride != 1 && m_first != UINT64_MAX)
         m_stride = std::gcd(m_stride, std::max(index, m_first) - std::min(index, m_first));
     m_first = std::min(m_first, index);
     m_last = std::max(m_last, index);
-    m_finite += isFinite ? 1 : 0;
+    m_finite += std::isfinite(mismatch.got.real()) ? 1 : 0;
+    // Above 2^53, doubles are so far apart that their differences are multiples of 2^32 by chance.
+    const auto got = mismatch.got.whole(), want = mismatch.want.whole();
+    const bool isExact =
+        mismatch.want.isInteger() || std::max(std::abs(mismatch.got.real()), std::abs(mismatch.want.real())) < 0x1p53;
+    m_wrapped += got && want && isExact && (*got - *want) % (Int128{1} << 32) == 0 ? 1 : 0;
     if (m_columns > 0) {
         const std::uint64_t row = index / m_lanes / m_columns, column = index / m_lanes % m_columns;
         m_depth = std::max(m_depth, std::min({row, column, m_elements / m_columns - 1 - row, m_columns - 1 - column}));
@@ -55,6 +61,8 @@ std::string MismatchPattern::text(const Result& result) const {
         parts.push_back(formatted("all are within {} ULP", result.largestErrors->ulp));
     else if (m_finite == 0 && result.unwritten == 0 && result.mismatches > 1)
         parts.emplace_back("all are NaN or infinite");
+    if (m_wrapped == result.mismatches && sizeOf(result.type.scalar) == 8)
+        parts.emplace_back("each difference is a multiple of 2^32, so a 32-bit value overflowed on one side");
     std::erase(parts, "");
     return joined(parts, "; ");
 }

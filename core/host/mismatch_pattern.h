@@ -11,7 +11,7 @@ public:
     MismatchPattern(std::uint64_t lanes, std::uint64_t elements, std::uint64_t columns)
         : m_lanes(lanes), m_elements(elements), m_columns(columns) {}
 
-    void add(std::uint64_t index, bool isFinite);
+    void add(const Mismatch& mismatch);
     /// "only the last 24 are wrong", or nothing if no pattern is plain.
     std::string text(const Result& result) const;
 
@@ -23,6 +23,7 @@ private:
     std::uint64_t m_stride = 0; ///< the greatest common divisor of their distances
     std::uint64_t m_depth = 0;  ///< how far from the border the innermost lies
     std::uint64_t m_finite = 0;
+    std::uint64_t m_wrapped = 0; ///< how many differ by a multiple of 2^32
 };
 
 } // namespace clwb

@@ -3,6 +3,7 @@
 #include "core/base/format.h"
 #include "core/base/wording.h"
 #include "core/host/markers.h"
+#include "core/plan/check_plan.h"
 
 #include <chrono>
 #include <cmath>
@@ -10,8 +11,6 @@
 
 namespace clwb {
 namespace {
-
-constexpr std::uint64_t guardElements = 4096;
 
 /// How the reference sees a root: flat scalars, or structs.
 ElementType flatType(const ElementType& type) {
@@ -118,7 +117,8 @@ std::vector<HostArray> Reference::copiesFor(const Plan& plan, const std::vector<
         if (!parameter.buffer || (!needsCopy && initial[root].values().isPacked()) || !copied.insert(root).second)
             continue;
         const ArrayView from = initial[root].values();
-        arrays[root] = HostArray(flatType(from.type), from.type.isRecord ? from.count : from.scalars(), guardElements);
+        arrays[root] = HostArray(flatType(from.type), from.type.isRecord ? from.count : from.scalars(),
+                                 4 * guardElementsFor(flatType(from.type)));
         fillArray(arrays[root].values(),
                   [&](std::uint64_t first, std::uint64_t count, std::byte* to) { from.gather(first, count, to); });
         fillGuard(arrays[root].guard(), parameter.name);

@@ -2,6 +2,8 @@
 
 #include "core/model/earlier_results.h"
 #include "core/plan/poison.h"
+#include "core/plan/rounding.h"
+#include "core/source/assigned_parameters.h"
 
 #include <algorithm>
 
@@ -25,7 +27,8 @@ std::vector<MemoryCheck> memoryChecksOf(const Plan& plan, const Schedule& schedu
     for (const PlannedBuffer& buffer : plan.buffers) {
         const bool hasRoomForGuard = match(
             buffer.storage, [](const LinearStorage&) { return true; }, [](const ImageShape&) { return false; });
-        memory.push_back({.hasGuard = guard && buffer.ownsMemory() && hasRoomForGuard});
+        const bool hasGuard = guard && buffer.ownsMemory() && hasRoomForGuard;
+        memory.push_back({.guardElements = hasGuard ? guardElementsFor(buffer.type) : 0});
     }
     for (const ScheduledStep& step : schedule.steps) {
         for (const BoundArgument& argument : step.arguments)
@@ -60,12 +63,6 @@ void markReadBack(std::vector<MemoryCheck>& memory, const Plan& plan, const Sche
             memory[plan.buffers[i].root].isReadBack = true;
 }
 
-Tolerance withDefaults(Tolerance tolerance, ScalarKind kind) {
-    if (isFloating(kind) && !tolerance.ulp && !tolerance.rel)
-        tolerance.rel = kind == ScalarKind::Half ? 2e-3 : kind == ScalarKind::Float ? 1e-5 : 1e-12;
-    return tolerance;
-}
-
 void setRules(Check& check, const Plan& plan, const Expectation& expectation, bool isReferenceOutput) {
     const ScalarKind kind = plan.buffers[check.buffer].type.scalar;
     const PlannedValues& values = expectation.values;
@@ -84,11 +81,106 @@ void setRules(Check& check, const Plan& plan, const Expectation& expectation, bo
         check.gaps = Check::Gaps::LeftByEarlierRun;
 }
 
+/// The sources, with every define as the compiler will get it.
+std::string wholeProgramText(const Plan& plan, const Sources& sources) {
+    std::string text = sources.wholeText() + "\n#define clwb_options ";
+    for (const std::string& option : splitWords(sources.options))
+        text += option.substr(option.starts_with("-D") ? 2 : 0) + " ";
+    for (const auto& [name, value] : plan.scope.macros)
+        text += "\n#define " + name + " " + value;
+    return text + "\n";
+}
+
+/// The buffers whose contents a step may carry into other values.
+std::vector<std::size_t> buffersRead(const PlannedStep& step, const ScheduledStep& scheduled,
+                                     const std::function<bool(const std::string&)>& isOnlyAssigned) {
+    std::vector<std::size_t> buffers;
+    if (step.launch()) {
+        for (const BoundArgument& argument : scheduled.arguments)
+            if (argument.buffer && !isOnlyAssigned(argument.parameter.name))
+                buffers.push_back(*argument.buffer);
+        return buffers;
+    }
+    for (const Access& access : step.accesses) {
+        const auto writesElsewhere = [&](const Access& other) { return other.writes && other.buffer != access.buffer; };
+        if (!step.overwrites || (!access.writes && std::ranges::any_of(step.accesses, writesElsewhere)))
+            buffers.push_back(access.buffer);
+    }
+    return buffers;
+}
+
+std::vector<std::size_t> unfilledPartsRead(const Plan& plan, const Schedule& schedule, const Sources& sources) {
+    std::vector<std::size_t> unfilled, read;
+    for (std::size_t i = 0; i < plan.buffers.size(); ++i)
+        if (plan.buffers[i].origin == Origin::Declared)
+            for (const std::size_t part : fieldsOrItself(plan, i))
+                if (!plan.isFilled(part))
+                    unfilled.push_back(part);
+    std::map<std::string, std::set<std::string>> assignedByKernel;
+    for (std::size_t i = 0; i < plan.steps.size() && !unfilled.empty(); ++i) {
+        const auto isOnlyAssigned = [&](const std::string& parameter) {
+            const std::string& kernel = plan.steps[i].launch()->kernel;
+            if (!assignedByKernel.contains(kernel))
+                assignedByKernel[kernel] = parametersOnlyAssigned(kernel, wholeProgramText(plan, sources));
+            return assignedByKernel[kernel].contains(parameter);
+        };
+        for (const std::size_t buffer : buffersRead(plan.steps[i], schedule.steps[i], isOnlyAssigned))
+            for (const std::size_t part : unfilled)
+                if (plan.buffers[part].root == plan.buffers[buffer].root)
+                    addOnce(read, part);
+    }
+    return read;
+}
+
+/// With no float input to nudge, the floor must cover all rounding. It grows with the range of integer samples.
+double floorScaleWithoutFloats(const Plan& plan) {
+    double scale = 10;
+    for (std::size_t i = 0; i < plan.buffers.size(); ++i)
+        if (const ElementType& type = plan.buffers[i].type;
+            plan.isFilled(i) && !type.isRecord && hasShortPoison(type.scalar))
+            scale = std::max(scale, static_cast<double>(highestOf(type.scalar)));
+    return scale;
+}
+
+void planRounding(CheckPlan& checks, const Plan& plan, const ReferenceText* reference) {
+    for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
+        if (const PlannedBuffer& buffer = plan.buffers[i]; buffer.fill && isFloating(buffer.type.scalar)) {
+            checks.floatInputs.push_back(i);
+            checks.nudgeStep = std::max(checks.nudgeStep, rounding::epsilonOf(buffer.type.scalar));
+        }
+    }
+    const auto isNudged = [&](std::optional<std::size_t> input) {
+        return input && std::ranges::any_of(checks.floatInputs, [&](std::size_t part) {
+                   return plan.buffers[part].root == plan.buffers[*input].root;
+               });
+    };
+    for (Check& check : checks.checks) {
+        const ScalarKind kind = plan.buffers[check.buffer].type.scalar;
+        if (check.source == Check::Source::None || !isFloating(kind) || check.tolerance.abs || check.tolerance.ulp)
+            continue;
+        const bool followsInputs =
+            check.source == Check::Source::Reference
+                ? std::ranges::any_of(reference->parameters, isNudged, &ReferenceParameter::buffer)
+                : std::ranges::any_of(check.expected.inputs, isNudged);
+        using enum RoundingRule::Probe;
+        if (checks.floatInputs.empty())
+            check.rounding = {Nothing, rounding::floorOf(kind) * floorScaleWithoutFloats(plan)};
+        else
+            check.rounding = {followsInputs ? ExpectedValues : DeviceValues, rounding::floorOf(kind)};
+        checks.nudgeStep = std::max(checks.nudgeStep, rounding::epsilonOf(kind));
+    }
+}
+
 } // namespace
 
 bool Check::needsUnexpectedPoison(const Plan& plan) const {
     return source != Source::None && startsAsPoison && !expectsFromPoison &&
            hasShortPoison(plan.buffers[holder].type.scalar);
+}
+
+std::uint64_t guardElementsFor(const ElementType& type) {
+    constexpr std::uint64_t usualElements = 1024, mostBytes = 128 << 10;
+    return std::clamp<std::uint64_t>(mostBytes / type.sizeBytes(), 1, usualElements);
 }
 
 std::vector<std::size_t> referenceOutputs(const Plan& plan, const ReferenceText& reference) {
@@ -110,7 +202,8 @@ std::vector<std::size_t> unfilledReferenceArguments(const Plan& plan, const Refe
     return parts;
 }
 
-CheckPlan makeCheckPlan(const Plan& plan, const Schedule& schedule, const ReferenceText* reference, bool guard) {
+CheckPlan makeCheckPlan(const Plan& plan, const Schedule& schedule, const Sources& sources,
+                        const ReferenceText* reference, bool guard) {
     const std::vector<std::size_t> outputs =
         reference ? referenceOutputs(plan, *reference) : std::vector<std::size_t>();
     CheckPlan checks{.memory = memoryChecksOf(plan, schedule, guard)};
@@ -135,6 +228,9 @@ CheckPlan makeCheckPlan(const Plan& plan, const Schedule& schedule, const Refere
             setRules(check, plan, step.expect, false);
         }
     }
+    planRounding(checks, plan, reference);
+    if (std::ranges::any_of(checks.checks, [](const Check& check) { return check.source != Check::Source::None; }))
+        checks.unfilledReads = unfilledPartsRead(plan, schedule, sources);
     return checks;
 }
 

@@ -19,4 +19,11 @@ bool hasShortPoison(ScalarKind kind) {
     return !isFloating(kind) && sizeOf(kind) < 4;
 }
 
+Number trialPoisonValue(ScalarKind kind, TrialPoison trial) {
+    if (!isFloating(kind))
+        return trial == TrialPoison::High ? highestOf(kind) : trial == TrialPoison::Low ? lowestOf(kind) : 0;
+    const double large = kind == ScalarKind::Half ? 6e4 : kind == ScalarKind::Float ? 1e38 : 1e308;
+    return trial == TrialPoison::High ? large : trial == TrialPoison::Low ? -large : 0.0;
+}
+
 } // namespace clwb

@@ -56,7 +56,7 @@ struct Mismatch {
     Number want;
 };
 
-/// Floats pass within `abs + rel·|want|`, or within `ulp` units in the last place.
+/// Floats pass within `abs + rel·|want|`, or within `ulp` units in the last place. Integers pass within `abs`.
 struct Tolerance {
     std::optional<double> abs;
     std::optional<double> rel;
@@ -88,17 +88,21 @@ struct Result {
     std::uint64_t compared = 0;
     std::uint64_t mismatches = 0;
     std::uint64_t unwritten = 0; ///< mismatches that still hold the poison
-    std::string parent;          ///< of a sub-buffer
-    bool untouched = false;      ///< it still holds its fill
-    bool undefined = false;      ///< the specification promises nothing about these values, so they are not judged
+    std::uint64_t neededAbs = 0; ///< matches that `rel` and `ulp` alone would not have let pass
+    std::uint64_t unchanged = 0; ///< matches that still hold their fill
+    bool hasExpectation = false;
+    std::string parent;     ///< of a sub-buffer
+    bool untouched = false; ///< it still holds its fill
+    bool undefined = false; ///< the specification promises nothing about these values, so they are not judged
     std::optional<Mismatch> firstMismatch;
     std::vector<Mismatch> mismatchSample;
     std::vector<std::uint64_t> mismatchMap; ///< mismatches in equal stretches of the buffer; empty if there are none
     std::string pattern;                    ///< where the mismatches lie or what they share, if that is plain
     std::optional<LargestErrors> largestErrors;
-    std::optional<std::uint64_t> changed;    ///< values that differ from the runner's previous run, if it kept them
-    std::vector<std::uint64_t> shape;        ///< rows and columns of elements, or empty
-    std::optional<Tolerance> tolerance;      ///< the one used, for floats
+    std::optional<std::uint64_t> changed; ///< values that differ from the runner's previous run, if it kept them
+    std::vector<std::uint64_t> shape;     ///< rows and columns of elements, or empty
+    std::optional<Tolerance> tolerance;   ///< the one used; nothing for integers that must be equal
+    bool absIsLimit = false; ///< each value was allowed only what rounding explains for it, and `abs` at most
     std::optional<std::int64_t> referenceNs; ///< processor time that computing the expected values took
     std::vector<ResultInput> inputs;         ///< buffers whose initial values the pages show beside this one's
 
@@ -219,6 +223,8 @@ struct Report {
     bool timingIsPending = false;     ///< Client::refine() has more to add to `kernels`
     bool coldCache = false;
     bool sanitized = false;
+    std::size_t verdictPasses = 0;   ///< how often the steps ran before the verdict; more than once with changed inputs
+    bool comparedWithItself = false; ///< the expected values come from the very same device
     std::string baseline = "the host"; ///< where the expected values come from
     std::string output;
 

@@ -81,6 +81,9 @@ void fields(auto& field, Result& value) {
     field("compared", value.compared);
     field("mismatches", value.mismatches);
     field("unwritten", value.unwritten);
+    field("needed_abs", value.neededAbs);
+    field("unchanged", value.unchanged);
+    field("has_expectation", value.hasExpectation);
     field("undefined", value.undefined);
     field("untouched", value.untouched);
     field.ifSet("parent", value.parent);
@@ -88,6 +91,7 @@ void fields(auto& field, Result& value) {
     field("mismatch_sample", value.mismatchSample);
     field("mismatch_map", value.mismatchMap);
     field("tolerance", value.tolerance);
+    field.ifSet("abs_is_limit", value.absIsLimit);
     field.ifSet("pattern", value.pattern);
     field("largest_errors", value.largestErrors);
     field.ifSet("changed", value.changed);
@@ -169,6 +173,8 @@ void fields(auto& field, Report& value) {
     field("devices", value.devices);
     field("device_indices", value.deviceIndices);
     field("sanitized", value.sanitized);
+    field.ifSet("verdict_passes", value.verdictPasses);
+    field.ifSet("compared_with_itself", value.comparedWithItself);
     field("queues", value.queues);
     field("diagnostics", value.diagnostics);
     field("build", value.build);

@@ -3,6 +3,7 @@
 #include "core/base/format.h"
 #include "core/base/wording.h"
 #include "core/report/statistics.h"
+#include "core/report/status.h"
 
 #include <algorithm>
 
@@ -71,6 +72,16 @@ std::string unjudgedText(const Report& report) {
            (uncompared.empty() ? "" : "; not compared: " + joined(uncompared));
 }
 
+/// A value that still holds its fill matches even if the kernel does nothing.
+std::string unchangedText(const Report& report) {
+    const std::uint64_t unchanged = total(report, &Result::unchanged), compared = total(report, &Result::compared);
+    if (unchanged <= compared / 2)
+        return {};
+    return unchanged == compared ? ", but all of them still hold their fill"
+                                 : formatted(", but {} of them still hold their fill and only {} changed",
+                                             grouped(unchanged), grouped(compared - unchanged));
+}
+
 std::string timingText(const Report& report) {
     const auto time = kernelTimeOf(report);
     if (!time)
@@ -88,18 +99,11 @@ std::string detailOf(const Report& report) {
     switch (report.status) {
     case Status::Passed:
         return formatted("{0} of {0} match {1}", grouped(total(report, &Result::compared)), report.baseline) +
-               unjudgedText(report) + timingText(report);
+               unchangedText(report) + unjudgedText(report) + timingText(report);
     case Status::Mismatch:
         return mismatchText(report) + timingText(report);
     case Status::Unverified:
-        if (std::ranges::count(report.diagnostics, Code::UnfilledInput, &Diagnostic::code) > 0)
-            return (total(report, &Result::compared) > 0 ? "what was compared proves nothing"
-                                                         : "nothing was compared") +
-                   std::string("; see the warning") + timingText(report);
-        return (std::ranges::any_of(report.results, &Result::undefined)
-                    ? "nothing was compared, since OpenCL leaves these values undefined"
-                    : "nothing was compared; give an output buffer an expectation") +
-               timingText(report);
+        return whyUnverified(report) + timingText(report);
     case Status::Built:
         return counted(report.build ? report.build->kernels.size() : 0, "kernel");
     case Status::Cancelled: {
@@ -144,10 +148,17 @@ std::string comparisonText(const Result& result) {
                      grouped(result.compared), result.mismatches > 0 ? "differ" : "match");
 }
 
-std::string toleranceText(const Tolerance& tolerance) {
+std::string toleranceText(const Result& result) {
+    const Tolerance tolerance = result.tolerance.value_or(Tolerance{});
+    const double abs = tolerance.abs.value_or(0), rel = tolerance.rel.value_or(0);
+    if (!isFloating(result.type.scalar))
+        return formatted("within {:g}", abs);
+    if (result.absIsLimit)
+        return formatted("within {:.3g}·|host|", rel) +
+               (abs > 0 ? formatted(" plus each value's rounding error, up to {:.3g}", abs) : "");
     std::vector<std::string> rules;
     if (tolerance.abs || tolerance.rel)
-        rules.push_back(formatted("{:.3g} + {:.3g}·|host|", tolerance.abs.value_or(0), tolerance.rel.value_or(0)));
+        rules.push_back(formatted("{:.3g} + {:.3g}·|host|", abs, rel));
     if (tolerance.ulp)
         rules.push_back(formatted("{} ULP", *tolerance.ulp));
     return "within " + joined(rules, " or ");
@@ -167,7 +178,9 @@ std::string errorsText(const Result& result) {
     if (!errors || errors->abs == 0)
         return errors && result.tolerance && result.mismatches == 0 ? "Every value is exact." : "";
     return formatted("Largest error: {:.3g} absolute, {:.3g} relative{}.", errors->abs, errors->rel,
-                     isFloating(result.type.scalar) ? formatted(", {} ULP", grouped(errors->ulp)) : "");
+                     isFloating(result.type.scalar) ? formatted(", {} ULP", grouped(errors->ulp)) : "") +
+           (result.neededAbs > 0 ? formatted(" {} needed the absolute tolerance.", counted(result.neededAbs, "value"))
+                                 : "");
 }
 
 std::string codeText(const CompiledCode& code) {

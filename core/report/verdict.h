@@ -20,7 +20,7 @@ std::string commandText(const Command& command);
 std::string comparisonText(const Result& result);
 
 /// "within 1e-05 + 1e-05·|host|", "within 4 ULP".
-std::string toleranceText(const Tolerance& tolerance);
+std::string toleranceText(const Result& result);
 
 /// "1, 3, 5, …"
 std::string headText(const Result& result);

@@ -5,6 +5,7 @@
 #include "core/base/wording.h"
 #include "core/model/earlier_results.h"
 #include "core/model/names.h"
+#include "core/report/status.h"
 #include "core/report/verdict.h"
 
 namespace clwb {
@@ -54,9 +55,9 @@ Report runAgainst(Client& client, Job job, const std::string& otherDevice, const
     }
     Report report = client.runToVerdict(job, options);
     report.baseline = first.devices.front().name;
-    if (report.deviceIndices == first.deviceIndices)
-        report.diagnostics.push_back({Severity::Warning, Code::Usage,
-                                      "the device was compared with itself, which shows only that its results repeat"});
+    report.comparedWithItself = report.deviceIndices == first.deviceIndices;
+    if (report.status == Status::Passed)
+        report.status = statusOf(report);
     return report;
 }
 

@@ -28,21 +28,21 @@ void addAttribute(pugi::xml_node node, const char* name, const std::string& valu
 }
 
 /// The element by which JUnit marks a case with this status. Empty for one that passed.
-std::string problemElementOf(Status status) {
+std::string problemElementOf(Status status, bool strict) {
     if (status == Status::Passed)
         return {};
     if (status == Status::Unverified)
-        return "skipped";
+        return strict ? "failure" : "skipped";
     return exitCodeOf(status) == 1 ? "failure" : "error";
 }
 
-void addTestCase(pugi::xml_node suite, const LabelledRun& run) {
+void addTestCase(pugi::xml_node suite, const LabelledRun& run, bool strict) {
     const Report& report = run.report;
     pugi::xml_node testCase = suite.append_child("testcase");
     addAttribute(testCase, "classname", "clwb");
     addAttribute(testCase, "name", run.label);
     addAttribute(testCase, "time", formatted("{:.3f}", run.seconds));
-    if (const std::string element = problemElementOf(report.status); !element.empty()) {
+    if (const std::string element = problemElementOf(report.status, strict); !element.empty()) {
         std::string details;
         for (const Diagnostic& diagnostic : report.diagnostics)
             details += formatted("{}: {}: {}\n", diagnostic.place(), nameOf(diagnostic.severity), diagnostic.message);
@@ -57,7 +57,7 @@ void addTestCase(pugi::xml_node suite, const LabelledRun& run) {
 
 } // namespace
 
-std::string junitOf(const RunList& list) {
+std::string junitOf(const RunList& list, bool strict) {
     pugi::xml_document document;
     const pugi::xml_node declaration = document.append_child(pugi::node_declaration);
     addAttribute(declaration, "version", "1.0");
@@ -65,11 +65,11 @@ std::string junitOf(const RunList& list) {
     pugi::xml_node suite = document.append_child("testsuites").append_child("testsuite");
     const auto casesWith = [&](std::string_view element) {
         return std::ranges::count_if(
-            list.runs, [&](const LabelledRun& run) { return problemElementOf(run.report.status) == element; });
+            list.runs, [&](const LabelledRun& run) { return problemElementOf(run.report.status, strict) == element; });
     };
     double seconds = 0;
     for (const LabelledRun& run : list.runs) {
-        addTestCase(suite, run);
+        addTestCase(suite, run, strict);
         seconds += run.seconds;
     }
     addAttribute(suite, "name", "clwb");

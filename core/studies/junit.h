@@ -4,7 +4,7 @@
 
 namespace clwb {
 
-/// A test case for each run. A run that verified nothing counts as skipped, not as passed.
-std::string junitOf(const RunList& list);
+/// A test case for each run. An unverified run counts as skipped, or with `strict` as failed.
+std::string junitOf(const RunList& list, bool strict = false);
 
 } // namespace clwb

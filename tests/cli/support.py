@@ -13,9 +13,9 @@ EXIT_CODES = {"passed": 0, "unverified": 0, "built": 0, "mismatch": 1, "kernel_f
               "build_failed": 3, "crashed": 4, "timed_out": 4, "cancelled": 4, "driver_error": 4}
 
 
-def clwb(*arguments, env=None, cwd=None):
+def clwb(*arguments, env=None, cwd=None, timeout=120):
     return subprocess.run([CLWB, *map(str, arguments)], env=os.environ | (env or {}), cwd=cwd, capture_output=True,
-                          text=True, timeout=120, check=False)
+                          text=True, timeout=timeout, check=False)
 
 
 def other_drivers():

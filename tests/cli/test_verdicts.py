@@ -1,5 +1,7 @@
 """Wrong kernels and unsound expectations, none of which may be called passed."""
-from support import ClwbTest, buffer, clwb, launch
+import numpy as np
+
+from support import TWO_DEVICES, ClwbTest, buffer, clwb, launch, result
 
 
 class VerdictsTest(ClwbTest):
@@ -33,7 +35,15 @@ class VerdictsTest(ClwbTest):
         path = self.experiment("kernel void k(global const int *a, global int *c) { c[I] = a[I]; }",
                                [buffer("a", fill=1, flags=["USE_HOST_PTR"]), buffer("c", expect=777), buffer("z", fill=1, expect=1)],
                                [{"host_edit": "a", "value": 2}, launch()])
-        self.assertIn("undefined and not judged: c", clwb("run", path).stdout.splitlines()[-1])
+        self.run_as("unverified", path)
+        self.assertIn("the expectation of c was not judged", clwb("run", path).stdout.splitlines()[-1])
+
+    def test_strict_fails_what_is_unverified(self):
+        path = self.experiment("kernel void k(global int *c) { c[I] = 1; }", [buffer("c")])
+        done = clwb("run", path, path, "--strict", "--samples", 0, "--junit", self.folder / "out.xml")
+        self.assertEqual(done.returncode, 1)
+        self.assertIn('failures="2"', (self.folder / "out.xml").read_text())
+        self.assertEqual([clwb("run", path, "--samples", 0, *flags).returncode for flags in ([], ["--strict"])], [0, 1])
 
     def with_reference(self, source, reference, buffers):
         self.write("r.c", reference)
@@ -78,8 +88,8 @@ class VerdictsTest(ClwbTest):
     def test_what_neither_device_wrote_is_no_match(self):
         for scalar in ("int", "float", "uchar"):
             path = self.experiment(f"kernel void k(global {scalar} *c, int n) {{ if (I < n) c[I] = 1; }}", [buffer("c", scalar)], params={"n": 8})
-            self.assertEqual(self.run_as("passed", path, "--against", "cpu")["results"][0]["compared"], 8)
-            self.run_as("unverified", path, "--against", "cpu", "--set", "n=0")
+            self.assertEqual(self.run_as("passed", path, "--against", "cpu #2", env=TWO_DEVICES)["results"][0]["compared"], 8)
+            self.run_as("unverified", path, "--against", "cpu #2", "--set", "n=0", env=TWO_DEVICES)
 
     def test_a_short_poison_avoids_every_expectation(self):
         steps = [launch(), {"snapshot": "c", "as": "s", "expect": 205}, {"snapshot": "c", "as": "t", "expect": 50}]
@@ -89,3 +99,76 @@ class VerdictsTest(ClwbTest):
     def test_a_test_of_a_float_is_0_or_1(self):
         self.run_as("passed", self.experiment("kernel void k(global const float *a, global int *c) { c[I] = isinf(a[I]) + signbit(a[I]); }",
                                               [buffer("a", "float", fill="-INFINITY"), buffer("c", expect="isinf(a[i]) + signbit(a[i])")]))
+
+    def test_no_value_may_depend_on_the_poison(self):
+        for scalar, statement, start in [("float", "c[I] = fmax(c[I], a[I]);", "1e+38"), ("float", "c[I] = fmin(c[I], a[I]);", "-1e+38"),
+                                         ("float", "c[I] = 0 * c[I] + a[I];", "0"), ("uchar", "c[I] = min(c[I], a[I]);", "0"),
+                                         ("int", "KEEP_LARGER;", "2147483647"), ("int", "global int *p = c + I; *p = max(*p, a[I]);", "2147483647")]:
+            with self.subTest(statement):
+                path = self.experiment(f"kernel void k(global const {scalar} *a, global {scalar} *c) {{ {statement} }}",
+                                       [buffer("a", scalar, fill="i"), buffer("c", scalar, expect="i")], defines={"KEEP_LARGER": "c[I] = max(c[I], a[I])"})
+                self.said(self.run_as("mismatch", path), "unfilled_input", f"when c starts at {start}.")
+
+    def test_the_buffer_whose_poison_matters_is_named(self):
+        path = self.experiment("kernel void k(global int *s, global const int *t, global int *c) { s[I] = 5; c[I] = t[I] < 0 ? s[I] : 0; }",
+                               [buffer("s"), buffer("t"), buffer("c", expect=5, flags=["WRITE_ONLY"])])
+        self.assertEqual(self.said(self.run_as("mismatch", path), "unfilled_input", "what t held")["pointer"], "/buffers/1/fill")
+
+    def test_only_a_kernel_that_may_read_poison_is_run_again(self):
+        for statement, runs in [("c[I] = 1;", 1), ("vstore2((int2)1, 0, c + 2 * I);", 1), ("c[I] = 0; c[I] += 1;", 3)]:
+            path = self.experiment(f"kernel void k(global int *c) {{ {statement} }}", [buffer("c", expect=1)], [launch(size=32 if "vstore" in statement else 64)])
+            report = self.run_as("passed", path)
+            self.assertEqual(report["verdict_passes"], runs, statement)
+
+    def test_rounding_is_allowed_for_every_form_of_expectation(self):
+        a = np.random.default_rng(1).uniform(-100, 100, (256, 256)).astype(np.float32)
+        sums = a.sum(axis=1, dtype=np.float64).astype(np.float32)
+        a[:, 0] -= np.where(np.arange(256) % 4 == 0, sums, 0)  # a quarter of the rows cancel almost wholly
+        np.save(self.folder / "a.npy", a)
+        sums = a.sum(axis=1, dtype=np.float64).astype(np.float32)
+        np.save(self.folder / "c.npy", sums)
+        for expect in ({"file": "c.npy"}, sums.tolist()):
+            path = self.experiment("kernel void k(global const float *a, global float *c) { float s = 0; for (int j = 0; j < 256; ++j) s += a[256 * I + j]; c[I] = s; }",
+                                   [buffer("a", "float", 65536, fill={"file": "a.npy"}), buffer("c", "float", 256, expect=expect)], [launch(size=256)])
+            entry = result(self.run_as("passed", path), "c")
+            self.assertTrue(entry["abs_is_limit"])
+            self.assertGreater(entry["needed_abs"], 32)
+
+    def test_a_jump_is_not_taken_for_rounding(self):
+        path = self.experiment("kernel void k(global const float *a, global float *c) { c[I] = I % 4 ? 1e9f : floor(a[I]); }",
+                               [buffer("a", "float", fill="i + 1"), buffer("c", "float", expect="i % 4 ? 1e9 : floor(a[i]) + 1")])
+        self.assertEqual(result(self.run_as("mismatch", path), "c")["mismatches"], 16)
+
+    def test_a_written_abs_keeps_its_value(self):
+        for tolerance, status in [({"abs": 1.5}, "passed"), ({"abs": 0.5}, "mismatch"), ({"rel": 1e-4}, "mismatch")]:
+            path = self.experiment("kernel void k(global const float *a, global float *c) { c[I] = a[I]; }",
+                                   [buffer("a", "float", fill="i * 1000"), buffer("c", "float", expect="a[i] + 1", tolerance=tolerance)])
+            self.run_as(status, path)
+
+    def test_abs_does_not_let_a_short_poison_pass(self):
+        path = self.experiment("kernel void k(global uchar *c) {}", [buffer("c", "uchar", expect="203 + i % 5", tolerance={"abs": 2})])
+        self.assertEqual(result(self.run_as("mismatch", path), "c")["unwritten"], 64)
+
+    def test_a_mismatch_is_given_its_likely_cause(self):
+        def run(scalar, value, expect, **keys):
+            return self.run_as("mismatch", self.experiment(f"kernel void k(global {scalar} *c) {{ c[I] = {value}; }}", [buffer("c", scalar, expect=expect)], **keys))
+
+        self.said(run("float", "1.0001f", 1), "rounding", "FP_CONTRACT OFF", "tolerance")
+        self.said(run("float", "0", "1e-40 * (i + 1)"), "rounding", "denormal")
+        report = run("float", "2", 1, options="-cl-mad-enable")
+        self.said(report, "compiler_message", "-cl-mad-enable")
+        self.assertNotIn("rounding", [diagnostic["code"] for diagnostic in report["diagnostics"]])
+        self.assertIn("multiple of 2^32", result(run("long", "(uint)I << 30", "i << 30"), "c")["pattern"])
+
+    def test_a_weak_check_is_pointed_out(self):
+        for fill, word in [(0, "zero"), ("INFINITY", "infinite")]:
+            path = self.experiment("kernel void k(global const float *a, global float *c) { c[I] = a[I]; }",
+                                   [buffer("a", "float", fill=fill), buffer("c", "float", expect="2 * a[i]")])
+            self.said(self.run_as("passed", path), "invalid_experiment", f"every expected value of c is {word}")
+        path = self.experiment("kernel void k(global int *c) { c[I] = 1; }", [buffer("c", count=65536, fill=0, expect="i < 16")], [launch(size=16)])
+        self.assertIn("65,536 of 65,536 match the host, but 65,520 of them still hold their fill and only 16 changed", clwb("run", path).stdout)
+
+    def test_the_guard_of_large_structs_is_small(self):
+        path = self.experiment("typedef struct { int v[65536]; } Big;\nkernel void k(global Big *b) { b[I].v[0] = 1; }",
+                               [{"name": "b", "struct": "Big", "count": 2, "fill": 0}], [launch(size=2)])
+        self.assertEqual(self.run_as("unverified", path)["objects"]["buffers"][0]["guard_bytes"], 4 * 65536)

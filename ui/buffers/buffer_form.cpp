@@ -23,14 +23,6 @@ struct Subject {
     const BufferSpec* parent() const { return form.workspace().experiment().parentOf(spec()); }
     MemoryFlags flagsInForce() const { return parent() ? spec().flags.inheriting(parent()->flags) : spec().flags; }
 
-    bool holdsFloats() const {
-        const BufferSpec& whole = parent() ? *parent() : spec();
-        return match(
-            whole.memory, [](const ArraySpec& array) { return isFloating(array.type.value_or(ElementType{}).scalar); },
-            [](const ImageSpec& image) { return isFloating(image.format.pixelType().scalar); },
-            [](const StructArraySpec&) { return true; }, [](const SubBufferSpec&) { return true; });
-    }
-
     template <class T>
     Locator<T> member(T BufferSpec::*field) const {
         return [buffer = buffer, field](Experiment& experiment) -> T& { return buffer(experiment).*field; };
@@ -235,7 +227,11 @@ void addValueRows(const Subject& it) {
         [it, chooser] {
             return chooser->count() == 1 || chooser->currentIndex() > 0 || it.spec().expect.kind != Values::Kind::None;
         },
-        [it] { return it.holdsFloats(); });
+        [it, chooser] {
+            const std::string field = chooser->currentData().toString().toStdString();
+            return ExpectedSubject{it.spec().name + (field.empty() ? "" : "." + field),
+                                   it.flagsInForce().kernel != KernelAccess::ReadOnly};
+        });
 }
 
 void addCall(const Subject& it) {

@@ -1,6 +1,8 @@
 #include "ui/forms/value_fields.h"
 
 #include "core/expr/expression.h"
+#include "core/plan/plan.h"
+#include "core/plan/rounding.h"
 #include "ui/forms/data_files.h"
 #include "ui/model/strings.h"
 #include "ui/style/widgets.h"
@@ -99,6 +101,17 @@ void addValuesRow(Form& form, bool isFill, const Locator<Values>& values, const 
     form.showWhen(random, [=] { return kindNow() == Kind::Random; });
 }
 
+/// Float while the experiment does not tell.
+ScalarKind scalarKindOf(const Form& form, const std::string& buffer) {
+    try {
+        const Plan plan = planLayout(form.workspace().experiment(), form.workspace().checker().target());
+        const auto index = plan.findBuffer(buffer);
+        return index ? plan.buffers[*index].type.scalar : ScalarKind::Float;
+    } catch (const Failure&) {
+        return ScalarKind::Float;
+    }
+}
+
 } // namespace
 
 void addFillRow(Form& form, const Locator<Values>& fill, const std::function<bool()>& applies) {
@@ -106,19 +119,32 @@ void addFillRow(Form& form, const Locator<Values>& fill, const std::function<boo
 }
 
 void addExpectationRows(Form& form, const Locator<Values>& expect, const Locator<Tolerance>& tolerance,
-                        const std::function<bool()>& applies, const std::function<bool()>& isFloating) {
+                        const std::function<bool()>& applies, const std::function<ExpectedSubject()>& subject) {
     addValuesRow(form, false, expect, applies);
-    const QString usual = Form::tr("auto");
-    QWidget* row = form.addRow(
-        Form::tr("Tolerance"),
-        {makeLabel("abs"),
-         optionalNumber(form, "tolerance/abs", Form::tr("Absolute tolerance"), usual, tolerance, &Tolerance::abs),
-         makeLabel("rel"),
-         optionalNumber(form, "tolerance/rel", Form::tr("Relative tolerance"), usual, tolerance, &Tolerance::rel),
-         makeLabel("ULP"),
-         optionalNumber(form, "tolerance/ulp", Form::tr("Tolerance in ULP"), {}, tolerance, &Tolerance::ulp)});
+    QLineEdit* abs =
+        optionalNumber(form, "tolerance/abs", Form::tr("Absolute tolerance"), {}, tolerance, &Tolerance::abs);
+    QLineEdit* rel =
+        optionalNumber(form, "tolerance/rel", Form::tr("Relative tolerance"), {}, tolerance, &Tolerance::rel);
+    QLineEdit* ulp = optionalNumber(form, "tolerance/ulp", Form::tr("Tolerance in ULP"), Form::tr("none"), tolerance,
+                                    &Tolerance::ulp);
+    QLabel *relLabel = makeLabel("rel"), *ulpLabel = makeLabel("ULP");
+    QWidget* row = form.addRow(Form::tr("Tolerance"), {makeLabel("abs"), abs, relLabel, rel, ulpLabel, ulp});
     form.showWhen(row, [=, &form] {
-        return applies() && located(expect, form.workspace().experiment()).kind != Kind::None && isFloating();
+        const Experiment& experiment = form.workspace().experiment();
+        return applies() && (located(expect, experiment).kind != Kind::None ||
+                             (!experiment.reference.empty() && subject().mayHaveReference));
+    });
+    form.onRefresh(row, [=, &form] {
+        const ScalarKind kind = scalarKindOf(form, subject().buffer);
+        const Tolerance inForce = withDefaults(located(tolerance, form.workspace().experiment()), kind);
+        const bool followsRounding = isFloating(kind) && !inForce.ulp;
+        abs->setPlaceholderText(followsRounding ? Form::tr("rounding") : "0");
+        abs->setToolTip(followsRounding
+                            ? Form::tr("Left empty, each value is allowed the error that rounding can explain for it.")
+                            : QString());
+        rel->setPlaceholderText(qt(Number(inForce.rel.value_or(0)).text()));
+        for (QWidget* widget : std::initializer_list<QWidget*>{relLabel, rel, ulpLabel, ulp})
+            widget->setVisible(isFloating(kind));
     });
 }
 

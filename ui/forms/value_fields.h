@@ -8,9 +8,15 @@ namespace clwb::ui {
 
 void addFillRow(Form& form, const Locator<Values>& fill, const std::function<bool()>& applies);
 
-/// The tolerance's row is shown only where there is an expectation and `isFloating` holds.
+/// What an expectation is about.
+struct ExpectedSubject {
+    std::string buffer; ///< or "buffer.field"; it gives the type, and so the default tolerance
+    bool mayHaveReference = false;
+};
+
+/// The tolerance's row is shown wherever something is expected, with the defaults in force as its placeholders.
 void addExpectationRows(Form& form, const Locator<Values>& expect, const Locator<Tolerance>& tolerance,
-                        const std::function<bool()>& applies, const std::function<bool()>& isFloating);
+                        const std::function<bool()>& applies, const std::function<ExpectedSubject()>& subject);
 
 /// A list of expressions as one text with commas.
 Binding<std::string> bindList(const Locator<std::vector<Expr>>& list);

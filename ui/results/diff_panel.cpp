@@ -154,7 +154,7 @@ void DiffPanel::showNote() {
     if (!errorsText(result).empty())
         notes.append(qt(errorsText(result)));
     if (result.tolerance)
-        notes.append(tr("Tolerance: %1.").arg(qt(toleranceText(*result.tolerance)).section(' ', 1)));
+        notes.append(tr("Tolerance: %1.").arg(qt(toleranceText(result)).section(' ', 1)));
     if (result.changed.value_or(0) > 0)
         notes.append(
             tr("• marks the %1 that changed since the run before.").arg(qt(counted(*result.changed, "value"))));

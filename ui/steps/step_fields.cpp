@@ -98,13 +98,9 @@ public:
 
     void operator()(step_field::Expected) const {
         const Locator<StepResult> result = optionalPart(m_it.step, [](StepSpec& step) { return step.result(); });
-        const auto holdsFloats = [it = m_it] {
-            const BufferSpec* buffer = it.form.workspace().experiment().findBuffer(it.spec().subject());
-            const ArraySpec* array = buffer ? buffer->as<ArraySpec>() : nullptr;
-            return !array || !array->type || isFloating(array->type->scalar);
-        };
         addExpectationRows(m_form, memberOf(result, &StepResult::expect), memberOf(result, &StepResult::tolerance),
-                           applies<step_field::Expected>(), holdsFloats);
+                           applies<step_field::Expected>(),
+                           [it = m_it] { return ExpectedSubject{it.spec().subject()}; });
     }
 
     void operator()(step_field::Allowance) const {} // its row comes with the expectation's

@@ -2,6 +2,7 @@
 #include "core/host/c_generator.h"
 #include "core/host/comparison.h"
 #include "core/host/markers.h"
+#include "core/plan/rounding.h"
 #include "tests/core/support.h"
 
 using namespace clwb;
@@ -29,7 +30,8 @@ struct Subject {
         const PlannedValues& expect = buffer.expect.values;
         return {array.values(),
                 source(expect),
-                {buffer.expect.tolerance, !buffer.fill, !buffer.fill && !expect.inputs.empty()}};
+                {withDefaults(buffer.expect.tolerance, buffer.type.scalar), !buffer.fill,
+                 !buffer.fill && !expect.inputs.empty()}};
     }
 
     Plan plan;
@@ -93,7 +95,11 @@ private slots:
     void compares_data() {
         // The last column: compared, mismatches, unwritten.
         table({{"longs are exact", "long", "1", "'fill': 9007199254740993, 'expect': 9007199254740992", "1 1 0"},
-               {"integers have no tolerance", "int", "1", "'fill': 1, 'expect': 2, 'tolerance': {'abs': 5}", "1 1 0"},
+               {"integers take abs", "int", "3", "'fill': [1, 7, 8], 'expect': 2, 'tolerance': {'abs': 5}", "3 1 0"},
+               {"integers take no rel", "int", "1", "'fill': 100, 'expect': 101, 'tolerance': {'rel': 0.5}", "1 1 0"},
+               {"abs does not wrap around", "ulong", "1", "'fill': 'ULONG_MAX', 'expect': 0, 'tolerance': {'abs': 2}",
+                "1 1 0"},
+               {"abs does not hide poison", "int", "1", "'expect': 0, 'tolerance': {'abs': 1e10}", "1 1 1"},
                {"float default", "float", "2", "'fill': [1.000015, 1.000025], 'expect': 1", "2 1 0"},
                {"double default", "double", "2", "'fill': [1.000000000001, 1.00000000001], 'expect': 1", "2 1 0"},
                {"half default", "half", "2", "'fill': [1.002, 1.01], 'expect': 1", "2 1 0"},
@@ -128,7 +134,7 @@ private slots:
     void seesUnwrittenShortValuesThatEqualThePoison_data() { table({{"char"}, {"uchar"}, {"short"}, {"ushort"}}); }
     void seesUnwrittenShortValuesThatEqualThePoison() {
         Subject x(keysOf(cell(0), "65536", "'expect': 'i'"));
-        keepPoisonUnexpected(x.array.values(), x.source(x.buffer.expect.values));
+        keepPoisonUnexpected(x.array.values(), x.source(x.buffer.expect.values), 0);
         QCOMPARE(x.comparison().summarize().unwritten, 65536U);
     }
 
