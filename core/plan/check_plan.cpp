@@ -221,9 +221,9 @@ CheckPlan makeCheckPlan(const Plan& plan, const Schedule& schedule, const Source
     }
     for (std::size_t i = 0; i < plan.steps.size(); ++i) {
         const PlannedStep& step = plan.steps[i];
-        if (const auto* snapshot = step.spec.as<SnapshotStep>()) {
-            Check& check =
-                checks.checks.emplace_back(Check{snapshot->result.name, step.pointer, step.buffer, step.buffer, i});
+        // A result that is a new buffer has its check already.
+        if (const StepResult* result = step.spec.result(); result && !plan.findBuffer(result->name)) {
+            Check& check = checks.checks.emplace_back(Check{result->name, step.pointer, step.buffer, step.buffer, i});
             check.undefined = schedule.steps[i].undefined && step.via != Via::Host;
             setRules(check, plan, step.expect, false);
         }

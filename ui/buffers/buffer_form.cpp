@@ -60,6 +60,9 @@ void addShapeRows(const Subject& it) {
                                             spec.memory = ArraySpec{type, extent(experiment)};
                                         else if (!structs || structs->record != name)
                                             spec.memory = StructArraySpec{name, extent(experiment)};
+                                        std::erase_if(spec.misplacedKeys, [](const auto& key) {
+                                            return key.first == "type" || key.first == "fields";
+                                        });
                                     }};
     const auto typeNames = [&form] {
         QStringList names;

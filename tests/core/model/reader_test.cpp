@@ -143,6 +143,15 @@ private slots:
         QVERIFY(parseExperiment(experimentText(experiment)).buffers.front().memory == edited);
     }
 
+    void hasEveryKeyOfEveryStepInTheSchema() {
+        const std::string schema = readFile(sourceFolder / "resources/experiment.schema.json");
+        for (const StepAction& kind : oneOfEachKind<StepAction>()) {
+            const StepSpec step{kind};
+            for (const StepField& field : step.fields())
+                VERIFY_CONTAINS(schema, "\"" + std::string(field.key) + "\":");
+        }
+    }
+
     void survivesADamagedFile() {
         const std::string whole = readFile(sourceFolder / "kernels/vector_add.json");
         QVERIFY(rc::check([&](char byte) {
