@@ -6,7 +6,8 @@ namespace clwb {
 namespace {
 
 bool isKernelFault(const Diagnostic& diagnostic) {
-    constexpr std::array faults{Code::WritePastEnd, Code::InvalidAccess, Code::DataRace, Code::BarrierDivergence,
+    constexpr std::array faults{Code::WritePastEnd,      Code::InvalidAccess,     Code::DataRace,
+                                Code::BarrierDivergence, Code::UninitializedRead, Code::UndefinedArithmetic,
                                 Code::UnorderedSteps};
     return diagnostic.severity == Severity::Error && std::ranges::count(faults, diagnostic.code) > 0;
 }
