@@ -58,11 +58,11 @@ target_compile_definitions(clwb_opencl PUBLIC CL_HPP_TARGET_OPENCL_VERSION=300 C
 target_link_libraries(clwb_opencl PUBLIC OpenCL::OpenCL)
 target_precompile_headers(clwb_opencl PRIVATE <algorithm> <filesystem> <functional> <map> <optional> <set> <fmt/core.h>
                           <CL/opencl.hpp>)
-clwb_core_folder(engine host opencl authoring)
+clwb_core_folder(engine host opencl authoring instrument)
 target_precompile_headers(clwb_engine REUSE_FROM clwb_opencl)
 
 # The two ends of the connection to a runner.
-clwb_core_folder(protocol model)
+clwb_core_folder(protocol instrument)
 set_source_files_properties(protocol/version.cpp PROPERTIES COMPILE_DEFINITIONS CLWB_VERSION="${PROJECT_VERSION}"
                                                             SKIP_PRECOMPILE_HEADERS ON)
 clwb_core_folder(server protocol engine)

@@ -135,6 +135,18 @@ Report Client::runToVerdict(const Job& job, const CallOptions& options) {
     return result;
 }
 
+Report Client::sanitize(const Job& job, const std::vector<InstrumentedKernel>& kernels, const CallOptions& options) {
+    if (m_needsNewRunner || m_builds >= buildsPerRunner)
+        m_transport->retire();
+    Report result = ask(requests::Sanitize{job, kernels}, options);
+    result.sanitized = true;        // a crash or a stop brings no report from the runner
+    m_builds += 2 * kernels.size(); // at most: with checks, and with a trace
+    m_hasValues = !result.results.empty();
+    // A bad access that the checks caught did no harm, but one at an unchecked place may have.
+    m_needsNewRunner = result.status == Status::KernelFault && !(result.coverage && result.coverage->unchecked.empty());
+    return result;
+}
+
 MemoryReply Client::measureMemory(const MemoryRequest& request, const CallOptions& options) {
     return ask(requests::MeasureMemory{request}, options);
 }

@@ -29,6 +29,10 @@ public:
     void refine(Report& report, const CallOptions& options,
                 std::chrono::nanoseconds slice = std::chrono::hours(24 * 365));
 
+    /// Runs the steps on the job's device with `kernels`, one for each distinct kernel that they launch, in place of
+    /// the plain ones. `Job::sanitize`, which chooses Oclgrind, is ignored.
+    Report sanitize(const Job& job, const std::vector<InstrumentedKernel>& kernels, const CallOptions& options = {});
+
     CeilingsReply measureCeilings(const std::string& device, const CallOptions& options = {});
 
     MemoryReply measureMemory(const MemoryRequest& request, const CallOptions& options = {});

@@ -300,6 +300,10 @@ Report Engine::run(Job job, const ProgressSink& progress) {
     });
 }
 
+Report Engine::sanitize(Job, const std::vector<InstrumentedKernel>&, const ProgressSink&) {
+    return reported([](Report&) { refuse(Code::NoSanitizer, {}, "this runner cannot run instrumented kernels yet"); });
+}
+
 TimingReply Engine::time(std::int64_t sliceNs, const ProgressSink& progress) {
     std::unique_ptr<LiveRun> run = std::move(m_state->live);
     Report timed = reported([&](Report& report) {

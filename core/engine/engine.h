@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/instrument/instrumented_kernel.h"
 #include "core/model/job.h"
 #include "core/report/device_listing.h"
 #include "core/report/page.h"
@@ -27,6 +28,8 @@ public:
     Report check(const Job& job, const ProgressSink& progress);
     /// The verdict pass. If the report says that timing is pending, time() goes on from there.
     Report run(Job job, const ProgressSink& progress);
+    /// The verdict pass, with each launched kernel replaced by its instrumented form. Nothing is timed.
+    Report sanitize(Job job, const std::vector<InstrumentedKernel>& kernels, const ProgressSink& progress);
     /// More timing passes of the last run, for about `sliceNs`.
     TimingReply time(std::int64_t sliceNs, const ProgressSink& progress);
     /// Builds, and asks the driver for the compiled code.

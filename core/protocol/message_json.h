@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/instrument/instrumented_kernel_json.h"
 #include "core/model/experiment_json.h"
 #include "core/protocol/messages.h"
 #include "core/report/common_fields.h"
@@ -15,6 +16,17 @@ inline void experimentField(FieldWriter& field, const Experiment& experiment) {
 
 inline void experimentField(FieldReader& field, Experiment& experiment) {
     experiment = readExperiment(field.object.at("experiment"));
+}
+
+inline void kernelsField(FieldWriter& field, const std::vector<InstrumentedKernel>& kernels) {
+    Json& array = field.object["kernels"] = Json::array();
+    for (const InstrumentedKernel& kernel : kernels)
+        array.push_back(toJson(kernel));
+}
+
+inline void kernelsField(FieldReader& field, std::vector<InstrumentedKernel>& kernels) {
+    for (const Json& kernel : field.object.at("kernels"))
+        fromJson(kernel, kernels.emplace_back());
 }
 
 void fields(auto& field, SourceFile& value) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/instrument/instrumented_kernel.h"
 #include "core/model/job.h"
 #include "core/report/device_listing.h"
 #include "core/report/overview.h"
@@ -47,6 +48,17 @@ struct Run {
 };
 void fields(auto& field, Run& request) {
     field("job", request.job);
+}
+
+struct Sanitize {
+    static constexpr std::string_view action = "sanitize";
+    using Reply = Report;
+    Job job;
+    std::vector<InstrumentedKernel> kernels; ///< one for each distinct kernel that the steps launch
+};
+void fields(auto& field, Sanitize& request) {
+    field("job", request.job);
+    kernelsField(field, request.kernels);
 }
 
 struct Time {
@@ -131,8 +143,8 @@ struct Table {
 };
 
 /// The client does not compile if it sends a request that is missing here, nor the server if it has no handler for one.
-using All = Table<ListDevices, Check, Run, Time, Compile, MeasureCeilings, MeasureMemory, GetPage, FindMismatch,
-                  GetOverview, GetBytes>;
+using All = Table<ListDevices, Check, Run, Sanitize, Time, Compile, MeasureCeilings, MeasureMemory, GetPage,
+                  FindMismatch, GetOverview, GetBytes>;
 
 } // namespace requests
 } // namespace clwb

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/element_type.h"
+#include "core/report/coverage.h"
 #include "core/report/device.h"
 #include "core/report/diagnostic.h"
 #include "core/report/info.h"
@@ -223,6 +224,7 @@ struct Report {
     bool timingIsPending = false;     ///< Client::refine() has more to add to `kernels`
     bool coldCache = false;
     bool sanitized = false;
+    std::optional<Coverage> coverage; ///< of a sanitized run
     std::size_t verdictPasses = 0;   ///< how often the steps ran before the verdict; more than once with changed inputs
     bool comparedWithItself = false; ///< the expected values come from the very same device
     std::string baseline = "the host"; ///< where the expected values come from

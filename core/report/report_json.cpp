@@ -166,6 +166,27 @@ void fields(auto& field, LiveObjects& value) {
     field("kernels", value.kernels);
 }
 
+void fields(auto& field, UncheckedPlace& value) {
+    field("file", value.file);
+    field("line", value.line);
+    field("reason", value.reason);
+    field("count", value.count);
+}
+
+void fields(auto& field, Coverage& value) {
+    bool isComplete = value.isComplete();
+    field("method", value.method);
+    field("complete", isComplete);
+    field("items_checked", value.itemsChecked);
+    field("launches", value.launches);
+    field("launches_traced", value.launchesTraced);
+    field("groups", value.groups);
+    field("groups_traced", value.groupsTraced);
+    field("cut_traces", value.cutTraces);
+    field("unchecked", value.unchecked);
+    field("time_with_checks_ns", value.timeWithChecksNs);
+}
+
 void fields(auto& field, Report& value) {
     int format = 1;
     field("format", format);
@@ -173,6 +194,7 @@ void fields(auto& field, Report& value) {
     field("devices", value.devices);
     field("device_indices", value.deviceIndices);
     field("sanitized", value.sanitized);
+    field("coverage", value.coverage);
     field.ifSet("verdict_passes", value.verdictPasses);
     field.ifSet("compared_with_itself", value.comparedWithItself);
     field("queues", value.queues);

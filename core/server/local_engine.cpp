@@ -18,6 +18,9 @@ struct Handlers {
     }
     auto operator()(const requests::Check& request) { return engine.check(request.job, progress); }
     auto operator()(requests::Run request) { return engine.run(std::move(request.job), progress); }
+    auto operator()(requests::Sanitize request) {
+        return engine.sanitize(std::move(request.job), request.kernels, progress);
+    }
     auto operator()(const requests::Time& request) { return engine.time(request.sliceNs, progress); }
     auto operator()(const requests::Compile& request) { return engine.compile(request.job, progress); }
     auto operator()(const requests::MeasureCeilings& request) {
