@@ -82,6 +82,8 @@ CText::CText(std::string_view text) {
     const auto endDirective = [&] {
         if (directive.size() > 2 && directive[1] == "define")
             macros.emplace(directive[2].text, std::vector(directive.begin() + 3, directive.end()));
+        else if (directive.size() > 2 && (directive[1].text.starts_with("if") || directive[1].text.starts_with("elif")))
+            conditions.emplace_back(directive.begin() + 1, directive.end());
         directive.clear();
     };
     while (!text.empty()) {

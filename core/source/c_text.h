@@ -25,6 +25,7 @@ struct CText {
 
     std::vector<Token> code;                                    ///< outside preprocessor lines
     std::multimap<std::string_view, std::vector<Token>> macros; ///< the bodies, with their parameters
+    std::vector<std::vector<Token>> conditions; ///< each #if, #ifdef, #elif and so on, from that word to the line's end
 };
 
 /// The tokens after the bracket at `open`, up to the matching bracket or, if there is none, to the end.
