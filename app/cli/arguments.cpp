@@ -58,6 +58,22 @@ void addColdFlag(CLI::App& command, bool& cold) {
     command.add_flag("--cold", cold, "Empty the device's caches before each timing pass");
 }
 
+/// It is a flag, and not an option with an optional value, so that it never takes the file name after it.
+void addSanitizeFlag(CLI::App& command, std::optional<SanitizeMethod>& method) {
+    const auto choose = [&method](const std::string& value) {
+        if (value == nameOf(SanitizeMethod::Oclgrind))
+            method = SanitizeMethod::Oclgrind;
+        else if (bool isOn = false; CLI::detail::lexical_cast(value, isOn))
+            method = isOn ? std::optional(SanitizeMethod::Instrumented) : std::nullopt;
+        else
+            throw CLI::ValidationError("write it alone, or as --sanitize=oclgrind");
+    };
+    command.add_flag("--sanitize")
+        ->description("Find invalid accesses, races and undefined values; =oclgrind uses that simulator")
+        ->each(choose)
+        ->excludes("--against");
+}
+
 void describeTimeoutOfOnePoint(CLI::App& command) {
     command.get_option("--timeout")->description("Give up on one point after this many seconds");
 }
@@ -85,8 +101,7 @@ void addOptions(CLI::App& command, RunOptions& options) {
     command
         .add_option("--against", options.against, "Compare with the results of this other device, not with the host")
         ->type_name("DEVICE");
-    command.add_flag("--sanitize", options.sanitize, "Run under Oclgrind, to find invalid accesses and races")
-        ->excludes("--against", "--in-process", "--remote");
+    addSanitizeFlag(command, options.sanitize);
     command.add_flag("--strict", options.strict, "Exit with 1 if a run is unverified");
     command.add_flag("--watch", options.watch, "Run again whenever one of its files changes")->excludes("--in-process");
     command
@@ -99,7 +114,7 @@ void addOptions(CLI::App& command, RunOptions& options) {
         ->type_name("FILE")
         ->excludes("--watch");
     command.add_flag("--all-devices", options.allDevices, "Run on every device, and print one table")
-        ->excludes("--device", "--against", "--sanitize", "--watch", "--save", "--trace", "--junit");
+        ->excludes("--device", "--against", "--watch", "--save", "--trace", "--junit");
 }
 
 void addOptions(CLI::App& command, NewOptions& options) {

@@ -10,6 +10,7 @@
 #include "core/report/timeline.h"
 #include "core/studies/baseline.h"
 #include "core/studies/junit.h"
+#include "core/studies/sanitizing.h"
 #include "core/studies/sweeps.h"
 
 #include <nlohmann/json.hpp>
@@ -57,18 +58,30 @@ int printRun(const Report& report, const RunOptions& options) {
 
 LoadedJob loadForRun(Client& client, const RunOptions& options, const std::string& file, const CallOptions& calls) {
     return loadJob(client, file, options.experiment,
-                   {.device = options.device.selector,
-                    .samples = options.samples,
-                    .coldCache = options.cold,
-                    .sanitize = options.sanitize},
-                   calls);
+                   {.device = options.device.selector, .samples = options.samples, .coldCache = options.cold}, calls);
+}
+
+/// Oclgrind needs a runner of its own on this machine, and is a single device.
+bool allowsOclgrind(const RunOptions& options) {
+    return !options.common.inProcess && options.common.remote.empty() && !options.allDevices;
+}
+
+Report runJob(Client& client, const RunOptions& options, const Job& job, const CallOptions& calls) {
+    if (!options.sanitize)
+        return options.against.empty() ? client.run(job, calls) : runAgainst(client, job, options.against, calls);
+    if (options.sanitize == SanitizeMethod::Oclgrind)
+        return sanitizeInOclgrind(client, job, calls);
+    try {
+        return sanitizeOnDevice(client, job, calls);
+    } catch (const ClangMissing& missing) {
+        return allowsOclgrind(options) ? fallBackToOclgrind(client, job, missing, calls) : Report::of(missing);
+    }
 }
 
 Report runLoaded(Client& client, const RunOptions& options, const LoadedJob& loaded, const CallOptions& calls) {
     if (loaded.failure)
         return *loaded.failure;
-    Report report = options.against.empty() ? client.run(loaded.job, calls)
-                                            : runAgainst(client, loaded.job, options.against, calls);
+    Report report = runJob(client, options, loaded.job, calls);
     client.refine(report, calls);
     report.diagnostics.insert(report.diagnostics.end(), loaded.notes.begin(), loaded.notes.end());
     try {
@@ -122,7 +135,10 @@ int compareDevices(Client& client, const RunOptions& options, const CallOptions&
     if (loaded.failure)
         return printReport(*loaded.failure, options.common.json);
     RunList list;
-    runOnAllDevices(client, loaded.job, list, calls, showStage<RunList>);
+    const RunOnDevice sanitize = [&](Client&, const Job& job, const CallOptions& limited) {
+        return runJob(client, options, job, limited);
+    };
+    runOnAllDevices(client, loaded.job, list, calls, showStage<RunList>, options.sanitize ? sanitize : nullptr);
     showProgress({});
     return printRuns(list, options);
 }
@@ -154,6 +170,8 @@ int perform(const RunOptions& options) {
     if (options.files.size() > 1 &&
         (options.watch || options.allDevices || !options.saves.empty() || !options.trace.empty()))
         refuse(Code::Usage, {}, "--watch, --all-devices, --save and --trace are for one file at a time");
+    if (options.sanitize == SanitizeMethod::Oclgrind && !allowsOclgrind(options))
+        refuse(Code::Usage, {}, "--sanitize=oclgrind does not go with --in-process, --remote or --all-devices");
     auto [client, calls] = connect(options.common, options.device.timeoutSeconds);
     if (options.allDevices)
         return compareDevices(client, options, calls);

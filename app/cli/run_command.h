@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/shared_options.h"
+#include "core/report/coverage.h"
 
 namespace clwb::cli {
 
@@ -11,7 +12,7 @@ struct RunOptions {
     std::vector<std::string> files;
     std::optional<std::size_t> samples;
     bool cold = false;
-    bool sanitize = false;
+    std::optional<SanitizeMethod> sanitize;
     bool strict = false; ///< `unverified` exits with 1
     bool watch = false;
     bool allDevices = false;

@@ -320,7 +320,7 @@ SizeSweep sweepSizes(Client& client, Job job, const std::string& param, const Ca
 }
 
 void runOnAllDevices(Client& client, Job job, RunList& list, const CallOptions& options,
-                     const OnUpdate<RunList>& onUpdate) {
+                     const OnUpdate<RunList>& onUpdate, const RunOnDevice& run) {
     const DeviceListing listing = client.listDevices(false, options);
     const std::vector<DeviceSummary> devices = listing.devices();
     if (devices.empty() && !listing.diagnostics.empty())
@@ -332,7 +332,8 @@ void runOnAllDevices(Client& client, Job job, RunList& list, const CallOptions& 
         list.stage = job.device + devices[i].onHost();
         list.fraction = static_cast<double>(i) / static_cast<double>(devices.size());
         onUpdate(list);
-        list.runs.push_back({list.stage, runPoint(client, job, withTimeout(options, Seconds(60)))});
+        const CallOptions limited = withTimeout(options, Seconds(60));
+        list.runs.push_back({list.stage, run ? run(client, job, limited) : runPoint(client, job, limited)});
     }
 }
 

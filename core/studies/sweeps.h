@@ -27,8 +27,11 @@ Tuning tune(Client& client, Job job, const TuneEffort& effort, const CallOptions
 SizeSweep sweepSizes(Client& client, Job job, const std::string& param, const CallOptions& options,
                      const OnUpdate<SizeSweep>& onUpdate);
 
-/// Adds a run on each of the client's devices to `list`. Throws a Failure if there is none.
+using RunOnDevice = std::function<Report(Client&, const Job&, const CallOptions&)>;
+
+/// Adds a run on each of the client's devices to `list`: a timed one, unless `run` is given. Throws a Failure if there
+/// is no device.
 void runOnAllDevices(Client& client, Job job, RunList& list, const CallOptions& options,
-                     const OnUpdate<RunList>& onUpdate);
+                     const OnUpdate<RunList>& onUpdate, const RunOnDevice& run = {});
 
 } // namespace clwb

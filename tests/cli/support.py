@@ -61,7 +61,7 @@ class ClwbTest(unittest.TestCase):
 
     def report(self, status, *arguments, env=None, cwd=None):
         """The JSON report of a command, which must end with this status and its exit code."""
-        if "--sanitize" in arguments and "CLWB_OCLGRIND" not in (env or {}):
+        if "--sanitize=oclgrind" in arguments and "CLWB_OCLGRIND" not in (env or {}):
             self.need_oclgrind()
         done = clwb(*arguments, "--json", env=env, cwd=cwd)
         report = json.loads(done.stdout)

@@ -43,10 +43,10 @@ class ExamplesTest(ClwbTest):
                 report = self.run_as(status, path, env={"POCL_MAX_PTHREAD_COUNT": "4"})
                 self.assertTrue(part is None or any(part in entry["message"] for entry in report["diagnostics"]), report["diagnostics"])
 
-    def test_none_raises_a_false_alarm_under_the_sanitizer(self):
+    def test_none_raises_a_false_alarm_under_oclgrind(self):
         for path in sorted(KERNELS.glob("*.json")):
             with self.subTest(path.stem):
-                self.run_as("passed", path, "--sanitize", *small(path))
+                self.run_as("passed", path, "--sanitize=oclgrind", *small(path))
 
     def test_copy_or_use_gives_the_sums_that_it_teaches(self):
         report = self.run_as("passed", KERNELS / "copy_or_use.json")

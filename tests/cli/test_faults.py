@@ -32,18 +32,18 @@ def eventually(condition):
 
 class FaultsTest(ClwbTest):
     def sanitize(self, status, source, buffers, steps=None):
-        return self.run_as(status, self.experiment(source, buffers, steps), "--sanitize")
+        return self.run_as(status, self.experiment(source, buffers, steps), "--sanitize=oclgrind")
 
     def test_an_invalid_access_names_the_buffer_the_element_and_the_item(self):
-        report = self.run_as("kernel_fault", BUGS / "no_bounds_check.json", "--sanitize")
+        report = self.run_as("kernel_fault", BUGS / "no_bounds_check.json", "--sanitize=oclgrind")
         found = self.said(report, "invalid_access", "work-item 1000 writes out of bounds, at element 1000 of the 1,000 in c", "24 like this")
         self.assertEqual((found["file"], found["line"]), ("no_bounds_check.cl", 4))
         self.said(self.sanitize("kernel_fault", "kernel void k(global int *a, global short *c) { c[I - 1] = 1; }", [buffer("a"), buffer("c", "short")]),
                   "invalid_access", "work-item 0 writes", "element -1 of the 64 in c")
-        self.said(self.run_as("kernel_fault", BUGS / "packed_float3.json", "--sanitize"), "invalid_access", "work-item 48 reads", "in points")
+        self.said(self.run_as("kernel_fault", BUGS / "packed_float3.json", "--sanitize=oclgrind"), "invalid_access", "work-item 48 reads", "in points")
 
     def test_a_race_has_both_lines_and_a_thousand_fold_into_one(self):
-        report = self.run_as("kernel_fault", BUGS / "missing_barrier.json", "--sanitize")
+        report = self.run_as("kernel_fault", BUGS / "missing_barrier.json", "--sanitize=oclgrind")
         self.assertCountEqual([entry["line"] for entry in report["diagnostics"]], [5, 6])
         self.said(report, "data_race", "at line 5", "at line 6", "of the 256 in tile", "like this")
 
@@ -57,8 +57,8 @@ class FaultsTest(ClwbTest):
         self.said(self.sanitize("unverified", source, [buffer("c", count=4099)], [launch(size=4099)]), "bad_work_size", "went unchecked")
 
     def test_what_the_simulator_overlooks_does_not_pass(self):
-        self.said(self.run_as("kernel_fault", BUGS / "unordered_read.json", "--sanitize"), "unordered_steps")
-        self.said(self.run_as("invalid", BUGS / "misaligned_region.json", "--sanitize"), "misaligned_sub_buffer")
+        self.said(self.run_as("kernel_fault", BUGS / "unordered_read.json", "--sanitize=oclgrind"), "unordered_steps")
+        self.said(self.run_as("invalid", BUGS / "misaligned_region.json", "--sanitize=oclgrind"), "misaligned_sub_buffer")
 
     def test_divergence_is_placed_in_its_header(self):
         self.write("wait.h", "\nvoid wait(void) {\n if (get_local_id(0) < 2)\n  barrier(CLK_LOCAL_MEM_FENCE);\n}")
@@ -67,15 +67,15 @@ class FaultsTest(ClwbTest):
 
     def test_a_clean_result_claims_no_more_than_it_saw(self):
         self.need_oclgrind()
-        self.assertIn("Passed: Oclgrind: no faults found · 2,048 of", clwb("run", ROOT / "kernels/vector_add.json", "--sanitize").stdout)
+        self.assertIn("Passed: Oclgrind: no faults found · 2,048 of", clwb("run", ROOT / "kernels/vector_add.json", "--sanitize=oclgrind").stdout)
 
     def test_too_large_for_the_simulator_offers_smaller_params(self):
-        report = self.run_as("invalid", ROOT / "kernels/vector_add.json", "--sanitize", "--set", "N=1<<26")
+        report = self.run_as("invalid", ROOT / "kernels/vector_add.json", "--sanitize=oclgrind", "--set", "N=1<<26")
         self.assertIsNone(report["build"])
         self.said(report, "too_large", "set N=1048576")
 
     def test_without_oclgrind_it_says_how_to_get_it(self):
-        self.said(self.run_as("invalid", ROOT / "kernels/vector_add.json", "--sanitize", env={"CLWB_OCLGRIND": "/nonexistent"}), "no_sanitizer", "apt install oclgrind")
+        self.said(self.run_as("invalid", ROOT / "kernels/vector_add.json", "--sanitize=oclgrind", env={"CLWB_OCLGRIND": "/nonexistent"}), "no_sanitizer", "apt install oclgrind")
 
     def test_limits_are_refused_before_the_launch_with_valid_values(self):
         constant = "kernel void k(constant int *a) {}"
