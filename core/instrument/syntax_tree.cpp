@@ -41,7 +41,7 @@ void readFacts(SyntaxNode& node, const Dump& dump) {
     node.name = declaration.value("name", "");
     node.id = dump.value("referencedMemberDecl", declaration.value("id", ""));
     node.earlierId = dump.value("previousDecl", "");
-    node.operation = dump.value("opcode", dump.value("castKind", ""));
+    node.operation = dump.value("opcode", dump.value("castKind", dump.value("tagUsed", "")));
     node.isArrow = dump.value("isArrow", false);
     node.isStatic = dump.value("storageClass", "") == "static";
     node.hasInitializer = dump.contains("init");
@@ -84,6 +84,25 @@ const SyntaxNode& SyntaxNode::withoutParentheses() const {
 
 const SyntaxNode& SyntaxNode::bare() const {
     return kind == "ParenExpr" || kind == "ImplicitCastExpr" ? children.front().bare() : *this;
+}
+
+const SyntaxNode* SyntaxNode::condition() const {
+    if (kind == "IfStmt" || kind == "WhileStmt" || kind == "SwitchStmt" || kind == "ConditionalOperator")
+        return &children.front();
+    if (kind == "DoStmt")
+        return &children.back();
+    return kind == "ForStmt" && !children[2].kind.empty() ? &children[2] : nullptr;
+}
+
+void forEachNode(const SyntaxNode& node, const std::function<void(const SyntaxNode&)>& visit) {
+    visit(node);
+    for (const SyntaxNode& child : node.children)
+        forEachNode(child, visit);
+}
+
+bool anyNode(const SyntaxNode& node, const std::function<bool(const SyntaxNode&)>& holds) {
+    return holds(node) ||
+           std::ranges::any_of(node.children, [&](const SyntaxNode& child) { return anyNode(child, holds); });
 }
 
 SyntaxNode readSyntaxTree(std::string_view json, std::string_view text) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,7 +15,7 @@ struct SyntaxNode {
     std::size_t nameAt = 0; ///< where a declaration's name stands
     std::string type;       ///< with the outermost typedefs resolved
     std::string name;       ///< of a declaration, a member, or what a DeclRefExpr refers to
-    std::string operation;  ///< an operator's symbol, or a cast's kind
+    std::string operation;  ///< an operator's symbol, a cast's kind, or a record's keyword
     std::string id;         ///< of a declaration, or of the one that a DeclRefExpr or a MemberExpr refers to
     std::string earlierId;  ///< of a function's previous declaration
     bool isArrow = false;
@@ -23,12 +24,20 @@ struct SyntaxNode {
     std::vector<SyntaxNode> children;
 
     bool hasText() const { return begin < end; }
+    bool isLoop() const { return kind == "ForStmt" || kind == "WhileStmt" || kind == "DoStmt"; }
+    /// Of an if, a switch, a loop or a ?: expression. Null for other nodes, and for for (;;).
+    const SyntaxNode* condition() const;
     bool isAttribute() const { return kind.ends_with("Attr"); }
     /// Itself, without the parentheses around it.
     const SyntaxNode& withoutParentheses() const;
     /// Itself, without parentheses and implicit conversions.
     const SyntaxNode& bare() const;
 };
+
+/// Calls `visit` for a node and for all below it, parents first.
+void forEachNode(const SyntaxNode& node, const std::function<void(const SyntaxNode&)>& visit);
+/// Whether `holds` is true of a node or of any below it.
+bool anyNode(const SyntaxNode& node, const std::function<bool(const SyntaxNode&)>& holds);
 
 /// Reads the output of `clang -Xclang -ast-dump=json` for `text`, which must be the main file and have no line markers.
 /// Throws std::runtime_error for other output.

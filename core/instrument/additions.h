@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/instrument/program_index.h"
+
+namespace clwb::instrumenting {
+
+/// What the checks of one kernel add to its program, gathered while its functions are rewritten.
+class Additions {
+public:
+    explicit Additions(const ProgramIndex& program);
+
+    /// Adds a site at a node's line, with the node's text, and gives its number.
+    std::size_t addSite(const SyntaxNode& node, Site site);
+    /// `why` says what is not checked there, and why.
+    void addUnchecked(const SyntaxNode& node, const std::string& why);
+    /// The number of the object that a variable is, or that a kernel's pointer parameter points to.
+    std::size_t objectOf(const SyntaxNode& declaration, std::optional<std::size_t> parameter = std::nullopt);
+    /// Makes room for a bad access of this size.
+    void needScratch(AddressSpace space, std::uint64_t bytes);
+    std::uint64_t scratchBytes(AddressSpace space) const;
+
+    InstrumentedKernel kernel;
+    std::set<std::string> instantiations; ///< of the runtime's macros that define functions
+    bool hasVotes = false;
+    bool hasGenericPointers = false;
+    bool findsObjects = false; ///< some pointer's object is looked up by its address
+    /// The first place where private memory may be written unseen, which makes the marks of what is set worthless.
+    const SyntaxNode* unseenPrivateWrite = nullptr;
+    bool hasMarks = false;
+
+private:
+    const ProgramIndex& m_program;
+    std::map<const SyntaxNode*, std::size_t> m_objects;
+    std::map<AddressSpace, std::uint64_t> m_scratchBytes;
+};
+
+/// "__global"
+std::string qualifierOf(AddressSpace space);
+
+} // namespace clwb::instrumenting

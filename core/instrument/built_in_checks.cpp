@@ -1,0 +1,166 @@
+#include "core/instrument/built_in_checks.h"
+
+#include "core/base/format.h"
+
+#include <algorithm>
+
+namespace clwb::instrumenting {
+namespace {
+
+class BuiltInCall {
+public:
+    BuiltInCall(FunctionScope& scope, MemoryChecks& memory, const SyntaxNode& call)
+        : m_scope(scope), m_memory(memory), m_call(call), m_name(scope.program.builtInOf(call)) {}
+
+    std::string rewritten() {
+        if (m_name == "printf") // the launch that records the trace is a repetition
+            return formatted("(CLWB_TRACING ? 0 : {})", m_scope.spliced(m_call));
+        if (m_name == "barrier" || m_name == "work_group_barrier")
+            return withEvent(SiteKind::Barrier, "0",
+                             formatted("CLWB_ORDERED_SPACES(({}))", m_scope.program.textOf(argument(0))));
+        if (m_name == "sub_group_barrier")
+            return withEvent(SiteKind::SubGroupBarrier, "get_sub_group_id()", "0");
+        if (m_name.ends_with("mem_fence") || m_name == "atomic_work_item_fence")
+            return withEvent(SiteKind::Fence, "0", "0");
+        if (m_name.starts_with("read_image") || m_name.starts_with("write_image"))
+            return imageAccess();
+        const auto isPointer = [this](const SyntaxNode& node) { return m_scope.types.of(node).isPointer(); };
+        if (std::none_of(m_call.children.begin() + 1, m_call.children.end(), isPointer) ||
+            isAnyOf({"prefetch", "wait_group_events", "get_fence", "to_global", "to_local", "to_private", "__to_global",
+                     "__to_local", "__to_private"}))
+            return m_scope.spliced(m_call);
+        if (m_name.starts_with("vload") || m_name.starts_with("vstore"))
+            return vectorAccess();
+        if (m_name.starts_with("atom"))
+            return atomicAccess();
+        if (m_name.starts_with("async_work_group_") && m_name.ends_with("_copy"))
+            return asyncCopy();
+        if (isAnyOf({"sincos", "frexp", "modf", "fract", "lgamma_r", "remquo"}))
+            return m_scope.spliced(m_call,
+                                   {{&m_call.children.back(), wholeValue(m_call.children.back(), {.writes = true})}});
+        m_scope.additions.addUnchecked(m_call, formatted("the memory that {} uses", m_name));
+        for (const SyntaxNode& node : m_call.children)
+            if (&node != &m_call.children.front() && isPointer(node) &&
+                m_scope.types.targetOf(writtenPointer(node)).space == AddressSpace::Private)
+                m_scope.additions.unseenPrivateWrite = &m_call;
+        return m_scope.spliced(m_call);
+    }
+
+private:
+    const SyntaxNode& argument(std::size_t position) const { return m_call.children.at(position + 1); }
+    bool isAnyOf(std::initializer_list<std::string_view> names) const { return std::ranges::count(names, m_name) > 0; }
+
+    std::string withEvent(SiteKind kind, const std::string& offset, const std::string& bytes) {
+        return formatted("(clwb_event(clwb, 1, {}, 0, {}, {}), {})", m_scope.additions.addSite(m_call, {.kind = kind}),
+                         offset, bytes, m_scope.spliced(m_call));
+    }
+
+    /// A pointer whose one target the function reads or writes.
+    std::string wholeValue(const SyntaxNode& pointer, Site site) {
+        if (const auto type = m_scope.types.targetOf(writtenPointer(pointer)).value()) {
+            site.bytes = type->sizeBytes();
+            site.lanes = type->storedLanes();
+            site.laneMask = (1U << type->lanes) - 1;
+        }
+        const std::string bytes = formatted("sizeof(*({}))", m_scope.program.textOf(pointer));
+        return m_memory.checkedArgument(m_call, pointer, site, bytes, bytes);
+    }
+
+    std::string atomicAccess() {
+        const bool onlyWrites =
+            m_name == "atomic_init" || m_name.starts_with("atomic_store") || m_name.starts_with("atomic_flag_clear");
+        const bool isExchange = m_name.starts_with("atomic_compare_exchange");
+        Replacements parts{
+            {&argument(0), wholeValue(argument(0), {.reads = !onlyWrites,
+                                                    .writes = !m_name.starts_with("atomic_load"),
+                                                    .isAtomic = m_name != "atomic_init",
+                                                    .isCompareAndSwap = isExchange || m_name.ends_with("cmpxchg")})}};
+        if (isExchange)
+            parts[&argument(1)] = wholeValue(argument(1), {.reads = true, .writes = true});
+        return m_scope.spliced(m_call, parts);
+    }
+
+    /// vloadN(offset, p) becomes vloadN(0, checked(p + offset * N)), and so do its kin.
+    std::string vectorAccess() {
+        const bool writes = m_name.starts_with("vstore"), isAligned = m_name.find("a_half") != m_name.npos;
+        const SyntaxNode &offset = argument(writes ? 1 : 0), &pointer = m_call.children.back();
+        const std::size_t digits = m_name.find_first_of("0123456789");
+        const auto lanes = digits == m_name.npos ? 1U : static_cast<unsigned>(std::stoi(m_name.substr(digits)));
+        const unsigned stride = isAligned && lanes == 3 ? 4 : lanes;
+        const std::uint64_t scalarBytes =
+            sizeOf(m_scope.types.targetOf(pointer).value().value_or(ElementType{}).scalar);
+        const Site site{.reads = !writes,
+                        .writes = writes,
+                        .bytes = lanes * scalarBytes,
+                        .lanes = lanes,
+                        .laneMask = (1U << lanes) - 1};
+        const std::string checked =
+            m_memory.checkedArgument(m_call, pointer, site, std::to_string(site.bytes),
+                                     std::to_string(isAligned ? stride * scalarBytes : scalarBytes),
+                                     formatted("(size_t)({}) * {}", m_scope.rewrite(offset), stride));
+        return m_scope.spliced(m_call, {{&offset, "0"}, {&pointer, checked}});
+    }
+
+    /// The arguments are evaluated into hidden variables first, since the count depends on the checks of both ranges.
+    std::string asyncCopy() {
+        const bool isStrided = m_name == "async_work_group_strided_copy";
+        const std::string count = m_scope.declare("size_t", "count"), stride = m_scope.declare("size_t", "stride", "1");
+        std::string before = formatted("{} = ({}), ", count, m_scope.rewrite(argument(2)));
+        Replacements parts{{&argument(2), count}};
+        if (isStrided) {
+            before += formatted("{} = ({}), ", stride, m_scope.rewrite(argument(3)));
+            parts[&argument(3)] = stride;
+        }
+        for (const bool writes : {true, false}) {
+            const SyntaxNode &given = argument(writes ? 0 : 1), &written = writtenPointer(given);
+            const Type& target = m_scope.types.targetOf(written);
+            const bool isLocal = target.space == AddressSpace::Local;
+            const std::uint64_t bytes = m_scope.types.targetOf(given).value().value_or(ElementType{}).sizeBytes();
+            const std::string held = m_scope.declare(qualifierOf(target.space) + " void *", "held");
+            const Pointer pointer = m_memory.pointer(written);
+            const std::size_t site = m_scope.additions.addSite(
+                m_call, {.reads = !writes, .writes = writes, .bytes = bytes, .isCollective = true});
+            before +=
+                formatted("{0} = ({1} void *)({2}), {3} *= clwb_range(clwb, {4}, (ulong)(size_t){0}, {3}, {5}, {6}, "
+                          "{7}{8}, {9}), ",
+                          held, qualifierOf(target.space), pointer.text, count, site, isLocal ? "1" : stride, bytes,
+                          writes ? "clwb_writes" : "clwb_reads", isLocal ? "" : " | clwb_untraced", pointer.bounds);
+            parts[&given] = formatted("({}){}", m_scope.typeOfValue(written), held);
+        }
+        m_scope.additions.addUnchecked(m_call, "races with an async copy");
+        return "(" + before + m_scope.spliced(m_call, parts) + ")";
+    }
+
+    std::string imageAccess() {
+        const bool hasSampler = m_scope.types.of(argument(1)).opaque == "sampler_t",
+                   writes = m_name.starts_with("write");
+        const SyntaxNode &image = argument(0), &at = argument(hasSampler ? 2 : 1);
+        const std::string sampler = hasSampler ? m_memory.samplerBounds(argument(1)) : "&clwb_none";
+        if (sampler == "&clwb_any")
+            return m_scope.spliced(m_call);
+        if (m_scope.types.of(image).opaque != "image2d_t" ||
+            m_scope.types.of(at).value() != ElementType{ScalarKind::Int, 2}) {
+            m_scope.additions.addUnchecked(
+                m_call, "image coordinates that are floats or not 2-D, where the sampler may not define them");
+            return m_scope.spliced(m_call);
+        }
+        const std::string name = m_scope.program.textOf(image);
+        const std::size_t site = m_scope.additions.addSite(
+            m_call, {.kind = SiteKind::Pixel, .name = name, .reads = !writes, .writes = writes});
+        return m_scope.spliced(m_call, {{&at, formatted("clwb_pixel(clwb, {}, (int2)({}), get_image_dim({}), {})", site,
+                                                        m_scope.rewrite(at), name, sampler)}});
+    }
+
+    FunctionScope& m_scope;
+    MemoryChecks& m_memory;
+    const SyntaxNode& m_call;
+    std::string m_name;
+};
+
+} // namespace
+
+std::string checkedBuiltIn(FunctionScope& scope, MemoryChecks& memory, const SyntaxNode& call) {
+    return BuiltInCall(scope, memory, call).rewritten();
+}
+
+} // namespace clwb::instrumenting

@@ -1,0 +1,160 @@
+#include "core/instrument/function_rewriter.h"
+
+#include "core/base/format.h"
+#include "core/instrument/arithmetic_checks.h"
+#include "core/instrument/built_in_checks.h"
+
+#include <algorithm>
+
+namespace clwb::instrumenting {
+namespace {
+
+constexpr const char* finishCall = "clwb_finish(clwb, clwb_tallies, clwb_findings);";
+
+class FunctionRewriter {
+public:
+    FunctionRewriter(const ProgramIndex& program, const BarrierPlan& barriers, Additions& additions,
+                     const SyntaxNode& function)
+        : m_barriers(barriers),
+          m_scope(program, additions, function, [this](const SyntaxNode& node) { return rewrite(node); }),
+          m_variables(m_scope), m_memory(m_scope, m_variables), m_isKernel(&function == &program.kernel()) {}
+
+    std::string body(const std::vector<std::string>& parameterBounds) {
+        const std::string statements = rewrite(*bodyOf(m_scope.function));
+        std::string start = "clwb_Bounds clwb_any = clwb_bounds(0, ULONG_MAX, ULONG_MAX, 0, 0, 0), clwb_none = "
+                            "clwb_bounds(0, 0, 0, 1, 0, 0); int clwb_leaves = 0; " +
+                            m_scope.declarations();
+        const std::vector<const SyntaxNode*> parameters = parametersOf(m_scope.function);
+        for (std::size_t i = 0; i < parameters.size(); ++i)
+            if (const std::string bounds = m_variables.boundsOfDeclaration(*parameters[i]); !bounds.empty())
+                start += formatted("{} = {}; ", bounds, parameterBounds[i]);
+        return formatted("{{ {}{}\n{} }}", start, statements.substr(1, statements.size() - 2),
+                         m_isKernel ? finishCall : "");
+    }
+
+private:
+    std::string rewrite(const SyntaxNode& node) {
+        const auto exit = std::ranges::find(m_barriers.votedExits(), &node, &BarrierPlan::VotedExit::statement);
+        if (exit != m_barriers.votedExits().end())
+            return withVotedExit(*exit);
+        return node.kind.ends_with("Stmt") ? statement(node) : expression(node);
+    }
+
+    std::string expression(const SyntaxNode& node) {
+        if (node.children.empty() || node.kind == "UnaryExprOrTypeTraitExpr" || node.kind == "ConstantExpr")
+            return m_scope.program.textOf(node);
+        if (auto checked = checkedArithmetic(m_scope, m_memory, node))
+            return std::move(*checked);
+        if (assignedBy(node))
+            return m_memory.assignment(node);
+        if (node.kind == "ImplicitCastExpr" && node.operation == "LValueToRValue")
+            return m_scope.replaced(
+                node, {{&node.children.front(), m_memory.access(node.children.front(), {.reads = true})}});
+        if (node.kind == "CallExpr")
+            return m_scope.program.calleeOf(node) ? m_memory.userCall(node) : checkedBuiltIn(m_scope, m_memory, node);
+        return m_scope.spliced(node, conditionOf(node));
+    }
+
+    std::string statement(const SyntaxNode& node) {
+        if (const auto label = m_labelOfJump.find(&node); label != m_labelOfJump.end())
+            return formatted("do {{ clwb_leaves = 1; goto {}; }} while (0)", label->second);
+        if (node.kind == "DeclStmt")
+            return declarations(node);
+        if (node.kind == "ReturnStmt")
+            return returning(node);
+        if (node.kind != "CompoundStmt")
+            return m_scope.spliced(node, conditionOf(node));
+        Replacements parts;
+        for (const SyntaxNode& child : node.children) {
+            std::string& text = parts[&child] = rewrite(child);
+            if (child.kind == "DeclStmt")
+                for (const SyntaxNode& declaration : child.children)
+                    text += m_variables.afterDeclaration(declaration);
+        }
+        return m_scope.replaced(node, parts);
+    }
+
+    std::string declarations(const SyntaxNode& node) {
+        Replacements values;
+        for (const SyntaxNode& variable : node.children) {
+            const SyntaxNode* value = variable.kind == "VarDecl" ? initializerOf(variable) : nullptr;
+            if (!value || m_scope.types.of(variable).space != AddressSpace::Private ||
+                m_scope.types.of(variable).opaque == "sampler_t")
+                continue;
+            const std::string bounds = m_variables.boundsOfDeclaration(variable);
+            if (bounds.empty() || value->kind == "InitListExpr")
+                values[value] = rewrite(*value);
+            else
+                values[value] = m_memory.carried(*value, "&" + bounds, formatted("CLWB_TYPE_OF({})", variable.name));
+        }
+        return m_scope.replaced(node, values);
+    }
+
+    std::string returning(const SyntaxNode& node) {
+        const SyntaxNode* value = node.children.empty() ? nullptr : &node.children.front();
+        if (m_isKernel)
+            return formatted("do {{ {}; {} return; }} while (0)", value ? rewrite(*value) : "", finishCall);
+        if (!value || !m_scope.types.of(*value).isPointer())
+            return m_scope.spliced(node);
+        if (isNullConstant(*value))
+            return "do { *clwb_result = clwb_none; return 0; } while (0)";
+        return "return " + m_memory.carried(*value, "clwb_result", "");
+    }
+
+    /// The text for the condition of an if, a switch, a loop or a ?:, if it needs more than its own checks.
+    Replacements conditionOf(const SyntaxNode& node) {
+        const SyntaxNode* condition = node.condition();
+        if (condition && m_barriers.votesOnCondition(node)) {
+            const std::size_t site = addVote(*condition);
+            const std::string text = rewrite(*condition);
+            return {{condition, node.kind == "SwitchStmt"
+                                    ? formatted("({})clwb_vote_on_value(clwb, {}, ({}))",
+                                                m_scope.typeOfValue(*condition), site, text)
+                                    : formatted("clwb_vote(clwb, {}, ({}) ? 1 : 0, 0)", site, text)}};
+        }
+        // After a bad access, a loop that waits for a value from memory might never see it.
+        const auto readsMemory = [](const SyntaxNode& part) {
+            return part.kind == "ArraySubscriptExpr" || part.kind == "CallExpr" || part.isArrow ||
+                   (part.kind == "UnaryOperator" && part.operation == "*");
+        };
+        if (condition && node.isLoop() && !m_barriers.hasBarrier(node) &&
+            (node.kind != "ForStmt" || anyNode(*condition, readsMemory)))
+            return {{condition, formatted("({}) && clwb->code[clwb_memory] == 0", rewrite(*condition))}};
+        return {};
+    }
+
+    std::string withVotedExit(const BarrierPlan::VotedExit& exit) {
+        const SyntaxNode& jump = *exit.jumps.front();
+        const std::string label = m_scope.uniqueName("vote"), leave = statement(jump);
+        for (const SyntaxNode* each : exit.jumps)
+            m_labelOfJump[each] = label;
+        // A statement's own semicolon lies outside its text, and comes after the text that is returned here.
+        const std::string& text = m_scope.program.text();
+        const bool lacksSemicolon = text[text.find_first_not_of(" \t\n", exit.statement->end)] == ';' &&
+                                    (text[exit.statement->end - 1] != '}' || exit.statement->kind == "DoStmt");
+        return formatted(
+            "if (1) {{ {}; {}: if (clwb_vote(clwb, {}, clwb_leaves, 1)) {{ clwb_leaves = 0; {}; }} }} else {}",
+            statement(*exit.statement), label, addVote(jump), leave, lacksSemicolon ? "(void)0" : "{}");
+    }
+
+    std::size_t addVote(const SyntaxNode& node) {
+        m_scope.additions.hasVotes = true;
+        return m_scope.additions.addSite(node, {.kind = SiteKind::Split});
+    }
+
+    const BarrierPlan& m_barriers;
+    FunctionScope m_scope;
+    Variables m_variables;
+    MemoryChecks m_memory;
+    bool m_isKernel;
+    std::map<const SyntaxNode*, std::string> m_labelOfJump;
+};
+
+} // namespace
+
+std::string checkedBody(const ProgramIndex& program, const BarrierPlan& barriers, Additions& additions,
+                        const SyntaxNode& function, const std::vector<std::string>& parameterBounds) {
+    return FunctionRewriter(program, barriers, additions, function).body(parameterBounds);
+}
+
+} // namespace clwb::instrumenting

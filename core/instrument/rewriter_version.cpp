@@ -1,0 +1,9 @@
+#include "core/instrument/rewriter.h"
+
+namespace clwb {
+
+std::string rewriterVersion() {
+    return CLWB_REWRITER_HASH;
+}
+
+} // namespace clwb

@@ -1,0 +1,341 @@
+// What every instrumented kernel starts with. device_layout.h is the host's side of this file.
+//
+// The checks have no branches: they select the first finding into private variables, which the item reports when it
+// ends. Checks that branched gave false reports on PoCL in kernels with barriers.
+
+#if __OPENCL_C_VERSION__ >= 120
+#define CLWB_STATIC static
+#else
+#define CLWB_STATIC
+#endif
+#define CLWB_INLINE CLWB_STATIC __attribute__((always_inline))
+#define CLWB_TYPE_OF(value) __typeof__(((void)0, (value)))
+#ifdef CLWB_TRACE
+#define CLWB_TRACING 1
+#else
+#define CLWB_TRACING 0
+#endif
+
+enum { clwb_memory, clwb_arithmetic, clwb_overflow, clwb_uninitialized, clwb_split, clwb_lost_pointer, clwb_classes };
+enum { clwb_reads = 1, clwb_writes = 2, clwb_in_bounds = 4, clwb_untraced = 8, clwb_any_lane = 16 };
+
+// The object that a pointer was made from. It travels beside the pointer, in a variable or a parameter of its own.
+typedef struct {
+    ulong base, readable, writable;
+    uint object, space, traced;
+    __private uchar *marks; // for each byte of a private object that began without a value, whether it is set by now
+} clwb_Bounds;
+
+typedef struct {
+    uint code[clwb_classes]; // the site, and above its 20 bits the object
+    long value[clwb_classes];
+    __global void *globalScratch;
+    __local void *localScratch;
+    __private void *privateScratch;
+    __private clwb_Bounds *objects;
+    __local uint *votes;
+    uint round;
+    __global uint4 *slice;
+    uint events, eventsThatFit;
+} clwb_Item;
+
+#define CLWB_ITEM __private clwb_Item *clwb
+#define CLWB_BOUNDS __private clwb_Bounds *
+
+CLWB_INLINE clwb_Bounds clwb_bounds(ulong base, ulong readable, ulong writable, uint object, uint space, uint traced) {
+    clwb_Bounds bounds = {base, readable, writable, object, space, traced, 0};
+    return bounds;
+}
+
+CLWB_INLINE clwb_Bounds clwb_argument(__global const ulong *setup, uint parameter, ulong base, uint object, uint space) {
+    setup += 4 + 3 * parameter;
+    return clwb_bounds(base, setup[0], setup[1], object, space, (uint)setup[2]);
+}
+
+CLWB_INLINE CLWB_BOUNDS clwb_variable(CLWB_BOUNDS to, ulong base, ulong bytes, uint object, uint space, uint traced,
+                                      __private uchar *marks) {
+    *to = clwb_bounds(base, bytes, bytes, object, space, traced);
+    to->marks = CLWB_MARKS ? marks : 0;
+    return to;
+}
+
+// After a bad access, an item computes with values from scratch memory, so what it does wrong then is no news.
+CLWB_INLINE void clwb_note(CLWB_ITEM, uint kind, int isBad, uint code, long value) {
+    const int isFirst = isBad & (clwb->code[kind] == 0) & (clwb->code[clwb_memory] == 0);
+    clwb->value[kind] = isFirst ? value : clwb->value[kind];
+    clwb->code[kind] = isFirst ? code : clwb->code[kind];
+}
+
+CLWB_INLINE uint clwb_local_index(void) {
+    return (uint)(get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2)));
+}
+
+// ---- The trace
+
+#ifdef CLWB_TRACE
+// Inlining this into every access takes some compilers most of a minute. An event that is not kept goes to the slice's
+// header, which is written last.
+CLWB_STATIC __attribute__((noinline)) uint clwb_append(__global uint4 *slice, uint events, uint eventsThatFit, int isKept,
+                                                       uint4 event) {
+    slice[isKept & (events < eventsThatFit) ? events + 1 : 0] = event;
+    return events + (isKept & (events != UINT_MAX));
+}
+#endif
+
+CLWB_INLINE void clwb_event(CLWB_ITEM, int isKept, uint site, uint object, ulong offset, uint bytes) {
+#ifdef CLWB_TRACE
+    const uint4 event = (uint4)(site, object | (uint)(offset >> 32) << 12, (uint)offset, bytes);
+    clwb->events = clwb_append(clwb->slice, clwb->events, clwb->eventsThatFit, isKept, event);
+#endif
+}
+
+#define CLWB_ORDERED_SPACES(flags) ((((flags) & CLK_LOCAL_MEM_FENCE) ? 1 : 0) | (((flags) & CLK_GLOBAL_MEM_FENCE) ? 2 : 0))
+
+// ---- Memory
+
+CLWB_INLINE void clwb_check_marks(CLWB_ITEM, uint site, CLWB_BOUNDS bounds, ulong offset, uint bytes, uint how, uint lanes,
+                                  uint laneMask) {
+    __private uchar *marks = bounds->marks + offset;
+    const uint laneBytes = bytes / lanes;
+    int isUnset = 0;
+    for (uint lane = 0; lane < lanes; ++lane) {
+        if ((laneMask >> lane & 1) == 0)
+            continue;
+        isUnset |= marks[lane * laneBytes] == 0;
+        for (uint i = 0; (how & clwb_writes) && i < laneBytes; ++i)
+            marks[lane * laneBytes + i] = 1;
+    }
+    clwb_note(clwb, clwb_uninitialized, isUnset & ((how & (clwb_reads | clwb_any_lane)) == clwb_reads),
+              site | bounds->object << 20, (long)offset);
+}
+
+CLWB_INLINE int clwb_is_valid(CLWB_ITEM, uint site, CLWB_BOUNDS bounds, ulong address, ulong bytes, uint alignment, uint how) {
+    const ulong offset = address - bounds->base;
+    const ulong size = !(how & clwb_writes) ? bounds->readable
+                       : !(how & clwb_reads) ? bounds->writable
+                                             : min(bounds->readable, bounds->writable);
+    const ulong starts = size >= bytes ? size - bytes + 1 : 0;
+    const int isValid = ((how & clwb_in_bounds) != 0) | ((offset < starts) & ((offset & (alignment - 1)) == 0));
+    clwb_note(clwb, clwb_memory, !isValid, site | bounds->object << 20, (long)offset);
+    return isValid;
+}
+
+// Gives the address to use: the one asked for, or scratch memory.
+#define CLWB_ACCESS_FUNCTION(NAME, SPACE, SCRATCH, MAY_BE_TRACED, MAY_BE_MARKED) \
+    CLWB_INLINE SPACE void *clwb_access_##NAME(CLWB_ITEM, uint site, SPACE void *address, ulong bytes, uint alignment, \
+                                               uint how, uint lanes, uint laneMask, CLWB_BOUNDS bounds) { \
+        const ulong offset = (ulong)(size_t)address - bounds->base; \
+        const int isValid = clwb_is_valid(clwb, site, bounds, (ulong)(size_t)address, bytes, alignment, how); \
+        if (MAY_BE_TRACED && !(how & clwb_untraced)) \
+            clwb_event(clwb, isValid & (bounds->traced != 0), site, bounds->object, offset, (uint)bytes); \
+        if (MAY_BE_MARKED && CLWB_MARKS && bounds->marks && isValid) \
+            clwb_check_marks(clwb, site, bounds, offset, (uint)bytes, how, lanes, laneMask); \
+        return isValid ? address : (SPACE void *)(SCRATCH); \
+    } \
+    /* Hands a pointer's bounds on, once the pointer has been computed. */ \
+    CLWB_INLINE SPACE void *clwb_carry_##NAME(SPACE void *address, CLWB_BOUNDS to, CLWB_BOUNDS from) { \
+        *to = *from; \
+        return address; \
+    } \
+    CLWB_INLINE SPACE void *clwb_find_##NAME(CLWB_ITEM, uint site, SPACE void *address, uint space, CLWB_BOUNDS to) { \
+        clwb_find(clwb, site, (ulong)(size_t)address, address == 0, space, to); \
+        return address; \
+    }
+
+// Finds the object of a pointer that came without bounds. Where objects overlap, the one that allows most counts.
+CLWB_INLINE void clwb_find(CLWB_ITEM, uint site, ulong address, int isNull, uint space, CLWB_BOUNDS to) {
+    clwb_Bounds best = clwb_bounds(0, 0, 0, 1, 0, 0);
+    for (uint i = 0; i < CLWB_OBJECTS; ++i) {
+        const clwb_Bounds each = clwb->objects[i];
+        if (each.space == space && address - each.base < max(each.readable, each.writable) &&
+            each.readable + each.writable > best.readable + best.writable)
+            best = each;
+    }
+    const int isLost = (best.object == 1) & !isNull;
+    clwb_note(clwb, clwb_lost_pointer, isLost, site, 0);
+    *to = best;
+    if (isLost)
+        *to = clwb_bounds(0, ULONG_MAX, ULONG_MAX, 0, 0, 0);
+}
+
+__constant uchar clwb_constant_scratch[CLWB_CONSTANT_SCRATCH] __attribute__((aligned(128))) = {0};
+
+CLWB_ACCESS_FUNCTION(private, __private, clwb->privateScratch, 0, 1)
+CLWB_ACCESS_FUNCTION(local, __local, clwb->localScratch, 1, 0)
+CLWB_ACCESS_FUNCTION(global, __global, clwb->globalScratch, 1, 0)
+CLWB_ACCESS_FUNCTION(constant, __constant, clwb_constant_scratch, 0, 0)
+#if CLWB_GENERIC
+// A generic pointer is checked against bounds that were made generic along with it: see clwb_convert().
+CLWB_ACCESS_FUNCTION(generic, __generic, clwb->globalScratch, 1, 1)
+#endif
+
+// A pointer's bits may change with its address space, so its bounds move by as much.
+CLWB_INLINE void clwb_convert(CLWB_BOUNDS to, CLWB_BOUNDS from, ulong before, ulong after) {
+    *to = *from;
+    to->base += from->object > 1 ? after - before : 0;
+}
+
+// An async copy with a bad range copies nothing. `stride` is in elements.
+CLWB_INLINE int clwb_range(CLWB_ITEM, uint site, ulong address, ulong count, ulong stride, ulong elementBytes, uint how,
+                           CLWB_BOUNDS bounds) {
+    const ulong last = address + (count - 1) * stride * elementBytes;
+    const uint inBounds = count == 0 ? clwb_in_bounds : 0;
+    const int isValid = clwb_is_valid(clwb, site, bounds, address, elementBytes, 1, how | inBounds) &
+                        clwb_is_valid(clwb, site, bounds, last, elementBytes, 1, how | inBounds);
+    if (!(how & clwb_untraced))
+        clwb_event(clwb, isValid & (count != 0) & (clwb_local_index() == 0), site, bounds->object, address - bounds->base,
+                   (uint)(count * elementBytes));
+    return isValid;
+}
+
+#define CLWB_INDEX_FUNCTION(T, UNSIGNED) \
+    CLWB_INLINE T clwb_index_##T(CLWB_ITEM, uint site, T index, UNSIGNED length) { \
+        const int isBad = (UNSIGNED)index >= length; \
+        clwb_note(clwb, clwb_memory, isBad, site, (long)index); \
+        return isBad ? 0 : index; \
+    }
+CLWB_INDEX_FUNCTION(int, uint)
+CLWB_INDEX_FUNCTION(uint, uint)
+CLWB_INDEX_FUNCTION(long, ulong)
+
+// A sampler's "bounds" have a readable size if the sampler defines what lies outside the image.
+CLWB_INLINE int2 clwb_pixel(CLWB_ITEM, uint site, int2 at, int2 size, CLWB_BOUNDS sampler) {
+    const int isBad = (sampler->readable == 0) & (((uint)at.x >= (uint)size.x) | ((uint)at.y >= (uint)size.y));
+    clwb_note(clwb, clwb_memory, isBad, site, (long)upsample((uint)at.y, (uint)at.x));
+    return isBad ? (int2)(0) : at;
+}
+
+CLWB_INLINE void clwb_clear(__private uchar *bytes, uint count) {
+    for (uint i = 0; i < count; ++i)
+        bytes[i] = 0;
+}
+
+// ---- Arithmetic. The rewriter instantiates these for the types that a kernel uses. ANY is empty for a scalar.
+
+#define CLWB_DIVISOR_FUNCTION(T, ANY) \
+    CLWB_INLINE T clwb_divisor_##T(CLWB_ITEM, uint site, T divisor) { \
+        clwb_note(clwb, clwb_arithmetic, ANY(divisor == (T)0), site, 0); \
+        return divisor == (T)0 ? (T)1 : divisor; \
+    }
+
+#define CLWB_24_BITS_FUNCTION(T, ANY, LOWEST, HIGHEST, SHOWN) \
+    CLWB_INLINE T clwb_24_bits_##T(CLWB_ITEM, uint site, T x) { \
+        clwb_note(clwb, clwb_arithmetic, ANY((x < (T)(LOWEST)) | (x > (T)(HIGHEST))), site, SHOWN); \
+        return x; \
+    }
+
+// `lowest` and `beyond` are the integer type's least value and one more than its greatest, which are both exact in REAL.
+#define CLWB_FITS_FUNCTION(T, REAL, CONVERT, ALL, SHOWN) \
+    CLWB_INLINE T clwb_fits_##T(CLWB_ITEM, uint site, T x, float lowest, float beyond) { \
+        const REAL real = CONVERT(x); \
+        const int isBad = !ALL((real - lowest > -1.0f) & (real < beyond)); \
+        clwb_note(clwb, clwb_arithmetic, isBad, site, SHOWN); \
+        return isBad ? (T)0 : x; \
+    }
+
+#define CLWB_OVERFLOW_FUNCTIONS(T, UNSIGNED) \
+    CLWB_INLINE T clwb_add_##T(CLWB_ITEM, uint site, T a, T b) { \
+        const T sum = (T)((UNSIGNED)a + (UNSIGNED)b); \
+        clwb_note(clwb, clwb_overflow, ((a ^ sum) & (b ^ sum)) < 0, site, 0); \
+        return sum; \
+    } \
+    CLWB_INLINE T clwb_subtract_##T(CLWB_ITEM, uint site, T a, T b) { \
+        const T difference = (T)((UNSIGNED)a - (UNSIGNED)b); \
+        clwb_note(clwb, clwb_overflow, ((a ^ b) & (a ^ difference)) < 0, site, 0); \
+        return difference; \
+    }
+CLWB_OVERFLOW_FUNCTIONS(int, uint)
+CLWB_OVERFLOW_FUNCTIONS(long, ulong)
+
+CLWB_INLINE int clwb_multiply_int(CLWB_ITEM, uint site, int a, int b) {
+    const long product = (long)a * b;
+    clwb_note(clwb, clwb_overflow, product != (int)product, site, 0);
+    return (int)product;
+}
+
+CLWB_INLINE long clwb_multiply_long(CLWB_ITEM, uint site, long a, long b) {
+    const long product = (long)((ulong)a * (ulong)b);
+    clwb_note(clwb, clwb_overflow, mul_hi(a, b) != product >> 63, site, 0);
+    return product;
+}
+
+// ---- Barriers. Before a choice that decides whether a barrier is reached, the group votes, and then all go one way.
+
+#define CLWB_CLOSED UINT_MAX
+
+CLWB_INLINE int clwb_vote(CLWB_ITEM, uint site, int choice, int choiceAfterSplit) {
+    const uint round = ++clwb->round;
+    clwb->votes[choice] = round;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const int anyNo = clwb->votes[0] == round, anyYes = clwb->votes[1] == round, isSplit = anyNo & anyYes;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    clwb_note(clwb, clwb_split, isSplit, site, 0);
+    // Some items now take a way that is not their own, so nothing more that they do is reported.
+    clwb_note(clwb, clwb_memory, isSplit, CLWB_CLOSED, 0);
+    return isSplit ? choiceAfterSplit : anyYes;
+}
+
+CLWB_INLINE long clwb_vote_on_value(CLWB_ITEM, uint site, long value) {
+    clwb->votes[clwb_local_index() == 0 ? 2 : 3] = (uint)value;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const long first = (long)(int)clwb->votes[2];
+    return clwb_vote(clwb, site, (int)first == (int)value, 0) ? value : first;
+}
+
+// ---- The start and the end of a work-item
+
+// Returns 0 if the item's group is to do nothing.
+CLWB_INLINE int clwb_start(CLWB_ITEM, __global const ulong *setup, __global ulong *log, __global uint4 *trace) {
+    clwb->code[0] = clwb->code[1] = clwb->code[2] = clwb->code[3] = clwb->code[4] = clwb->code[5] = 0;
+    clwb->value[0] = clwb->value[1] = clwb->value[2] = clwb->value[3] = clwb->value[4] = clwb->value[5] = 0;
+    clwb->globalScratch = log + 4 * CLWB_LOG_CAPACITY;
+    clwb->round = 0;
+#ifdef CLWB_TRACE
+    __global const ulong *groups = setup + 4 + 3 * CLWB_PARAMETERS;
+    const ulong group = get_group_id(0) + (ulong)get_num_groups(0) * (get_group_id(1) + (ulong)get_num_groups(1) * get_group_id(2));
+    ulong first = 0;
+    for (ulong count = setup[2]; count > 1; count -= count / 2)
+        first += groups[first + count / 2] <= group ? count / 2 : 0;
+    const int isTraced = setup[2] > 0 && groups[first] == group;
+    clwb->slice = isTraced ? trace + (first * setup[1] + clwb_local_index()) * (setup[0] + 1) : (__global uint4 *)clwb->globalScratch;
+    clwb->eventsThatFit = isTraced ? (uint)setup[0] : 0;
+    clwb->events = 0;
+    return isTraced || setup[3] != 0;
+#else
+    return 1;
+#endif
+}
+
+CLWB_STATIC __attribute__((noinline)) void clwb_log(volatile __global uint *tallies, __global ulong *log, ulong item,
+                                                    uint kind, uint code, long value) {
+    if (code == 0 || code == CLWB_CLOSED)
+        return;
+    const uint site = code & 0xfffff, inverted = ~(uint)min(item, (ulong)UINT_MAX - 1);
+    volatile __global uint *tally = tallies + 2 + 2 * (site * clwb_classes + kind);
+    atomic_inc(tally);
+    if (atomic_max(tally + 1, inverted) >= inverted)
+        return;
+    const uint entry = atomic_inc(tallies);
+    if (entry >= CLWB_LOG_CAPACITY)
+        return;
+    log[4 * entry] = upsample(kind, site);
+    log[4 * entry + 1] = code >> 20;
+    log[4 * entry + 2] = item;
+    log[4 * entry + 3] = (ulong)value;
+}
+
+CLWB_INLINE void clwb_finish(CLWB_ITEM, volatile __global uint *tallies, __global ulong *log) {
+#ifdef CLWB_TRACE
+    clwb->slice[0] = (uint4)(clwb->events, 0, 0, 0);
+#endif
+    if ((clwb->code[0] | clwb->code[1] | clwb->code[2] | clwb->code[3] | clwb->code[4] | clwb->code[5]) == 0)
+        return;
+    const ulong row = get_global_id(1) - get_global_offset(1) + (ulong)get_global_size(1) * (get_global_id(2) - get_global_offset(2));
+    const ulong item = get_global_id(0) - get_global_offset(0) + get_global_size(0) * row;
+    clwb_log(tallies, log, item, 0, clwb->code[0], clwb->value[0]);
+    clwb_log(tallies, log, item, 1, clwb->code[1], clwb->value[1]);
+    clwb_log(tallies, log, item, 2, clwb->code[2], clwb->value[2]);
+    clwb_log(tallies, log, item, 3, clwb->code[3], clwb->value[3]);
+    clwb_log(tallies, log, item, 4, clwb->code[4], clwb->value[4]);
+    clwb_log(tallies, log, item, 5, clwb->code[5], clwb->value[5]);
+}

@@ -1,0 +1,90 @@
+#include "core/instrument/variables.h"
+
+#include "core/base/format.h"
+
+namespace clwb::instrumenting {
+
+Variables::Variables(FunctionScope& scope) : m_scope(scope) {
+    std::set<const SyntaxNode*> switchBodies; // a case label may jump past a declaration there
+    forEachNode(scope.function, [&](const SyntaxNode& node) {
+        if (node.kind == "SwitchStmt")
+            switchBodies.insert(&node.children.back());
+        if (node.kind == "UnaryOperator" && node.operation == "&")
+            m_addressTaken.insert(scope.program.variableOf(node.children.front()));
+    });
+    forEachNode(scope.function, [&](const SyntaxNode& node) {
+        const bool isPointer = node.kind == "VarDecl" && scope.types.of(node).isPointer() &&
+                               scope.types.of(node).space == AddressSpace::Private;
+        if ((isPointer || (node.kind == "ParmVarDecl" && hasBounds(scope.types, node))) &&
+            !m_addressTaken.contains(&node))
+            m_bounds[&node] = scope.declare("clwb_Bounds", "bounds", "clwb_any");
+        if (node.kind != "CompoundStmt" || switchBodies.contains(&node))
+            return;
+        for (const SyntaxNode& statement : node.children)
+            if (statement.kind == "DeclStmt")
+                for (const SyntaxNode& declaration : statement.children)
+                    trackIfUnset(declaration);
+    });
+}
+
+void Variables::trackIfUnset(const SyntaxNode& declaration) {
+    constexpr std::uint64_t mostMarkedBytes = 4096;
+    const Type& type = m_scope.types.of(declaration);
+    if (declaration.kind != "VarDecl" || declaration.hasInitializer || type.space != AddressSpace::Private ||
+        type.isConst || !type.opaque.empty())
+        return;
+    const auto size = m_scope.types.sizeOf(type);
+    if ((type.value() || type.isPointer()) && !m_addressTaken.contains(&declaration))
+        m_setLanes[&declaration] = m_scope.declare("uint", "set", "~0u");
+    else if (size && size->bytes <= mostMarkedBytes && !m_scope.types.hasPackedFields(type))
+        m_marks[&declaration] = m_scope.uniqueName("marks");
+    else
+        m_scope.additions.addUnchecked(
+            declaration, formatted("whether {} is set before it is read, since it is packed or larger than 4 KiB",
+                                   declaration.name));
+}
+
+std::string Variables::boundsOf(const SyntaxNode& name) const {
+    const SyntaxNode* declaration = m_scope.program.variableOf(name);
+    return declaration ? boundsOfDeclaration(*declaration) : std::string();
+}
+
+std::string Variables::boundsOfDeclaration(const SyntaxNode& declaration) const {
+    return m_bounds.contains(&declaration) ? m_bounds.at(&declaration) : std::string();
+}
+
+std::string Variables::objectBounds(const SyntaxNode& declaration) {
+    const Type& type = m_scope.types.of(declaration);
+    if (type.isArray() && type.dimensions.front() == 0)
+        return "&clwb_any";
+    const bool isTraced = type.space == AddressSpace::Local || type.space == AddressSpace::Global;
+    return formatted("clwb_variable(&{}, (ulong)(size_t)&{}, sizeof({}), {}, {}, {:d}, {})",
+                     m_scope.declare("clwb_Bounds", "object"), declaration.name, declaration.name,
+                     m_scope.additions.objectOf(declaration), static_cast<int>(type.space), isTraced,
+                     hasMarks(declaration) ? m_marks.at(&declaration) : "0");
+}
+
+std::string Variables::setLanesOf(const SyntaxNode& declaration) const {
+    return m_setLanes.contains(&declaration) ? m_setLanes.at(&declaration) : std::string();
+}
+
+/// An unset variable starts as zero, since a compiler may otherwise assume that the checks of its value pass.
+std::string Variables::afterDeclaration(const SyntaxNode& declaration) {
+    const std::string& name = declaration.name;
+    if (m_setLanes.contains(&declaration)) {
+        const std::string bounds = boundsOfDeclaration(declaration);
+        return formatted(" {} = 0; {} = 0;{}", name, m_setLanes.at(&declaration),
+                         bounds.empty() ? "" : formatted(" {} = clwb_none;", bounds));
+    }
+    if (hasMarks(declaration)) {
+        m_scope.additions.hasMarks = true;
+        return formatted(" uchar {0}[sizeof({1})] = {{0}}; clwb_clear((__private uchar *)&{1}, sizeof({1}));",
+                         m_marks.at(&declaration), name);
+    }
+    if (declaration.kind == "VarDecl" && m_scope.types.of(declaration).space == AddressSpace::Local)
+        return formatted(" if (CLWB_OBJECTS) clwb->objects[{}] = *{};", m_scope.additions.objectOf(declaration),
+                         objectBounds(declaration));
+    return {};
+}
+
+} // namespace clwb::instrumenting
