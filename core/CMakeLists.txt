@@ -16,11 +16,11 @@ function(clwb_core_folder folder)
         endif()
         target_link_libraries(clwb_${folder} PUBLIC clwb_${used})
     endforeach()
-    # The host's fills and comparisons are the only code that needs full optimisation.
-    if(NOT folder STREQUAL host)
+    # The host's fills and comparisons, and the analysis of traces, are the only code that needs full optimisation.
+    if(NOT folder MATCHES "^(host|trace)$")
         target_compile_options(clwb_${folder} PRIVATE ${CLWB_QUICK_COMPILE})
     endif()
-    if(NOT folder MATCHES "^(base|host|opencl|engine|server)$")
+    if(NOT folder MATCHES "^(base|host|trace|opencl|engine|server)$")
         target_precompile_headers(clwb_${folder} REUSE_FROM clwb_base)
     endif()
 endfunction()
@@ -63,13 +63,14 @@ clwb_embed_text(clwb_export clwb::exporting::pythonChecker export/runtime/checke
 
 # What runs in the runner process. The window links none of it.
 clwb_core_folder(host plan diagnostics)
+clwb_core_folder(trace instrument)
 clwb_core_folder(opencl diagnostics queries)
 target_include_directories(clwb_opencl SYSTEM PUBLIC ${CLHPP_INCLUDE_DIR})
 target_compile_definitions(clwb_opencl PUBLIC CL_HPP_TARGET_OPENCL_VERSION=300 CL_HPP_MINIMUM_OPENCL_VERSION=110)
 target_link_libraries(clwb_opencl PUBLIC OpenCL::OpenCL)
 target_precompile_headers(clwb_opencl PRIVATE <algorithm> <filesystem> <functional> <map> <optional> <set> <fmt/core.h>
                           <CL/opencl.hpp>)
-clwb_core_folder(engine host opencl authoring instrument)
+clwb_core_folder(engine host opencl authoring trace)
 target_precompile_headers(clwb_engine REUSE_FROM clwb_opencl)
 
 # The two ends of the connection to a runner.

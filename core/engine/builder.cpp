@@ -42,8 +42,8 @@ private:
 Builder::Builder(Context context, std::vector<Device> devices)
     : m_context(std::move(context)), m_devices(std::move(devices)) {}
 
-const Build& Builder::build(const ProgramText& text, const ProgressSink& progress) {
-    std::string key = text.key();
+const Build& Builder::build(const ProgramText& text, const ProgressSink& progress, Signatures signatures) {
+    std::string key = text.key() + (signatures == Signatures::Skip ? "S" : "R");
     const auto found =
         std::ranges::find(m_recent, key, [](const auto& entry) -> const std::string& { return entry.first; });
     if (found != m_recent.end() && text.isSelfContained()) {
@@ -70,7 +70,7 @@ const Build& Builder::build(const ProgramText& text, const ProgressSink& progres
     } else {
         build.diagnostics = parseBuildLog(build.result.log, !build.result.succeeded);
     }
-    if (build.result.succeeded) {
+    if (build.result.succeeded && signatures == Signatures::Resolve) {
         build.result.kernels = build.program.signatures(m_devices.front());
         resolveTypes(build.result, m_context, m_devices.front(), text, options);
     }

@@ -23,8 +23,12 @@ public:
     const Context& context() const { return m_context; }
     const std::vector<Device>& devices() const { return m_devices; }
 
+    /// Resolving the types in the kernels' signatures may take a second build.
+    enum class Signatures { Resolve, Skip };
+
     /// The returned reference is valid until the next call.
-    const Build& build(const ProgramText& text, const ProgressSink& progress);
+    const Build& build(const ProgramText& text, const ProgressSink& progress,
+                       Signatures signatures = Signatures::Resolve);
 
 private:
     Context m_context;

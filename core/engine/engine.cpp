@@ -6,10 +6,11 @@
 #include "core/engine/compiled_code.h"
 #include "core/engine/live_objects.h"
 #include "core/engine/memory_trip.h"
+#include "core/engine/oclgrind.h"
 #include "core/engine/output_capture.h"
 #include "core/engine/result_notes.h"
 #include "core/engine/result_store.h"
-#include "core/engine/sanitizer.h"
+#include "core/engine/sanitized_run.h"
 #include "core/engine/stray_writes.h"
 #include "core/engine/timing.h"
 #include "core/engine/trials.h"
@@ -44,17 +45,6 @@ Context makeContext(const std::vector<Device>& devices, ContextType type) {
 
 void append(std::vector<Diagnostic>& to, const std::vector<Diagnostic>& more) {
     to.insert(to.end(), more.begin(), more.end());
-}
-
-/// Sets a job up for Oclgrind. Guards are turned off, because Oclgrind would take an overrun into one for a valid
-/// access.
-void adaptToSimulator(Job& job) {
-    job.experiment.guard = false;
-    job.experiment.contextType = ContextType::FromDevices;
-    for (QueueSpec& queue : job.experiment.queues)
-        queue.device.clear();
-    job.device.clear();
-    job.samples = 0;
 }
 
 bool needsLayouts(const Experiment& experiment) {
@@ -151,6 +141,17 @@ public:
         return build.program;
     }
 
+    static const Program& buildForOclgrind(const Job& job, Builder& builder, Report& report,
+                                           const ProgressSink& progress) {
+        OclgrindLog log;
+        try {
+            return build(job, builder, report, progress);
+        } catch (const OpenClError&) {
+            log.throwIfItGaveUp();
+            throw;
+        }
+    }
+
     Setup setUp(const Job& job, const Builder& builder, Plan plan, const Program& program, Report& report) const {
         std::vector<bool> outOfOrder;
         for (const QueueReport& queue : report.queues)
@@ -169,34 +170,40 @@ public:
         return setup;
     }
 
-    void execute(Job& job, Builder& builder, Setup checked, const Program& program, Report& report,
-                 const ProgressSink& progress) {
+    /// With `instrumented`, those kernels run in place of the program's.
+    Report run(Job job, const std::vector<InstrumentedKernel>* instrumented, const ProgressSink& progress);
+
+    void execute(Job& job, const std::vector<InstrumentedKernel>* instrumented, Builder& builder, Setup checked,
+                 const Program& program, Report& report, const ProgressSink& progress) {
         auto run = std::make_unique<LiveRun>(std::move(checked), job, m_compiler, m_inputs, progress);
         const Setup& setup = run->setup;
         const HostData& data = run->data;
         Execution& execution = run->execution;
         report.reused = data.reused();
+        std::optional<SanitizedRun> sanitized;
+        if (instrumented)
+            sanitized.emplace(*instrumented, job.sources.options, builder, run->setup, execution, progress);
         OutputCapture output;
-        std::optional<OutputCapture> sanitizerLog;
+        std::optional<OclgrindLog> oclgrind;
         if (job.sanitize)
-            sanitizerLog.emplace(StandardStream::Error, std::size_t{32} << 20);
+            oclgrind.emplace();
         Readings readings = execution.verdictPass(report, progress);
         report.output = output.finish();
-        std::vector<Diagnostic> faults;
-        if (sanitizerLog)
-            faults = explainSanitizerLog(sanitizerLog->finish(), setup, execution,
-                                         ProgramText(job.sources, setup.plan.scope.macros));
-        if (const auto gaveUp = std::ranges::find(faults, Code::OpenClError, &Diagnostic::code); gaveUp != faults.end())
-            throw Failure(Status::DriverError, *gaveUp);
-        if (job.sanitize)
-            addWhatOclgrindMisses(setup, report.diagnostics, faults);
+        std::vector<Diagnostic> findings;
+        if (sanitized)
+            findings = sanitized->finishVerdictPass(report);
+        if (oclgrind)
+            findings = oclgrind->findings(setup, execution, ProgramText(job.sources, setup.plan.scope.macros), report);
+        if (report.sanitized)
+            makeRacingStepsErrors(report.diagnostics);
         report.objects = describeObjects(setup, execution, program);
 
-        append(faults, findStrayWrites(setup, data, readings));
-        report.diagnostics.insert(report.diagnostics.begin(), faults.begin(), faults.end());
+        append(findings, findStrayWrites(setup, data, readings));
+        const bool hasFaults = std::ranges::count(findings, Severity::Error, &Diagnostic::severity) > 0;
+        report.diagnostics.insert(report.diagnostics.begin(), findings.begin(), findings.end());
         Judgement judgement = judge(setup, data, std::move(readings), progress);
         // A faulty kernel is not run again, and racing steps would change their results by themselves.
-        if (faults.empty() && std::ranges::count(report.diagnostics, Code::UnorderedSteps, &Diagnostic::code) == 0) {
+        if (!hasFaults && std::ranges::count(report.diagnostics, Code::UnorderedSteps, &Diagnostic::code) == 0) {
             const OutputCapture repeatedOutput;
             rejectWhatRoundingCannotExplain(judgement, setup, data, execution, progress);
             if (const auto dependence = findDependenceOnPoison(judgement, setup, data, execution, progress))
@@ -207,10 +214,12 @@ public:
         results = ResultStore(setup, data, judgement, earlier, report);
         report.status = statusOf(report);
 
-        if (!faults.empty()) {
+        if (hasFaults) {
             job.samples = 0;
             m_inputs = {}; // a stray write may have changed the cached inputs
         }
+        if (sanitized) // a time with checks is not the kernel's
+            return;
         report.coldCache = job.coldCache && job.samples != 0;
         run->timer.emplace(job, setup, report.commands,
                            report.coldCache ? std::optional(CacheEvictor(builder, progress)) : std::nullopt);
@@ -267,18 +276,16 @@ Report Engine::check(const Job& job, const ProgressSink& progress) {
     });
 }
 
-Report Engine::run(Job job, const ProgressSink& progress) {
-    if (auto kept = m_state->results.copiesToKeep(); !kept.empty()) // a run that fails to build leaves none
-        m_state->earlier = std::move(kept);
-    m_state->results = {};
-    m_state->live.reset();
+Report Engine::State::run(Job job, const std::vector<InstrumentedKernel>* instrumented, const ProgressSink& progress) {
+    if (auto kept = results.copiesToKeep(); !kept.empty()) // a run that fails to build leaves none
+        earlier = std::move(kept);
+    results = {};
+    live.reset();
     return reported([&](Report& report) {
-        report.sanitized = job.sanitize;
-        if (job.sanitize) {
-            useSanitizer();
-            adaptToSimulator(job);
-        }
-        Builder& builder = m_state->builderFor(job, report, progress);
+        report.sanitized = job.sanitize || instrumented;
+        if (job.sanitize)
+            useOclgrind(job);
+        Builder& builder = builderFor(job, report, progress);
         Target target(builder.context().alignmentBytes());
         std::optional<Plan> early; // so that a bad experiment is refused without waiting for the compiler
         if (!needsLayouts(job.experiment))
@@ -287,7 +294,8 @@ Report Engine::run(Job job, const ProgressSink& progress) {
             checkFitsSimulator(job.experiment, target);
         if (job.experiment.steps.empty())
             refuse("/steps", "the experiment has no step, so there is nothing to run: add a launch");
-        const Program program = State::build(job, builder, report, progress);
+        const Program program =
+            job.sanitize ? buildForOclgrind(job, builder, report, progress) : build(job, builder, report, progress);
         if (!program.isBuilt())
             return;
         target.records = report.build->records;
@@ -295,13 +303,18 @@ Report Engine::run(Job job, const ProgressSink& progress) {
         plan.records = target.records;
         if (!early && job.sanitize)
             checkFitsSimulator(job.experiment, target);
-        Setup setup = m_state->setUp(job, builder, std::move(plan), program, report);
-        m_state->execute(job, builder, std::move(setup), program, report, progress);
+        Setup setup = setUp(job, builder, std::move(plan), program, report);
+        execute(job, instrumented, builder, std::move(setup), program, report, progress);
     });
 }
 
-Report Engine::sanitize(Job, const std::vector<InstrumentedKernel>&, const ProgressSink&) {
-    return reported([](Report&) { refuse(Code::NoSanitizer, {}, "this runner cannot run instrumented kernels yet"); });
+Report Engine::run(Job job, const ProgressSink& progress) {
+    return m_state->run(std::move(job), nullptr, progress);
+}
+
+Report Engine::sanitize(Job job, const std::vector<InstrumentedKernel>& kernels, const ProgressSink& progress) {
+    job.sanitize = false; // which would mean Oclgrind
+    return m_state->run(std::move(job), &kernels, progress);
 }
 
 TimingReply Engine::time(std::int64_t sliceNs, const ProgressSink& progress) {

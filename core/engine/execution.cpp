@@ -113,23 +113,20 @@ void Execution::createViews(Report& report) {
     }
 }
 
-void Execution::setArguments() {
-    for (std::size_t step = 0; step < m_setup.launches.size(); ++step) {
-        cl::Kernel& kernel = m_setup.launches[step].kernel;
-        cl_uint index = 0;
-        for (const BoundArgument& argument : m_setup.schedule.steps[step].arguments) {
-            const auto set = [&](std::size_t size, const void* value) {
-                check(kernel.setArg(index++, size, value), "clSetKernelArg", argument.parameter.name);
-            };
-            if (argument.parameter.takesMemory())
-                set(sizeof(cl_mem), argument.buffer ? &m_memories[*argument.buffer].handle() : nullptr);
-            else if (argument.parameter.kind == ParameterKind::Sampler)
-                set(sizeof(cl_sampler), &m_samplers.emplace_back(makeSampler(m_setup.context, argument.sampler))());
-            else if (argument.parameter.kind == ParameterKind::Local)
-                set(argument.localBytes, nullptr);
-            else
-                set(argument.value.size(), argument.value.data());
-        }
+void Execution::setArguments(cl::Kernel& kernel, std::size_t step) {
+    cl_uint index = 0;
+    for (const BoundArgument& argument : m_setup.schedule.steps[step].arguments) {
+        const auto set = [&](std::size_t size, const void* value) {
+            check(kernel.setArg(index++, size, value), "clSetKernelArg", argument.parameter.name);
+        };
+        if (argument.parameter.takesMemory())
+            set(sizeof(cl_mem), argument.buffer ? &m_memories[*argument.buffer].handle() : nullptr);
+        else if (argument.parameter.kind == ParameterKind::Sampler)
+            set(sizeof(cl_sampler), &m_samplers.emplace_back(makeSampler(m_setup.context, argument.sampler))());
+        else if (argument.parameter.kind == ParameterKind::Local)
+            set(argument.localBytes, nullptr);
+        else
+            set(argument.value.size(), argument.value.data());
     }
 }
 
@@ -183,7 +180,8 @@ std::optional<std::size_t> Execution::runStep(Recorder& recorder, std::size_t in
         [&](const LaunchStep& spec) -> LastCommand {
             const Launch& launch = m_setup.launches[index];
             return recorder.enqueue(command, [&](const Queue& queue, const Events& waits) {
-                return queue.launch(launch.kernel, spec.kernel, launch.size, waits);
+                return m_replacedLaunch ? m_replacedLaunch(index)
+                                        : queue.launch(launch.kernel, spec.kernel, launch.size, waits);
             });
         },
         [&](const HostEditStep&) -> LastCommand { return editOnHost(recorder, step, command); },
@@ -271,7 +269,8 @@ Readings Execution::verdictPass(Report& report, const ProgressSink& progress) {
         if (m_setup.plan.buffers[i].ownsMemory())
             createRoot(recorder, i);
     createViews(report);
-    setArguments();
+    for (std::size_t step = 0; step < m_setup.launches.size(); ++step)
+        setArguments(m_setup.launches[step].kernel, step);
     runSteps(recorder, progress);
     progress({"downloading the results"});
     Readings readings = readResults(recorder, m_data.initialArrays());

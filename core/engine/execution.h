@@ -30,6 +30,14 @@ public:
     /// Runs the steps again.
     std::vector<Command> timingPass();
 
+    /// From now on, `launch` runs each launch step in place of the step's own kernel. It gets the step's index, and
+    /// must wait for all earlier commands.
+    void replaceLaunches(std::function<Event(std::size_t)> launch) { m_replacedLaunch = std::move(launch); }
+    /// Gives `kernel` the arguments of a launch step.
+    void setArguments(cl::Kernel& kernel, std::size_t step);
+    void finishQueues() const;
+    Region valuesOf(std::size_t buffer) const;
+
     std::size_t reruns() const { return m_reruns; }
     const std::vector<Queue>& queues() const { return m_queues; }
     /// For each of the plan's buffers.
@@ -38,16 +46,12 @@ public:
 private:
     void createRoot(Recorder& recorder, std::size_t root);
     void createViews(Report& report);
-    void setArguments();
     void runSteps(Recorder& recorder, const ProgressSink& progress);
     std::optional<std::size_t> runStep(Recorder& recorder, std::size_t index, Command command);
     std::size_t editOnHost(Recorder& recorder, const PlannedStep& step, Command command);
     std::size_t takeSnapshot(Recorder& recorder, std::size_t index, Command command);
     /// A pure output is read into its own array of `initial`.
     Readings readResults(Recorder& recorder, const std::vector<HostArray>& initial);
-    void finishQueues() const;
-
-    Region valuesOf(std::size_t buffer) const;
     Region guardOf(std::size_t root) const;
 
     Setup& m_setup;
@@ -59,6 +63,7 @@ private:
     std::vector<Queue> m_queues;
     std::vector<Memory> m_memories;
     std::vector<cl::Sampler> m_samplers;
+    std::function<Event(std::size_t)> m_replacedLaunch;
 };
 
 /// "running the kernel add"

@@ -39,7 +39,10 @@ struct Coverage {
     std::vector<UncheckedPlace> unchecked;
     std::int64_t timeWithChecksNs = 0; ///< of all launches, without their traces. It is not the kernel's own time
 
-    bool isComplete() const { return groupsTraced == groups && cutTraces == 0 && unchecked.empty(); }
+    /// Never with Oclgrind, which misses uninitialised memory.
+    bool isComplete() const {
+        return method == SanitizeMethod::Instrumented && groupsTraced == groups && cutTraces == 0 && unchecked.empty();
+    }
 };
 
 } // namespace clwb

@@ -60,7 +60,10 @@ TimingRow rowOf(const Report& report, const Command& command) {
     }
     if (command.queue && command.clock == Clock::Wall)
         notes.emplace_back("wall clock");
-    row.note = report.sanitized ? "simulated, so no measure of speed" : joined(notes, " · ");
+    const bool ranWithChecks = report.coverage && report.coverage->method == SanitizeMethod::Instrumented;
+    if (ranWithChecks && isLaunch)
+        notes = {"ran with checks, so not timed"};
+    row.note = report.sanitized && !ranWithChecks ? "simulated, so no measure of speed" : joined(notes, " · ");
     return row;
 }
 

@@ -95,6 +95,25 @@ std::string timingText(const Report& report) {
                      report.coldCache ? " (cold cache)" : "");
 }
 
+/// Sanitize sees only what this input makes the kernel do, and the text says what else it left out.
+std::string noFaultsText(const Coverage& coverage) {
+    std::vector<std::string> gaps;
+    if (coverage.groupsTraced == 0 && coverage.groups > 0)
+        gaps.emplace_back("races not checked");
+    else if (coverage.groupsTraced < coverage.groups)
+        gaps.push_back(
+            formatted("races checked in {} of {}", grouped(coverage.groupsTraced), counted(coverage.groups, "group")) +
+            (coverage.launchesTraced < coverage.launches
+                 ? formatted(" and {} of {} launches", grouped(coverage.launchesTraced), grouped(coverage.launches))
+                 : ""));
+    if (coverage.cutTraces > 0)
+        gaps.push_back(formatted("{} traced only in part", counted(coverage.cutTraces, "work-item")));
+    if (!coverage.unchecked.empty())
+        gaps.push_back(formatted("{} not checked", counted(coverage.unchecked.size(), "place")));
+    return "no faults found in " + counted(coverage.itemsChecked, "work-item") +
+           (gaps.empty() ? "" : "; " + joined(gaps, "; "));
+}
+
 std::string detailOf(const Report& report) {
     switch (report.status) {
     case Status::Passed:
@@ -127,10 +146,13 @@ std::string headlineOf(Status status) {
 
 Verdict verdictOf(const Report& report) {
     const std::size_t warnings = report.count(Severity::Warning);
-    // Oclgrind sees only what this input makes the kernel do, so its silence proves no more than that.
-    const bool isClean = report.sanitized && report.status >= Status::Mismatch;
-    return {headlineOf(report.status), (isClean ? "Oclgrind: no faults found · " : "") + detailOf(report) +
-                                           (warnings > 0 ? " · " + counted(warnings, "warning") : "")};
+    const bool isClean = report.sanitized && report.status >= Status::Mismatch && report.status != Status::Built;
+    std::string detail = detailOf(report);
+    if (isClean && report.coverage && report.coverage->method == SanitizeMethod::Instrumented)
+        detail = noFaultsText(*report.coverage) + " · " + detail;
+    else if (isClean)
+        detail = "Oclgrind: no faults found · " + detail + " · uninitialised memory not checked";
+    return {headlineOf(report.status), detail + (warnings > 0 ? " · " + counted(warnings, "warning") : "")};
 }
 
 std::string commandText(const Command& command) {

@@ -1,4 +1,4 @@
-#include "core/engine/sanitizer.h"
+#include "core/engine/oclgrind.h"
 
 #include "core/base/format.h"
 #include "core/base/wording.h"
@@ -135,8 +135,6 @@ private:
     std::string textOf(const SanitizerFinding& finding, const SanitizerSite& site) const {
         const std::string& headline = finding.headline;
         const char* verb = headline.starts_with("Invalid read") ? "reads" : "writes";
-        if (finding.code == Code::OpenClError)
-            return formatted("Oclgrind cannot simulate this kernel, so it was not checked: {}", finding.remark);
         if (finding.code == Code::BarrierDivergence)
             return formatted("the work-items of a group part ways at this {}{}: all of them must reach it, or none",
                              headline.find("barrier") != headline.npos ? "barrier" : "call",
@@ -164,9 +162,16 @@ private:
     std::map<std::uint64_t, std::size_t> m_roots;
 };
 
-} // namespace
+void throwIfFatal(const SanitizerLog& log) {
+    if (const auto fatal = std::ranges::find(log.findings, Code::OpenClError, &SanitizerFinding::code);
+        fatal != log.findings.end())
+        throw Failure(Status::DriverError,
+                      {.code = Code::OpenClError,
+                       .message = formatted("Oclgrind cannot simulate this kernel, so it was not checked: {}",
+                                            fatal->remark.empty() ? fatal->headline : fatal->remark)});
+}
 
-void useSanitizer() {
+void loadOnlyOclgrind() {
     const char* chosen = std::getenv("CLWB_OCLGRIND");
     for (const std::string folder : {"/usr/lib/oclgrind", "/usr/lib", "/usr/lib64", "/usr/local/lib"}) {
         const std::string library = chosen ? chosen : folder + "/liboclgrind-rt-icd.so";
@@ -190,32 +195,14 @@ void useSanitizer() {
            "has no package of it), or name its liboclgrind-rt-icd.so in CLWB_OCLGRIND");
 }
 
-std::vector<Diagnostic> explainSanitizerLog(std::string_view log, const Setup& setup, const Execution& execution,
-                                            const ProgramText& text) {
-    constexpr std::size_t mostShown = 100;
-    const SanitizerLog parsed = parseSanitizerLog(log);
-    std::vector<Diagnostic> diagnostics;
-    if (parsed.findings.empty())
-        return diagnostics;
-    const Explainer explainer(setup, execution, text);
-    for (std::size_t i = 0; i < std::min(mostShown, parsed.findings.size()); ++i)
-        explainer.explain(parsed.findings[i], parsed.wasCut, diagnostics);
-    std::ranges::stable_sort(diagnostics, {},
-                             [](const Diagnostic& d) { return std::tuple(d.severity, d.code, d.file, d.line); });
-    return diagnostics;
-}
-
-void addWhatOclgrindMisses(const Setup& setup, std::vector<Diagnostic>& warnings, std::vector<Diagnostic>& faults) {
+/// Oclgrind takes any sub-buffer, so it would pass what a real device refuses. It also sees no race in a group of one.
+void addWhatOclgrindMisses(const Setup& setup, std::vector<Diagnostic>& warnings) {
     for (const PlannedBuffer& buffer : setup.plan.buffers) {
         if (const auto misaligned = misalignment(setup.plan, buffer)) {
             std::erase_if(warnings, [](const Diagnostic& each) { return each.code == Code::MisalignedSubBuffer; });
             refuse(misaligned->code, misaligned->pointer, misaligned->message);
         }
     }
-    for (const Diagnostic& warning : warnings)
-        if (warning.code == Code::UnorderedSteps)
-            faults.emplace_back(warning).severity = Severity::Error;
-    std::erase_if(warnings, [](const Diagnostic& each) { return each.code == Code::UnorderedSteps; });
     const auto isOne = [](std::uint64_t size) { return size == 1; };
     for (std::size_t i = 0; i < setup.plan.steps.size(); ++i) {
         const PlannedStep& step = setup.plan.steps[i];
@@ -229,6 +216,42 @@ void addWhatOclgrindMisses(const Setup& setup, std::vector<Diagnostic>& warnings
             std::ranges::all_of(setup.launches[i].size.local, isOne) && std::ranges::count(warnings, lonely) == 0)
             warnings.push_back(lonely);
     }
+}
+
+} // namespace
+
+void useOclgrind(Job& job) {
+    loadOnlyOclgrind();
+    job.experiment.guard = false; // Oclgrind would take an overrun into a guard for a valid access
+    job.experiment.contextType = ContextType::FromDevices;
+    for (QueueSpec& queue : job.experiment.queues)
+        queue.device.clear();
+    job.device.clear();
+    job.samples = 0;
+}
+
+OclgrindLog::OclgrindLog() : m_capture(StandardStream::Error, std::size_t{32} << 20) {}
+
+void OclgrindLog::throwIfItGaveUp() {
+    throwIfFatal(parseSanitizerLog(m_capture.finish()));
+}
+
+std::vector<Diagnostic> OclgrindLog::findings(const Setup& setup, const Execution& execution, const ProgramText& text,
+                                              Report& report) {
+    constexpr std::size_t mostShown = 100;
+    const SanitizerLog parsed = parseSanitizerLog(m_capture.finish());
+    throwIfFatal(parsed);
+    addWhatOclgrindMisses(setup, report.diagnostics);
+    report.coverage = {.method = SanitizeMethod::Oclgrind};
+    std::vector<Diagnostic> diagnostics;
+    if (parsed.findings.empty())
+        return diagnostics;
+    const Explainer explainer(setup, execution, text);
+    for (std::size_t i = 0; i < std::min(mostShown, parsed.findings.size()); ++i)
+        explainer.explain(parsed.findings[i], parsed.wasCut, diagnostics);
+    std::ranges::stable_sort(diagnostics, {},
+                             [](const Diagnostic& d) { return std::tuple(d.severity, d.code, d.file, d.line); });
+    return diagnostics;
 }
 
 } // namespace clwb

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/trace/races.h"
+
+#include <tuple>
+#include <utility>
+
+namespace clwb {
+
+/// A run of bytes that one access touches.
+struct Touch {
+    std::uint64_t begin = 0; ///< in one address space for all memory
+    std::uint32_t bytes = 0;
+    std::uint32_t event = 0; ///< the position in the trace
+    std::uint32_t party = 0; ///< the item, sub-group or group. The accesses of one party never conflict
+    std::uint32_t site : 20 = 0;
+    std::uint32_t writes : 1 = 0;
+    std::uint32_t isAtomic : 1 = 0;
+    std::uint32_t isGuess : 1 = 0;  ///< a plain read whose value a compare-and-swap checks
+    std::uint32_t releases : 1 = 0; ///< a fence and an atomic write follow it
+    std::uint32_t acquires : 1 = 0; ///< an atomic read comes before it
+
+    std::uint64_t end() const { return begin + bytes; }
+};
+
+/// Finds the races in sets of touches that no barrier orders, and folds them by their sites and object.
+class Conflicts {
+public:
+    explicit Conflicts(const Trace& trace) : m_trace(trace) {}
+
+    void judge(std::span<const Touch> touches);
+    RaceFindings findings() const;
+
+private:
+    struct Folded {
+        Race race;
+        std::uint32_t lastEvent = 0; ///< so that an access counts once. No event has the position 0
+    };
+
+    void collectWrites(std::span<const Touch> touches);
+    void judgePair(const Touch& touch, const Touch& write);
+
+    const Trace& m_trace;
+    std::vector<Touch> m_writes;        ///< by address
+    std::vector<std::uint64_t> m_reach; ///< for each of m_writes, the highest end up to it
+    std::map<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t, bool>, Folded> m_races;
+    std::map<std::uint32_t, std::uint64_t> m_unjudged;
+    std::uint32_t m_lastUnjudgedEvent = 0;
+};
+
+} // namespace clwb
