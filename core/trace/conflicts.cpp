@@ -48,23 +48,29 @@ void Conflicts::judge(std::span<const Touch> touches) {
     }
 }
 
+void Conflicts::count(const Touch& touch, std::uint64_t& accesses) {
+    if (!m_isCounted[touch.event] || accesses == 0)
+        ++accesses;
+    m_isCounted[touch.event] = true;
+}
+
 void Conflicts::judgePair(const Touch& touch, const Touch& write) {
     if (write.isAtomic && (touch.isAtomic || touch.isGuess))
         return;
     if ((touch.releases && write.acquires) || (write.releases && touch.acquires)) {
-        if (std::exchange(m_lastUnjudgedEvent, touch.event) != touch.event)
-            ++m_unjudged[touch.site];
+        count(touch, m_unjudged[touch.site]);
         return;
     }
     if (touch.writes && touch.site < write.site)
         return; // two writes meet twice, and the other meeting counts
     const bool storesSameValue =
         touch.site == write.site && touch.begin == write.begin && m_trace.sites[touch.site].storesConstant;
-    Folded& folded = m_races[{std::uint32_t{touch.site}, std::uint32_t{write.site},
-                              m_trace.slices[touch.event].object(), storesSameValue}];
-    if (std::exchange(folded.lastEvent, touch.event) == touch.event || folded.race.count++ > 0)
+    Race& race = m_races[{std::uint32_t{touch.site}, std::uint32_t{write.site}, m_trace.slices[touch.event].object(),
+                          storesSameValue}];
+    const bool isNew = race.count == 0;
+    count(touch, race.count);
+    if (!isNew)
         return;
-    Race& race = folded.race;
     race.access = m_trace.accessAt(touch.event);
     race.write = m_trace.accessAt(write.event);
     race.storesSameValue = storesSameValue;
@@ -75,7 +81,7 @@ void Conflicts::judgePair(const Touch& touch, const Touch& write) {
 RaceFindings Conflicts::findings() const {
     RaceFindings findings{.unjudged = m_unjudged};
     for (const auto& entry : m_races)
-        findings.races.push_back(entry.second.race);
+        findings.races.push_back(entry.second);
     return findings;
 }
 

@@ -3,7 +3,6 @@
 #include "core/trace/races.h"
 
 #include <tuple>
-#include <utility>
 
 namespace clwb {
 
@@ -26,26 +25,23 @@ struct Touch {
 /// Finds the races in sets of touches that no barrier orders, and folds them by their sites and object.
 class Conflicts {
 public:
-    explicit Conflicts(const Trace& trace) : m_trace(trace) {}
+    explicit Conflicts(const Trace& trace) : m_trace(trace), m_isCounted(trace.slices.size()) {}
 
     void judge(std::span<const Touch> touches);
     RaceFindings findings() const;
 
 private:
-    struct Folded {
-        Race race;
-        std::uint32_t lastEvent = 0; ///< so that an access counts once. No event has the position 0
-    };
-
     void collectWrites(std::span<const Touch> touches);
     void judgePair(const Touch& touch, const Touch& write);
+    /// Adds 1 for an access that was not counted yet, and never leaves the count at 0.
+    void count(const Touch& touch, std::uint64_t& accesses);
 
     const Trace& m_trace;
     std::vector<Touch> m_writes;        ///< by address
     std::vector<std::uint64_t> m_reach; ///< for each of m_writes, the highest end up to it
-    std::map<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t, bool>, Folded> m_races;
+    std::map<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t, bool>, Race> m_races;
     std::map<std::uint32_t, std::uint64_t> m_unjudged;
-    std::uint32_t m_lastUnjudgedEvent = 0;
+    std::vector<bool> m_isCounted; ///< for each event, so that an access counts once, whatever it conflicts with
 };
 
 } // namespace clwb
