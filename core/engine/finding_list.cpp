@@ -20,7 +20,7 @@ void FindingList::addUnchecked(const std::string& file, int line, const std::str
 }
 
 std::vector<Diagnostic> FindingList::diagnostics() const {
-    constexpr std::size_t mostFindings = 100, mostUnchecked = 20;
+    constexpr std::size_t mostFindings = 100;
     std::vector<Diagnostic> list, notes;
     for (const auto& [key, finding] : m_findings) {
         if (list.size() == mostFindings) {
@@ -34,18 +34,6 @@ std::vector<Diagnostic> FindingList::diagnostics() const {
         if (finding.otherSide && std::ranges::count(notes, *finding.otherSide) == 0)
             notes.push_back(*finding.otherSide);
     }
-    const std::vector<UncheckedPlace> places = unchecked();
-    for (const UncheckedPlace& place : std::span(places).first(std::min(mostUnchecked, places.size())))
-        notes.push_back({.severity = Severity::Note,
-                         .code = Code::NoSanitizer,
-                         .message = "not checked: " + place.reason +
-                                    (place.count > 1 ? formatted(" ({} times)", grouped(place.count)) : ""),
-                         .file = place.file,
-                         .line = place.line});
-    if (places.size() > mostUnchecked)
-        notes.push_back({Severity::Note, Code::NoSanitizer,
-                         formatted("not checked: {}, which the report's JSON lists",
-                                   counted(places.size() - mostUnchecked, "more place"))});
     list.insert(list.end(), notes.begin(), notes.end());
     return list;
 }

@@ -13,7 +13,7 @@ public:
     /// Adds `count` to the place with this line and reason.
     void addUnchecked(const std::string& file, int line, const std::string& reason, std::uint64_t count = 0);
 
-    /// Errors first, and then by line. The unchecked places come last, as notes.
+    /// Errors first, and then by line.
     std::vector<Diagnostic> diagnostics() const;
     std::vector<UncheckedPlace> unchecked() const;
 

@@ -11,6 +11,12 @@ namespace {
 
 using device_layout::FindingClass;
 
+/// "-2,048"
+std::string signedText(std::int64_t value) {
+    const auto bits = static_cast<std::uint64_t>(value);
+    return value < 0 ? "-" + grouped(0 - bits) : grouped(bits);
+}
+
 /// "work-item 5" or "work-item (5, 2)", by the ids that get_global_id() gives.
 std::string workItemText(const SanitizedLaunch& launch, std::uint64_t linearId) {
     const WorkSize& size = launch.size();
@@ -66,8 +72,8 @@ struct NamedMemory {
     std::string positionText(std::int64_t offset) const {
         const auto size = static_cast<std::int64_t>(elementBytes);
         if (size == 0)
-            return formatted("byte {}", offset);
-        return formatted("element {}", offset / size - (offset % size < 0 ? 1 : 0));
+            return "byte " + signedText(offset);
+        return "element " + signedText(offset / size - (offset % size < 0 ? 1 : 0));
     }
     /// "element 64 of the 64 in a"
     std::string placeText(std::int64_t offset) const {
@@ -155,7 +161,7 @@ std::string siteFaultText(const SanitizedLaunch& launch, const Site& site, const
     switch (site.kind) {
     case SiteKind::Index:
         return formatted("{} {}, at element {} of the {} in {}: check the index", verbOf(site),
-                         value < 0 ? "before the start" : "past the end", value, grouped(site.length),
+                         value < 0 ? "before the start" : "past the end", signedText(value), grouped(site.length),
                          site.name.empty() ? "an array" : site.name);
     case SiteKind::Pixel:
         return pixelText(launch, site, value);
@@ -228,6 +234,11 @@ WordedFinding wordFinding(const SanitizedLaunch& launch, const SiteFinding& find
     std::string likeness = nameOf(site.kind) + " " + site.name, text;
     if (!finding.isLogged && site.kind != SiteKind::Variable && site.kind != SiteKind::Split) {
         text = "fails a check here, and the log had no room to say more: mend the other findings first";
+    } else if (site.kind == SiteKind::Access && finding.lowest.findingClass == FindingClass::Uninitialized) {
+        const NamedMemory memory = memoryOf(launch, finding.lowest.object);
+        likeness = memory.name;
+        text = formatted("reads {} before anything has set it: give {} a value where it is declared",
+                         memory.placeText(finding.lowest.value), memory.name);
     } else if (site.kind == SiteKind::Access) {
         const NamedMemory memory = memoryOf(launch, finding.lowest.object);
         std::tie(likeness, text) = badAccessText(site, memory, finding.lowest.object, finding.lowest.value);

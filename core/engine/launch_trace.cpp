@@ -2,7 +2,6 @@
 
 #include "core/base/format.h"
 #include "core/base/wording.h"
-#include "core/engine/output_capture.h"
 
 #include <algorithm>
 
@@ -104,7 +103,6 @@ LaunchTracer::Recording LaunchTracer::record(TraceExtent extent) {
     const TraceRequest request{extent, mayWaitForOtherGroups(m_launch.kernel),
                                Memory::buffer(m_launch.setup.context, "the trace", {.pointer = HostPointer::Use},
                                               events * sizeof(TraceEvent), data)};
-    const OutputCapture repeatedOutput;
     CheckedLaunch outcome = m_kernel.launch(m_launch, m_execution, &request);
     m_queue.read(Region::all(request.memory), data).wait(request.memory.name);
     for (const SavedBuffer& saved : m_saved)

@@ -6,6 +6,16 @@
 #include <algorithm>
 
 namespace clwb {
+namespace {
+
+/// An unchecked place adds nothing to the trace, unless it is an async copy.
+bool mayWriteUntraced(const InstrumentedKernel& kernel) {
+    return std::ranges::any_of(kernel.sites, [](const Site& site) {
+        return site.kind == SiteKind::Unchecked && !site.text.starts_with("async_work_group");
+    });
+}
+
+} // namespace
 
 SanitizedRun::SanitizedRun(const std::vector<InstrumentedKernel>& kernels, const std::string& options, Builder& builder,
                            Setup& setup, Execution& execution, const ProgressSink& progress)
@@ -59,8 +69,6 @@ void SanitizedRun::noteUncheckedSites(const InstrumentedKernel& kernel) {
     for (const Site& site : kernel.sites) {
         if (site.kind == SiteKind::Unchecked)
             m_findings.addUnchecked(site.file, site.line, site.name);
-        else if (site.kind == SiteKind::Access && site.isCollective)
-            m_findings.addUnchecked(site.file, site.line, "races with this asynchronous copy");
         else if (site.kind == SiteKind::Pixel && site.writes)
             m_findings.addUnchecked(site.file, site.line, "races between the writes to the image " + site.name);
     }
@@ -144,15 +152,19 @@ void SanitizedRun::judgeTrace(const SanitizedLaunch& launch, const LaunchTracer:
     for (const auto& [index, count] : found.unjudged)
         m_findings.addUnchecked(trace.sites[index].file, trace.sites[index].line,
                                 "whether fences and atomics order this access, which would otherwise race", count);
-    // A write through a lost pointer is not in the trace.
-    if (!recording.outcome.has(device_layout::FindingClass::LostPointer))
-        for (const UnwrittenRead& read : findUnwrittenReads(trace))
+    const bool mayLackWrites =
+        recording.outcome.has(device_layout::FindingClass::LostPointer) || mayWriteUntraced(launch.kernel);
+    for (const UnwrittenRead& read : findUnwrittenReads(trace)) {
+        const Site& site = trace.sites[read.first.site];
+        if (mayLackWrites)
+            m_findings.addUnchecked(site.file, site.line,
+                                    formatted("whether {} was written before this read, since only an unchecked place "
+                                              "can have written it",
+                                              launch.kernel.objects[read.first.object].name),
+                                    read.count);
+        else
             m_findings.add(wordFinding(launch, read));
-    else if (launch.hasLocalMemory())
-        m_findings.addUnchecked({}, 0,
-                                formatted("reads of unwritten local memory in {}, since one of its pointers could not "
-                                          "be followed",
-                                          launch.kernel.name));
+    }
 }
 
 std::vector<Diagnostic> SanitizedRun::finishVerdictPass(Report& report) {

@@ -3,8 +3,14 @@
 namespace clwb {
 namespace {
 
+/// The atomics of OpenCL C 2.0 are fences themselves, unless they are relaxed.
 bool isFence(const Site& site) {
-    return site.kind == SiteKind::Fence;
+    if (!site.isAtomic)
+        return site.kind == SiteKind::Fence;
+    constexpr std::array ordering{"atomic_store", "atomic_exchange", "atomic_compare_exchange", "atomic_fetch_",
+                                  "atomic_flag_"};
+    return std::ranges::any_of(ordering, [&](const char* name) { return site.text.starts_with(name); }) &&
+           site.text.find("memory_order_relaxed") == std::string::npos;
 }
 
 bool isGlobalAtomic(const Trace& trace, const TraceEvent& event) {
@@ -80,14 +86,15 @@ void Handovers::scanBackwards(std::size_t group, std::size_t item) {
         OfEvent& to = m_events[item * m_trace.eventsPerItem + i];
         to.inGroup.releases = releaseFollows;
         to.betweenGroups.releases = to.betweenGroups.releases || globalReleaseFollows;
-        if (site.kind == SiteKind::Barrier) {
+        if (site.kind == SiteKind::Barrier)
             atomicFollows = releaseFollows = false;
-        } else if (isFence(site)) {
-            releaseFollows = atomicFollows;
-            globalReleaseFollows = globalAtomicFollows;
-        } else if (site.isAtomic && site.writes) {
+        if (site.isAtomic && site.writes) {
             atomicFollows = true;
             globalAtomicFollows = globalAtomicFollows || isGlobalAtomic(m_trace, events[i]);
+        }
+        if (isFence(site)) {
+            releaseFollows = atomicFollows;
+            globalReleaseFollows = globalAtomicFollows;
         }
     }
 }

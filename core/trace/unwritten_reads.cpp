@@ -5,6 +5,13 @@
 namespace clwb {
 namespace {
 
+/// An exchange reads too, but it is also the usual way to give an atomic variable its first value.
+bool needsEarlierValue(const Site& site) {
+    return site.reads &&
+           !(site.isAtomic && (site.text.starts_with("atomic_xchg") || site.text.starts_with("atom_xchg") ||
+                               site.text.starts_with("atomic_exchange")));
+}
+
 /// A phase is the time from one barrier to the next. Phases are numbered on through all groups, so that a new group
 /// needs no clearing of what the last one wrote.
 class UnwrittenSearch {
@@ -83,7 +90,7 @@ private:
             const Site& site = m_trace.siteOf(events[i]);
             if (site.kind == SiteKind::Barrier)
                 return i;
-            if (site.writes && !site.reads)
+            if (site.writes && !needsEarlierValue(site))
                 forEachByte(site, events[i], [&](Byte& byte) {
                     noteWrite(byte);
                     byte.storedBy = byte.storedBy == nobody || byte.storedBy == item ? item : several;
@@ -100,7 +107,7 @@ private:
     void judgeItem(std::span<const TraceEvent> events, std::uint32_t item) {
         for (const TraceEvent& event : events) {
             const Site& site = m_trace.siteOf(event);
-            if (site.reads)
+            if (needsEarlierValue(site))
                 judgeRead(site, event, item);
             if (site.writes)
                 forEachByte(site, event, [&](Byte& byte) {
