@@ -65,12 +65,8 @@ private:
         if (node.kind != "CompoundStmt")
             return m_scope.spliced(node, conditionOf(node));
         Replacements parts;
-        for (const SyntaxNode& child : node.children) {
-            std::string& text = parts[&child] = rewrite(child);
-            if (child.kind == "DeclStmt")
-                for (const SyntaxNode& declaration : child.children)
-                    text += m_variables.afterDeclaration(declaration);
-        }
+        for (const SyntaxNode& child : node.children)
+            parts[&child] = child.kind == "DeclStmt" ? m_variables.tracked(child, rewrite(child)) : rewrite(child);
         return m_scope.replaced(node, parts);
     }
 
@@ -133,7 +129,7 @@ private:
         const bool lacksSemicolon = text[text.find_first_not_of(" \t\n", exit.statement->end)] == ';' &&
                                     (text[exit.statement->end - 1] != '}' || exit.statement->kind == "DoStmt");
         return formatted(
-            "if (1) {{ {}; {}: if (clwb_vote(clwb, {}, clwb_leaves, 1)) {{ clwb_leaves = 0; {}; }} }} else {}",
+            "if (1) {{\n{}; {}: if (clwb_vote(clwb, {}, clwb_leaves, 1)) {{ clwb_leaves = 0; {}; }} }} else {}",
             statement(*exit.statement), label, addVote(jump), leave, lacksSemicolon ? "(void)0" : "{}");
     }
 

@@ -36,7 +36,7 @@ void Variables::trackIfUnset(const SyntaxNode& declaration) {
     const auto size = m_scope.types.sizeOf(type);
     if ((type.value() || type.isPointer()) && !m_addressTaken.contains(&declaration))
         m_setLanes[&declaration] = m_scope.declare("uint", "set", "~0u");
-    else if (size && size->bytes <= mostMarkedBytes && !m_scope.types.hasPackedFields(type))
+    else if (size && size->bytes > 0 && size->bytes <= mostMarkedBytes && !m_scope.types.hasPackedFields(type))
         m_marks[&declaration] = m_scope.uniqueName("marks");
     else
         m_scope.additions.addUnchecked(
@@ -68,23 +68,28 @@ std::string Variables::setLanesOf(const SyntaxNode& declaration) const {
     return m_setLanes.contains(&declaration) ? m_setLanes.at(&declaration) : std::string();
 }
 
-/// An unset variable starts as zero, since a compiler may otherwise assume that the checks of its value pass.
-std::string Variables::afterDeclaration(const SyntaxNode& declaration) {
-    const std::string& name = declaration.name;
-    if (m_setLanes.contains(&declaration)) {
-        const std::string bounds = boundsOfDeclaration(declaration);
-        return formatted(" {} = 0; {} = 0;{}", name, m_setLanes.at(&declaration),
-                         bounds.empty() ? "" : formatted(" {} = clwb_none;", bounds));
+std::string Variables::tracked(const SyntaxNode& statement, std::string text) {
+    for (const SyntaxNode& declaration : statement.children) {
+        const std::string& name = declaration.name;
+        // An unset variable starts as zero, since a compiler may otherwise assume that the checks of its value pass.
+        // That must not undo what the statement itself gives it, as in `float c, s = sincos(x, &c);`.
+        const bool isZeroed = !anyNode(
+            statement, [&](const SyntaxNode& node) { return m_scope.program.variableOf(node) == &declaration; });
+        if (m_setLanes.contains(&declaration)) {
+            const std::string bounds = boundsOfDeclaration(declaration);
+            text.insert(0, m_setLanes.at(&declaration) + " = 0; " + (bounds.empty() ? "" : bounds + " = clwb_none; "));
+            text += isZeroed ? formatted(" {} = 0;", name) : "";
+        } else if (hasMarks(declaration)) {
+            m_scope.additions.hasMarks = true;
+            text.insert(0, formatted("uchar {}[{}] = {{0}}; ", m_marks.at(&declaration),
+                                     m_scope.types.sizeOf(m_scope.types.of(declaration))->bytes));
+            text += isZeroed ? formatted(" clwb_clear((__private uchar *)&{0}, sizeof({0}));", name) : "";
+        } else if (declaration.kind == "VarDecl" && m_scope.types.of(declaration).space == AddressSpace::Local) {
+            text += formatted(" if (CLWB_OBJECTS) clwb->objects[{}] = *{};", m_scope.additions.objectOf(declaration),
+                              objectBounds(declaration));
+        }
     }
-    if (hasMarks(declaration)) {
-        m_scope.additions.hasMarks = true;
-        return formatted(" uchar {0}[sizeof({1})] = {{0}}; clwb_clear((__private uchar *)&{1}, sizeof({1}));",
-                         m_marks.at(&declaration), name);
-    }
-    if (declaration.kind == "VarDecl" && m_scope.types.of(declaration).space == AddressSpace::Local)
-        return formatted(" if (CLWB_OBJECTS) clwb->objects[{}] = *{};", m_scope.additions.objectOf(declaration),
-                         objectBounds(declaration));
-    return {};
+    return text;
 }
 
 } // namespace clwb::instrumenting

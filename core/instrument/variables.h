@@ -22,8 +22,8 @@ public:
     /// Whether an array, a struct or a variable whose address is taken has a mark for each byte that is set.
     bool hasMarks(const SyntaxNode& declaration) const { return m_marks.contains(&declaration); }
 
-    /// The statements that follow a declaration, to start tracking it.
-    std::string afterDeclaration(const SyntaxNode& declaration);
+    /// A DeclStmt's rewritten text, with the statements around it that start to track its variables.
+    std::string tracked(const SyntaxNode& statement, std::string text);
 
 private:
     void trackIfUnset(const SyntaxNode& declaration);
