@@ -50,6 +50,9 @@ private:
         if (node.kind == "ImplicitCastExpr" && node.operation == "LValueToRValue")
             return m_scope.replaced(
                 node, {{&node.children.front(), m_memory.access(node.children.front(), {.reads = true})}});
+        // After a vector type's cast, text that begins with a parenthesis would be taken for the vector's lanes.
+        if (const auto type = m_scope.types.of(node).value(); node.kind == "CStyleCastExpr" && type && type->lanes > 1)
+            return m_scope.replaced(node, {{&node.children.front(), "(" + rewrite(node.children.front()) + ")"}});
         if (node.kind == "CallExpr")
             return m_scope.program.calleeOf(node) ? m_memory.userCall(node) : checkedBuiltIn(m_scope, m_memory, node);
         return m_scope.spliced(node, conditionOf(node));

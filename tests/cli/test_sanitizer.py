@@ -1,0 +1,193 @@
+"""What Sanitize finds on the real device, and what it must leave alone.
+
+The statements of one table share a kernel, in which an argument chooses the one that runs. A table then costs one build.
+"""
+import json
+
+from support import ClwbTest, buffer, clwb, launch, result
+
+HELPERS = """
+typedef struct { int id; float4 position; int tail[3]; } Particle;
+typedef struct __attribute__((packed)) { char tag; int value; } Packed;
+typedef struct { global int *data; } View;
+typedef struct { union { int bits; float real; }; } Either;
+constant int table[4] = {1, 2, 3, 4};
+int second(global const int *p);
+int second(global const int *p) { return p[1]; }
+global int *advanced(global int *p, int by) { return by < 0 ? 0 : p + by; }
+void fill(int *p, int count) { for (int j = 0; j < count; ++j) p[j] = j; }
+int __attribute__((overloadable)) twice(int x) { return 2 * x; }
+float __attribute__((overloadable)) twice(float x) { return 2 * x; }
+void synchronize(void) { barrier(CLK_LOCAL_MEM_FENCE); }
+"""
+SIGNATURE = ("global int *a, global int *c, global float *f, constant int *fixed, global Particle *particles, global Packed *packed, "
+             "local int *shared, global int *nothing, int zero")
+BUFFERS = [buffer("a", fill="i"), buffer("c", fill=0), buffer("f", "float", 256, fill="i"), buffer("fixed", fill=1),
+           {"name": "particles", "struct": "Particle", "count": 64, "fill": 0}, {"name": "packed", "struct": "Packed", "count": 64, "fill": 0}]
+ARGUMENTS = {"shared": {"local_bytes": 64}, "nothing": None, "zero": 0}
+FAULT_CODES = {"invalid_access", "uninitialized_read", "undefined_arithmetic", "data_race", "barrier_divergence"}
+
+
+class SanitizerTest(ClwbTest):
+    def reports(self, statements, declarations="", helpers=HELPERS, signature=SIGNATURE, buffers=BUFFERS, arguments=ARGUMENTS, **keys):
+        """For each statement: its line, and the report of a launch of 4 groups of 16 items that runs it."""
+        head = f"{helpers}kernel void k({signature}, int which) {{ int i = get_global_id(0), l = get_local_id(0); {declarations}\n"
+        self.write("k.cl", head + "".join(f"if (which == {n}) {{ {text} }}\n" for n, text in enumerate(statements)) + "}\n")
+        paths = [self.write(f"{n}.json", json.dumps({"format": 1, "source": "k.cl", "buffers": buffers, **keys,
+                                                     "steps": [launch(local=[16], args=arguments | {"which": n})]})) for n in range(len(statements))]
+        runs = json.loads(clwb("run", *paths, "--sanitize", "--json", timeout=500).stdout)["runs"]
+        return [(head.count("\n") + 1 + n, run.get("report", run)) for n, run in enumerate(runs)]
+
+    def assert_found(self, code, rows, status="kernel_fault", **keys):
+        """Each row is a statement, and what the one finding's message must contain. A leading number is the line, if it is another."""
+        for (statement, *parts), (line, report) in zip(rows, self.reports([row[0] for row in rows], **keys), strict=True):
+            with self.subTest(statement):
+                findings = [each for each in report["diagnostics"] if each["code"] in FAULT_CODES and each["severity"] != "note"]
+                self.assertEqual([report["status"], *(each["code"] for each in findings)], [status, code], report["diagnostics"])
+                self.assertEqual(findings[0]["line"], parts.pop(0) if parts and isinstance(parts[0], int) else line)
+                for part in parts:
+                    self.assertIn(part, findings[0]["message"])
+
+    def assert_clean(self, statements, **keys):
+        for statement, (_, report) in zip(statements, self.reports(statements, **keys), strict=True):
+            with self.subTest(statement):
+                findings = [each for each in report["diagnostics"] if each["code"] in FAULT_CODES and each["severity"] != "note"]
+                self.assertEqual((report["status"], findings), ("unverified", []), report["diagnostics"])
+
+    def test_bad_accesses_to_buffers(self):
+        self.assert_found("invalid_access", [
+            ("c[i] = a[i + 1];", "63", "a", "64"),
+            ("c[i - 1] = 1;", "c", "-1"),
+            ("c[i] = *(a + i + 1);", "a"),
+            ("global int *p = i > 5 ? a : c; p += 64; c[i] = *p;", "64"),
+            ("global int *p = a + i; p = c + p[1]; *p = 0;", "a"),
+            ("c[i] = second(a + i);", 8, "a"),
+            ("*advanced(c, i + 1) = 1;", "c"),
+            ("*advanced(c, -1) = 1;", "null"),
+            ("c[i] = nothing[i];", "null"),
+            ("View v = {a}; c[i] = v.data[i + 1];", "a"),
+            ("c[i] = fixed[i + 1];", "fixed"),
+            ("c[i] = (particles + i + 1)->id;", "particles"),
+            ("particles[i + 1] = particles[i];", "particles"),
+            ("c[i] = packed[i + 1].value;", "packed"),
+            ("((global float4 *)f)[i + 1].y = 1;", "f"),
+            ("c[i] = vload4(i, f + 1).x;", "f"),
+            ("vstore3((float3)(1), i + 22, f);", "f"),
+            ("vstore_half(1.0f, 449 + i, (global half *)f);", "f"),
+            ("atomic_inc(c + i + 1);", "c"),
+            ("sincos(1.0f, f + 193 + i);", "f"),
+            ("c[i] = *(global int *)((global char *)a + 2);", "align"),
+            ("c[(long)i << 34] = 1;", "c"),
+            ("int j = 0; while (a[j] != -5) ++j; c[i] = j;", "a"),
+        ])
+
+    def test_bad_accesses_to_arrays(self):
+        self.assert_found("invalid_access", [
+            ("shared[l + 1] = 1;", "shared", "16"),
+            ("tile[l / 4][l % 4 + 1] = 1;", "tile[l / 4]", "4"),
+            ("local int *p = &tile[0][0]; p[l + 1] = 1;", "tile"),
+            ("int own[3] = {0}; c[i] = own[l];", "own", "3"),
+            ("int own[3]; fill(own, 4 + zero);", 10, "own"),
+            ("c[i] = table[l];", "table", "4"),
+            ("particles[i].tail[l] = 1;", "tail", "3"),
+            ("event_t e = async_work_group_copy(shared, a + 49 + zero, 16, 0); wait_group_events(1, &e);", "a"),
+            ("event_t e = async_work_group_copy(shared, a, 17 + zero, 0); wait_group_events(1, &e);", "shared"),
+        ], declarations="local int tile[4][4];")
+
+    def test_reads_of_what_was_never_set(self):
+        self.assert_found("uninitialized_read", [
+            ("int total; total += a[i]; c[i] = total;", "total"),
+            ("int chosen; if (l > 0) chosen = 1; c[i] = chosen;", "chosen"),
+            ("int itself; itself = itself + 1;", "itself"),
+            ("float4 lanes; lanes.xy = 1; f[i] = lanes.z;", "lanes"),
+            ("int own[4]; fill(own, 3); c[i] = own[l % 4];", "own"),
+            ("int taken; fill(&taken, zero); c[i] = taken;", "taken"),
+            ("Particle one; one.id = 1; f[i] = one.position.x;", "one"),
+            ("for (int j = 0; j < 2; ++j) { int fresh; if (j == 0) fresh = 1; c[i] += fresh; }", "fresh"),
+            ("if (l < 8) shared[l] = 1; synchronize(); c[i] = shared[l];", "shared"),
+            ("c[i] = count;", "count"),
+        ], declarations="local int count;")
+
+    def test_undefined_arithmetic(self):
+        self.assert_found("undefined_arithmetic", [
+            ("c[i] = 7 / a[i];", "zero"), ("c[i] %= zero;", "zero"), ("c[i] = ((int2)(4) / (int2)(1, l)).y;", "zero"),
+            ("c[i] = mul24(i << 20, 2);", "mul24"), ("c[i] = mad24(3u, (uint)i << 24, 1u);", "mad24"),
+            ("c[i] = f[i] * 1e9f;", "int"), ("c[i] = (uchar)(f[i] * 5);", "uchar"), ("c[i] = convert_uint4((float4)(-f[i])).x;", "uint"),
+        ])
+        self.assert_found("undefined_arithmetic", [("c[i] = INT_MAX - 5 + i;", "overflow"), ("int h = i; h *= 1 << 30; c[i] = h;", "overflow"),
+                                                   ("c[i] = (LONG_MAX / 2) * (long)i;", "long")], status="unverified")
+
+    def test_races(self):
+        self.assert_found("data_race", [
+            ("shared[l] = i; c[i] = shared[15 - l];", "shared"),
+            ("shared[l] = i; barrier(CLK_GLOBAL_MEM_FENCE); c[i] = shared[15 - l];", "CLK_LOCAL_MEM_FENCE"),
+            ("count = i;", "count"),
+            ("c[l] = i;", "c"),
+            ("c[i] = i; barrier(CLK_GLOBAL_MEM_FENCE); a[i] = c[(i + 1) % 64];", "c"),
+            ("if (i == 9) c[0] = zero; else atomic_inc(c);", "c"),
+        ], declarations="local int count;")
+
+    def test_barriers_that_part_of_a_group_misses(self):
+        self.assert_found("barrier_divergence", [
+            ("if (l < 8) barrier(CLK_LOCAL_MEM_FENCE);",),
+            ("for (int j = l; j < 20; j += 16) synchronize();",),
+            ("if (i >= 60) return; barrier(CLK_LOCAL_MEM_FENCE);",),
+            ("for (int j = 0; j < 4; ++j) { if (j == l) break; barrier(CLK_LOCAL_MEM_FENCE); }",),
+            ("int n = 1; if (l == 3) n = 2; while (n-- > 0) barrier(CLK_LOCAL_MEM_FENCE);",),
+        ])
+
+    def test_right_idioms_with_memory(self):
+        self.assert_clean([
+            "global int *p = a - 1; c[i] = p[i + 1];",
+            "for (global int *p = a; p < &a[64]; p += 16) c[i] += *p;",
+            "global int *p = 0, *q = NULL; if (l) p = a; if (p) c[i] = *p; q = c; q[i] += 1;",
+            "packed[i].value += packed[i].tag; c[i] = packed[i].value;",
+            "Particle one = particles[i]; one.position.xy += 1; particles[i] = one;",
+            "global float4 *v = (global float4 *)f + i / 2; if (i % 2) v->x = i; else v->s1 = i;",
+            "float3 v; v.x = 1; v.yz = (float2)(i); f[i] = length(v);",
+            "float cosine, sine = sincos(f[i], &cosine); f[i] = sine + cosine;",
+            "int own[4]; fill(own, 4); c[i] = own[l % 4] + twice(i) + twice(1.5f);",
+            "float own[4]; vstore4((float4)(i), 0, own); f[i] = own[3];",
+            "int own[2]; struct { int *p; } holder = {own}; holder.p[0] = 1; c[i] = own[0];",
+            "Either either; either.real = 1; c[i] = either.bits;",
+            "const int width = 2, size = width * 2; int own[size] = {[2] = i * i}; c[i] = own[2] + sizeof(own[i + 9]);",
+            "switch (l % 3) { case 1 + 1: c[i] = 1; break; default: c[i] = i / (l + 1); }",
+            "c[i] = convert_uchar_sat(f[i] * 1e9f) + (int)(-0.5f * f[i]) + (uint)(f[i] * -0.001f) + mul24(-i, 8388607);",
+        ])
+
+    def test_right_idioms_with_groups(self):
+        self.assert_clean([
+            "shared[l] = i; synchronize(); c[i] = shared[15 - l];",
+            "if (l == 0) count = 0; synchronize(); atomic_inc(&count); synchronize(); c[i] = count;",
+            "if (get_group_id(0) == 1) return; barrier(CLK_LOCAL_MEM_FENCE);",
+            "if (a[i] >= 48) return; barrier(CLK_LOCAL_MEM_FENCE);",
+            "for (int j = 0; j < a[i / 16]; ++j) { synchronize(); if (l > j) continue; c[i] += 1; }",
+            "if (l < 4) { if (zero) return; c[i] = 1; } synchronize();",
+            "vectors[l].x = 1; vectors[l].yz = 2; synchronize(); f[i] = length(vectors[15 - l]);",
+            "some[l].id = i; synchronize(); particles[i] = some[15 - l];",
+            "event_t e = async_work_group_strided_copy(shared, a, 16, 4, 0); wait_group_events(1, &e); c[i] = shared[l];",
+            "int seen = c[0], before; do { before = seen; seen = atomic_cmpxchg(c, before, before + i); } while (seen != before);",
+        ], declarations="local int count; local float3 vectors[16]; local Particle some[16];")
+
+    def test_image_coordinates(self):
+        images = {"helpers": "constant sampler_t edge = CLK_ADDRESS_CLAMP_TO_EDGE, none = CLK_FILTER_NEAREST;\n"
+                             "float4 at(read_only image2d_t image, sampler_t s, int x) { return read_imagef(image, s, (int2)(x, 0)); }\n",
+                  "signature": "read_only image2d_t in, write_only image2d_t out, sampler_t given, global float *f",
+                  "buffers": [{"name": "in", "image": {"width": 63, "height": 2}, "fill": 1}, {"name": "out", "image": {"width": 63, "height": 2}},
+                              buffer("f", "float", fill=0)],
+                  "arguments": {"given": {"sampler": {"addressing": "NONE"}}}}
+        self.assert_found("invalid_access", [("write_imagef(out, (int2)(i, 1), 0);", "out", "63"), ("f[i] = read_imagef(in, (int2)(0, -l)).x;", "in"),
+                                             ("f[i] = read_imagef(in, none, (int2)(i, 0)).x;", "in"), ("f[i] = at(in, given, i).x;", 2)], **images)
+        self.assert_clean(["f[i] = read_imagef(in, edge, (int2)(i, -1)).x;", "f[i] = at(in, edge, i).x + at(in, given, l).x;"], **images)
+
+    def test_a_checked_kernel_computes_what_the_plain_one_does(self):
+        path = self.experiment(
+            "float mixed(float *own, int n) { float sum; sum = 0; while (n--) sum += *own++ * (n + 1); return sum; }\n"
+            "kernel void k(global const float *a, global float4 *c, global long *d, local float *tile) { float own[4]; int l = get_local_id(0);\n"
+            "tile[l] = a[I]; barrier(CLK_LOCAL_MEM_FENCE); for (int j = 0; j < 4; ++j) own[j] = tile[(l + j * 3) % 16];\n"
+            "c[I] = (float4)(mixed(own, 4)); c[I].zw -= vload2(l, a); d[I] = (long)(own[1] * 1e6f) / (l + 1) - mad24(l, -l, 5); printf(\"%d\", l == 3); }",
+            [buffer("a", "float", fill={"random": [-1, 1]}), buffer("c", "float4"), buffer("d", "long")],
+            [launch(local=[16], args={"tile": {"local_bytes": 64}})])
+        plain, checked = self.run_as("unverified", path), self.run_as("unverified", path, "--sanitize")
+        self.assertEqual([result(checked, name)["sum"] for name in "cd"], [result(plain, name)["sum"] for name in "cd"])
+        self.assertEqual(sorted(checked["output"]), sorted(plain["output"]))
