@@ -240,6 +240,13 @@ public:
 
     /// The keys that read() had no use for.
     Named<std::string> misplaced() const {
+        // They must be well-formed all the same.
+        std::optional<ElementType> unusedType;
+        ImageSpec unusedImage;
+        Named<FieldSpec> unusedFields;
+        m_buffer.read("type", unusedType, readType);
+        m_buffer.read("image", unusedImage, readImage);
+        m_buffer.read("fields", unusedFields, namedReader(readMember));
         Named<std::string> keys;
         for (const std::string& key : all)
             if (isGiven(key) && !m_taken.contains(key))

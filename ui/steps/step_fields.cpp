@@ -80,7 +80,8 @@ public:
     void operator()(step_field::Way) const {
         const auto ways = [it = m_it, key = m_key] {
             QStringList names;
-            for (const Via via : fieldOfRow<step_field::Way>(it.spec(), key).value_or(step_field::Way{}).allowed)
+            const step_field::Way way = fieldOfRow<step_field::Way>(it.spec(), key).value_or(step_field::Way{});
+            for (const Via via : way.allowed)
                 names.append(qt(nameOf(via)));
             return names;
         };
