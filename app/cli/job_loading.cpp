@@ -22,8 +22,10 @@ void propose(Client& client, const ExperimentOptions& options, LoadedJob& loaded
             if (const auto entry = splitSetting(setting, "--set needs NAME=VALUE");
                 wanted(entry.first) && !findNamed(job.experiment.defines, entry.first))
                 job.experiment.defines.push_back(entry);
-        if (job.experiment.defines.size() > before)
-            built = client.check(job, calls);
+        if (job.experiment.defines.size() == before)
+            return;
+        job.sources = collectSources(job.experiment, read); // a define may name a header
+        built = client.check(job, calls);
     };
     if (built.status != Status::Built || built.build->kernels.empty()) {
         define([](const std::string&) { return true; });

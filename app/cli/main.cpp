@@ -1,16 +1,22 @@
 #include "app/cli/arguments.h"
 #include "app/cli/terminal.h"
+#include "core/client/unexpected_failure.h"
+#include "core/platform/descriptor.h"
 
 #include <algorithm>
 
 int main(int argc, char** argv) {
     using namespace clwb;
+    occupyClosedStreams();
+    int exitCode = 0;
     try {
         const cli::Action action = cli::parseArguments(argc, argv);
-        return action();
-    } catch (const Failure& failure) {
+        exitCode = action();
+    } catch (...) {
         // The failure may be that the arguments could not be parsed.
         const bool asJson = std::count(argv, argv + argc, std::string_view("--json")) > 0;
-        return cli::printReport(Report::of(failure), asJson);
+        exitCode = cli::printReport(Report::of(currentFailure()), asJson);
     }
+    cli::exitIfOutputFailed();
+    return exitCode;
 }

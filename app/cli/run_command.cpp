@@ -102,7 +102,7 @@ int watch(Client& client, const RunOptions& options, const CallOptions& calls) {
         const Report report = runLoaded(client, options, loaded, {calls.progress, changed.get_token(), calls.timeout});
         if (report.status != Status::Cancelled) {
             exitCode = printRun(report, options);
-            std::fflush(stdout);
+            exitIfOutputFailed();
             std::fputs("Watching for changes; Ctrl+C ends.\n", stderr);
         }
         watcher.join();

@@ -3,6 +3,7 @@
 #include "core/base/format.h"
 #include "core/base/wording.h"
 #include "core/platform/descriptor.h"
+#include "core/platform/own_process.h"
 #include "core/queries/info_rows.h"
 #include "core/report/report_json.h"
 #include "core/report/timing_rows.h"
@@ -11,13 +12,23 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <cerrno>
 #include <cstdio>
+#include <system_error>
 #include <utility>
 
 namespace clwb::cli {
 namespace {
 
 using Rows = std::vector<std::vector<std::string>>;
+
+/// The errno of the first write to standard output that failed, or 0. The stream itself keeps only a flag.
+int outputError = 0;
+
+void flushOutput() {
+    if ((std::fflush(stdout) != 0 || std::ferror(stdout) != 0) && outputError == 0)
+        outputError = errno != 0 ? errno : EIO;
+}
 
 std::size_t widthOf(std::string_view text) {
     return static_cast<std::size_t>(std::ranges::count_if(text, [](char c) { return (c & 0xc0) != 0x80; }));
@@ -175,12 +186,25 @@ std::string listingText(const DeviceListing& listing, bool all) {
     text += driversText(listing);
     for (const Diagnostic& diagnostic : listing.diagnostics)
         text += diagnosticText(diagnostic);
-    return listing.devices().empty() ? text + "No OpenCL device was found. " + noDeviceAdvice() + "\n" : text;
+    if (!listing.devices().empty())
+        return text;
+    const bool isExplained = std::ranges::count(listing.diagnostics, Code::FileError, &Diagnostic::code) > 0;
+    return text + "No OpenCL device was found." + (isExplained ? "" : " " + noDeviceAdvice()) + "\n";
 }
 
 void print(std::string_view text) {
     const std::string safe = withoutControlCharacters(text);
     std::fwrite(safe.data(), 1, safe.size(), stdout);
+    flushOutput();
+}
+
+void exitIfOutputFailed() {
+    flushOutput();
+    if (outputError == 0)
+        return;
+    std::fprintf(stderr, "clwb: cannot write to standard output: %s\n",
+                 std::generic_category().message(outputError).c_str());
+    exitAtOnce(exitCodeOf(Status::Invalid));
 }
 
 void showProgress(const std::string& text) {

@@ -13,9 +13,29 @@
 namespace clwb {
 namespace {
 
+/// Names the habit from other languages that made the parser stop at `at`. Empty if it is none of them.
+std::string habitAt(std::string_view text, std::size_t at) {
+    if (at >= text.size())
+        return {};
+    const auto lineOf = [&](std::size_t offset) { return splitLines(text.substr(0, offset + 1)).size(); };
+    const std::string_view rest = text.substr(at);
+    if (rest.starts_with("//") || rest.starts_with("/*") || rest.starts_with('#'))
+        return formatted("line {} has a comment, and JSON allows none: remove it", lineOf(at));
+    if (rest.starts_with('\''))
+        return formatted("line {} has a single quote, and JSON allows only double quotes: replace it", lineOf(at));
+    const std::size_t before = text.substr(0, at).find_last_not_of(" \t\r\n");
+    if ((rest.starts_with(']') || rest.starts_with('}')) && before != text.npos && text[before] == ',')
+        return formatted("line {} has a comma before the closing '{}', and JSON allows none there: remove it",
+                         lineOf(before), rest[0]);
+    return {};
+}
+
 /// Rejects repeated keys and sizes past the limits, which nlohmann/json accepts, before any tree is built.
 class Checker : public nlohmann::json_sax<Json> {
 public:
+    /// `text` is what is being parsed, unless that is CBOR.
+    explicit Checker(std::string_view text = {}) : m_text(text) {}
+
     bool null() override { return true; }
     bool boolean(bool) override { return true; }
     bool number_integer(number_integer_t) override { return true; }
@@ -36,9 +56,12 @@ public:
         return true;
     }
 
-    bool parse_error(std::size_t, const std::string&, const Json::exception& error) override {
+    bool parse_error(std::size_t bytesRead, const std::string&, const Json::exception& error) override {
         std::string_view text = error.what();
         text.remove_prefix(text.find(' ') + 1); // the library's own error number
+        if (const std::string habit = habitAt(m_text, bytesRead - 1);
+            !habit.empty() && text.find("invalid string") == text.npos)
+            throw std::runtime_error(habit);
         throw std::runtime_error(std::string(text.substr(0, 300)));
     }
 
@@ -54,6 +77,7 @@ private:
         return true;
     }
 
+    std::string_view m_text;
     std::vector<std::set<std::string>> m_keys;
 };
 
@@ -100,7 +124,7 @@ std::string laidOut(const Json& value, std::size_t depth) {
 Json parseJson(std::string_view text) {
     if (text.find('\0') != std::string_view::npos)
         throw std::runtime_error("it holds NUL bytes, as UTF-16 does: save it as UTF-8");
-    Checker checker;
+    Checker checker(text);
     Json::sax_parse(text, &checker);
     return Json::parse(text);
 }

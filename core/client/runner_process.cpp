@@ -30,7 +30,7 @@ std::chrono::duration<double> driverTimeout(const Environment& environment) {
     return std::chrono::duration<double>(seconds && seconds->real() > 0 ? seconds->real() : 15);
 }
 
-std::string likelyCause(const ProcessEnd& end, const std::string& stage) {
+std::string likelyCause(const ProcessEnd& end, const std::string& stage, const std::string& crashCause) {
     if (end.wasKilled())
         return "the system may have run out of memory; make the buffers smaller";
     if (stage.starts_with("computing")) {
@@ -39,8 +39,11 @@ std::string likelyCause(const ProcessEnd& end, const std::string& stage) {
         return stage.ends_with("the reference") ? "it probably read or wrote outside an array; check its indices"
                                                 : "check that expression";
     }
-    if (stage.starts_with("running") || stage.starts_with("downloading"))
-        return "a kernel probably read or wrote outside a buffer; check its indices against the buffers' sizes";
+    if (stage.starts_with("running") || stage.starts_with("downloading")) {
+        if (!crashCause.empty())
+            return crashCause + ". If it still crashes, look for an invalid access with Sanitize (F6, or --sanitize)";
+        return "a kernel probably read or wrote outside a buffer; find the line with Sanitize (F6, or --sanitize)";
+    }
     return "this is a fault of the driver or of clworkbench; try again, or choose another device";
 }
 
@@ -109,6 +112,7 @@ Json RunnerProcess::callOnce(const Json& request, const CallOptions& options) {
             start();
         m_stage = startingStage;
         m_driver.clear();
+        m_crashCause.clear();
         m_errors.clear();
         Json answer = exchange(bytes, options);
         if (!answer.contains("failure"))
@@ -142,6 +146,8 @@ Json RunnerProcess::exchange(std::string_view request, const CallOptions& option
                 const Progress progress = decoded<Progress>(message->at("progress"));
                 m_stage = progress.stage;
                 m_driver = progress.driver;
+                if (!progress.crashCause.empty())
+                    m_crashCause = progress.crashCause;
                 lastHeard = SteadyClock::now();
                 if (options.progress)
                     options.progress(progress);
@@ -231,7 +237,7 @@ void RunnerProcess::failAfterDeath() {
     if (!m_driver.empty())
         blameDriver(formatted("crashed ({})", end.text()));
     fail(Status::Crashed, Code::Crashed,
-         formatted("the runner died ({}) while {}: {}", end.text(), m_stage, likelyCause(end, m_stage)),
+         formatted("the runner died ({}) while {}: {}", end.text(), m_stage, likelyCause(end, m_stage, m_crashCause)),
          std::string(trimmed(m_errors)));
 }
 

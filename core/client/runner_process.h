@@ -39,6 +39,7 @@ private:
     std::optional<std::string> m_preamble; ///< what a remote login has printed, until the runner begins
     bool m_greeted = false;
     std::string m_stage;
+    std::string m_crashCause;                     ///< the latest Progress::crashCause of this call
     std::string m_driver;                         ///< the driver library whose devices the runner is listing
     std::map<std::string, std::string> m_leftOut; ///< for each driver library that must not be loaded, what it did
     std::string m_errors;                         ///< the end of the runner's standard error during this call

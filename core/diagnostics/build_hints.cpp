@@ -1,6 +1,8 @@
 #include "core/diagnostics/build_hints.h"
 
 #include "core/base/format.h"
+#include "core/diagnostics/built_ins.h"
+#include "core/model/sources.h"
 #include "core/source/c_text.h"
 
 #include <algorithm>
@@ -69,7 +71,12 @@ Diagnostic defineHint(std::string message, std::string setting) {
 }
 
 /// What to supply for a header or a function that is not there; empty for any other message.
-std::string missingPartIn(const std::string& message) {
+std::string missingPartIn(const std::string& message, std::string_view source) {
+    if (message.find("' file not found") != std::string::npos && includesByMacro(source))
+        return formatted("the header {} was not found: add the folder that holds it to include_dirs (--options '-I "
+                         "FOLDER'). If a tuned define or an #if helps to spell its name, write out each #include "
+                         "under an #if instead",
+                         quotedIn(message));
     if (message.find("' file not found") != std::string::npos)
         return formatted(
             "the header {} was not found: add the folder that holds it to include_dirs (--options '-I FOLDER')",
@@ -85,20 +92,70 @@ std::string missingPartIn(const std::string& message) {
     return "";
 }
 
+/// What the name needs, if the message says that a built-in is unknown.
+const BuiltInNeeds* missingBuiltInOf(const std::string& message) {
+    for (const char* words : {"undeclared", "unknown type name", "implicit declaration", "nresolved extern function"})
+        if (message.find(words) != std::string::npos)
+            return needsOfBuiltIn(quotedIn(message));
+    return nullptr;
+}
+
+/// The version of OpenCL C that the options ask for, as in "2.0". Empty if they leave it to the driver.
+std::string versionChosenIn(std::string_view options) {
+    constexpr std::string_view option = "-cl-std=CL";
+    std::string version;
+    for (const std::string& word : splitWords(options))
+        if (word.starts_with(option))
+            version = word.substr(option.size());
+    return version;
+}
+
+/// For a built-in whose extension, if it needs one, the device has.
+std::string versionAdvice(const std::string& name, const BuiltInNeeds& needs, std::string_view options,
+                          const std::string& deviceName) {
+    if (needs.version.empty())
+        return formatted("{} belongs to {}: add '#pragma OPENCL EXTENSION {} : enable' to the source", name,
+                         needs.extension, needs.extension);
+    const std::string feature = needs.feature.empty() ? "" : formatted(" and the feature {}", needs.feature);
+    if (const std::string chosen = versionChosenIn(options); chosen >= needs.version)
+        return formatted("{} needs OpenCL C {}{}, and {} does not offer it under -cl-std=CL{}: check its spelling, or "
+                         "choose a device that has it",
+                         name, needs.version, feature, deviceName, chosen);
+    const std::string later = needs.version < "2.0" ? "" : ", or -cl-std=CL3.0 for a device with OpenCL 3.0" + feature;
+    return formatted("{0} needs OpenCL C {1}: put -cl-std=CL{1} in the options{2}", name, needs.version, later);
+}
+
 } // namespace
 
 std::vector<Diagnostic> buildHints(const std::vector<Diagnostic>& messages, std::string_view source,
-                                   const std::string& deviceName, const std::string& deviceExtensions) {
+                                   std::string_view options, const std::string& deviceName,
+                                   const std::string& deviceExtensions) {
     constexpr std::size_t mostHints = 12;
     std::vector<Diagnostic> hints;
     std::set<std::string> named;
+    std::set<const BuiltInNeeds*> explained;
     const Switches switches(source);
     const auto lacks = [&](const std::string& extension) {
         return (" " + deviceExtensions + " ").find(" " + extension + " ") == std::string::npos;
     };
+    const auto addMissingExtension = [&](const std::string& extension) {
+        if (named.insert(extension).second)
+            hints.push_back(
+                {Severity::Note, Code::MissingExtension,
+                 formatted("the source needs {}, which {} lacks: choose a device that has it", extension, deviceName)});
+    };
     for (const Diagnostic& message : messages) {
         const std::string& text = message.message;
         const std::string name = quotedIn(text);
+        if (const BuiltInNeeds* needs = missingBuiltInOf(text)) {
+            const std::string extension(needs->extension);
+            if (!extension.empty() && lacks(extension))
+                addMissingExtension(extension);
+            else if (explained.insert(needs).second)
+                hints.push_back(
+                    {Severity::Note, Code::Usage, versionAdvice(name, *needs, options, deviceName), "/options"});
+            continue;
+        }
         const bool isType = text.find("unknown type name") != std::string::npos;
         const bool isUndeclared = isType || text.find("undeclared identifier") != std::string::npos;
         const auto& switchFor = isUndeclared ? switches.forMacros : switches.forErrors;
@@ -117,7 +174,7 @@ std::vector<Diagnostic> buildHints(const std::vector<Diagnostic>& messages, std:
                                                  name, setting),
                                        setting));
         }
-        if (const std::string missing = missingPartIn(text); !missing.empty() && named.insert(missing).second)
+        if (const std::string missing = missingPartIn(text, source); !missing.empty() && named.insert(missing).second)
             hints.push_back({Severity::Note, Code::Usage, missing});
         std::string extension = name.starts_with("half")     ? "cl_khr_fp16"
                                 : name.starts_with("double") ? "cl_khr_fp64"
@@ -128,11 +185,8 @@ std::vector<Diagnostic> buildHints(const std::vector<Diagnostic>& messages, std:
         if (name.starts_with("intel_sub_group") || name.find("sub_group") != std::string::npos)
             extension = name.starts_with("intel") ? "cl_intel_subgroups" : "cl_khr_subgroups";
         if (!extension.empty() && lacks(extension) &&
-            (message.severity == Severity::Error || source.find(extension) != source.npos) &&
-            named.insert(extension).second)
-            hints.push_back(
-                {Severity::Note, Code::MissingExtension,
-                 formatted("the source needs {}, which {} lacks: choose a device that has it", extension, deviceName)});
+            (message.severity == Severity::Error || source.find(extension) != source.npos))
+            addMissingExtension(extension);
     }
     hints.resize(std::min(hints.size(), mostHints));
     return hints;

@@ -189,7 +189,10 @@ Ceilings measureCeilings(Builder& builder, const ProgressSink& progress) {
 std::optional<Ceilings> keptCeilings(const Device& device) {
     try {
         const std::filesystem::path file = fileFor(device);
-        std::istringstream text(std::filesystem::exists(file) ? readFile(file) : "");
+        const std::string line = std::filesystem::exists(file) ? readFile(file) : "";
+        if (!line.ends_with('\n')) // a file that was cut short may end within a number
+            return std::nullopt;
+        std::istringstream text(line);
         Ceilings kept;
         text >> kept.bytesPerNs >> kept.flopsPerNs >> kept.emptyKernelNs >> kept.launchNs;
         return text && kept.bytesPerNs > 0 && kept.flopsPerNs > 0 ? std::optional(kept) : std::nullopt;

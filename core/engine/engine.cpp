@@ -10,6 +10,7 @@
 #include "core/engine/result_notes.h"
 #include "core/engine/result_store.h"
 #include "core/engine/sanitizer.h"
+#include "core/engine/stack_overflow.h"
 #include "core/engine/stray_writes.h"
 #include "core/engine/timing.h"
 #include "core/engine/trials.h"
@@ -145,8 +146,8 @@ public:
                 report.diagnostics.push_back(std::move(diagnostic));
         }
         if (const Device& device = builder.devices().front(); !build.result.succeeded)
-            append(report.diagnostics,
-                   buildHints(report.diagnostics, text.text(), device.summary.name, abilitiesOf(device).extensions));
+            append(report.diagnostics, buildHints(report.diagnostics, text.text(), text.options(), device.summary.name,
+                                                  abilitiesOf(device).extensions));
         report.status = build.result.succeeded ? Status::Built : Status::BuildFailed;
         return build.program;
     }
@@ -176,6 +177,8 @@ public:
         const HostData& data = run->data;
         Execution& execution = run->execution;
         report.reused = data.reused();
+        if (std::string cause = stackOverflowIn(setup, job.sources); !cause.empty())
+            progress({.stage = "uploading the buffers", .crashCause = std::move(cause)});
         OutputCapture output;
         std::optional<OutputCapture> sanitizerLog;
         if (job.sanitize)

@@ -122,6 +122,7 @@ HostData::HostData(const Setup& setup, const std::vector<SourceFile>& files, CCo
         cache = {};
 
     progress({"compiling the fills and expectations"});
+    compileExpressions(plan, setup.checks, compiler);
     std::vector<ValueSource> fills;
     for (const PlannedBuffer& buffer : plan.buffers)
         fills.push_back(sourceOf(buffer.fill, buffer, files));

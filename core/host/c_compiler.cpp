@@ -3,12 +3,15 @@
 #include "core/base/format.h"
 #include "core/base/hash.h"
 #include "core/base/wording.h"
+#include "core/data/compiled_files.h"
 #include "core/diagnostics/build_log.h"
 #include "core/platform/child_process.h"
 #include "core/platform/files.h"
 #include "core/platform/shared_library.h"
 
 #include <algorithm>
+#include <set>
+#include <span>
 
 namespace clwb {
 namespace fs = std::filesystem;
@@ -16,6 +19,11 @@ namespace {
 
 constexpr std::size_t mostLoaded = 256;
 constexpr std::size_t mostCached = 1000;
+constexpr std::string_view cacheName = "host-code";
+
+void pruneCache() {
+    pruneFolder(cacheFolder(cacheName), 1, mostCached);
+}
 
 std::vector<std::string> compilerCommand() {
     const char* chosen = std::getenv("CC");
@@ -30,7 +38,11 @@ std::vector<std::string> compilerCommand() {
 
 fs::path cachedPathOf(const std::vector<std::string>& command, const std::string& source) {
     const std::string key = joined(command, " ") + "\n" + source;
-    return cacheFolder("host-code") / formatted("{:016x}{:016x}.so", hashText(key), std::hash<std::string>()(key));
+    return cacheFolder(cacheName) / formatted("{:016x}{:016x}.so", hashText(key), std::hash<std::string>()(key));
+}
+
+std::string wholeSourceOf(const GeneratedCode& code) {
+    return std::string(GeneratedCode::prelude()) + code.source;
 }
 
 [[noreturn]] void refuseCache(const std::string& pointer, const std::string& what, const std::exception& error) {
@@ -43,7 +55,6 @@ fs::path cachedPathOf(const std::vector<std::string>& command, const std::string
 /// `headers` is null for generated code. For code that the user wrote it is a list, which may be empty.
 void build(std::vector<std::string> command, const std::string& source, const fs::path& library,
            const std::string& pointer, const std::string& what, const std::vector<SourceFile>* headers = nullptr) {
-    pruneFolder(library.parent_path(), 1, mostCached);
     const auto refuseCompiler = [&](const std::string& cause) {
         refuse(Code::NoCompiler, pointer,
                formatted("{} needs a C compiler, and {} {}. Install one (on Debian: apt install gcc libc6-dev) or name "
@@ -80,25 +91,66 @@ void build(std::vector<std::string> command, const std::string& source, const fs
     refuse(pointer, formatted("{} is not valid C: {}", what, error.message));
 }
 
+/// Builds one library, and links it into the cache under each code's key. If it does not build, each half is tried, so
+/// that the codes before a faulty one are still not compiled one by one. False if a code was left out.
+bool buildTogether(const std::vector<std::string>& command, std::span<const GeneratedCode* const> codes) {
+    const TemporaryFolder folder(cacheFolder(cacheName));
+    const fs::path library = folder.path() / "all.so", link = folder.path() / "link.so";
+    std::string source(GeneratedCode::prelude());
+    for (const GeneratedCode* code : codes)
+        source += code->source;
+    try {
+        build(command, source, library, {}, "the expressions");
+    } catch (const Failure& failure) {
+        const std::size_t half = codes.size() / 2;
+        return half > 0 && failure.diagnostic.code != Code::NoCompiler && buildTogether(command, codes.first(half)) &&
+               buildTogether(command, codes.subspan(half));
+    }
+    for (const GeneratedCode* code : codes) {
+        fs::create_hard_link(library, link);
+        fs::rename(link, cachedPathOf(command, wholeSourceOf(*code)));
+    }
+    return true;
+}
+
 } // namespace
 
-std::shared_ptr<void> CCompiler::compile(const std::string& source, const char* symbol, const std::string& pointer,
+void CCompiler::compileTogether(const std::vector<GeneratedCode>& codes) const try {
+    const std::vector<std::string> command = compilerCommand();
+    std::vector<const GeneratedCode*> missing;
+    std::set<std::string_view> seen;
+    for (const GeneratedCode& code : codes)
+        if (!m_loaded.contains(code.source) && seen.insert(code.source).second &&
+            !isWholeLibrary(cachedPathOf(command, wholeSourceOf(code))))
+            missing.push_back(&code);
+    if (missing.size() < 2)
+        return;
+    pruneCache();
+    buildTogether(command, missing);
+} catch (const std::runtime_error&) {
+    // The cache cannot be written, which compile() reports, or it has no hard links, which compile() does not need.
+}
+
+std::shared_ptr<void> CCompiler::compile(const GeneratedCode& code, const std::string& pointer,
                                          const std::string& what) {
-    if (const auto found = m_loaded.find(source); found != m_loaded.end())
+    if (const auto found = m_loaded.find(code.source); found != m_loaded.end())
         return found->second;
     if (m_loaded.size() >= mostLoaded)
         m_loaded.clear();
     const std::vector<std::string> command = compilerCommand();
+    const std::string source = wholeSourceOf(code);
+    const char* symbol = code.symbol.c_str();
     try {
         const fs::path library = cachedPathOf(command, source);
         auto address = load(library, symbol);
         if (!address) {
+            pruneCache();
             build(command, source, library, pointer, what);
             address = SharedLibrary::load(library).symbol(symbol);
         }
         if (!address)
             throw std::runtime_error(formatted("the compiled code has no symbol {}", symbol));
-        return m_loaded[source] = address;
+        return m_loaded[code.source] = address;
     } catch (const std::runtime_error& error) {
         refuseCache(pointer, what, error);
     }
@@ -106,7 +158,7 @@ std::shared_ptr<void> CCompiler::compile(const std::string& source, const char* 
 
 std::shared_ptr<void> CCompiler::load(const fs::path& library, const char* symbol) {
     try {
-        return SharedLibrary::load(library).symbol(symbol);
+        return isWholeLibrary(library) ? SharedLibrary::load(library).symbol(symbol) : nullptr;
     } catch (const std::runtime_error&) {
         return nullptr;
     }
@@ -120,9 +172,19 @@ fs::path CCompiler::compileUsersCode(const std::string& source, const std::vecto
     for (const SourceFile& header : headers)
         text += '\0' + header.text;
     try {
-        const fs::path library = cachedPathOf(command, text);
-        if (!fs::exists(library))
-            build(command, source, library, "/reference", "the reference", &headers);
+        fs::path library = cachedPathOf(command, text);
+        const bool mayReadOtherFiles =
+            includesByMacro(source) || std::ranges::any_of(headers, includesByMacro, &SourceFile::text);
+        if (!mayReadOtherFiles && isWholeLibrary(library))
+            return library;
+        pruneCache();
+        const TemporaryFolder folder(library.parent_path());
+        const fs::path built = folder.path() / "reference.so";
+        build(command, source, built, "/reference", "the reference", &headers);
+        // Callers take an equal name for equal code, and here the text alone does not decide the code.
+        if (mayReadOtherFiles)
+            library = cachedPathOf(command, readFile(built));
+        fs::rename(built, library);
         return library;
     } catch (const std::runtime_error& error) {
         refuseCache("/reference", "the reference", error);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/host/c_generator.h"
 #include "core/model/sources.h"
 #include "core/platform/signals.h"
 
@@ -22,10 +23,13 @@ public:
 /// cache, so code that was compiled once needs no compiler again.
 class CCompiler {
 public:
-    /// The address of `symbol`, which keeps its library loaded. Throws a Failure whose JSON pointer is `pointer`, and
-    /// whose message calls the code `what`.
-    std::shared_ptr<void> compile(const std::string& source, const char* symbol, const std::string& pointer,
-                                  const std::string& what);
+    /// The address of the code's function, which keeps its library loaded. Throws a Failure whose JSON pointer is
+    /// `pointer`, and whose message calls the code `what`.
+    std::shared_ptr<void> compile(const GeneratedCode& code, const std::string& pointer, const std::string& what);
+
+    /// Puts the codes that the cache lacks into it, each under its own key, with one run of the compiler for many. It
+    /// stops in silence at the first that fails, for which compile() then gives the error.
+    void compileTogether(const std::vector<GeneratedCode>& codes) const;
 
     /// Compiles a source that holds code written by the user, with #line directives that name the user's files, and
     /// returns the library in the cache. It does not load the library, since loading may run that code. Throws a

@@ -1,6 +1,7 @@
 #include "core/host/c_generator.h"
 
 #include "core/base/format.h"
+#include "core/base/hash.h"
 
 #include <algorithm>
 #include <bit>
@@ -10,7 +11,7 @@ namespace {
 
 using Kind = Expression::Kind;
 
-constexpr std::string_view prelude = R"(#include <math.h>
+constexpr std::string_view preludeText = R"(#include <math.h>
 #include <stdint.h>
 static inline int64_t ceil_div(int64_t n, int64_t m) { return (n + m - 1) / m; }
 static inline int64_t round_up(int64_t n, int64_t m) { return ceil_div(n, m) * m; }
@@ -57,13 +58,15 @@ public:
         for (std::size_t k = 0; k < m_values.inputs.size(); ++k)
             m_declarations += formatted("    const {} *in{} = arrays[{}];\n",
                                         cTypeOf(m_plan.buffers[m_values.inputs[k]].type.scalar), k, k);
-        m_code.source =
-            formatted("{}void {}({} *restrict out, int64_t first, int64_t count, const void *const *arrays,\n"
+        const std::string definition =
+            formatted("({} *restrict out, int64_t first, int64_t count, const void *const *arrays,\n"
                       "    const int64_t *lengths, const void *params, int64_t *restrict fault) {{\n{}"
                       "    for (int64_t k = 0; k < count; ++k) {{\n"
                       "        const int64_t i = first + k;\n"
                       "        out[k] = {};\n    }}\n}}\n",
-                      prelude, GeneratedCode::symbol, cTypeOf(m_target.type.scalar), m_declarations, value);
+                      cTypeOf(m_target.type.scalar), m_declarations, value);
+        m_code.symbol = formatted("clwb_values_{:016x}", hashText(definition));
+        m_code.source = "void " + m_code.symbol + definition;
         return std::move(m_code);
     }
 
@@ -164,6 +167,10 @@ private:
 };
 
 } // namespace
+
+std::string_view GeneratedCode::prelude() {
+    return preludeText;
+}
 
 GeneratedCode generateC(const Plan& plan, const PlannedValues& values, const PlannedBuffer& target) {
     try {

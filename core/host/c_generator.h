@@ -20,9 +20,11 @@ using GeneratedFunction = void (*)(void* out, std::int64_t first, std::int64_t c
 
 /// C for one expression. Sizes and params are passed in, so changing them needs no new compilation.
 struct GeneratedCode {
-    static constexpr const char* symbol = "clwb_values";
+    /// What must stand once before the sources.
+    static std::string_view prelude();
 
-    std::string source;
+    std::string symbol;                ///< differs between different sources, so that one library can hold many
+    std::string source;                ///< the definition of `symbol`
     std::vector<std::uint64_t> params; ///< the bits of each
 };
 

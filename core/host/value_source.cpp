@@ -76,7 +76,7 @@ ValueSource randomSource(const PlannedValues& values) {
 ValueSource compiledSource(const Plan& plan, const PlannedValues& values, const PlannedBuffer& target,
                            const InputArrays& inputs, CCompiler& compiler) {
     GeneratedCode code = generateC(plan, values, target);
-    std::shared_ptr<void> function = compiler.compile(code.source, GeneratedCode::symbol, values.pointer, values.what);
+    std::shared_ptr<void> function = compiler.compile(code, values.pointer, values.what);
     std::vector<const void*> arrays;
     std::vector<std::int64_t> lengths;
     std::vector<std::string> names;
@@ -107,7 +107,33 @@ ValueSource compiledSource(const Plan& plan, const PlannedValues& values, const 
     };
 }
 
+/// Why a file of complex numbers does not fit a buffer of another type.
+std::string complexMisfit(ScalarKind part, const PlannedBuffer& target) {
+    const ScalarKind kind = target.type.scalar;
+    const std::string convert =
+        kind == ScalarKind::Float || kind == ScalarKind::Double
+            ? formatted("astype(numpy.complex{})", 16 * sizeOf(kind))
+            : formatted("view(numpy.{}).astype(numpy.{})", numpyNameOf(part), numpyNameOf(kind));
+    return formatted("it holds complex{}, and {} holds {}. Which is meant? Make {} {}2, or convert the file with {}",
+                     16 * sizeOf(part), target.name, target.type.name(), target.name, nameOf(part), convert);
+}
+
 } // namespace
+
+void compileExpressions(const Plan& plan, const CheckPlan& checks, const CCompiler& compiler) {
+    std::vector<GeneratedCode> codes;
+    const auto add = [&](const PlannedValues& values, std::size_t target) {
+        if (values.kind == PlannedValues::Kind::Compiled)
+            codes.push_back(generateC(plan, values, plan.buffers[target]));
+    };
+    for (std::size_t i = 0; i < plan.buffers.size(); ++i)
+        add(plan.buffers[i].fill, i);
+    for (const Check& check : checks.checks)
+        add(check.expected, check.buffer);
+    for (const PlannedStep& step : plan.steps)
+        add(step.value, step.buffer);
+    compiler.compileTogether(codes);
+}
 
 ValueSource makeValueSource(const Plan& plan, const PlannedValues& values, const PlannedBuffer& target,
                             const InputArrays& inputs, CCompiler& compiler) {
@@ -134,10 +160,17 @@ ValueSource fileSource(const PlannedValues& values, const PlannedBuffer& target,
         if (!header.kind)
             throw std::runtime_error(
                 formatted("it holds {}, which are no numbers of OpenCL's: {}", inQuotes(header.descr), convert));
+        if (header.kind != kind && header.isComplex)
+            throw std::runtime_error(complexMisfit(*header.kind, target));
         if (header.kind != kind)
             throw std::runtime_error(formatted("it holds {}, and {} holds {}. Which is meant? Make {} {}, or {}",
                                                numpyNameOf(*header.kind), target.name, nameOf(kind), target.name,
                                                nameOf(*header.kind), convert));
+        if (header.scalars() != target.scalars() && header.isComplex)
+            throw std::runtime_error(formatted("it has {}, which make {}, and {} has {}: make them agree",
+                                               counted(header.scalars() / 2, "complex number"),
+                                               counted(header.scalars(), "value"), target.name,
+                                               grouped(target.scalars())));
         if (header.scalars() != target.scalars())
             throw std::runtime_error(formatted("it has {}, and {} has {}: make them agree",
                                                counted(header.scalars(), "value"), target.name,

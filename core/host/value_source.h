@@ -3,7 +3,7 @@
 #include "core/host/c_compiler.h"
 #include "core/host/chunks.h"
 #include "core/host/host_array.h"
-#include "core/plan/plan.h"
+#include "core/plan/check_plan.h"
 
 namespace clwb {
 
@@ -15,6 +15,9 @@ using ValueSource = std::function<void(std::uint64_t, std::uint64_t, std::byte*)
 
 /// Gives the array that a buffer's name stands for in an expression.
 using InputArrays = std::function<ArrayView(std::size_t buffer)>;
+
+/// Compiles all the expressions of a run at once, so that makeValueSource() finds them in the cache. Throws a Failure.
+void compileExpressions(const Plan& plan, const CheckPlan& checks, const CCompiler& compiler);
 
 /// `values` must not be of kind None or File. The inputs' memory must outlive the source. Throws a Failure.
 ValueSource makeValueSource(const Plan& plan, const PlannedValues& values, const PlannedBuffer& target,

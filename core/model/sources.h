@@ -15,7 +15,8 @@ struct SourceFile {
 };
 
 /// A program's whole text, so that it can be built where its files are not. No quoting of -I works on every driver, so
-/// each #include of a user's header is rewritten, on its own line, to headerFileName() of its index.
+/// each #include of a user's header is rewritten, on its own line, to headerFileName() of its index. Where
+/// macros choose among several headers, their names are rewritten in the #define lines instead.
 struct Sources {
     std::vector<SourceFile> files;
     std::vector<SourceFile> headers;
@@ -35,6 +36,10 @@ std::filesystem::path portablePath(std::string text);
 bool isKernelFile(const std::filesystem::path& file);
 
 std::string headerFileName(std::size_t index);
+
+/// Whether an #include in this text has something other than a header's name, so that only a compiler knows which file
+/// it reads.
+bool includesByMacro(std::string_view text);
 
 /// Gives the bytes of a file named relative to the experiment, or nothing if there is no such file. Throws
 /// std::runtime_error if there is one that cannot be read.

@@ -59,6 +59,8 @@ ChildProcess::ChildProcess(const std::vector<std::string>& command, const Enviro
     posix_spawn_file_actions_adddup2(&actions, childChannel.number(), STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, childChannel.number(), STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, errors.writeEnd.number(), STDERR_FILENO);
+    // Libraries open descriptors without O_CLOEXEC, and Qt waits for ever on a pipe that a child of ours keeps open.
+    posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     sigset_t noSignals;

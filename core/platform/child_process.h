@@ -24,7 +24,8 @@ struct ProcessEnd {
     std::string text() const; ///< "Segmentation fault", "exit code 1"
 };
 
-/// A child process, started without a shell and killed with this object. Use it from one thread.
+/// A child process, started without a shell and killed with this object. It inherits none of this process's
+/// descriptors. Use it from one thread.
 class ChildProcess {
 public:
     /// `changes` is laid over this process's environment. Throws std::runtime_error if the program cannot start.

@@ -22,6 +22,12 @@ bool isTerminal(StandardStream stream) {
     return ::isatty(numberOf(stream)) != 0;
 }
 
+void occupyClosedStreams() {
+    for (const int number : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+        if (::fcntl(number, F_GETFD) < 0)
+            ::open("/dev/null", O_RDONLY); // takes the lowest free number
+}
+
 Descriptor::~Descriptor() {
     if (m_number >= 0)
         ::close(m_number);

@@ -9,6 +9,10 @@ enum class StandardStream { Input, Output, Error };
 
 bool isTerminal(StandardStream stream);
 
+/// Puts a descriptor that cannot be written in the place of each closed standard stream. The next file or socket would
+/// otherwise get that number, and with it the stream's output. Call it before anything is opened.
+void occupyClosedStreams();
+
 /// Owns a POSIX file descriptor.
 class Descriptor {
 public:

@@ -1,6 +1,7 @@
 #include "core/platform/system_memory.h"
 
 #include <fstream>
+#include <pthread.h>
 #include <string>
 #include <sys/mman.h>
 
@@ -22,6 +23,15 @@ std::optional<std::uint64_t> availableMemoryBytes() {
         if (std::uint64_t kibibytes = 0; word == "MemAvailable:" && info >> kibibytes)
             return kibibytes * 1024;
     return std::nullopt;
+}
+
+std::uint64_t threadStackBytes() {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    std::size_t bytes = 0;
+    pthread_attr_getstacksize(&attributes, &bytes);
+    pthread_attr_destroy(&attributes);
+    return bytes;
 }
 
 } // namespace clwb

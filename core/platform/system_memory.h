@@ -13,4 +13,7 @@ std::shared_ptr<std::byte> mapZeroedPages(std::size_t bytes);
 /// How much memory the system could give without swapping or killing a process. Nothing if it does not say.
 std::optional<std::uint64_t> availableMemoryBytes();
 
+/// The size of a new thread's stack, unless its creator chooses one. It follows `ulimit -s`.
+std::uint64_t threadStackBytes();
+
 } // namespace clwb

@@ -73,6 +73,7 @@ void fields(auto& field, Progress& value) {
     field("stage", value.stage);
     field("fraction", value.fraction);
     field.ifSet("driver", value.driver);
+    field.ifSet("crash_cause", value.crashCause);
 }
 
 void fields(auto& field, Failure& value) {

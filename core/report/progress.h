@@ -10,6 +10,8 @@ struct Progress {
     std::string stage; ///< completes "while …": "building the kernel"
     std::optional<double> fraction;
     std::string driver; ///< the library being loaded or asked, where a crash or a hang is its own fault
+    std::string
+        crashCause; ///< why the kernels are likely to crash, if there is a known reason; it holds for the request
 };
 
 using ProgressSink = std::function<void(const Progress&)>;

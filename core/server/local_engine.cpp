@@ -4,6 +4,9 @@
 #include "core/base/wording.h"
 #include "core/engine/result_store.h"
 #include "core/protocol/message_json.h"
+#include "core/server/pocl_cache.h"
+
+#include <algorithm>
 
 namespace clwb {
 namespace {
@@ -37,11 +40,50 @@ struct Handlers {
     }
 };
 
+constexpr std::string_view poclPlatform = "Portable Computing Language";
+
+bool isPoclWithoutDevice(const ListedDriver& driver) {
+    return driver.devices == 0 && std::ranges::count(driver.platforms, poclPlatform) > 0;
+}
+
+void blameUnwritableCache(DeviceListing& listing) {
+    const auto pocl = std::ranges::find_if(listing.drivers, isPoclWithoutDevice);
+    if (const auto problem = pocl == listing.drivers.end() ? std::nullopt : poclCacheProblem()) {
+        pocl->problem = *problem;
+        listing.diagnostics.push_back({Severity::Warning, Code::FileError, *problem});
+    }
+}
+
+/// PoCL does not say that its cache is at fault, so the engine reports a missing device or a failed build.
+void blameUnwritableCache(Status status, const std::vector<DeviceSummary>& devices,
+                          std::vector<Diagnostic>& diagnostics, Handlers& handlers) {
+    const auto noDevice = std::ranges::find_if(diagnostics, [](const Diagnostic& diagnostic) {
+        return diagnostic.code == Code::NoDevice && diagnostic.severity == Severity::Error;
+    });
+    const bool failedOnPocl = (status == Status::BuildFailed || status == Status::DriverError) &&
+                              std::ranges::count(devices, poclPlatform, &DeviceSummary::platform) > 0;
+    const auto problem = noDevice != diagnostics.end() || failedOnPocl ? poclCacheProblem() : std::nullopt;
+    if (!problem)
+        return;
+    if (failedOnPocl) {
+        diagnostics.insert(diagnostics.begin(), {Severity::Error, Code::FileError, *problem});
+        return;
+    }
+    const DeviceListing listing = handlers.engine.listDevices(false, handlers.progress);
+    if (std::ranges::any_of(listing.drivers, isPoclWithoutDevice))
+        noDevice->message = listing.devices().empty() ? *problem : noDevice->message + ". " + *problem;
+}
+
 template <class Request>
 Json handle(Handlers& handlers, const Json& body) {
     static_assert(std::is_same_v<std::invoke_result_t<Handlers&, Request>, typename Request::Reply>,
                   "a handler must return the Reply type of its request");
-    return encodeReply(handlers(decoded<Request>(body)));
+    typename Request::Reply reply = handlers(decoded<Request>(body));
+    if constexpr (std::is_same_v<typename Request::Reply, DeviceListing>)
+        blameUnwritableCache(reply);
+    else if constexpr (requires { reply.status; })
+        blameUnwritableCache(reply.status, reply.devices, reply.diagnostics, handlers);
+    return encodeReply(std::move(reply));
 }
 
 template <class... Requests>

@@ -1,13 +1,13 @@
 #include "core/server/server.h"
 
 #include "core/platform/descriptor.h"
-#include "core/platform/files.h"
 #include "core/platform/own_process.h"
 #include "core/platform/polling.h"
 #include "core/protocol/framing.h"
 #include "core/protocol/message_json.h"
 #include "core/protocol/version.h"
 #include "core/server/local_engine.h"
+#include "core/server/pocl_cache.h"
 
 #include <cstdio>
 #include <thread>
@@ -15,35 +15,17 @@
 namespace clwb {
 namespace {
 
-namespace fs = std::filesystem;
 using SteadyClock = std::chrono::steady_clock;
 
 constexpr int brokenProtocolExit = 4;
-
-/// PoCL keeps every program that it ever built, and editing builds many, so it gets a folder that is pruned.
-void givePoclItsCache() {
-    constexpr std::size_t programsKept = 1000;
-    constexpr std::chrono::hours pruneInterval{1};
-    if (std::getenv("POCL_CACHE_DIR"))
-        return;
-    try {
-        const fs::path folder = cacheFolder("pocl"), stamp = folder.parent_path() / "pocl-pruned";
-        setEnvironmentVariable("POCL_CACHE_DIR", folder);
-        if (fs::exists(stamp) && fs::file_time_type::clock::now() - fs::last_write_time(stamp) < pruneInterval)
-            return;
-        writeScratchFile(stamp, "\n");
-        pruneFolder(folder, 2, programsKept);
-    } catch (const std::runtime_error&) {
-        // PoCL will use its own folder, or say why it cannot.
-    }
-}
 
 /// Sends each new stage at once, because the client blames a crash on the last stage that it heard of. Progress within
 /// a stage is sent at intervals.
 ProgressSink progressSender(const Descriptor& output) {
     return [&output, stage = std::string(), lastSent = SteadyClock::time_point()](const Progress& progress) mutable {
         constexpr std::chrono::milliseconds interval{50};
-        if (progress.stage == stage && progress.driver.empty() && SteadyClock::now() - lastSent < interval)
+        if (progress.stage == stage && progress.driver.empty() && progress.crashCause.empty() &&
+            SteadyClock::now() - lastSent < interval)
             return;
         stage = progress.stage;
         lastSent = SteadyClock::now();
@@ -52,11 +34,11 @@ ProgressSink progressSender(const Descriptor& output) {
 }
 
 /// The last message of the runner's answer to a request.
-Json answerTo(Json& request, LocalEngine& engine, const Descriptor& output) {
+Json answerTo(Json& request, LocalEngine& engine, const ProgressSink& progress) {
     engine.engine().leaveOut(request.at("left_out"));
     try {
-        return {{"reply", engine.call(request.at("action").get<std::string>(), std::move(request.at("body")),
-                                      {progressSender(output)})}};
+        return {
+            {"reply", engine.call(request.at("action").get<std::string>(), std::move(request.at("body")), {progress})}};
     } catch (const Failure& failure) {
         return {{"failure", encode(failure)}};
     }
@@ -71,7 +53,10 @@ void serve() {
     Descriptor::emptyInput().replace(StandardStream::Input);
     Descriptor::duplicate(StandardStream::Error).replace(StandardStream::Output);
     disableCoreFiles(); // crashing kernels are routine here
-    givePoclItsCache();
+    // Checking a full cache takes a while, so it is done while the drivers load, and ends before the first build.
+    std::thread cacheCheck;
+    if (const auto folder = givePoclItsCache())
+        cacheCheck = std::thread(removeDamagedPoclFiles, *folder);
     // The runner must end with its client, even while a kernel runs. PR_SET_PDEATHSIG would end it too early: when the
     // client's thread that started it ends.
     std::thread([&input] {
@@ -86,8 +71,14 @@ void serve() {
         std::array<char, 65536> block;
         while (const std::size_t count = input.readSome(block.data(), block.size())) {
             reader.append({block.data(), count});
-            while (std::optional<Json> request = reader.take())
-                output.writeAll(frame(answerTo(*request, engine, output)));
+            while (std::optional<Json> request = reader.take()) {
+                const auto onProgress = [&, send = progressSender(output)](const Progress& progress) {
+                    if (progress.stage.starts_with("building") && cacheCheck.joinable())
+                        cacheCheck.join();
+                    send(progress);
+                };
+                output.writeAll(frame(answerTo(*request, engine, onProgress)));
+            }
         }
     } catch (const std::exception& error) {
         std::fprintf(stderr, "clwb serve: %s\n", error.what());

@@ -23,19 +23,28 @@ std::size_t lengthOfPiece(std::string_view rest) {
     } else if (rest.starts_with("/*")) {
         end = std::min(rest.find("*/", 2), rest.size()) + 2;
     } else if (rest[0] == '"' || rest[0] == '\'') {
-        while (end < rest.size() && rest[end] != rest[0] && rest[end] != '\n')
-            end += rest[end] == '\\' ? 2 : 1;
+        while (end < rest.size() && rest[end] != rest[0] && rest[end] != '\n' && rest[end] != '\r')
+            end += rest.substr(end).starts_with("\\\r\n") ? 3 : rest[end] == '\\' ? 2 : 1;
         end += end < rest.size() && rest[end] == rest[0] ? 1 : 0;
     } else if (rest.starts_with("\\\r\n")) {
         end = 3;
     } else if (isIdentifierCharacter(rest[0])) {
         while (end < rest.size() && isIdentifierCharacter(rest[end]))
             ++end;
-    } else if (rest.starts_with("\\\n") || rest.starts_with("++") || rest.starts_with("--") || rest.starts_with("->") ||
+    } else if (rest.starts_with("\r\n") || rest.starts_with("\\\n") || rest.starts_with("\\\r") ||
+               rest.starts_with("++") || rest.starts_with("--") || rest.starts_with("->") ||
                (rest.size() > 1 && rest[1] == '=' && std::string_view("+-*/%&|^<>=!").find(rest[0]) != rest.npos)) {
         end = 2;
     }
     return std::min(end, rest.size());
+}
+
+/// A line ends with LF, CRLF or a lone CR.
+int lineEndsIn(std::string_view text) {
+    int count = 0;
+    for (std::size_t i = 0; i < text.size(); ++i)
+        count += text[i] == '\n' || (text[i] == '\r' && text.substr(i, 2) != "\r\n") ? 1 : 0;
+    return count;
 }
 
 std::vector<Token> withoutAttributes(Tokens tokens) {
@@ -82,17 +91,19 @@ CText::CText(std::string_view text) {
     const auto endDirective = [&] {
         if (directive.size() > 2 && directive[1] == "define")
             macros.emplace(directive[2].text, std::vector(directive.begin() + 3, directive.end()));
+        if (directive.size() > 1)
+            directives.emplace_back(directive.begin() + 1, directive.end());
         directive.clear();
     };
     while (!text.empty()) {
         const std::string_view piece = text.substr(0, lengthOfPiece(text));
         text.remove_prefix(piece.size());
-        if (piece == "\n")
+        if (piece[0] == '\n' || piece[0] == '\r')
             endDirective();
         else if (std::isspace(static_cast<unsigned char>(piece[0])) == 0 && piece[0] != '\\' &&
                  !piece.starts_with("//") && !piece.starts_with("/*"))
             (piece == "#" || !directive.empty() ? directive : code).push_back({piece, line});
-        line += static_cast<int>(std::ranges::count(piece, '\n'));
+        line += lineEndsIn(piece);
     }
     endDirective();
 }

@@ -25,6 +25,7 @@ struct CText {
 
     std::vector<Token> code;                                    ///< outside preprocessor lines
     std::multimap<std::string_view, std::vector<Token>> macros; ///< the bodies, with their parameters
+    std::vector<std::vector<Token>> directives; ///< the preprocessor lines in order, without their first #
 };
 
 /// The tokens after the bracket at `open`, up to the matching bracket or, if there is none, to the end.

@@ -1,5 +1,6 @@
 """What clwb prints, and how it takes bad input."""
 import json
+import os
 import signal
 import subprocess
 
@@ -31,7 +32,10 @@ class CommandLineTest(ClwbTest):
             self.said(self.report("invalid", *arguments), "usage")
 
     def test_bad_files_name_their_cause(self):
-        for text, cause in [('{"format": 1,,}', "line 1"), ('{"format": 2}', "newer clworkbench"),
+        for text, cause in [('{"format": 1,,}', "line 1"), ('{"format": 1,\n\n}', "line 1 has a comma before the closing '}'"),
+                            ('{"source": ["a", ]}', "comma before the closing ']'"), ('{\r\n// why\r\n"format": 1}', "line 2 has a comment"),
+                            ('\ufeff{"format": 1 /* why */}', "line 1 has a comment"), ('{"format": 1}\n# why', "line 2 has a comment"),
+                            ("{'format': 1}", "single quote"), ('{"title": "\\#"}', "invalid string"), ('{"format": 2}', "newer clworkbench"),
                             ('{"format": 1, "source": "gone.cl"}', "'gone.cl' does not exist")]:
             self.said(self.run_as("invalid", self.write("e.json", text)), "invalid_experiment", cause)
         self.said(self.run_as("invalid", VECTOR_ADD, "--set", "N=-1"), "invalid_experiment", "the count of a")
@@ -53,3 +57,19 @@ class CommandLineTest(ClwbTest):
             process.send_signal(signal.SIGINT)
             self.assertEqual(json.load(process.stdout)["status"], "cancelled")
             self.assertEqual(process.wait(), 4)
+
+    def test_output_that_cannot_be_written_is_a_failure(self):
+        for arguments in (["--version"], ["--help"], ["run", VECTOR_ADD, "--json"], ["run", VECTOR_ADD, "--watch"]):
+            with self.subTest(arguments), open("/dev/full", "wb") as full:
+                done = subprocess.run([CLWB, *arguments], stdout=full, stderr=subprocess.PIPE, text=True, timeout=120, check=False)
+                self.assertEqual((done.returncode, done.stderr), (2, "clwb: cannot write to standard output: No space left on device\n"))
+        closed = subprocess.run(["sh", "-c", '"$0" devices >&-', CLWB], stderr=subprocess.PIPE, text=True, timeout=120, check=False)
+        self.assertEqual((closed.returncode, closed.stderr), (2, "clwb: cannot write to standard output: Bad file descriptor\n"))
+
+    def test_a_closed_pipe_is_a_failure_even_if_its_signal_is_ignored(self):
+        reading, writing = os.pipe()
+        os.close(reading)
+        self.addCleanup(os.close, writing)
+        for has_signal, code in [(True, -signal.SIGPIPE), (False, 2)]:
+            done = subprocess.run([CLWB, "--version"], stdout=writing, stderr=subprocess.DEVNULL, restore_signals=has_signal, check=False)
+            self.assertEqual(done.returncode, code)

@@ -108,3 +108,28 @@ class FaultsTest(ClwbTest):
         self.report("passed", "run", path, cwd=self.folder, env={"XDG_CACHE_HOME": str(self.folder / "cache")})
         self.assertFalse((self.folder / "pwned").exists())
         self.assertEqual(stat.S_IMODE((self.folder / "cache/clworkbench").stat().st_mode), 0o700)
+
+    def test_a_crash_offers_sanitize_and_blames_private_memory_only_if_it_can_overflow_the_stack(self):
+        source = """typedef struct { REAL cells[SIDE][SIDE]; } Tile;
+            void crash(global int *c) { Tile tile; tile.cells[c[1]][c[2]] = 1; c[1L << 44] = tile.cells[c[3]][c[4]]; }
+            kernel void k(global int *c) { local float shared[8192]; crash(c); }
+            kernel void other(void) { float unused[1 << 24]; }"""
+        for side, group, is_blamed in [(8, 1024, False), (256, 1, False), (256, 1024, True)]:
+            with self.subTest(side=side, group=group):
+                path = self.experiment(source, [buffer("c", fill=0)], [launch(size=1024, local=[group])], defines={"SIDE": side, "REAL": "float"})
+                message = self.said(self.run_as("crashed", path), "crashed", "Sanitize (F6, or --sanitize)")["message"]
+                self.assertEqual("private" in message, is_blamed, message)
+                self.assertEqual("256 KiB of private memory for each work-item, and 1,024 work-items" in message, is_blamed, message)
+
+    def test_the_runner_inherits_no_descriptor(self):
+        path = self.experiment("kernel void k(global volatile int *x) { while (x[0]) {} }", [buffer("x", fill=1)])
+        with open(self.write("inherited", ""), "rb") as file:
+            with subprocess.Popen([CLWB, "run", path], stdout=subprocess.DEVNULL, pass_fds=[file.fileno()]) as process:
+                try:
+                    self.assertTrue(eventually(lambda: children_of(process)))
+                    runner = children_of(process)[0]
+                    self.assertTrue(eventually(lambda: b"serve" in Path(f"/proc/{runner}/cmdline").read_bytes()))
+                    self.assertEqual(os.path.realpath(f"/proc/{process.pid}/fd/{file.fileno()}"), os.path.realpath(file.name))
+                    self.assertNotEqual(os.path.realpath(f"/proc/{runner}/fd/{file.fileno()}"), os.path.realpath(file.name))
+                finally:
+                    process.kill()

@@ -77,6 +77,26 @@ class OwnKernelsTest(ClwbTest):
         path = self.write("k.cl", "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\nkernel void k(global half *x) { half y = x[0]; x[1] = y * y; }")
         self.said(self.run_as("build_failed", path), "missing_extension", "cl_khr_fp16")
 
+    def test_a_missing_built_in_names_what_it_needs(self):
+        for code, options, kind, part in [("x[0] = work_group_reduce_add(1);", "-cl-std=CL1.2", "usage", "put -cl-std=CL2.0 in the options"),
+                                          ("x[0] = work_group_reduce_add(1);", "-cl-std=CL3.0", "usage", "does not offer it under -cl-std=CL3.0"),
+                                          ("atomic_int y;", "-cl-std=CL1.2", "usage", "atomic_int needs OpenCL C 2.0"),
+                                          ("x[0] = amd_bfe(1, 2, 3);", "", "missing_extension", "cl_amd_media_ops2")]:
+            with self.subTest(part):
+                report = self.run_as("build_failed", self.experiment("kernel void k(global int *x) { " + code + " }", [buffer("x")], options=options))
+                self.assertEqual([entry for entry in report["diagnostics"] if entry["severity"] == "note"], [self.said(report, kind, part)])
+
+    def test_every_kind_of_line_end_gives_the_same_proposal(self):
+        source = """#define TWICE(x) \\
+            (2 * (x))
+            #define UNUSED get_global_id(1) // it's not called
+            typedef struct { int id; float weight; } Item;
+            kernel void k(global Item *items, global float *c) { int i = get_global_id(0); c[i] = TWICE(items[i].weight); }"""
+        wanted = self.proposal(source)
+        self.assertEqual((len(wanted["steps"][0]["global"]), "fill" in wanted["buffers"][1]), (1, False))
+        for end in ("\r", "\r\n"):
+            self.assertEqual(self.proposal(source.replace("\n", end)), wanted)
+
     def test_struct_fields_are_filled_and_compared_by_name(self):
         fields = {"position": {"fill": "i", "expect": "i + (i % 3 == 1) * 1.5"}, "id": {"fill": "i"}, "counts": {"fill": "i"},
                   "extra.weight": {"expect": "p.counts[3 * i + 2] + p.id[i]"}}

@@ -53,7 +53,9 @@ class ReferencesTest(ClwbTest):
                     np.testing.assert_array_equal(saved.ravel(), values.ravel())
 
     def test_a_file_of_another_type_is_never_cast(self):
-        for array, part in [(np.zeros(64), "holds float64, and c holds float. Which is meant?"), (np.zeros(65, "f4"), "65 values"), (np.zeros(64, bool), "'|b1'")]:
+        for array, part in [(np.zeros(64), "holds float64, and c holds float. Which is meant?"), (np.zeros(65, "f4"), "65 values"), (np.zeros(64, bool), "'|b1'"),
+                            (np.zeros(32, "c16"), "holds complex128, and c holds float. Which is meant? Make c double2, or convert the file with astype(numpy.complex64)"),
+                            (np.zeros(64, "c8"), "64 complex numbers, which make 128 values")]:
             np.save(self.folder / "want.npy", array)
             path = self.experiment(DOUBLE, [PAIR[0], buffer("c", "float", expect={"file": "want.npy"})])
             self.assertEqual(self.said(self.run_as("invalid", path), "invalid_experiment", part)["pointer"], "/buffers/1/expect")

@@ -41,7 +41,7 @@ class RemoteTest(ClwbTest):
         self.write("my headers/k.h", "#define TWICE(x) (2 * (x))")
         self.write("r.c", "void reference(const int *a, int *c) { for (int i = 0; i < 64; ++i) c[i] = 2 * a[i]; }")
         numpy.save(self.folder / "a.npy", numpy.arange(64, dtype=numpy.int32))
-        path = self.experiment('#include "k.h"\nkernel void k(global const int *a, global int *c) { c[I] = TWICE(a[I]); }',
+        path = self.experiment('#define HEADER "k.h"\n#include HEADER\nkernel void k(global const int *a, global int *c) { c[I] = TWICE(a[I]); }',
                                [buffer("a", fill={"file": "a.npy"}), buffer("c")], include_dirs=["my headers"], reference="r.c")
         self.server.on_login("echo Welcome. CLWB is our cluster.; printf 'no line end'")
         report = self.remote("passed", "run", path, "--save", f"c={self.folder / 'c.npy'}")

@@ -38,6 +38,9 @@ class TimingTest(ClwbTest):
         report = self.run_as("passed", path, "--cold", "--samples", 2, env=env)
         self.assertEqual((report["ceilings"], report["cold_cache"], report["kernels"][0]["samples"]), (ceilings, True, 2))
         self.assertRegex(clwb("run", path, env=env).stdout, "ceiling|launch overhead")
+        kept, = (self.folder / "cache/clworkbench/ceilings").iterdir()
+        kept.write_bytes(kept.read_bytes()[:-2])
+        self.assertIsNone(self.run_as("passed", path, env=env)["ceilings"])
 
     def test_all_devices_make_one_table(self):
         runs = self.report("passed", "run", self.experiment(COPY, BUFFERS), "--all-devices", env=TWO_DEVICES)["runs"]

@@ -7,6 +7,7 @@
 #include "core/host/comparison.h"
 #include "core/protocol/framing.h"
 #include "core/source/c_text.h"
+#include "core/source/macro_table.h"
 #include "tests/core/support.h"
 
 #include <QElapsedTimer>
@@ -167,7 +168,7 @@ void checkIntegers(ScalarKind kind) {
     using Limits = std::numeric_limits<T>;
     checkComparison<T>(
         kind, {.abs = 5.0}, [] { return *rc::gen::element<T>(0, 1, Limits::min(), Limits::max() - 1, Limits::max()); },
-        std::equal_to());
+        [](T got, T want) { return Int128{std::max(got, want)} - std::min(got, want) <= 5; });
 }
 
 template <class T>
@@ -381,10 +382,49 @@ private slots:
                 wanted.emplace_back(*rc::gen::elementOf(tokens), 1 + std::ranges::count(source, '\n'));
                 source += wanted.back().first + *rc::gen::elementOf(gaps);
             }
+            if (below(2) == 0) {
+                std::erase(source, '\r');
+                std::ranges::replace(source, '\n', '\r');
+            }
             const CText text(source);
             for (const Token& token : text.code)
                 found.emplace_back(token.text, token.line);
             RC_ASSERT(found == wanted);
+        }));
+    }
+
+    void expandsMacrosInEveryWayTheyAreDefined_data() {
+        table({{"an alias", "#define A B\n#define B <x/y.h>", "A", "<x/y.h>"},
+               {"two definitions", "#define A 1\n#define A 2\n#define B A+A", "B", "1+1, 2+2"},
+               {"a default that the host replaces", "#ifndef HOST\n#define HOST 1\n#endif", "HOST", "7"},
+               {"pasting", "#define J(a, b) a ## b\n#define K(a) J(v, a)", "K(HOST) J(v, HOST)", "v7 vHOST"},
+               {"quoting", "#define Q(x) #x\n#define R(x) Q(x)", "R(a/HOST.h) Q(HOST)", "\"a/7.h\" \"HOST\""},
+               {"a macro that names itself", "#define A A B\n#define B A", "A", "A A"},
+               {"growth without bound", "#define D(x) x x x x x x x x", "D(D(D(D(D(D(D(D(1))))))))", ""}});
+    }
+    void expandsMacrosInEveryWayTheyAreDefined() {
+        const std::string source = cell(1) + "\n" + cell(2);
+        const CText text(source);
+        MacroTable macros;
+        macros.addOptions("-DHOST=7");
+        macros.addSource(text);
+        Words found;
+        for (const Expansion& expansion : macros.expansionsOf(text.code))
+            found.push_back(expansion.text);
+        COMPARE_TEXT(joined(found), cell(3));
+    }
+
+    void expandsAMacroWhateverOtherLinesDefine() {
+        QVERIFY(rc::check([] {
+            const Words pieces{
+                "\n#define A", "\n#define B(", "\n#if ", "\n#endif", "\nA", "B", "(", ")", ",", " ", "#"};
+            const std::string source = "#define H \"h.h\"\nH\n" + anyTextOf(pieces);
+            const CText text(source);
+            MacroTable macros;
+            macros.addSource(text);
+            for (const Expansion& expansion : macros.expansionsOf(text.code))
+                RC_ASSERT(expansion.text.starts_with("\"h.h\""));
+            RC_ASSERT(macros.expansionsOf(Tokens(text.code).first(1)).at(0).origin == "\"h.h\"");
         }));
     }
 

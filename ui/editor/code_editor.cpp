@@ -48,7 +48,7 @@ CodeEditor::CodeEditor(std::string_view bytes) : m_lexer(new OpenClLexer(this)) 
     viewport()->setAcceptDrops(false);
     setAutoIndent(true);
     setTabWidth(4);
-    setIndentationsUseTabs(bytes.find("\n\t") != std::string_view::npos);
+    setIndentationsUseTabs(bytes.find("\n\t") != bytes.npos || bytes.find("\r\t") != bytes.npos);
     setBackspaceUnindents(true);
     setBraceMatching(SloppyBraceMatch);
     setCaretLineVisible(true);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/client/client.h"
+#include "core/client/unexpected_failure.h"
 
 #include <QObject>
 
@@ -11,6 +12,23 @@
 #include <thread>
 
 namespace clwb::ui {
+
+/// A request's result that tells of a failure, as far as its type can: a page of values, for one, is just absent.
+template <class Result>
+Result resultOfFailure(const Failure& failure) {
+    Result result{};
+    if constexpr (requires { result.status; })
+        result.status = failure.status;
+    if constexpr (requires { result.diagnostics; })
+        result.diagnostics = {failure.diagnostic};
+    else if constexpr (requires { result.second.push_back(failure.diagnostic); })
+        result.second.push_back(failure.diagnostic);
+    else if constexpr (requires { result.problem; })
+        result.problem = failure.what();
+    else if constexpr (std::is_assignable_v<Result&, Diagnostic>)
+        result = failure.diagnostic;
+    return result;
+}
 
 /// The thread that talks to a runner, so that the window's thread never waits for a driver. Call its functions
 /// from the window's thread, unless they say otherwise.
@@ -23,13 +41,19 @@ public:
     ~RunnerThread() override;
 
     /// Calls `work(client, options)` on the runner's thread. `progress`, and at the end `done` with the result of
-    /// `work`, are called on the window's thread.
+    /// `work`, are called on the window's thread. If `work` throws, `done` gets resultOfFailure().
     template <class Work, class Done>
     void submit(Lane lane, Work work, Done done, ProgressSink progress = {}) {
         enqueue(lane, std::move(progress),
                 [work = std::move(work), done = std::move(done)](Client& client, const CallOptions& options) {
+                    decltype(work(client, options)) result{};
+                    try {
+                        result = work(client, options);
+                    } catch (...) {
+                        result = resultOfFailure<decltype(result)>(currentFailure());
+                    }
                     return std::function<void()>(
-                        [done, result = work(client, options)]() mutable { done(std::move(result)); });
+                        [done, result = std::move(result)]() mutable { done(std::move(result)); });
                 });
     }
 

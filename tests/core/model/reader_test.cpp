@@ -173,7 +173,7 @@ private slots:
     void refusesAFile_data() {
         table({{"empty", "", "cannot be read as JSON"},
                {"a list", "[]", "must be an object"},
-               {"syntax", "{\n'format': 1,\n}", "line 3"},
+               {"syntax", "{\n'format': 1,\n}", "line 2 has a comma"},
                {"no format", "{}", "/format: the file does not say"},
                {"format 0", "{'format': 0}", "must be 1"},
                {"newer format with its own keys", "{'novel': 1, 'format': 2}",

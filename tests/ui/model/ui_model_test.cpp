@@ -248,6 +248,20 @@ private slots:
         QCOMPARE(answers, (std::vector{3, 4}));
     }
 
+    void anExceptionOnTheRunnersThreadBecomesAnAnswer() {
+        RunnerThread runner(std::make_unique<RunnerProcess>(localRunner()));
+        std::vector<Report> answers;
+        const auto take = [&](const Report& report) { answers.push_back(report); };
+        runner.submit(
+            Lane::Run, [](Client&, const CallOptions&) -> Report { throw std::length_error("too long"); }, take);
+        runner.submit(
+            Lane::Check, [](Client&, const CallOptions&) -> Report { throw std::bad_alloc(); }, take);
+        EVENTUALLY(answers.size() == 2);
+        QCOMPARE(answers[0].status, Status::Crashed);
+        QVERIFY(answers[0].diagnostics.at(0).message.find("too long") != std::string::npos);
+        QCOMPARE(answers[1].diagnostics.at(0).code, Code::TooLarge);
+    }
+
     void stopAfterCancelsOnlyTheRequestThatWasUnderWay() {
         std::binary_semaphore started(0);
         RunnerThread runner(std::make_unique<RunnerProcess>(localRunner()));
