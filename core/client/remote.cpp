@@ -1,12 +1,14 @@
 #include "core/client/remote.h"
 
 #include "core/base/format.h"
+#include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/base/wording.h"
 #include "core/platform/polling.h"
 #include "core/protocol/version.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <fstream>
 #include <sstream>
 
@@ -15,6 +17,41 @@ namespace {
 
 constexpr int sshFailure = 255;
 constexpr const char* noClwb = "clwb-is-missing";
+constexpr const char* noSsh = "ssh-is-missing";
+constexpr std::string_view jumpFailed = "jump-host-failed ";
+
+/// Runs ssh with our options: it must not prompt or forward ports, and ending it must not end the user's other
+/// sessions. ssh passes no option on to the ssh that it starts for a jump host. So the script asks `ssh -G` for the
+/// jump hosts, and reaches the last of them by a ProxyCommand that runs this script again, with the arguments `jump
+/// HOST PORT`.
+constexpr const char* sshScript = R"sh(
+command -v ssh >/dev/null || { echo ssh-is-missing >&2; exit 255; }
+options='-o BatchMode=yes -o ClearAllForwardings=yes -o ControlMaster=no -o RemoteCommand=none'
+options="$options -o ConnectTimeout=15 -o ServerAliveInterval=5 -o ServerAliveCountMax=3"
+hop=
+if [ "$1" = jump ]; then
+    hop=${CLWB_SSH_JUMPS##*,}
+    earlier=${CLWB_SSH_JUMPS%"$hop"}
+    port=${hop##*:}
+    case $port in "$hop" | *[!0-9]*) port= ;; *) hop=${hop%:*} ;; esac
+    hop=$(printf %s "$hop" | tr -d '[]')
+    set -- ${earlier:+-o "ProxyJump=${earlier%,}"} ${port:+-p "$port"} -W "[$2]:$3" -- "$hop"
+fi
+settings=$(ssh -G $options "$@" </dev/null 2>/dev/null)
+setting() { printf '%s\n' "$settings" | sed -n "s/^$1 //p"; }
+export CLWB_SSH_JUMPS="$(setting proxyjump)"
+proxy=$(setting 'proxycommand ssh')
+if [ -n "$CLWB_SSH_JUMPS" ]; then
+    # The name of a ControlMaster's socket can depend on ProxyJump, which ProxyCommand overrides.
+    socket=$(setting controlpath)
+    set -- ${socket:+-S "$socket"} -o ProxyUseFdpass=no \
+        -o "ProxyCommand=/bin/sh -c 'eval \"\$CLWB_SSH_SCRIPT\"' sh jump '%h' %p" "$@"
+elif [ -n "$proxy" ]; then
+    set -- -o "ProxyCommand=ssh $options $proxy" "$@"
+fi
+[ -n "$hop" ] || exec ssh $options "$@"
+ssh $options "$@" || echo "jump-host-failed $hop" >&2
+)sh";
 
 [[noreturn]] void fail(Code code, std::string message, std::string_view detail = {}) {
     throw Failure(Status::Crashed,
@@ -22,7 +59,7 @@ constexpr const char* noClwb = "clwb-is-missing";
 }
 
 /// `script` must have no single quote and no '!', so that any login shell passes it on as it is.
-std::vector<std::string> sshCommand(const std::string& host, const std::string& script) {
+RunnerCommand sshCommand(const std::string& host, const std::string& script) {
     const auto isAllowed = [](char c) {
         return isIdentifierCharacter(c) || c < 0 || std::string_view(".-@:/[]%+").find(c) != std::string_view::npos;
     };
@@ -31,20 +68,24 @@ std::vector<std::string> sshCommand(const std::string& host, const std::string& 
                formatted("{} is no host name: give one as ssh takes it, such as gpu1 or me@gpu1, and put "
                          "ports and options in ~/.ssh/config",
                          inQuotes(host)));
-    std::vector<std::string> command{"ssh", "-T", "-x"};
-    // ssh must not prompt or forward ports, and ending it must not end the user's other sessions.
-    for (const char* option : {"BatchMode=yes", "ClearAllForwardings=yes", "ControlMaster=no", "RemoteCommand=none",
-                               "ConnectTimeout=15", "ServerAliveInterval=5", "ServerAliveCountMax=3"})
-        command.insert(command.end(), {"-o", option});
-    command.insert(command.end(), {"--", host,
-                                   formatted(R"(sh -c 'd="${{XDG_DATA_HOME:-$HOME/.local/share}}/clworkbench"; )"
-                                             R"(own="$d/clwb-{}"; {}')",
-                                             productVersion(), script)});
-    return command;
+    return {{"/bin/sh", "-c", R"(eval "$CLWB_SSH_SCRIPT")", "sh", "-T", "-x", "--", host,
+             formatted(R"(sh -c 'd="${{XDG_DATA_HOME:-$HOME/.local/share}}/clworkbench"; )"
+                       R"(own="$d/clwb-{}"; {}')",
+                       productVersion(), script)},
+            {{"CLWB_SSH_SCRIPT", sshScript}},
+            host};
 }
 
-std::string whySshFailed(const std::string& host, const std::string& printed) {
+std::string whySshFailed(const std::string& target, const std::string& printed) {
     const auto says = [&](const char* words) { return printed.find(words) != std::string::npos; };
+    if (says(noSsh))
+        return "ssh could not be started, because it is not on the PATH: install OpenSSH's client";
+    // A jump host is at fault if its ssh failed first. The ssh that depended on it then prints more lines.
+    std::vector<std::string_view> lines = splitLines(trimmed(printed));
+    const auto jump = std::ranges::find_if(lines, [](std::string_view line) { return line.starts_with(jumpFailed); });
+    const bool isJumpHost = lines.end() - jump > 1;
+    const std::string host = isJumpHost ? std::string(jump->substr(jumpFailed.size())) : target;
+    lines.erase(jump, lines.end());
     if (says("IDENTIFICATION HAS CHANGED"))
         return formatted("the key of {} is not the one that ssh knows: ask its administrator why before you connect",
                          host);
@@ -55,21 +96,41 @@ std::string whySshFailed(const std::string& host, const std::string& printed) {
         return formatted("{0} refused your key, and no password can be asked for here: load the key with ssh-add, or "
                          "install it with 'ssh-copy-id {0}'",
                          host);
-    const std::vector<std::string_view> lines = splitLines(trimmed(printed));
-    return formatted("ssh cannot reach {0} ({1}): check that 'ssh {0}' works in a terminal", host,
+    return formatted("ssh cannot reach {0}{1} ({2}): check that 'ssh {0}' works in a terminal", target,
+                     isJumpHost ? " through the jump host " + host : "",
                      lines.empty() ? "it gave no reason" : trimmed(lines.back()));
 }
 
+/// How long a copy may go without progress.
+std::chrono::duration<double> copyTimeout() {
+    const char* chosen = std::getenv("CLWB_COPY_SECONDS");
+    const auto seconds = Number::fromText(chosen ? chosen : "");
+    return std::chrono::duration<double>(seconds && seconds->real() > 0 ? seconds->real() : 60);
+}
+
 /// Sends the bytes, closes the child's input, and returns the last of what the child printed before it ended.
-std::string sendAndCollect(ChildProcess& child, std::string_view bytes, const std::stop_token& stop) {
+std::string sendAndCollect(ChildProcess& child, const std::string& host, std::string_view bytes,
+                           const std::stop_token& stop) {
     std::string printed;
+    const auto timeout = copyTimeout();
+    auto lastSent = std::chrono::steady_clock::now();
     WatchedDescriptor channel{.descriptor = child.channel(), .wantsToWrite = true}, errors{child.errors()};
     while (waitForAny({&channel, &errors}, std::chrono::milliseconds(50)) || !child.hasEnded()) {
         if (stop.stop_requested())
             throw Failure(Status::Cancelled, {.code = Code::Cancelled, .message = "stopped while copying clwb"});
+        if (std::chrono::steady_clock::now() - lastSent > timeout)
+            fail(
+                Code::Remote,
+                formatted("copying clwb to {0} made no progress for {1:g} s (CLWB_COPY_SECONDS sets that limit): check "
+                          "that 'ssh {0} true' ends by itself, and that the home folder there can be written",
+                          host, timeout.count()),
+                printed);
         if (channel.canWrite) {
-            bytes.remove_prefix(channel.descriptor.sendSome(bytes));
-            if (bytes.empty()) {
+            const std::size_t sent = channel.descriptor.sendSome(bytes);
+            if (sent > 0)
+                lastSent = std::chrono::steady_clock::now();
+            bytes.remove_prefix(sent);
+            if (bytes.empty() || child.hasEnded()) {
                 channel.descriptor.finishSending();
                 channel.wantsToWrite = false;
             }
@@ -92,13 +153,11 @@ std::string sendAndCollect(ChildProcess& child, std::string_view bytes, const st
 RunnerCommand remoteRunner(const std::string& host) {
     // No exec: only a shell that outlives the runner can tell its crash from a dropped link. A copy that does not
     // start there gives way to a clwb on the PATH.
-    return {sshCommand(
-                host, formatted(R"(command -v clwb >/dev/null && {{ "$own" --version >/dev/null 2>&1 || own=clwb; }}; )"
+    return sshCommand(host,
+                      formatted(R"(command -v clwb >/dev/null && {{ "$own" --version >/dev/null 2>&1 || own=clwb; }}; )"
                                 R"(command -v "$own" >/dev/null || {{ echo {} >&2; exit 127; }}; )"
                                 R"(echo {}; "$own" serve; exit $?)",
-                                noClwb, trimmed(remoteMarker))),
-            {},
-            host};
+                                noClwb, trimmed(remoteMarker)));
 }
 
 void copyClwbTo(const std::string& host, const std::filesystem::path& clwb, const std::stop_token& stop) {
@@ -112,8 +171,8 @@ void copyClwbTo(const std::string& host, const std::filesystem::path& clwb, cons
                                    R"(chmod 700 "$t" && mv -f "$t" "$own" || {{ rm -f "$t"; exit 1; }})",
                                    bytes.size()));
     try {
-        ChildProcess ssh(command);
-        const std::string printed = sendAndCollect(ssh, bytes, stop);
+        ChildProcess ssh(command.arguments, command.environment);
+        const std::string printed = sendAndCollect(ssh, host, bytes, stop);
         if (const ProcessEnd end = ssh.wait(); !end.succeeded())
             fail(Code::Remote,
                  end.exitCode == sshFailure ? whySshFailed(host, printed)

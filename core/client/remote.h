@@ -14,7 +14,7 @@ constexpr std::string_view remoteMarker = "clwb-runner-follows\n";
 /// Throws a Failure for a name that ssh could take for anything but a host.
 RunnerCommand remoteRunner(const std::string& host);
 
-/// Puts this `clwb` where remoteRunner() looks first. Throws a Failure.
+/// Puts this `clwb` where remoteRunner() looks first. Throws a Failure, also if the host stops taking the bytes.
 void copyClwbTo(const std::string& host, const std::filesystem::path& clwb, const std::stop_token& stop);
 
 /// The signal that ended a remote runner, which its shell gives as an exit code; 0 if it was anything else.

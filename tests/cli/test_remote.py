@@ -1,6 +1,8 @@
 """Runners on another machine, which here is a real OpenSSH server on loopback."""
 import json
 import os
+import re
+import shutil
 import signal
 import subprocess
 import time
@@ -67,6 +69,41 @@ class RemoteTest(ClwbTest):
         self.said(self.remote("crashed", "run", ADD, host="stranger"), "remote", "does not know the key of stranger")
         self.assertNotIn("stranger", (self.server.folder / "known").read_text())
         self.said(self.remote("crashed", "run", ADD, host="locked"), "remote", "locked refused your key")
+
+    def with_ssh_settings(self, settings):
+        """The environment in which ssh reads these settings ahead of the server's, and notes each prompt in `asked`."""
+        config = self.server.folder / "own_config"
+        config.write_text(settings + (self.server.folder / "config").read_text())
+        self.write("bin/ssh", f'#!/bin/sh\nexec {shutil.which("ssh")} -F {config} "$@"\n').chmod(0o755)
+        self.write("bin/ask", f'#!/bin/sh\necho "$1" >>"{self.folder}/asked"; echo no\n').chmod(0o755)
+        return {"PATH": f"{self.folder}/bin:{os.environ['PATH']}", "SSH_ASKPASS": f"{self.folder}/bin/ask", "SSH_ASKPASS_REQUIRE": "force"}
+
+    def test_jump_hosts_are_passed_through(self):
+        port = re.search(r"Port (\d+)", (self.server.folder / "config").read_text())[1]
+        for way in ["ProxyJump gate", f"ProxyJump gate,tester@second:{port}", "ProxyCommand ssh -W %h:%p gate"]:
+            with self.subTest(way):
+                done = clwb("devices", "--remote", "inner", "--copy-clwb", env=self.with_ssh_settings(f"Host inner\n {way}\n"))
+                self.assertIn(" on inner", done.stdout)
+
+    def test_no_jump_host_may_prompt(self):
+        for way in ["ProxyJump stranger", "ProxyJump stranger,gate", "ProxyJump behind", "ProxyCommand ssh -W %h:%p stranger"]:
+            with self.subTest(way):
+                env = self.with_ssh_settings(f"Host inner\n {way}\nHost behind\n ProxyJump stranger\n")
+                report = self.report("crashed", "run", ADD, "--remote", "inner", env=env)
+                self.assertFalse((self.folder / "asked").exists())
+                self.said(report, "remote", "does not know the key of " + ("stranger" if "Jump" in way else ""))
+
+    def test_the_host_at_fault_is_named(self):
+        for settings, host in [("Host inner\n ProxyJump locked\n", "inner"), ("Host locked\n ProxyJump gate\n", "locked")]:
+            self.said(self.report("crashed", "run", ADD, "--remote", host, env=self.with_ssh_settings(settings)), "remote", "locked refused your key")
+
+    def test_a_copy_that_stalls_is_given_up(self):
+        self.write("bin/ssh", '#!/bin/sh\n[ "$1" = -G ] || while echo waiting; do sleep 0.02; done\n').chmod(0o755)
+        env = {"PATH": f"{self.folder}/bin:{os.environ['PATH']}", "CLWB_COPY_SECONDS": "0.5"}
+        self.said(self.report("crashed", "run", ADD, "--remote", "lab", "--copy-clwb", env=env), "remote", "made no progress for 0.5 s")
+
+    def test_a_missing_ssh_is_named(self):
+        self.said(self.report("crashed", "run", ADD, "--remote", "lab", env={"PATH": str(self.folder)}), "remote", "install OpenSSH's client")
 
     def test_a_name_is_never_an_option_or_a_command(self):
         for name in ["-V", "lab -V", "me@-V", "lab;true", "$(true)"]:
