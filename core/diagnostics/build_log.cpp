@@ -9,21 +9,27 @@ namespace {
 constexpr std::size_t mostDiagnostics = 200;
 constexpr std::size_t longestDetail = 4000;
 
-/// Removes ":123" from the end of `text`.
-std::optional<int> takeNumber(std::string_view& text) {
-    const auto colon = text.rfind(':');
-    if (colon == std::string_view::npos)
+/// Removes the separator and a number, such as ":123", from the end of `text`.
+std::optional<int> takeNumber(std::string_view& text, std::string_view separator = ":") {
+    const auto at = text.rfind(separator);
+    if (at == std::string_view::npos)
         return std::nullopt;
     int number = 0;
-    const auto [end, error] = std::from_chars(text.data() + colon + 1, text.data() + text.size(), number);
+    const auto [end, error] = std::from_chars(text.data() + at + separator.size(), text.data() + text.size(), number);
     if (error != std::errc() || end != text.data() + text.size() || number < 0)
         return std::nullopt;
-    text = text.substr(0, colon);
+    text = text.substr(0, at);
     return number;
 }
 
-/// Reads "FILE:LINE:COLUMN" or "FILE:LINE". PoCL adds " <Spelling=…>" inside a macro.
+/// Reads "FILE:LINE:COLUMN" or "FILE:LINE". PoCL adds " <Spelling=…>" inside a macro. AMD's older compiler writes the
+/// file in quotes, and then ", line LINE".
 bool readPlace(std::string_view text, Diagnostic& diagnostic) {
+    if (const auto line = text.starts_with('"') ? takeNumber(text, "\", line ") : std::nullopt) {
+        diagnostic.file = text.substr(text.empty() ? 0 : 1);
+        diagnostic.line = *line;
+        return true;
+    }
     text = text.substr(0, text.find(" <Spelling="));
     const auto last = takeNumber(text);
     if (!last)
@@ -37,7 +43,8 @@ bool readPlace(std::string_view text, Diagnostic& diagnostic) {
 
 /// Removes a leading "error: " or the like.
 std::optional<Severity> takeSeverity(std::string_view& text) {
-    constexpr std::array<std::pair<std::string_view, Severity>, 5> words{{{"fatal error:", Severity::Error},
+    constexpr std::array<std::pair<std::string_view, Severity>, 6> words{{{"fatal error:", Severity::Error},
+                                                                          {"catastrophic error:", Severity::Error},
                                                                           {"error:", Severity::Error},
                                                                           {"warning:", Severity::Warning},
                                                                           {"note:", Severity::Note},
@@ -81,7 +88,13 @@ bool isNoise(std::string_view line) {
     const auto has = [&](std::string_view part) { return line.find(part) != std::string_view::npos; };
     return trimmed(line).empty() || has("overriding noinline attribute") || has("failed to build the program") ||
            line.starts_with("Error executing LLVM compilation action") || line.starts_with("Missing module") ||
-           line.starts_with("In file included from") || line.ends_with(" generated.");
+           line.starts_with("In file included from") || line.ends_with(" generated.") ||
+           has(" detected in the compilation of ") || line.starts_with("Frontend phase failed");
+}
+
+/// AMD's older compiler wraps a long message, and indents each further line of it by ten spaces.
+bool continuesMessage(std::string_view line) {
+    return line.find_first_not_of(' ') == 10;
 }
 
 } // namespace
@@ -92,7 +105,7 @@ std::vector<Diagnostic> parseBuildLog(std::string_view log, bool failed) {
     const std::vector<std::string_view> lines = splitLines(log);
     const auto isCaretLine = [&](std::size_t i) {
         return i < lines.size() && lines[i].find('^') != lines[i].npos &&
-               lines[i].find_first_not_of(" ~^") == lines[i].npos;
+               lines[i].find_first_not_of(" \t~^") == lines[i].npos;
     };
     for (std::size_t i = 0; i < lines.size() && diagnostics.size() < mostDiagnostics; ++i) {
         const std::string_view line = lines[i];
@@ -101,6 +114,9 @@ std::vector<Diagnostic> parseBuildLog(std::string_view log, bool failed) {
             continue;
         auto message = isExcerpt ? std::nullopt : readMessage(line);
         if (message && message->severity != Severity::Note) {
+            while (line.starts_with('"') && i + 1 < lines.size() && continuesMessage(lines[i + 1]) &&
+                   !isCaretLine(i + 1) && !isCaretLine(i + 2))
+                message->message.append(message->message.empty() ? "" : " ").append(trimmed(lines[++i]));
             diagnostics.push_back(std::move(*message));
             continue;
         }

@@ -90,6 +90,33 @@ private slots:
         VERIFY_CONTAINS(first.detail, cell(2));
     }
 
+    void placesTheMessagesOfAmdsOlderCompiler() {
+        const auto found = parseBuildLog(R"("/tmp/OCL 1.cl", line 3: warning: variable "unused" was declared but never
+          referenced
+          int unused;
+              ^
+
+"/tmp/OCL 1.cl", line 14: error: identifier "missing" is undefined
+          c[0] = missing;
+                 ^
+
+"./helper.h", line 1: catastrophic error:
+          cannot open source file "gone.h"
+
+2 errors detected in the compilation of "/tmp/OCL 1.cl".
+Frontend phase failed compilation.
+)",
+                                         true);
+        std::vector<std::string> texts;
+        for (const Diagnostic& diagnostic : found)
+            texts.push_back(nameOf(diagnostic.severity) + " " + diagnostic.place() + " " + diagnostic.message);
+        COMPARE_TEXT(joined(texts, "\n"),
+                     "warning /tmp/OCL 1.cl:3 variable \"unused\" was declared but never referenced\n"
+                     "error /tmp/OCL 1.cl:14 identifier \"missing\" is undefined\n"
+                     "error ./helper.h:1 cannot open source file \"gone.h\"");
+        VERIFY_CONTAINS(found.at(1).detail, "c[0] = missing;");
+    }
+
     void doesNotReadAnExcerptAsAMessage() {
         QCOMPARE(parseBuildLog("k.cl:1:1: warning: odd\r\nerror: x = 1;\r\n^\r\n", false).size(), 1U);
     }
@@ -109,8 +136,9 @@ private slots:
 
     void givesAnErrorForAnyFailedBuild() {
         QVERIFY(rc::check([] {
-            const auto parts = *rc::gen::container<std::vector<std::string>>(rc::gen::element<std::string>(
-                "error:", "warning: ", "note: ", ": ", ":1", ":99999999999", "\n", "\r", "^", " ", "k.cl", "\xff"));
+            const auto parts = *rc::gen::container<std::vector<std::string>>(
+                rc::gen::element<std::string>("error:", "warning: ", "note: ", ": ", ":1", ":99999999999", "\n", "\r",
+                                              "^", " ", "k.cl", "\xff", "\"", "\", line 1", "          "));
             const auto found = parseBuildLog(joined(parts, ""), true);
             RC_ASSERT(std::ranges::count(found, Severity::Error, &Diagnostic::severity) > 0);
         }));
