@@ -99,9 +99,13 @@ std::string openClErrorName(int code) {
 
 std::string explainOpenClError(std::string_view call, std::string_view subject, int code) {
     const KnownError* known = findError(code);
+    constexpr int outOfResources = -5;
+    const char* cause = known ? known->cause : "after a launch, that is usually an access outside a buffer";
+    if (call == "clBuildProgram" && (!known || code == outOfResources))
+        cause = "the driver's compiler gave up, often because a kernel needs more registers, local memory or private "
+                "memory than the device has";
     return formatted("{}{}{} failed with {} ({}): {}", call, subject.empty() ? "" : " for ", subject,
-                     known ? known->name : "a code of the vendor's own", code,
-                     known ? known->cause : "after a launch, that is usually an access outside a buffer");
+                     known ? known->name : "a code of the vendor's own", code, cause);
 }
 
 } // namespace clwb

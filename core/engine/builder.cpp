@@ -3,6 +3,7 @@
 #include "core/base/format.h"
 #include "core/base/wording.h"
 #include "core/diagnostics/build_log.h"
+#include "core/diagnostics/opencl_errors.h"
 #include "core/engine/type_probe.h"
 #include "core/platform/files.h"
 
@@ -40,13 +41,16 @@ private:
 } // namespace
 
 Builder::Builder(Context context, std::vector<Device> devices)
-    : m_context(std::move(context)), m_devices(std::move(devices)) {}
+    : m_context(std::move(context)), m_devices(std::move(devices)) {
+    std::ranges::for_each(m_devices, requireUsable); // a context that was made from a type has not checked them
+}
 
 const Build& Builder::build(const ProgramText& text, const ProgressSink& progress) {
     std::string key = text.key();
     const auto found =
         std::ranges::find(m_recent, key, [](const auto& entry) -> const std::string& { return entry.first; });
-    if (found != m_recent.end() && text.isSelfContained()) {
+    // A build that failed with an unusual code may have lacked memory, so it is tried again.
+    if (found != m_recent.end() && text.isSelfContained() && !found->second.program.unusualCode()) {
         m_recent.splice(m_recent.begin(), m_recent, found);
         found->second.result.cached = true;
         return found->second;
@@ -70,6 +74,9 @@ const Build& Builder::build(const ProgramText& text, const ProgressSink& progres
     } else {
         build.diagnostics = parseBuildLog(build.result.log, !build.result.succeeded);
     }
+    if (const auto code = build.program.unusualCode())
+        build.diagnostics.push_back(
+            {Severity::Note, Code::OpenClError, explainOpenClError("clBuildProgram", {}, *code)});
     if (build.result.succeeded) {
         build.result.kernels = build.program.signatures(m_devices.front());
         resolveTypes(build.result, m_context, m_devices.front(), text, options);

@@ -18,6 +18,7 @@ struct Build {
 /// Builds programs for some devices of one context, and caches the most recent builds.
 class Builder {
 public:
+    /// Throws a Failure if one of the devices cannot be used.
     Builder(Context context, std::vector<Device> devices);
 
     const Context& context() const { return m_context; }

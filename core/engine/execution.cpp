@@ -190,6 +190,10 @@ std::optional<std::size_t> Execution::runStep(Recorder& recorder, std::size_t in
         [&](const SnapshotStep&) -> LastCommand { return takeSnapshot(recorder, index, command); },
         [&](const CopyStep&) { return copyToDestination(); }, [&](const CloneStep&) { return copyToDestination(); },
         [&](const UploadStep&) -> LastCommand {
+            // This upload reads the borrowed array before it enqueues anything, so the queue's order does not hold it
+            // back.
+            if (step.via == Via::Map && m_memories[step.buffer].borrowed && !m_setup.queues[step.spec.queue].outOfOrder)
+                m_queues[step.spec.queue].finish();
             return upload(recorder, command, valuesOf(step.buffer), m_data.host(step.buffer).data, step.via);
         },
         [&](const DownloadStep&) -> LastCommand {

@@ -30,7 +30,8 @@ Int128 productOf(const std::vector<std::uint64_t>& sizes) {
     return product;
 }
 
-WorkSize checkedWorkSize(const PlannedStep& step, const KernelLimits& kernel, const Device& device) {
+WorkSize checkedWorkSize(const PlannedStep& step, const Program& program, const KernelLimits& kernel,
+                         const Device& device) {
     WorkSize size{step.global, step.local, step.offset};
     const std::string& name = step.spec.subject();
     const auto refuseSize = [&](const char* key, const std::string& message) {
@@ -61,12 +62,14 @@ WorkSize checkedWorkSize(const PlannedStep& step, const KernelLimits& kernel, co
             refuseSize("local",
                        formatted("the local size {} in dimension {} is above the limit of {} on {}: make it smaller",
                                  grouped(local), d, grouped(widest[d]), device.summary.name));
-        if (global % local != 0)
+        if (const std::string missing = global % local == 0 ? "" : program.missingForNonUniformGroups(device);
+            !missing.empty())
             refuseSize("local",
                        formatted("the local size {} does not divide the global size {}{}: use a local size of {}, "
-                                 "or round the global size up to {} and check the index in the kernel",
+                                 "or round the global size up to {} and check the index in the kernel. A smaller "
+                                 "last group needs {}",
                                  local, global, size.local.size() > 1 ? formatted(" in dimension {}", d) : "",
-                                 largestDivisor(global, local), (global / local + 1) * local));
+                                 largestDivisor(global, local), (global / local + 1) * local, missing));
     }
     return size;
 }
@@ -94,6 +97,23 @@ void checkKernelMemory(Setup& setup, std::size_t index, const KernelLimits& kern
                formatted("{} needs {} of local memory, and {} has {}: use smaller local arrays", step.spec.subject(),
                          bytesText(static_cast<std::uint64_t>(std::min<Int128>(localBytes, UINT64_MAX))),
                          device.summary.name, bytesText(limit)));
+}
+
+/// A signature tells only whether an image is writable, so binding cannot see that a `read_write` image is read too.
+void checkReadWriteImages(const Setup& setup, std::size_t index) {
+    const PlannedStep& step = setup.plan.steps[index];
+    const std::vector<BoundArgument>& arguments = setup.schedule.steps[index].arguments;
+    for (cl_uint i = 0; i < arguments.size(); ++i) {
+        const BoundArgument& argument = arguments[i];
+        if (argument.parameter.kind != ParameterKind::Image || !argument.buffer)
+            continue;
+        const PlannedBuffer& image = setup.plan.buffers[*argument.buffer];
+        if (image.flags.kernel == KernelAccess::WriteOnly && isReadWriteImage(setup.launches[index].kernel, i))
+            refuse(Code::ArgumentMismatch, pointerTo(step.pointer + "/args", argument.parameter.name),
+                   formatted("{}'s parameter {} is a read_write image, which the kernel may read, and {} is "
+                             "WRITE_ONLY: change the flag or the qualifier",
+                             step.spec.subject(), argument.parameter.name, image.name));
+    }
 }
 
 void checkImage(const Setup& setup, const PlannedBuffer& buffer, const ImageShape& image, const Device& device) {
@@ -213,10 +233,11 @@ void checkLimits(Setup& setup, const Program& program) {
         const Device& device = setup.devices[setup.queues[step.spec.queue].device];
         const cl::Kernel kernel = program.kernel(step.spec.subject());
         const KernelLimits limits = limitsOf(kernel, device);
-        setup.launches[i] = {kernel, checkedWorkSize(step, limits, device)};
+        setup.launches[i] = {kernel, checkedWorkSize(step, program, limits, device)};
         if (WorkSize& size = setup.launches[i].size; setup.isSimulated && size.local.empty())
             size.local = realisticLocalSize(size.global);
         checkKernelMemory(setup, i, limits, device);
+        checkReadWriteImages(setup, i);
     }
     checkHostMemory(setup);
 }

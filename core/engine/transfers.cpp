@@ -15,12 +15,24 @@ Region stagingFor(const Context& context, const Region& region) {
         Memory::buffer(context, "the staging copy of " + region.memory.name, {}, region.sizeBytes, nullptr));
 }
 
+std::size_t uploadByMap(Recorder& recorder, Command command, const Region& to, const std::byte* from) {
+    // Mapping a USE_HOST_PTR buffer may overwrite the borrowed array, as a device that caches the array does. Values
+    // that come from that array are therefore set aside first.
+    std::vector<std::byte> setAside;
+    if (to.memory.borrowed && to.memory.borrowed + to.offsetBytes == from) {
+        command.waits = {recorder.onHost(describing(command, CommandKind::HostCopy, to),
+                                         [&] { setAside.assign(from, from + to.sizeBytes); })};
+        from = setAside.data();
+    }
+    return whileMapped(recorder, std::move(command), to, MapMode::Overwrite, CommandKind::HostCopy,
+                       [&](const Mapping& mapping) { mapping.copyFrom(from); });
+}
+
 } // namespace
 
 std::size_t upload(Recorder& recorder, Command command, const Region& to, const std::byte* from, Via via) {
     if (via == Via::Map)
-        return whileMapped(recorder, std::move(command), to, MapMode::Overwrite, CommandKind::HostCopy,
-                           [&](const Mapping& mapping) { mapping.copyFrom(from); });
+        return uploadByMap(recorder, std::move(command), to, from);
     return recorder.enqueue(describing(std::move(command), CommandKind::Write, to),
                             [&](const Queue& queue, const Events& waits) { return queue.write(to, from, waits); });
 }

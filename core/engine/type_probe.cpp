@@ -16,7 +16,7 @@ struct Answer {
 };
 
 // Only floats keep a half, and only unsigned integers make anything of -1 / 2. vec_step counts a 3-vector as 4.
-// The comma drops the address space from the type.
+// The comma drops the address space from the type. A device may lack double, and in the embedded profile long.
 constexpr const char* probeMacros = R"(
 #define CLWB_SIZE(n, whole, part) clwb_out[8 * n] = (uint)((char *)&(part) - (char *)&(whole)); \
     clwb_out[8 * n + 1] = sizeof(part); clwb_out[8 * n + 2] = 0;
@@ -26,12 +26,17 @@ constexpr const char* probeMacros = R"(
 #else
 #define CLWB_IS_DOUBLE3 0
 #endif
+#if !defined(__EMBEDDED_PROFILE__) || defined(cles_khr_int64) || defined(__opencl_c_int64)
+#define CLWB_IS_LONG3 (CLWB_IS(long3) || CLWB_IS(ulong3))
+#else
+#define CLWB_IS_LONG3 0
+#endif
 #define CLWB_TYPE(n, element) { typedef __typeof__(((void)0, element)) clwb_type; \
     union { clwb_type value; uchar bytes[sizeof(clwb_type)]; } clwb_half, clwb_quotient; \
     clwb_half.value = (clwb_type)(0.5f); clwb_quotient.value = (clwb_type)(-1) / (clwb_type)(2); \
     clwb_out[8 * n + 2] = sizeof(clwb_type); clwb_out[8 * n + 3] = vec_step(clwb_type); \
     clwb_out[8 * n + 4] = CLWB_IS(float3) || CLWB_IS(int3) || CLWB_IS(uint3) || CLWB_IS(char3) || CLWB_IS(uchar3) || \
-        CLWB_IS(short3) || CLWB_IS(ushort3) || CLWB_IS(long3) || CLWB_IS(ulong3) || CLWB_IS_DOUBLE3; \
+        CLWB_IS(short3) || CLWB_IS(ushort3) || CLWB_IS_LONG3 || CLWB_IS_DOUBLE3; \
     clwb_out[8 * n + 5] = 0; clwb_out[8 * n + 6] = clwb_quotient.bytes[0]; \
     for (uint clwb_i = 0; clwb_i < sizeof(clwb_type) / vec_step(clwb_type); ++clwb_i) \
         clwb_out[8 * n + 5] |= clwb_half.bytes[clwb_i]; }
@@ -145,7 +150,9 @@ private:
                  ++question)
                 if (answer->totalBytes > 0)
                     record.fields.push_back({question->path.substr(1), typeOf(*answer), answer->offsetBytes});
-            if (!subject.questions.front().asksType && record.sizeBytes > 0 && record.sizeBytes <= limits::recordBytes)
+            if (record.sizeBytes > limits::recordBytes)
+                record.fields.clear(); // only its size is kept, for the message that refuses it
+            if (!subject.questions.front().asksType && record.sizeBytes > 0)
                 records.push_back(std::move(record));
         }
     }

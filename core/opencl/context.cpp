@@ -15,6 +15,7 @@ Context::Context(cl::Context handle)
     : m_handle(std::move(handle)), m_devices(infoOf<std::vector<cl::Device>>(m_handle, CL_CONTEXT_DEVICES)) {}
 
 Context Context::ofDevices(const std::vector<Device>& devices) {
+    std::ranges::for_each(devices, requireUsable);
     std::vector<cl::Device> handles;
     for (const Device& device : devices)
         handles.push_back(device.handle);

@@ -6,7 +6,7 @@ namespace clwb {
 
 class Context {
 public:
-    /// The devices must be distinct, and of one platform.
+    /// The devices must be distinct, and of one platform. Throws a Failure if one of them cannot be used.
     static Context ofDevices(const std::vector<Device>& devices);
     static Context ofType(cl_platform_id platform, cl_device_type type);
 

@@ -5,6 +5,7 @@
 #include "core/platform/files.h"
 #include "core/platform/own_process.h"
 #include "core/platform/shared_library.h"
+#include "core/platform/symbol_origin.h"
 
 #include <CL/cl_icd.h>
 
@@ -35,6 +36,35 @@ ListedDriver readIcdFile(const fs::path& file) {
     return driver;
 }
 
+/// The vendors folder that the ICD loader was built with: conda's, for one, is under its prefix. No call asks for it,
+/// so it is looked for among the strings in the loader's file. Empty if it is not found.
+std::string vendorsFolderOfLoader() {
+    std::string bytes;
+    try {
+        bytes = readFile(libraryDefining("clGetPlatformIDs"));
+    } catch (const std::runtime_error&) {
+        return {};
+    }
+    constexpr std::string_view name = "/vendors";
+    for (auto at = bytes.find(name); at != std::string::npos; at = bytes.find(name, at + 1)) {
+        std::string text = bytes.c_str() + (bytes.rfind('\0', at) + 1);
+        if (text.ends_with('/'))
+            text.pop_back();
+        if (text.starts_with('/') && text.ends_with(name))
+            return text;
+    }
+    return {};
+}
+
+void addIcdFilesIn(const fs::path& folder, Drivers& drivers) {
+    std::error_code error;
+    std::set<fs::path> files;
+    for (const auto& entry : fs::directory_iterator(folder, error))
+        if (entry.path().extension() == ".icd")
+            files.insert(entry.path());
+    std::ranges::transform(files, std::back_inserter(drivers.listed), readIcdFile);
+}
+
 /// Looks where ocl-icd and the Khronos loader do.
 Drivers findDrivers() {
     Drivers drivers;
@@ -44,17 +74,22 @@ Drivers findDrivers() {
         if (!library.empty())
             drivers.listed.push_back({"OCL_ICD_FILENAMES", std::string(library)});
     const std::string chosen = variable("OCL_ICD_VENDORS"), path = variable("OPENCL_VENDOR_PATH");
-    const fs::path usual = path.empty() ? "/etc/OpenCL/vendors" : path;
-    drivers.search = chosen.empty() ? usual.string() : chosen;
+    const std::string own = path.empty() ? vendorsFolderOfLoader() : path, standard = "/etc/OpenCL/vendors";
+    std::vector<std::string> folders{own.empty() ? standard : own};
+    if (path.empty() && folders.front() != standard)
+        folders.push_back(standard);
+    drivers.search = chosen.empty() ? joined(folders, " or ") : chosen;
     std::error_code error;
-    if (chosen.empty() || chosen.ends_with('/') || fs::is_directory(chosen, error)) {
-        std::set<fs::path> files;
-        for (const auto& entry : fs::directory_iterator(drivers.search, error))
-            if (entry.path().extension() == ".icd")
-                files.insert(entry.path());
-        std::ranges::transform(files, std::back_inserter(drivers.listed), readIcdFile);
+    if (chosen.empty()) {
+        drivers.isComplete = !own.empty();
+        for (const std::string& folder : folders)
+            addIcdFilesIn(folder, drivers);
+    } else if (chosen.ends_with('/') || fs::is_directory(chosen, error)) {
+        addIcdFilesIn(chosen, drivers);
     } else if (chosen.ends_with(".icd")) {
-        drivers.listed.push_back(readIcdFile(fs::exists(usual / chosen, error) ? usual / chosen : fs::path(chosen)));
+        const auto holder =
+            std::ranges::find_if(folders, [&](const fs::path& folder) { return fs::exists(folder / chosen, error); });
+        drivers.listed.push_back(readIcdFile(holder == folders.end() ? fs::path(chosen) : fs::path(*holder) / chosen));
     } else {
         drivers.listed.push_back({"OCL_ICD_VENDORS", chosen});
     }
@@ -70,12 +105,17 @@ SharedLibrary loadDriverLibrary(const std::string& library) {
     }
 }
 
+/// Finds clIcdGetPlatformIDsKHR in both of the ways that ocl-icd does. Null if the library lacks it.
+clIcdGetPlatformIDsKHR_fn entryPointOf(const SharedLibrary& library) {
+    constexpr const char* name = "clIcdGetPlatformIDsKHR";
+    const auto lookUp = reinterpret_cast<void* (*)(const char*)>(library.symbol("clGetExtensionFunctionAddress").get());
+    void* offered = lookUp ? lookUp(name) : nullptr;
+    return reinterpret_cast<clIcdGetPlatformIDsKHR_fn>(offered ? offered : library.symbol(name).get());
+}
+
 /// Makes the calls that an ICD loader makes as it starts. Throws std::runtime_error with the cause and what to do.
 std::vector<cl_platform_id> platformsOf(const std::string& library) {
-    const auto address = reinterpret_cast<void* (*)(const char*)>(
-        loadDriverLibrary(library).symbol("clGetExtensionFunctionAddress").get());
-    const auto list =
-        reinterpret_cast<clIcdGetPlatformIDsKHR_fn>(address ? address("clIcdGetPlatformIDsKHR") : nullptr);
+    const auto list = entryPointOf(loadDriverLibrary(library));
     if (!list)
         throw std::runtime_error("the library is no OpenCL driver (it lacks clIcdGetPlatformIDsKHR): remove the file");
     std::vector<cl_platform_id> platforms(64);
@@ -140,7 +180,10 @@ Drivers loadDrivers(const LeftOutDrivers& leftOut, const ProgressSink& progress)
     try {
         std::error_code noTemporaryFolder;
         const fs::path temporary = fs::temp_directory_path(noTemporaryFolder);
-        pointLoaderAt(folder.emplace(noTemporaryFolder ? cacheFolder("drivers") : temporary).path(), drivers.listed);
+        // An incomplete list would hide drivers, so the loader is given one only to keep it from a harmful driver.
+        if (drivers.isComplete || !leftOut.empty())
+            pointLoaderAt(folder.emplace(noTemporaryFolder ? cacheFolder("drivers") : temporary).path(),
+                          drivers.listed);
     } catch (const std::runtime_error&) {
         // The loader then finds the drivers by itself, those that were left out too.
     }

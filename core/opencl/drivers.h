@@ -14,6 +14,7 @@ using LeftOutDrivers = std::map<std::string, std::string>;
 struct Drivers {
     std::vector<ListedDriver> listed;
     std::string search;
+    bool isComplete = true; ///< false if the ICD loader may know of drivers that are not in `listed`
     std::map<cl_platform_id, std::size_t> owners; ///< indices into `listed`
     std::vector<cl_platform_id> platforms;        ///< as the ICD loader lists them
 };

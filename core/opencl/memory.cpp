@@ -24,6 +24,10 @@ MemoryFlags withKernelAccess(MemoryFlags flags) {
     return flags;
 }
 
+const std::byte* borrowedBy(const MemoryFlags& flags, const void* host) {
+    return flags.pointer == HostPointer::Use ? static_cast<const std::byte*>(host) : nullptr;
+}
+
 cl_image_format nativeFormat(const ImageFormat& format) {
     return {
         pick<cl_channel_order>(format.order,
@@ -41,7 +45,7 @@ Memory Memory::buffer(const Context& context, std::string name, const MemoryFlag
     const cl::Buffer handle(context.handle(), bitsOf(withKernelAccess(flags)), sizeBytes,
                             flags.takesHostPointer() ? host : nullptr, &code);
     check(code, "clCreateBuffer", name);
-    return {handle, std::move(name), flags, sizeBytes};
+    return {handle, std::move(name), flags, sizeBytes, std::nullopt, borrowedBy(flags, host)};
 }
 
 Memory Memory::image2d(const Context& context, std::string name, const MemoryFlags& flags, const ImageShape& shape,
@@ -52,7 +56,8 @@ Memory Memory::image2d(const Context& context, std::string name, const MemoryFla
                              cl::ImageFormat(format.image_channel_order, format.image_channel_data_type), shape.width,
                              shape.height, 0, flags.takesHostPointer() ? host : nullptr, &code);
     check(code, "clCreateImage", name);
-    return {handle, std::move(name), flags, shape.width * shape.height * shape.format.pixelType().sizeBytes(), shape};
+    return {handle, std::move(name),        flags, shape.width * shape.height * shape.format.pixelType().sizeBytes(),
+            shape,  borrowedBy(flags, host)};
 }
 
 Memory Memory::subBuffer(std::string subName, const MemoryFlags& ownFlags, std::uint64_t offsetBytes,
@@ -62,7 +67,8 @@ Memory Memory::subBuffer(std::string subName, const MemoryFlags& ownFlags, std::
     const cl::Memory sub(clCreateSubBuffer(handle(), bitsOf(ownFlags), CL_BUFFER_CREATE_TYPE_REGION, &region, &code),
                          false);
     check(code, "clCreateSubBuffer", subName);
-    return {sub, std::move(subName), ownFlags.inheriting(flags), bytes};
+    return {sub,   std::move(subName), ownFlags.inheriting(flags),
+            bytes, std::nullopt,       borrowed ? borrowed + offsetBytes : nullptr};
 }
 
 bool supportsImageFormat(const Context& context, const MemoryFlags& flags, const ImageFormat& format) {

@@ -4,6 +4,7 @@
 #include "core/opencl/ask.h"
 #include "core/queries/query_table.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace clwb {
@@ -19,12 +20,29 @@ T infoOr(const Object& object, cl_uint name, T fallback) {
     }
 }
 
-DeviceSummary summarize(const cl::Device& device, const std::string& platform) {
+std::string problemOf(const cl::Device& device, const cl::Platform& platform) {
+    // OpenCL 1.2 brought clGetKernelArgInfo, without which no argument can be bound by its name.
+    for (const std::string& version :
+         {infoOr<std::string>(device, CL_DEVICE_VERSION, ""), infoOr<std::string>(platform, CL_PLATFORM_VERSION, "")})
+        if (const Abilities abilities{version}; abilities.hasVersion("1.0") && !abilities.hasVersion("1.2"))
+            return formatted("it has OpenCL {}, and clworkbench needs 1.2 or later", splitWords(version)[1]);
+    if (infoOr<cl_bool>(device, CL_DEVICE_AVAILABLE, CL_TRUE) == CL_FALSE)
+        return "its driver reports it as not available";
+    if (infoOr<cl_bool>(device, CL_DEVICE_COMPILER_AVAILABLE, CL_TRUE) == CL_FALSE)
+        return "its driver has no compiler";
+    return {};
+}
+
+std::string cannotBeUsed(const DeviceSummary& device) {
+    return formatted("{} cannot be used, because {}", device.name, device.problem);
+}
+
+DeviceSummary summarize(const cl::Device& device, const Platform& platform, std::size_t platformOrdinal) {
     const auto type = infoOr<cl_device_type>(device, CL_DEVICE_TYPE, 0);
     // Oclgrind claims every type at once; a simulator must not be preferred as a GPU.
     const bool isEverything = (type & CL_DEVICE_TYPE_GPU) != 0 && (type & CL_DEVICE_TYPE_CPU) != 0;
     return {.name = infoOr<std::string>(device, CL_DEVICE_NAME, "unnamed device"),
-            .platform = platform,
+            .platform = platform.name,
             .kind = isEverything                               ? DeviceKind::Other
                     : (type & CL_DEVICE_TYPE_GPU) != 0         ? DeviceKind::Gpu
                     : (type & CL_DEVICE_TYPE_CPU) != 0         ? DeviceKind::Cpu
@@ -33,7 +51,9 @@ DeviceSummary summarize(const cl::Device& device, const std::string& platform) {
             .alignmentBytes = std::max<cl_uint>(1, infoOr<cl_uint>(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN, 0) / 8),
             .outOfOrder =
                 (infoOr<cl_ulong>(device, CL_DEVICE_QUEUE_PROPERTIES, 0) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0,
-            .images = infoOr<cl_bool>(device, CL_DEVICE_IMAGE_SUPPORT, CL_FALSE) != CL_FALSE};
+            .images = infoOr<cl_bool>(device, CL_DEVICE_IMAGE_SUPPORT, CL_FALSE) != CL_FALSE,
+            .platformOrdinal = platformOrdinal,
+            .problem = problemOf(device, platform.handle)};
 }
 
 std::string whyNoDevice(const std::string& platform) {
@@ -74,6 +94,11 @@ Abilities abilitiesOf(const Device& device) {
             infoOr<std::string>(device.handle, CL_DEVICE_EXTENSIONS, "")};
 }
 
+void requireUsable(const Device& device) {
+    if (!device.summary.problem.empty())
+        refuse(Code::NoDevice, {}, cannotBeUsed(device.summary) + ": choose another device");
+}
+
 Machine findPlatforms(const LeftOutDrivers& leftOut, const ProgressSink& progress) {
     const Drivers drivers = loadDrivers(leftOut, progress);
     Machine machine{.drivers = drivers.listed, .driverSearch = drivers.search};
@@ -86,8 +111,10 @@ Machine findPlatforms(const LeftOutDrivers& leftOut, const ProgressSink& progres
             Platform{handle, infoOr<std::string>(handle, CL_PLATFORM_NAME, "unnamed platform"), {}, driver.library});
         std::vector<cl::Device> devices;
         handle.getDevices(CL_DEVICE_TYPE_ALL, &devices); // if this fails, the platform is listed without devices
+        const auto ordinal =
+            static_cast<std::size_t>(std::ranges::count(machine.platforms, platform.name, &Platform::name) - 1);
         for (const cl::Device& device : devices)
-            platform.devices.push_back({device, id, summarize(device, platform.name)});
+            platform.devices.push_back({device, id, summarize(device, platform, ordinal)});
         driver.platforms.push_back(platform.name);
         driver.devices += devices.size();
     }
@@ -119,6 +146,8 @@ DeviceListing describe(const Machine& machine, bool withImageFormats, const Prog
                                               abilities, name)});
         for (const Device& device : platform.devices) {
             announceDriver(platform.library, progress); // restarts the client's time limit for each device
+            if (!device.summary.problem.empty())
+                listing.diagnostics.push_back({Severity::Warning, Code::NoDevice, cannotBeUsed(device.summary)});
             listed.devices.push_back(
                 {device.summary,
                  ask(std::bind_front(clGetDeviceInfo, device.handle()), deviceQueries(), abilitiesOf(device), name),

@@ -38,4 +38,7 @@ DeviceListing describe(const Machine& machine, bool withImageFormats, const Prog
 
 Abilities abilitiesOf(const Device& device);
 
+/// Throws a `no_device` Failure if no kernel can be built and run on the device.
+void requireUsable(const Device& device);
+
 } // namespace clwb

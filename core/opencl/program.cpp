@@ -1,5 +1,7 @@
 #include "core/opencl/program.h"
 
+#include "core/base/format.h"
+
 #include <algorithm>
 
 namespace clwb {
@@ -38,10 +40,20 @@ KernelParameter parameterOf(const cl::Kernel& kernel, cl_uint index) {
     return parameter;
 }
 
+/// Every device of OpenCL 2.x has them, and 3.0 made them optional.
+bool hasNonUniformGroups(const Device& device) {
+    const Abilities abilities = abilitiesOf(device);
+    if (!abilities.hasVersion("3.0"))
+        return abilities.hasVersion("2.0");
+    cl_bool has = CL_FALSE;
+    return device.handle.getInfo(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, &has) == CL_SUCCESS && has != CL_FALSE;
+}
+
 } // namespace
 
 Program::Program(const Context& context, const std::vector<Device>& devices, const std::string& source,
-                 const std::string& options) {
+                 const std::string& options)
+    : m_options(options) {
     m_handle = cl::Program(context.handle(), source, false, &m_code);
     check(m_code, "clCreateProgramWithSource");
     std::vector<cl_device_id> ids;
@@ -49,16 +61,39 @@ Program::Program(const Context& context, const std::vector<Device>& devices, con
         ids.push_back(device.handle());
     m_code = clBuildProgram(m_handle(), static_cast<cl_uint>(ids.size()), ids.data(),
                             ("-cl-kernel-arg-info " + options).c_str(), nullptr, nullptr);
-    // NVIDIA answers an unresolved function with CL_INVALID_BINARY.
-    if (m_code != CL_BUILD_PROGRAM_FAILURE && m_code != CL_INVALID_BINARY && !rejectedOptions())
-        check(m_code, "clBuildProgram");
     for (const Device& device : devices) {
         std::string log;
         m_handle.getBuildInfo(device.handle, CL_PROGRAM_BUILD_LOG, &log);
-        const std::string_view text = trimmed(log);
+        const std::string_view text = trimmed(log.c_str());
         if (m_log.find(text) == std::string::npos)
             m_log.append(text).append("\n");
     }
+    // NVIDIA answers -9999 when ptxas objects, and Intel's GPUs CL_OUT_OF_RESOURCES. Both give the cause in the log.
+    if (unusualCode() && m_log.empty())
+        check(m_code, "clBuildProgram");
+}
+
+std::optional<cl_int> Program::unusualCode() const {
+    // NVIDIA answers an unresolved function with CL_INVALID_BINARY.
+    if (isBuilt() || rejectedOptions() || m_code == CL_BUILD_PROGRAM_FAILURE || m_code == CL_INVALID_BINARY)
+        return std::nullopt;
+    return m_code;
+}
+
+std::string Program::missingForNonUniformGroups(const Device& device) const {
+    if (!hasNonUniformGroups(device))
+        return formatted("a device with non-uniform work-groups, which {} lacks", device.summary.name);
+    const std::vector<std::string> words = splitWords(m_options);
+    bool targetsVersion1 = true; // the default on every device
+    for (const std::string& word : words)
+        if (word.starts_with("-cl-std="))
+            targetsVersion1 = lowered(word).starts_with("-cl-std=cl1.");
+    std::vector<std::string> changes;
+    if (targetsVersion1)
+        changes.push_back(formatted("with -cl-std=CL{}", abilitiesOf(device).hasVersion("3.0") ? "3.0" : "2.0"));
+    if (std::ranges::count(words, "-cl-uniform-work-group-size") > 0)
+        changes.emplace_back("without -cl-uniform-work-group-size");
+    return changes.empty() ? "" : "build options " + joined(changes, " and ");
 }
 
 std::vector<KernelSignature> Program::signatures(const Device& device) const {
@@ -97,6 +132,10 @@ KernelLimits limitsOf(const cl::Kernel& kernel, const Device& device) {
     ask(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, limits.requiredSize);
     ask(CL_KERNEL_LOCAL_MEM_SIZE, limits.localBytes);
     return limits;
+}
+
+bool isReadWriteImage(const cl::Kernel& kernel, cl_uint index) {
+    return argumentInfo<cl_uint>(kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER) == CL_KERNEL_ARG_ACCESS_READ_WRITE;
 }
 
 } // namespace clwb

@@ -91,12 +91,9 @@ Event Queue::copy(const Region& from, const Region& to, const Events& waits) con
 Event Queue::map(Mapping& mapping, MapMode mode, const Events& waits) const {
     const Region& region = mapping.region;
     const Memory& memory = region.memory;
-    // Discarding a borrowed array's contents would discard the very data that is about to be copied in.
-    const cl_map_flags overwrite =
-        memory.flags.pointer == HostPointer::Use ? CL_MAP_WRITE : CL_MAP_WRITE_INVALIDATE_REGION;
     const cl_map_flags flags = mode == MapMode::Read   ? CL_MAP_READ
                                : mode == MapMode::Edit ? CL_MAP_READ | CL_MAP_WRITE
-                                                       : overwrite;
+                                                       : CL_MAP_WRITE_INVALIDATE_REGION;
     const auto call = [&](cl_uint count, const cl_event* list, cl_event* event) {
         cl_int code = CL_SUCCESS;
         mapping.data = static_cast<std::byte*>(

@@ -1,6 +1,7 @@
 #include "core/plan/binding.h"
 
 #include "core/base/format.h"
+#include "core/base/limits.h"
 #include "core/base/wording.h"
 
 #include <algorithm>
@@ -83,6 +84,9 @@ private:
     }
 
     std::vector<std::byte> recordValue(const RecordType& record) const {
+        if (record.sizeBytes > limits::recordBytes)
+            mismatch(formatted("which has {}, and a struct may have at most {}: pass its large arrays as buffers",
+                               counted(record.sizeBytes, "byte"), counted(limits::recordBytes, "byte")));
         std::vector<std::string> names;
         std::ranges::transform(record.fields, std::back_inserter(names), &RecordField::name);
         if (m_argument.kind != Given::Fields)
@@ -149,16 +153,19 @@ private:
     bool agrees(const PlannedBuffer& buffer) const {
         if (m_parameter.type)
             return m_parameter.type->scalar == buffer.type.scalar && !buffer.type.isRecord;
-        const RecordType* record = findRecord(m_plan.records, m_parameter.typeName); // any buffer will do for void*
-        return !record || record == findRecord(m_plan.records, buffer.record);
+        // Any buffer will do for void*, and for a struct that is too large to have a buffer of its own type.
+        const RecordType* record = findRecord(m_plan.records, m_parameter.typeName);
+        return !record || record->sizeBytes > limits::recordBytes ||
+               record == findRecord(m_plan.records, buffer.record);
     }
 
     void checkImage(const PlannedBuffer& image) const {
         if (m_parameter.typeName != "image2d_t")
             mismatch(formatted("and {} is a 2-D image: declare it image2d_t", image.name));
         if (image.flags.kernel == (m_parameter.writable ? KernelAccess::ReadOnly : KernelAccess::WriteOnly))
-            mismatch(
-                formatted("and {} is {}: change the flag or the qualifier", image.name, nameOf(image.flags.kernel)));
+            refuse(Code::ArgumentMismatch, m_pointer,
+                   formatted("{} is an image that the kernel may {}, and {} is {}: change the flag or the qualifier",
+                             m_what, m_parameter.writable ? "write" : "read", image.name, nameOf(image.flags.kernel)));
     }
 
     const Plan& m_plan;

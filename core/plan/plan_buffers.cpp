@@ -1,4 +1,5 @@
 #include "core/base/format.h"
+#include "core/base/limits.h"
 #include "core/base/wording.h"
 #include "core/plan/plan.h"
 
@@ -30,8 +31,14 @@ const char* whyMisplaced(const MemorySpec& memory, const std::string& key) {
 }
 
 ElementType typeOfStructs(const PlannedBuffer& buffer, const Plan& plan) {
-    if (const RecordType* record = findRecord(plan.records, buffer.record))
+    if (const RecordType* record = findRecord(plan.records, buffer.record)) {
+        if (record->sizeBytes > limits::recordBytes)
+            refuse(
+                Code::TooLarge, buffer.pointer + "/struct",
+                formatted("{} has {}, and a struct may have at most {}: pass its large arrays as buffers of their own",
+                          record->name, counted(record->sizeBytes, "byte"), counted(limits::recordBytes, "byte")));
         return record->asBytes();
+    }
     std::vector<std::string> names;
     for (const RecordType& record : plan.records)
         names.push_back(record.name);

@@ -20,7 +20,7 @@ std::size_t firstDevice(const Experiment& experiment, const std::vector<DeviceSu
 
 std::size_t otherDevice(const std::vector<DeviceSummary>& machine, std::size_t first, ContextType type) {
     for (std::size_t i = 0; i < machine.size(); ++i)
-        if (i != first && machine[i].platform == machine[first].platform &&
+        if (i != first && machine[i].sharesPlatformWith(machine[first]) && machine[i].problem.empty() &&
             (type == ContextType::FromDevices || type == ContextType::All || machine[i].kind == machine[first].kind))
             return i;
     return first;
@@ -47,11 +47,13 @@ QueueChoice chooseQueues(const Experiment& experiment, const std::vector<DeviceS
             chosen = selectDevice(machine, spec.device, pointer + "/device");
         }
         const DeviceSummary& summary = machine[chosen];
-        if (summary.platform != machine[first].platform)
+        if (!summary.sharesPlatformWith(machine[first]))
             refuse(pointer + "/device",
                    formatted("queue 0 is on {} and queue {} on {}, but one context covers one platform: choose devices "
                              "of the same platform",
-                             machine[first].platform, number, summary.platform));
+                             machine[first].platform, number,
+                             summary.platform == machine[first].platform ? "another platform of that name"
+                                                                         : summary.platform));
         if (spec.outOfOrder && !summary.outOfOrder)
             choice.diagnostics.push_back(
                 {Severity::Warning, Code::DeviceFallback,

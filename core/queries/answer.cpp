@@ -65,11 +65,16 @@ Names symbolsIn(const Query& query, std::string_view bytes) {
 
 } // namespace
 
+bool Abilities::hasVersion(std::string_view least) const {
+    const Names words = splitWords(version);
+    return words.size() > 1 && words[1] >= least;
+}
+
 bool Abilities::allows(const Query& query) const {
-    const Names needs = splitWords(query.needs), words = splitWords(version);
+    const Names needs = splitWords(query.needs);
     return needs.empty() || std::ranges::any_of(needs, [&](const std::string& need) {
                return need.starts_with("cl_") ? (" " + extensions + " ").find(" " + need + " ") != std::string::npos
-                                              : words.size() > 1 && words[1] >= need;
+                                              : hasVersion(need);
            });
 }
 

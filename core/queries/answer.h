@@ -12,6 +12,8 @@ struct Abilities {
     std::string version; ///< "OpenCL 3.0 CUDA"
     std::string extensions;
 
+    /// Whether the version is `least`, such as "1.2", or a later one.
+    bool hasVersion(std::string_view least) const;
     bool allows(const Query& query) const;
 };
 

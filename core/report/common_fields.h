@@ -25,6 +25,8 @@ void fields(auto& field, DeviceSummary& value) {
     field("out_of_order", value.outOfOrder);
     field("images", value.images);
     field.ifSet("host", value.host);
+    field.ifSet("platform_ordinal", value.platformOrdinal);
+    field.ifSet("problem", value.problem);
 }
 
 void fields(auto& field, QueueReport& value) {

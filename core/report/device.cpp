@@ -42,7 +42,7 @@ std::size_t selectDevice(const std::vector<DeviceSummary>& devices, std::string_
     if (devices.empty())
         refuse(Code::NoDevice, {}, "no OpenCL device was found. " + noDeviceAdvice());
     std::string_view text = trimmed(selector);
-    std::size_t ordinal = 1;
+    std::optional<std::size_t> ordinal;
     if (const auto mark = text.rfind('#'); mark != std::string_view::npos) {
         std::size_t parsed = 0;
         const auto [end, error] = std::from_chars(text.data() + mark + 1, text.data() + text.size(), parsed);
@@ -52,8 +52,14 @@ std::size_t selectDevice(const std::vector<DeviceSummary>& devices, std::string_
         }
     }
     const auto matches = matchesOf(devices, lowered(text));
-    if (ordinal >= 1 && ordinal <= matches.size())
-        return matches[ordinal - 1];
+    if (ordinal && *ordinal >= 1 && *ordinal <= matches.size())
+        return matches[*ordinal - 1];
+    if (!ordinal && !matches.empty()) {
+        // A whole label stands for the first device that has it, since selectorOf() writes no "#1".
+        const bool isLabel = lowered(devices[matches.front()].label()) == lowered(text);
+        const auto usable = std::ranges::find_if(matches, [&](std::size_t i) { return devices[i].problem.empty(); });
+        return isLabel || usable == matches.end() ? matches.front() : *usable;
+    }
     std::vector<std::string> labels;
     for (std::size_t i = 0; i < devices.size(); ++i)
         labels.push_back(inQuotes(selectorOf(devices, i)));

@@ -21,16 +21,22 @@ struct DeviceSummary {
     std::uint64_t alignmentBytes = 1; ///< of a sub-buffer's origin
     bool outOfOrder = false;
     bool images = false;
-    std::string host; ///< the remote host that the device is on, or empty
+    std::string host;                ///< the remote host that the device is on, or empty
+    std::size_t platformOrdinal = 0; ///< how many platforms of the same name are listed before the device's own
+    std::string problem;             ///< why no kernel can be built and run on it, as in "it has no compiler"; or empty
 
+    bool sharesPlatformWith(const DeviceSummary& other) const {
+        return platform == other.platform && platformOrdinal == other.platformOrdinal;
+    }
     std::string label() const { return platform + " / " + name; }
     /// " on HOST", or nothing.
     std::string onHost() const { return host.empty() ? host : " on " + host; }
     bool operator==(const DeviceSummary&) const = default;
 };
 
-/// The index of the device that a selector such as "auto", "cpu" or "nvidia #2" names. Throws a `no_device` Failure
-/// that lists the devices, or says how to get one.
+/// The index of the device that a selector such as "auto", "cpu" or "nvidia #2" names. Where the selector leaves
+/// a choice, a device without a problem comes first. Throws a `no_device` Failure that lists the devices, or says how
+/// to get one.
 std::size_t selectDevice(const std::vector<DeviceSummary>& devices, std::string_view selector,
                          const std::string& pointer = {});
 

@@ -85,7 +85,15 @@ cl_int platformIds(cl_uint, cl_platform_id* platforms, cl_uint* count) {
 
 } // namespace
 
+#ifdef EXPORTS_ENTRY_POINT
+extern "C" cl_int clIcdGetPlatformIDsKHR(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
+    return platformIds(room, platforms, count);
+}
+#endif
+
 extern "C" void* clGetExtensionFunctionAddress(const char* name) {
+    if (fault == "symbol_only" && name == "clIcdGetPlatformIDsKHR"sv)
+        return nullptr;
     return name == "clIcdGetPlatformIDsKHR"sv ? reinterpret_cast<void*>(platformIds)
            : name == "clGetPlatformInfo"sv    ? reinterpret_cast<void*>(platformInfo)
                                               : nullptr;
