@@ -29,7 +29,9 @@ class QueuesTest(ClwbTest):
         source = "kernel void k(global volatile int *flag) { while (!flag[0]) {} }\nkernel void set(global int *flag) { flag[0] = 1; }"
         path = self.experiment(source, [buffer("flag", count=1, fill=0, flags=["USE_HOST_PTR"], expect=1)],
                                [launch(size=1), launch("set", 1, queue=1, after=[])], queues=[{}, {"device": "other"}])
-        self.assertEqual(len(self.run_as("passed", path, "--samples", 0, "--timeout", 30, env=TWO_DEVICES)["devices"]), 2)
+        report = self.run_as("unverified", path, "--samples", 0, "--timeout", 30, env=TWO_DEVICES)
+        self.said(report, "unordered_steps")
+        self.assertEqual((len(report["devices"]), report["results"][0]["head"]), (2, [1]))
 
     def test_pinned_transfers_carry_the_data(self):
         path = self.experiment(INCREMENT, [buffer("x", fill="i", upload="pinned", download="pinned", expect="2 * i + 3")],
