@@ -85,6 +85,13 @@ std::string Dialect::typedCall(const std::string& function, ScalarKind kind, Tex
     return call(function, arguments);
 }
 
+std::string Dialect::record(const std::string& type, const Named<std::string>& members) const {
+    Texts parts;
+    for (const auto& [key, value] : members)
+        parts.push_back(pick("." + key + " = ", key + "=") + value);
+    return pick(type + list(parts), call(type, parts));
+}
+
 std::string Dialect::constant(const std::string& prefix, const std::string& group, const std::string& name) const {
     return pick(prefix, "cl." + group + ".") + name;
 }
@@ -119,6 +126,11 @@ void Statements::add(const std::string& statement, const std::string& remark) {
          (remark.empty() ? "" : m_dialect.pick(" // ", "  # ") + remark) + "\n");
 }
 
+void Statements::addIf(const std::string& condition, const std::string& statement) {
+    line(m_indent + m_dialect.pick("if (" + condition + ")\n", "if " + condition + ":\n"));
+    add("    " + statement);
+}
+
 void Statements::let(const std::string& name, const std::string& value, const std::string& cppType) {
     add(formatted("{}{} = {}", m_dialect.pick(cppType + " ", ""), name, value));
 }
@@ -139,6 +151,18 @@ void Statements::endLoop() {
         add("pass");
     m_indent.resize(m_indent.size() - 4);
     m_text += m_dialect.pick(m_indent + "}\n", "");
+}
+
+void Statements::beginFunction(const std::string& name, const std::string& cppType, const std::string& parameter) {
+    line(m_indent + m_dialect.pick(formatted("const auto {} = [&]({} {}) {{\n", name, cppType, parameter),
+                                   formatted("def {}({}):\n", name, parameter)));
+    m_indent += "    ";
+}
+
+void Statements::endFunction() {
+    m_title.clear();
+    m_indent.resize(m_indent.size() - 4);
+    m_text += m_dialect.pick(m_indent + "};\n", "");
 }
 
 } // namespace clwb::exporting

@@ -76,6 +76,17 @@ std::string Draft::bytesOf(const PlannedBuffer& buffer) {
     return hostOf(buffer) + dialect.pick(".size_bytes()", ".nbytes");
 }
 
+std::uint64_t Draft::guardBytesOf(std::size_t root) const {
+    return checks.memory[root].guardElements * plan.buffers[root].type.sizeBytes();
+}
+
+std::uint64_t Draft::largestGuardBytes() const {
+    std::uint64_t largest = 0;
+    for (std::size_t i = 0; i < plan.buffers.size(); ++i)
+        largest = std::max(largest, guardBytesOf(i));
+    return largest;
+}
+
 std::string Draft::countOf(const PlannedBuffer& buffer, std::uint64_t lanes) const {
     if (buffer.origin > Origin::SubBuffer)
         return countOf(plan.buffers[buffer.source], lanes);
@@ -99,6 +110,11 @@ std::string Draft::placeOf(const PlannedBuffer& field) const {
     return formatted("{}, {}, {}", plan.buffers[field.root].type.sizeBytes(), field.fieldOffsetBytes, field.type.lanes);
 }
 
+void Draft::storeIfField(const PlannedBuffer& buffer) {
+    if (buffer.origin == Origin::Field)
+        code.add(call("set_field", {valuesOf(plan.buffers[buffer.root]), placeOf(buffer), valuesOf(buffer)}));
+}
+
 std::string Draft::transfer(const PlannedBuffer& buffer, bool toDevice, Via via, Texts arguments) const {
     const bool allowed = toDevice ? buffer.flags.hostMayWrite() : buffer.flags.hostMayRead();
     if (buffer.image() && via == Via::Map)
@@ -106,6 +122,8 @@ std::string Draft::transfer(const PlannedBuffer& buffer, bool toDevice, Via via,
     if (buffer.image() && !allowed)
         refuseExport(buffer.pointer + "/flags",
                      formatted("the image {}, which is {}: remove the flag", buffer.name, nameOf(buffer.flags.host)));
+    if (toDevice && allowed && via == Via::Map && plan.buffers[buffer.root].flags.pointer == HostPointer::Use)
+        return call("write_mapped_in_place", arguments);
     const char* way = buffer.image() ? "image" : !allowed ? "staged" : via == Via::Map ? "mapped" : "buffer";
     return call(formatted("{}_{}", toDevice ? "write" : "read", way), arguments);
 }
@@ -149,6 +167,10 @@ std::string Draft::array(const PlannedValues& planned, const Values& written, co
     } catch (const ExpressionError& error) {
         refuseExport(planned.pointer, formatted("{}: {}", planned.what, error.what()));
     }
+}
+
+void Draft::require(const std::string& condition, const std::string& whyNot) {
+    code.add(call("check.require", {condition, dialect.string(whyNot)}));
 }
 
 std::string Draft::structValue(const KernelParameter& parameter, const Argument& argument) {

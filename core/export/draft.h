@@ -47,18 +47,24 @@ struct Draft {
     bool hasHostArray(std::size_t root) const;
     bool isPinned(std::size_t root) const;
     std::string bytesOf(const PlannedBuffer& buffer);
+    std::uint64_t guardBytesOf(std::size_t root) const;
+    std::uint64_t largestGuardBytes() const;
 
     // In scalars, with `lanes` of them for each element.
     std::string countOf(const PlannedBuffer& buffer, std::uint64_t lanes) const;
     std::string firstOf(const PlannedBuffer& buffer, std::uint64_t lanes) const;
     /// The arguments that place a field in its struct.
     std::string placeOf(const PlannedBuffer& field) const;
+    /// A field's values are an array of their own. This copies them into the structs of its buffer.
+    void storeIfField(const PlannedBuffer& buffer);
 
     /// The call that moves a buffer's contents to or from a host array. Refuses what has no such call.
     std::string transfer(const PlannedBuffer& buffer, bool toDevice, Via via, Texts arguments) const;
     /// The array of a fill, an expectation or a host edit.
     std::string array(const PlannedValues& planned, const Values& written, const PlannedBuffer& target,
                       const ArrayLookup& arrays);
+    /// Makes the verdict "Unverified", for this reason, unless the condition holds.
+    void require(const std::string& condition, const std::string& whyNot);
     /// Declares the bytes of a struct that is passed by value, and gives their variable.
     std::string structValue(const KernelParameter& parameter, const Argument& argument);
 };

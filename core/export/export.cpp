@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/export/draft.h"
 #include "core/export/helpers.h"
+#include "core/export/write_trials.h"
 
 #include <string>
 #include <string_view>
@@ -13,35 +14,13 @@ namespace {
 
 using namespace exporting;
 
-constexpr std::string_view cppHead = R"(#define CL_HPP_ENABLE_EXCEPTIONS
-#define CL_HPP_TARGET_OPENCL_VERSION 120
-#define CL_HPP_MINIMUM_OPENCL_VERSION 120
-#include <CL/opencl.hpp>
-
-)";
-
 constexpr std::string_view cppMain = R"(int main(int argc, char** argv) {
-    try {
-        return run(argc > 1 ? argv[1] : nullptr);
-    } catch (const cl::BuildError& error) {
-        for (const auto& log : error.getBuildLog())
-            std::cerr << log.second << '\n';
-    } catch (const cl::Error& error) {
-        std::cerr << error.what() << " failed with error " << error.err() << '\n';
-    } catch (const std::exception& error) {
-        std::cerr << error.what() << '\n';
-    }
-    return 2;
+    return exit_code_of(run, argc, argv);
 }
 )";
 
 constexpr std::string_view pythonMain = R"(if __name__ == "__main__":
-    os.chdir(Path(__file__).resolve().parent)
-    try:
-        sys.exit(main(sys.argv[1] if len(sys.argv) > 1 else None))
-    except Exception:
-        traceback.print_exc()
-        sys.exit(2)  # 1 is for a mismatch
+    run_and_exit(main)
 )";
 
 std::string introduction(const Draft& draft) {
@@ -67,22 +46,18 @@ std::string referenceDeclaration(const Draft& draft) {
                      joined(referenceParameters(*draft.reference, draft.plan, draft.schedule)));
 }
 
-std::string cppProgram(const Draft& draft, const std::string& helpers) {
-    std::string text = introduction(draft).append(cppHead);
-    for (const std::string& header : splitWords("algorithm array cmath cstdint cstdio cstring fstream iostream memory "
-                                                "numeric optional span stdexcept string vector"))
-        text += formatted("#include <{}>\n", header);
-    return formatted("{}\n{}namespace {{\n\n{}int run(const char* argument) {{\n{}}}\n\n}} // namespace\n\n{}", text,
-                     referenceDeclaration(draft), helpers, draft.code.text(), cppMain);
+std::string cppProgram(const Draft& draft) {
+    const std::string body =
+        formatted("int run(const char* argument) {{\n{}}}\n\n}} // namespace\n\n{}", draft.code.text(), cppMain);
+    const Runtime runtime = runtimeFor(draft.dialect, body, draft.largestGuardBytes());
+    return formatted("{}{}\n{}namespace {{\n\n{}{}", introduction(draft), runtime.imports, referenceDeclaration(draft),
+                     runtime.helpers, body);
 }
 
-std::string pythonProgram(const Draft& draft, const std::string& helpers) {
-    const std::string rest = formatted("{}def main(argument):\n{}\n\n{}", helpers, draft.code.text(), pythonMain);
-    std::string text = introduction(draft);
-    for (const std::string& module : splitWords("ctypes math os subprocess sys tempfile traceback"))
-        if (rest.find(module + ".") != rest.npos)
-            text += formatted("import {}\n", module);
-    return text + "from pathlib import Path\n\nimport numpy as np\nimport pyopencl as cl\n\n\n" + rest;
+std::string pythonProgram(const Draft& draft) {
+    const std::string body = formatted("def main(argument):\n{}\n\n{}", draft.code.text(), pythonMain);
+    const Runtime runtime = runtimeFor(draft.dialect, body, draft.largestGuardBytes());
+    return formatted("{}{}\n{}{}", introduction(draft), runtime.imports, runtime.helpers, body);
 }
 
 } // namespace
@@ -95,19 +70,16 @@ std::vector<SourceFile> exportProgram(const Job& job, const Report& checked, Exp
         refuseExport("/steps", "an experiment without steps: add a launch");
     Draft draft(job, checked, language);
     try {
-        for (const auto write : {writeSetup, writeHostData, writeBuffers, writeSteps, writeResults})
+        for (const auto write :
+             {writeSetup, writeTrialsOpening, writeHostData, writeBuffers, writeSteps, writeResults, writeVerdict})
             write(draft);
     } catch (const ExpressionError& error) { // in a branch that the plan never evaluated
         refuseExport({}, formatted("an expression: {}", error.what()));
     }
-    std::string helpers = helpersFor(draft.dialect, draft.code.text());
-    if (const std::string_view usual = "GUARD_BYTES = 16384";
-        !job.experiment.guard && helpers.find(usual) != helpers.npos)
-        helpers.replace(helpers.find(usual), usual.size(), "GUARD_BYTES = 0");
     if (draft.dialect.isCpp())
         draft.folder.addCMakeLists();
-    std::vector<SourceFile> files{draft.dialect.isCpp() ? SourceFile{"main.cpp", cppProgram(draft, helpers)}
-                                                        : SourceFile{"main.py", pythonProgram(draft, helpers)}};
+    std::vector<SourceFile> files{draft.dialect.isCpp() ? SourceFile{"main.cpp", cppProgram(draft)}
+                                                        : SourceFile{"main.py", pythonProgram(draft)}};
     files.insert(files.end(), draft.folder.files().begin(), draft.folder.files().end());
     return files;
 }

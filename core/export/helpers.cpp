@@ -1,8 +1,12 @@
 #include "core/export/helpers.h"
 
+#include "core/base/format.h"
 #include "core/base/text.h"
+#include "core/plan/poison.h"
+#include "core/plan/rounding.h"
 
 #include <algorithm>
+#include <array>
 
 namespace clwb::exporting {
 
@@ -49,9 +53,17 @@ std::string withoutTyping(std::string_view code) {
     return plain;
 }
 
+std::array<std::string_view, 2> runtimeFiles(Dialect dialect) {
+    return dialect.isCpp() ? std::array{cppHelpers, cppChecker} : std::array{pythonHelpers, pythonChecker};
+}
+
+std::string sectionMarker(Dialect dialect) {
+    return dialect.pick("//", "#") + " helper: ";
+}
+
 /// Adds the name and the definition of each section of a runtime file.
 void addSections(Dialect dialect, std::string_view file, Named<std::string>& helpers) {
-    const std::string marker = dialect.pick("//", "#") + " helper: ";
+    const std::string marker = sectionMarker(dialect);
     for (std::size_t start = file.find(marker); start != file.npos;) {
         const std::size_t name = start + marker.size(), body = file.find('\n', name), end = file.find(marker, body);
         helpers.emplace_back(file.substr(name, body - name), trimmed(file.substr(body, end - body)));
@@ -59,14 +71,67 @@ void addSections(Dialect dialect, std::string_view file, Named<std::string>& hel
     }
 }
 
+/// The definitions of the constants that the runtime files only declare, since the engine decides them.
+Named<std::string> engineConstants(Dialect dialect, std::uint64_t largestGuardBytes) {
+    Named<std::string> constants;
+    const auto add = [&](const std::string& name, const std::string& value, const std::string& meaning) {
+        constants.emplace_back(name, dialect.pick(formatted("constexpr uint64_t {} = {}; // {}", name, value, meaning),
+                                                  formatted("{} = {}  # {}", name, value, meaning)));
+    };
+    const auto poison = [](ScalarKind kind) { return formatted("{:#x}", poisonBits(kind)); };
+    add("GUARD_ROOM", std::to_string(largestGuardBytes), "the bytes of the longest guard after a buffer");
+    add("INTEGER_POISON", poison(ScalarKind::ULong), "narrower integers take its high bytes");
+    add("HALF_POISON", poison(ScalarKind::Half), "a NaN");
+    add("FLOAT_POISON", poison(ScalarKind::Float), "a NaN");
+    add("DOUBLE_POISON", poison(ScalarKind::Double), "a NaN");
+    add("MOST_PATTERNS", std::to_string(rounding::mostPatterns), "how many patterns of nudges are tried");
+    add("ENOUGH_UNEXPLAINED", std::to_string(rounding::enoughUnexplained),
+        "a pattern that explains none of this many values ends the search");
+    return constants;
+}
+
 Named<std::string> helpersOf(Dialect dialect) {
     Named<std::string> helpers;
-    addSections(dialect, dialect.isCpp() ? cppHelpers : pythonHelpers, helpers);
-    addSections(dialect, dialect.isCpp() ? cppChecker : pythonChecker, helpers);
+    for (const std::string_view file : runtimeFiles(dialect))
+        addSections(dialect, file, helpers);
     return helpers;
 }
 
-/// Adds the identifiers that `code` has outside strings and comments.
+/// The lines above the first section of each runtime file.
+Texts openingLines(Dialect dialect) {
+    Texts lines;
+    for (const std::string_view file : runtimeFiles(dialect))
+        for (const std::string_view line : splitLines(file.substr(0, file.find(sectionMarker(dialect)))))
+            lines.emplace_back(line);
+    return lines;
+}
+
+/// The OpenCL header with its settings, and then the standard headers in order.
+std::string cppIncludes(Dialect dialect) {
+    std::string openCl;
+    std::set<std::string> standard;
+    for (const std::string& line : openingLines(dialect)) {
+        if (line.starts_with("#define ") || line.starts_with("#include <CL/"))
+            openCl += line + "\n";
+        else if (line.starts_with("#include <"))
+            standard.insert(line);
+    }
+    return openCl + "\n" + joined({standard.begin(), standard.end()}, "\n") + "\n";
+}
+
+/// The imports of the names among `words`, but not those by which one runtime file gets another's helpers.
+std::string pythonImports(Dialect dialect, const std::set<std::string>& words) {
+    Texts imports;
+    for (const std::string& line : openingLines(dialect)) {
+        const bool isImport = line.starts_with("import ") || line.starts_with("from ");
+        if (isImport && !line.starts_with("from helpers ") && words.contains(splitWords(line).back()) &&
+            std::ranges::count(imports, line) == 0)
+            imports.push_back(line);
+    }
+    return joined(imports, "\n") + "\n";
+}
+
+/// Adds the identifiers that `code` has outside strings and comments. A member's name is added with its dot.
 void addWords(Dialect dialect, std::string_view code, std::set<std::string>& words) {
     const std::string comment = dialect.pick("//", "#");
     for (const std::string_view line : splitLines(code)) {
@@ -78,7 +143,7 @@ void addWords(Dialect dialect, std::string_view code, std::set<std::string>& wor
                 word += line[i];
             } else {
                 words.insert(word);
-                word.clear();
+                word = line[i] == '.' ? "." : "";
             }
         }
         words.insert(word);
@@ -89,12 +154,13 @@ void addWords(Dialect dialect, std::string_view code, std::set<std::string>& wor
 
 std::set<std::string> helperNames(Dialect dialect) {
     std::set<std::string> names;
-    for (const auto& helper : helpersOf(dialect))
-        names.insert(helper.first);
+    for (const Named<std::string>& definitions : {engineConstants(dialect, 0), helpersOf(dialect)})
+        for (const auto& definition : definitions)
+            names.insert(definition.first);
     return names;
 }
 
-std::string helpersFor(Dialect dialect, std::string_view code) {
+Runtime runtimeFor(Dialect dialect, std::string_view code, std::uint64_t largestGuardBytes) {
     std::set<std::string> words;
     addWords(dialect, code, words);
     // A helper uses only those above it, so one pass from the bottom finds all that are needed.
@@ -108,7 +174,12 @@ std::string helpersFor(Dialect dialect, std::string_view code) {
         addWords(dialect, definition, words);
         text.insert(0, definition + dialect.pick("\n", "\n\n"));
     }
-    return text;
+    std::string constants;
+    for (const auto& [name, definition] : engineConstants(dialect, largestGuardBytes))
+        if (words.contains(name))
+            constants += definition + "\n";
+    return {dialect.isCpp() ? cppIncludes(dialect) : pythonImports(dialect, words),
+            constants + dialect.pick("\n", "\n\n") + text};
 }
 
 } // namespace clwb::exporting

@@ -2,6 +2,7 @@
 
 #include "core/export/dialect.h"
 
+#include <cstdint>
 #include <set>
 #include <string>
 #include <string_view>
@@ -12,7 +13,13 @@ namespace clwb::exporting {
 
 std::set<std::string> helperNames(Dialect dialect);
 
-/// The definitions of the helpers that `code` needs, directly or through other helpers.
-std::string helpersFor(Dialect dialect, std::string_view code);
+/// What a program starts with: its includes or imports, and the definitions of the helpers that it uses.
+struct Runtime {
+    std::string imports;
+    std::string helpers;
+};
+
+/// What `code` needs, directly or through other helpers. Every host array gets room for a guard of this size.
+Runtime runtimeFor(Dialect dialect, std::string_view code, std::uint64_t largestGuardBytes);
 
 } // namespace clwb::exporting

@@ -9,7 +9,8 @@
 namespace clwb::exporting {
 namespace {
 
-constexpr std::string_view reservedInBoth = "i check context device guards mapped program queue main call_reference";
+constexpr std::string_view reservedInBoth =
+    "i check context device doubts guards mapped program queue trial main run_steps call_reference";
 
 constexpr std::string_view reservedInPython =
     "False None True and as assert async await break class continue def del elif else except finally for from global "

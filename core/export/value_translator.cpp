@@ -237,11 +237,12 @@ private:
         right = operandOf(right, type, left);
         if (isComparison(symbol))
             return asTruthValue(infix(left, symbol, right, Int));
-        const bool divides = !m_dialect.isCpp() && !isFloating(type) && isAmong(symbol, "/ %");
-        if (divides && !(left.nonNegative && right.nonNegative && !right.isArray))
+        const bool divides = !isFloating(type) && isAmong(symbol, "/ %");
+        const bool isOperatorLikeC = m_dialect.isCpp() || (left.nonNegative && right.nonNegative && !right.isArray);
+        if (divides && !(isOperatorLikeC && isNonZeroConstant(expression.operands[1], m_sizes.scope())))
             return {call(symbol == "/" ? "c_div" : "c_mod", {left.text, right.text}), type, Binding::Tight,
                     left.nonNegative && right.nonNegative, true};
-        Term result = infix(left, divides && symbol == "/" ? "//" : symbol, right, type);
+        Term result = infix(left, divides && symbol == "/" ? m_dialect.pick("/", "//") : symbol, right, type);
         // A sum, a product or a left shift may wrap around.
         result.nonNegative = lowestOfKind(type) == 0 || (result.nonNegative && !isAmong(symbol, "+ * <<"));
         return result;

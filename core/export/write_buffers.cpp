@@ -20,11 +20,23 @@ std::string flagsText(const Dialect& dialect, const PlannedBuffer& buffer) {
     return flags.empty() ? "0" : joined(flags, " | ");
 }
 
-/// Whether a kernel gets it, or a part of it, through a pointer that can write.
-bool kernelMayReach(const Draft& draft, std::size_t root) {
+/// Whether all of this root is read at the end, so that a write to a wrong place in it shows.
+bool isInspected(const Draft& draft, std::size_t root) {
+    for (std::size_t i = 0; i < draft.plan.buffers.size(); ++i)
+        if (draft.checks.memory[i].isReadBack && draft.plan.buffers[draft.plan.holderOf(i)].root == root)
+            return true;
+    return draft.checks.memory[root].isExposed;
+}
+
+/// Whether a kernel gets all of this root as constant memory, of which a device has little.
+bool isConstantArgument(const Draft& draft, std::size_t root) {
+    const auto isWholeRoot = [&](const PlannedBuffer& buffer) {
+        return buffer.root == root && buffer.count == draft.plan.buffers[root].count;
+    };
     for (const ScheduledStep& step : draft.schedule.steps)
         for (const BoundArgument& argument : step.arguments)
-            if (argument.buffer && argument.parameter.writable && draft.plan.buffers[*argument.buffer].root == root)
+            if (argument.buffer && argument.parameter.kind == ParameterKind::Constant &&
+                isWholeRoot(draft.plan.buffers[*argument.buffer]))
                 return true;
     return false;
 }
@@ -65,12 +77,17 @@ std::string newBuffer(Draft& draft, std::size_t root, const std::string& pointer
     const Dialect& dialect = draft.dialect;
     const PlannedBuffer& buffer = draft.plan.buffers[root];
     const std::string host = draft.hostOf(buffer);
-    const auto regions = writableRegions(draft, root);
-    if (kernelMayReach(draft, root) && (draft.checks.memory[root].guardElements > 0 || regions)) {
+    const auto regions = isInspected(draft, root) ? writableRegions(draft, root) : std::nullopt;
+    if (draft.guardBytesOf(root) > 0 || regions) {
         if (!draft.hasGuards)
             draft.code.let("guards", "Guards" + dialect.pick("{" + draft.queues[0] + "}", "(" + draft.queues[0] + ")"));
         draft.hasGuards = true;
-        Texts arguments{dialect.string(buffer.name), flagsText(dialect, buffer), host};
+        std::string guardBytes = std::to_string(draft.guardBytesOf(root));
+        if (isConstantArgument(draft, root))
+            guardBytes = call("guard_within",
+                              {"context", dialect.constant("CL_DEVICE_", "device_info", "MAX_CONSTANT_BUFFER_SIZE"),
+                               draft.bytesOf(buffer), guardBytes});
+        Texts arguments{dialect.string(buffer.name), flagsText(dialect, buffer), host, guardBytes};
         if (regions)
             arguments.push_back(dialect.pick("Regions", "") + dialect.list(*regions));
         return call("guards.buffer", arguments);
@@ -115,7 +132,8 @@ void writeSubBuffer(Draft& draft, const PlannedBuffer& buffer) {
 } // namespace
 
 void writeBuffers(Draft& draft) {
-    draft.code.paragraph("Buffers");
+    draft.code.paragraph(draft.largestGuardBytes() > 0 ? "Buffers, each with a guard of so many bytes after its end"
+                                                       : "Buffers");
     for (std::size_t i = 0; i < draft.plan.buffers.size(); ++i)
         if (draft.plan.buffers[i].ownsMemory())
             writeRoot(draft, i);

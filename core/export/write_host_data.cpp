@@ -1,9 +1,11 @@
 #include "core/base/format.h"
 #include "core/base/text.h"
 #include "core/export/draft.h"
+#include "core/export/write_trials.h"
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -25,10 +27,6 @@ FieldSpec specOf(const Draft& draft, const PlannedBuffer& buffer) {
             field ? field->expect : spec.expect};
 }
 
-void setField(Draft& draft, const std::string& structs, const PlannedBuffer& field, const std::string& values) {
-    draft.code.add(call("set_field", {structs, draft.placeOf(field), values}));
-}
-
 std::string partOf(Draft& draft, const std::string& whole, const PlannedBuffer& buffer) {
     if (buffer.origin == Origin::Field)
         return draft.dialect.typedCall("get_field", buffer.type.scalar, {whole, draft.placeOf(buffer)});
@@ -39,23 +37,24 @@ std::string partOf(Draft& draft, const std::string& whole, const PlannedBuffer& 
 
 void writeFills(Draft& draft) {
     const Plan& plan = draft.plan;
-    const auto fill = [&](const PlannedBuffer& buffer) {
+    const auto fill = [&](std::size_t part) {
+        const PlannedBuffer& buffer = plan.buffers[part];
         draft.code.let(draft.valuesOf(buffer), draft.array(buffer.fill, specOf(draft, buffer).fill, buffer, {}));
+        writeNudge(draft, part);
+        draft.storeIfField(buffer);
     };
     for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
         const PlannedBuffer& buffer = plan.buffers[i];
         if (buffer.ownsMemory() && plan.fieldsOf(i).empty()) {
-            fill(buffer);
+            fill(i);
         } else if (buffer.ownsMemory()) {
             draft.code.comment(
                 formatted("The bytes of {}, with each {} laid out as on the device.", buffer.name, buffer.record));
             draft.code.let(
                 draft.valuesOf(buffer),
                 draft.dialect.typedCall("filled", ScalarKind::UChar, {draft.countOf(buffer, buffer.type.lanes), "0"}));
-            for (const std::size_t field : plan.fieldsOf(i)) {
-                fill(plan.buffers[field]);
-                setField(draft, draft.valuesOf(buffer), plan.buffers[field], draft.valuesOf(plan.buffers[field]));
-            }
+            for (const std::size_t field : plan.fieldsOf(i))
+                fill(field);
         }
     }
     for (const PlannedBuffer& buffer : plan.buffers)
@@ -103,7 +102,8 @@ std::map<std::size_t, std::string> callReference(Draft& draft, bool invertsPoiso
         const PlannedBuffer& part = plan.buffers[index];
         copy(plan.buffers[part.root], part.origin == Origin::Field ? "copy_of" : "inverted");
         if (part.origin == Origin::Field)
-            setField(draft, copies[part.root], part, call("inverted", {draft.valuesOf(part)}));
+            draft.code.add(
+                call("set_field", {copies[part.root], draft.placeOf(part), call("inverted", {draft.valuesOf(part)})}));
     }
     for (const std::size_t output : referenceOutputs(plan, *draft.reference))
         copy(plan.buffers[plan.buffers[output].root], "copy_of");
@@ -135,33 +135,58 @@ void writeReference(Draft& draft) {
         for (const auto& [root, copy] : copies)
             changes.push_back(draft.dialect.pick("!", "not ") +
                               call("same_bits", {copy, draft.valuesOf(plan.buffers[root])}));
-        draft.code.add("check.sound = " + joined(changes, draft.dialect.pick(" || ", " or ")),
-                       "or else it checks nothing");
+        draft.require(joined(changes, draft.dialect.pick(" || ", " or ")), "the reference writes nothing");
     }
-    if (outputs.empty() || unfilledReferenceArguments(plan, *draft.reference).empty())
+    const std::vector<std::size_t> unfilled = unfilledReferenceArguments(plan, *draft.reference);
+    if (outputs.empty() || unfilled.empty())
         return;
     draft.code.paragraph("A second run, on the poison's inverse, tells which values the reference leaves alone");
     const auto again = callReference(draft, true);
+    const auto isFloat = [&](std::size_t part) { return isFloating(plan.buffers[part].type.scalar); };
     for (const std::size_t output : outputs) {
         const PlannedBuffer& buffer = plan.buffers[output];
-        draft.skipped[buffer.name] = draft.names.of(buffer.name, "skipped");
-        draft.code.let(draft.skipped[buffer.name],
-                       call("left_alone", {draft.expected[buffer.name], partOf(draft, again.at(buffer.root), buffer),
-                                           draft.dialect.pick("check.sound", "check")}));
+        const Texts bothRuns{draft.expected[buffer.name], partOf(draft, again.at(buffer.root), buffer)};
+        std::string isSound = call("ignores_poison", bothRuns);
+        if (isFloat(output) && std::ranges::all_of(unfilled, isFloat)) // a float computed from a float's poison is NaN
+            isSound = call("has_no_nan", {bothRuns[0]}) + draft.dialect.pick(" || ", " or ") + isSound;
+        draft.code.add("check.reference_ignores_poison &= " + isSound);
+        if (std::ranges::any_of(draft.checks.checks, [&](const Check& check) {
+                return check.buffer == output && check.gaps == Check::Gaps::LeftByReference;
+            })) {
+            draft.skipped[buffer.name] = draft.names.of(buffer.name, "skipped");
+            draft.code.let(draft.skipped[buffer.name], call("left_alone", bothRuns));
+        }
     }
 }
 
-void keepPoisonUnexpected(Draft& draft, const Check& check) {
-    const PlannedBuffer& buffer = draft.plan.buffers[check.holder];
-    draft.code.add(call("keep_unexpected", {draft.valuesOf(buffer), draft.expected[check.name]}));
-    if (buffer.origin == Origin::Field)
-        setField(draft, draft.valuesOf(draft.plan.buffers[buffer.root]), buffer, draft.valuesOf(buffer));
+void keepPoisonUnexpected(Draft& draft) {
+    Texts changes;
+    std::set<std::size_t> holders;
+    bool isOnePassEnough = true;
+    for (auto check = draft.checks.checks.rbegin(); check != draft.checks.checks.rend(); ++check) {
+        if (!check->needsUnexpectedPoison(draft.plan))
+            continue;
+        Texts arguments{draft.valuesOf(draft.plan.buffers[check->holder]), draft.expected.at(check->name)};
+        if (check->tolerance.abs)
+            arguments.push_back(draft.dialect.number(*check->tolerance.abs));
+        // A changed value may still be within `abs`, or be what another check expects of the same memory.
+        isOnePassEnough = changes.empty() && !check->tolerance.abs;
+        changes.push_back(call("keep_unexpected", arguments));
+        holders.insert(check->holder);
+    }
+    if (changes.empty())
+        return;
+    const std::string all = joined(changes, " + ");
+    draft.code.add(isOnePassEnough ? all
+                                   : call("until_unchanged",
+                                          {draft.dialect.pick("[&] { return " + all + "; }", "lambda: " + all)}));
+    for (const std::size_t holder : holders)
+        draft.storeIfField(draft.plan.buffers[holder]);
 }
 
 } // namespace
 
 void writeHostData(Draft& draft) {
-    const Plan& plan = draft.plan;
     draft.code.paragraph("Initial values");
     writeFills(draft);
     draft.code.paragraph("Expected values, from the initial ones");
@@ -171,10 +196,10 @@ void writeHostData(Draft& draft) {
             writeExpectation(draft, check);
     if (draft.reference)
         writeReference(draft);
+    writeExpectedProbes(draft);
     draft.code.paragraph("No output may start with the value that is expected of it");
-    for (auto check = draft.checks.checks.rbegin(); check != draft.checks.checks.rend(); ++check)
-        if (check->needsUnexpectedPoison(plan))
-            keepPoisonUnexpected(draft, *check);
+    keepPoisonUnexpected(draft);
+    writeRefills(draft);
 }
 
 } // namespace clwb::exporting

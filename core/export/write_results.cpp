@@ -1,6 +1,8 @@
 #include "core/base/format.h"
 #include "core/base/text.h"
 #include "core/export/draft.h"
+#include "core/export/write_trials.h"
+#include "core/model/earlier_results.h"
 
 #include <algorithm>
 #include <string>
@@ -20,16 +22,18 @@ void download(Draft& draft, std::size_t index) {
                    ".wait()");
 }
 
-std::string toleranceText(const Dialect& dialect, const Tolerance& tolerance) {
-    Texts parts;
+std::string toleranceText(const Dialect& dialect, const Check& check, const std::string& want) {
+    Named<std::string> members;
     const auto add = [&](const std::string& key, const auto& value) {
         if (value)
-            parts.push_back(dialect.pick("." + key + " = ", key + "=") + dialect.number(*value));
+            members.emplace_back(key, dialect.number(*value));
     };
-    add("abs", tolerance.abs);
-    add("rel", tolerance.rel);
-    add("ulp", tolerance.ulp);
-    return dialect.pick("Tolerance" + dialect.list(parts), call("Tolerance", parts));
+    if (check.rounding) // the most that rounding may explain
+        members.emplace_back("abs", dialect.number(*check.tolerance.rel) + " * " + call("typical_size", {want}));
+    add("abs", check.tolerance.abs);
+    add("rel", check.tolerance.rel);
+    add("ulp", check.tolerance.ulp);
+    return dialect.record("Tolerance", members);
 }
 
 /// The expression for the scalars that the device gave.
@@ -43,21 +47,42 @@ std::string deviceValuesOf(Draft& draft, const Check& check) {
     return buffer.type.storedLanes() != buffer.type.lanes ? call("unpadded", {stored}) : stored;
 }
 
+/// The variable that marks the values of which nothing is expected; empty if there are none.
+std::string declareGaps(Draft& draft, const Check& check, const std::string& got) {
+    if (check.gaps == Check::Gaps::None)
+        return {};
+    if (check.gaps == Check::Gaps::LeftByReference)
+        return draft.skipped.at(check.name);
+    Texts arguments{got, draft.expected.at(check.name)};
+    if (const std::string start = trialPoisonOf(draft, draft.plan.buffers[check.buffer].type.scalar); !start.empty())
+        arguments.push_back(start);
+    const std::string variable = draft.names.of(check.name, "skipped");
+    draft.code.let(variable, call("both_unwritten", arguments));
+    return variable;
+}
+
 void judge(Draft& draft, const Check& check) {
     const Dialect& dialect = draft.dialect;
     const std::string got = deviceValuesOf(draft, check);
-    if (check.undefined || check.source == Check::Source::None)
-        return draft.code.add(call("show", {dialect.string(check.name), got}),
-                              check.undefined ? "undefined, after a direct edit of a USE_HOST_PTR array" : "");
-    const std::string want = draft.expected[check.name];
-    Texts arguments{dialect.string(check.name), got, want, toleranceText(dialect, check.tolerance)};
-    if (draft.skipped.contains(check.name))
-        arguments.push_back(draft.skipped[check.name]);
-    else if (check.gaps == Check::Gaps::LeftByEarlierRun)
-        arguments.push_back(call("both_poison", {got, want}));
-    else if (check.tolerance == Tolerance{})
-        arguments.pop_back();
-    draft.code.add(call("check.compare", arguments));
+    const std::string notJudged = "the expectation of " + check.name + " was not judged, since ";
+    if (check.undefined || check.source == Check::Source::None) {
+        draft.code.add(call("show", {"check", dialect.string(check.name), got}),
+                       check.undefined ? "undefined, after a direct edit of a USE_HOST_PTR array" : "");
+        if (check.source != Check::Source::None)
+            draft.require(dialect.pick("false", "False"), notJudged + "OpenCL leaves its values undefined");
+        return;
+    }
+    const std::string want = draft.expected.at(check.name), skipped = declareGaps(draft, check, got);
+    Texts arguments{dialect.string(check.name), got, want};
+    if (check.tolerance != Tolerance{} || !skipped.empty())
+        arguments.push_back(toleranceText(dialect, check, want));
+    if (!skipped.empty())
+        arguments.push_back(skipped);
+    if (check.gaps == Check::Gaps::LeftByEarlierRun && !check.expected.file.starts_with(earlierResultsPrefix))
+        draft.require(call("check.compare", arguments) + " > 0", notJudged + "none of its values was ever written");
+    else
+        draft.code.add(call("check.compare", arguments));
+    writeDoubts(draft, check, got, skipped);
 }
 
 } // namespace
@@ -72,7 +97,10 @@ void writeResults(Draft& draft) {
             download(draft, i);
     for (const Check& check : draft.checks.checks)
         judge(draft, check);
-    draft.code.add(formatted("return check.verdict({})", draft.hasGuards ? "guards.intact()" : ""));
+    if (hasRacingSteps(draft))
+        draft.require(draft.dialect.pick("false", "False"), "the values match, but steps race, so that is luck");
+    if (draft.hasGuards)
+        draft.code.add("guards.inspect(check)");
 }
 
 } // namespace clwb::exporting

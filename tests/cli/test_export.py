@@ -12,9 +12,20 @@ from support import ROOT, TWO_DEVICES, ClwbTest, buffer, clwb, launch
 
 LANGUAGES = ("cpp", "pyopencl")
 FLAGS = ["-O0", "-fwrapv", "-ffp-contract=off", "-Wno-overflow"]
+VERDICTS = {"passed": "Passed", "unverified": "Unverified", "mismatch": "Failed", "kernel_fault": "Failed"}
 SANITIZED = "ASAN_OPTIONS" in os.environ
 ADD = "kernel void k(global const int *a, global int *c) { c[I] = a[I] + 1; }"
 ADD_BUFFERS = [buffer("a", fill="i"), buffer("c", expect="a[i] + 1")]
+CACHING_DEVICE = """import runpy, pyopencl as cl
+real_map = cl.enqueue_map_buffer
+def overwriting_map(*arguments, **keys):
+    mapped, done = real_map(*arguments, **keys)
+    mapped[:] = 0
+    print("overwritten")
+    return mapped, done
+cl.enqueue_map_buffer = overwriting_map
+runpy.run_path("main.py", run_name="__main__")
+"""
 
 
 def run(*command, cwd, env=None):
@@ -75,6 +86,13 @@ class Export(ClwbTest):
         for out, command in programs:
             self.ends(out, command, "Passed")
         return programs
+
+    def agree(self, status, path, said=""):
+        """A run has this status, and the Python program has the same verdict and prints `said`."""
+        self.run_as(status, path, "--samples", 0)
+        out = self.export(path, "pyopencl")
+        if not SANITIZED:
+            self.assertIn(said, self.ends(out, self.build(out), VERDICTS[status]))
 
     def all_fail_with(self, programs, source, said):
         for out, command in programs:
@@ -140,13 +158,75 @@ class Export(ClwbTest):
         python = (self.export(path, "pyopencl") / "main.py").read_text()
         self.assertIn("\ndef launch(queue, kernel, global_size, local_size=None, offset=None, waits=None):\n", python)
         self.assertIn("\n    def compare(self, name, got, want, tolerance=Tolerance(), skipped=None):\n", python)
-        for unwanted in ("random_reals", "helper:", "#pragma", "# type:", "typing"):
+        for unwanted in ("random_reals", "Trial", "Doubts", "MOST_PATTERNS", "import ctypes", "helper:", "#pragma", "# type:", "typing"):
             self.assertNotIn(unwanted, cpp + python)
 
     def test_faulty_kernels_fail(self):
         programs = self.both_pass(self.experiment(ADD, ADD_BUFFERS))
         self.all_fail_with(programs, ADD.replace("+ 1", "+ 1 + (I == 9)"), "c[9] is 11, expected 10")
         self.all_fail_with(programs, ADD.replace("; }", "; c[64] = 0; }"), "c: written past its end")
+        self.all_fail_with(programs, ADD.replace("; }", "; ((global int *)a)[64] = 0; }"), "a: written past its end")
+
+    def test_rounding_excuses_cancellation_and_nothing_else(self):
+        """Most values are so large that `abs` at its limit would let the others be anything."""
+        source = """kernel void k(global const float *a, global float *c) {
+            c[I] = I < 40 ? -1e9f : nextafter(a[I], 0.0f) - 1000; }"""
+        buffers = [buffer("a", "float", fill="1000 + i / 700.0"), buffer("c", "float", expect="i < 40 ? -1e9 : a[i] - 1000")]
+        programs = self.both_pass(self.experiment(source, buffers))
+        self.all_fail_with(programs, source.replace("- 1000", "- 1000 + (I == 50)"), "than rounding explains; c[50] is")
+
+    def test_rounding_of_a_file_is_found_on_the_device(self):
+        np.save(self.folder / "c.npy", np.float32([-1e9] * 40 + [0.5] * 24))
+        buffers = [buffer("a", "float", fill=1000.5), buffer("c", "float", expect={"file": "c.npy"})]
+        source = "kernel void k(global const float *a, global float *c) { c[I] = I < 40 ? -1e9f : a[I] - 1000.001f; }"
+        self.agree("passed", self.experiment(source, buffers))
+        self.agree("mismatch", self.experiment(source.replace("1000.001f", "1000.5f"), buffers), "c: 24 of those differ")
+
+    def test_without_float_inputs_only_the_floor_excuses(self):
+        path = self.experiment("kernel void k(global float *c) { c[I] = I < 40 ? -1e9f : 0; }",
+                               [buffer("c", "float", expect="i < 40 ? -1e9 : 0.5")])
+        self.agree("mismatch", path, "c: 24 of those differ")
+
+    def test_a_result_may_not_depend_on_the_poison(self):
+        source = "kernel void k(global int *c) { c[I] = max(c[I], 0) * 0 + 7; }"
+        programs = self.both_pass(self.experiment(source, [buffer("c", expect=7)]))
+        for body, said in [("max(c[I], 7)", "wrong from a high start"), ("c[I] + 7", "right from a zero start"),
+                           ("c[I] == INT_MIN ? 0 : 7", "wrong from a low start")]:
+            self.all_fail_with(programs, source.replace("max(c[I], 0) * 0 + 7", body), said)
+
+    def test_abs_holds_for_integers_and_never_admits_the_poison(self):
+        source = "kernel void k(global uchar *c) { c[I] = I + 171; }"
+        programs = self.both_pass(self.experiment(source, [buffer("c", "uchar", expect="i + 170", tolerance={"abs": 2})]))
+        self.all_fail_with(programs, source.replace("171", "173"), "c: 0 of 64 match")
+        self.all_fail_with(programs, source.replace("c[I] = I + 171;", ""), "c: 0 of 64 match")
+
+    def test_an_expectation_that_divides_by_zero_is_an_error(self):
+        path = self.experiment(ADD, [ADD_BUFFERS[0], buffer("c", expect="(a[i] + 1) / ZERO")], params={"ZERO": 0})
+        for out, command in self.programs(path):
+            done = run(*command, cwd=out)
+            self.assertEqual(done.returncode, 2, done.stdout)
+            self.assertIn("divides by zero", done.stderr)
+
+    def test_racing_steps_and_an_expectation_that_was_not_judged_do_not_pass(self):
+        steps = [launch(), launch(queue=1, after=[])]
+        self.agree("unverified", self.experiment(ADD, ADD_BUFFERS, steps, queues=[{}, {}]), "steps race")
+        buffers = [*ADD_BUFFERS, buffer("d", fill=0, expect=1, flags=["USE_HOST_PTR"])]
+        steps = [launch(), {"host_edit": "d", "via": "host", "value": 1}]
+        self.agree("unverified", self.experiment(ADD, buffers, steps), "expectation of d was not judged")
+
+    def test_a_write_to_a_read_only_buffer_fails_even_without_guards(self):
+        source = "kernel void k(global int *a, global int *c) { c[I] = a[I] + 1; a[I] = 0; }"
+        buffers = [buffer("a", fill="i", flags=["READ_ONLY"]), ADD_BUFFERS[1]]
+        self.agree("kernel_fault", self.experiment(source, buffers, guard=False), "a: written where it is READ_ONLY")
+
+    def test_an_upload_by_map_keeps_the_edit_of_a_borrowed_array(self):
+        """PoCL maps such a buffer in place, so this makes each map overwrite the array, as a caching device may."""
+        buffers = [buffer("a", fill="i", flags=["USE_HOST_PTR"]), buffer("c", expect=6)]
+        steps = [{"host_edit": "a", "via": "host", "value": 5}, {"upload": "a", "via": "map"}, launch()]
+        out = self.export(self.experiment(ADD, buffers, steps), "pyopencl")
+        (out / "caching.py").write_text(CACHING_DEVICE)
+        self.skip_programs_if_sanitized()
+        self.assertIn("overwritten", self.ends(out, [sys.executable, "caching.py"], "Passed"))
 
     def test_a_short_launch_fails_even_where_the_poison_is_expected(self):
         path = self.experiment("kernel void k(global uchar *c) { c[I] = 0xcd; }", [buffer("c", "uchar", expect=0xcd)],

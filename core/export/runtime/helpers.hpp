@@ -1,8 +1,8 @@
 // The functions that an exported C++ program calls. helpers.py has the same names, with the same meaning.
 //
-// Export copies only the sections that a program uses, and nothing above the first section. A section starts with a
-// "helper:" line that names what it defines, and may use only the sections above it. The definitions need no `inline`,
-// since a program is one source file.
+// Export copies the #define and #include <> lines below, and only those sections that a program uses. A section starts
+// with a "helper:" line that names what it defines, and may use only the sections above it. The definitions need no
+// `inline`, since a program is one source file.
 #pragma once
 
 #define CL_HPP_ENABLE_EXCEPTIONS
@@ -14,6 +14,7 @@
 #include <cstdint>
 #include <cstring>
 #include <fstream>
+#include <iostream>
 #include <memory>
 #include <numeric>
 #include <span>
@@ -21,12 +22,28 @@
 #include <string>
 #include <vector>
 
+// Export writes these constants with the engine's values. The values here only let this file compile by itself.
+constexpr size_t GUARD_ROOM = 1;
+constexpr uint64_t INTEGER_POISON = 1, HALF_POISON = 2, FLOAT_POISON = 3, DOUBLE_POISON = 4;
+
+// helper: exit_code_of
+// Calls `program` with the command line's argument, and prints any error that it throws.
+int exit_code_of(int program(const char*), int argc, char** argv) {
+    try {
+        return program(argc > 1 ? argv[1] : nullptr);
+    } catch (const cl::BuildError& error) {
+        for (const auto& log : error.getBuildLog())
+            std::cerr << log.second << '\n';
+    } catch (const cl::Error& error) {
+        std::cerr << error.what() << " failed with error " << error.err() << '\n';
+    } catch (const std::exception& error) {
+        std::cerr << error.what() << '\n';
+    }
+    return 2;
+}
+
 // helper: Events
 using Events = std::vector<cl::Event>;
-
-// helper: GUARD_BYTES
-// How far past the end of a buffer a write is noticed.
-constexpr size_t GUARD_BYTES = 16384;
 
 // helper: Array
 // Page-aligned host memory, as USE_HOST_PTR prefers, with room for a guard. Copies of an Array share the memory.
@@ -34,7 +51,7 @@ template <class T> struct Array : std::span<T> {
     Array() = default;
     Array(std::span<T> values, std::shared_ptr<void> memory) : std::span<T>(values), owner(memory) {}
     explicit Array(size_t count) {
-        const size_t bytes = count * sizeof(T) + GUARD_BYTES;
+        const size_t bytes = count * sizeof(T) + GUARD_ROOM;
         void* memory = std::memset(operator new(bytes, std::align_val_t{4096}), 0, bytes);
         *this = {{static_cast<T*>(memory), count},
                  {memory, [](void* p) { operator delete(p, std::align_val_t{4096}); }}};
@@ -47,11 +64,22 @@ template <class T> struct Array : std::span<T> {
     std::shared_ptr<void> owner;
 };
 
+// helper: c_div
+// Integer division that reports a zero divisor. PoCL's signal handler would skip the division, and go on.
+auto c_div(auto a, auto b) {
+    if (b == 0)
+        throw std::domain_error("an expression divides by zero");
+    return a / b;
+}
+
+// helper: c_mod
+auto c_mod(auto a, auto b) { return a - c_div(a, b) * b; }
+
 // helper: round_up
-int64_t round_up(int64_t n, int64_t m) { return (n + m - 1) / m * m; }
+int64_t round_up(int64_t n, int64_t m) { return c_div(n + m - 1, m) * m; }
 
 // helper: ceil_div
-int64_t ceil_div(int64_t n, int64_t m) { return (n + m - 1) / m; }
+int64_t ceil_div(int64_t n, int64_t m) { return c_div(n + m - 1, m); }
 
 // helper: size_of
 template <class T> int64_t size_of(int64_t lanes = 1) { return lanes * sizeof(T); }
@@ -212,27 +240,13 @@ template <class T> Array<T> random_reals(size_t count, double low, double high, 
 
 // helper: poison_bits
 // Poison is the value that an output starts with, so that an unwritten element shows. For floats it is a NaN.
-template <class T> constexpr uint64_t poison_bits = std::is_integral_v<T> ? 0xcdb7a5e3cdb7a5e3 >> (64 - 8 * sizeof(T))
-                                                    : sizeof(T) == 2      ? 0x7eb5
-                                                    : sizeof(T) == 4      ? 0x7fcdb7a5
-                                                                          : 0x7ff8cdb7a5e3cdb7;
+template <class T> constexpr uint64_t poison_bits = std::is_integral_v<T> ? INTEGER_POISON >> (64 - 8 * sizeof(T))
+                                                    : sizeof(T) == 2      ? HALF_POISON
+                                                    : sizeof(T) == 4      ? FLOAT_POISON
+                                                                          : DOUBLE_POISON;
 
 // helper: poisoned
 template <class T> Array<T> poisoned(size_t count) { return filled<T>(count, from_bits<T>(poison_bits<T>)); }
-
-// helper: keep_unexpected
-// A narrow integer's poison may equal the expected value. Such an element starts with another value instead.
-template <class T> void keep_unexpected(const Array<T>& start, const Array<T>& expected) {
-    for (size_t i = 0; i < start.size(); ++i)
-        if (start[i] == expected[i])
-            start[i] = bits_of(start[i]) == poison_bits<T> ? ~start[i] : start[i] + 1;
-}
-
-// helper: both_poison
-template <class T> Array<bool> both_poison(const Array<T>& a, const Array<T>& b) {
-    return values_of<bool>(
-        a.size(), [&](size_t i) { return bits_of(a[i]) == poison_bits<T> && bits_of(b[i]) == poison_bits<T>; });
-}
 
 // helper: inverted
 template <class T> Array<T> inverted(const Array<T>& values) {
@@ -259,7 +273,7 @@ template <class T> Array<T> copy_of(const Array<T>& values) { return assign(empt
 // helper: pinned_copy
 // A copy in memory that the driver allocated, which a device can reach while it computes.
 template <class T> Array<T> pinned_copy(cl::CommandQueue queue, const Array<T>& values) {
-    const size_t bytes = values.size_bytes() + GUARD_BYTES;
+    const size_t bytes = values.size_bytes() + GUARD_ROOM;
     const cl::Buffer buffer(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_ALLOC_HOST_PTR, bytes);
     void* memory = queue.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes);
     const auto unmap = [=](void* p) {
@@ -395,6 +409,15 @@ cl::Event read_mapped(cl::CommandQueue queue, const cl::Buffer& from, const Arra
         queue, from, CL_MAP_READ, to.size(), [&](auto mapped) { assign(to, mapped); }, waits);
     done.wait();
     return done;
+}
+
+// helper: write_mapped_in_place
+// For USE_HOST_PTR. Mapping may put the device's old contents into the host's array, so the array is saved first.
+template <class T> cl::Event write_mapped_in_place(cl::CommandQueue queue, const cl::Buffer& to, const Array<T>& from,
+                                                   const Events& waits = {}) {
+    wait_for(waits);
+    queue.finish();
+    return write_mapped(queue, to, copy_of(from));
 }
 
 // helper: write_staged

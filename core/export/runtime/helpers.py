@@ -1,14 +1,16 @@
 """The functions that an exported Python program calls. helpers.hpp has the same names, with the same meaning.
 
-Export copies only the sections that a program uses, and nothing above the first section. A section starts with a
-"helper:" line that names what it defines, and may use only the sections above it. Export also removes the type hints
-of signatures and the type comments of variables, so the aliases below may appear only in those two places.
+Export copies only the sections and the imports that a program uses. A section starts with a "helper:" line that names
+what it defines, and may use only the sections above it. Export also removes the type hints of signatures and the type
+comments of variables, so the aliases below may appear only in those two places.
 """
 import ctypes
 import math
 import os
 import subprocess
+import sys
 import tempfile
+import traceback
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -22,10 +24,23 @@ DType: TypeAlias = npt.DTypeLike
 Operand: TypeAlias = Any  # a value in a user's expression: a plain number, or an array with one number for each index
 Waits: TypeAlias = list[cl.Event] | None
 
+# Export writes these constants with the engine's values.
+GUARD_ROOM: int
+INTEGER_POISON: int
+HALF_POISON: int
+FLOAT_POISON: int
+DOUBLE_POISON: int
 
-# helper: GUARD_BYTES
-# How far past the end of a buffer a write is noticed.
-GUARD_BYTES = 16384
+
+# helper: run_and_exit
+def run_and_exit(program: Callable[[str | None], int]) -> None:
+    """Calls `program` in this file's folder with the command line's argument, and prints any error that it raises."""
+    os.chdir(Path(__file__).resolve().parent)
+    try:
+        sys.exit(program(sys.argv[1] if len(sys.argv) > 1 else None))
+    except Exception:
+        traceback.print_exc()
+        sys.exit(2)  # 1 is for a mismatch
 
 
 # helper: round_up
@@ -218,25 +233,13 @@ def random_reals(dtype: type[np.floating[Any]], count: int, low: float, high: fl
 def poison_bits(dtype: DType) -> Array:
     """Poison is the value that an output starts with, so that an unwritten element shows. For floats it is a NaN."""
     size = np.dtype(dtype).itemsize
-    nans = {2: 0x7eb5, 4: 0x7fcdb7a5, 8: 0x7ff8cdb7a5e3cdb7}
-    return np.array([nans[size] if np.dtype(dtype).kind == "f" else 0xcdb7a5e3cdb7a5e3 >> (64 - 8 * size)], f"u{size}")
+    nans = {2: HALF_POISON, 4: FLOAT_POISON, 8: DOUBLE_POISON}
+    return np.array([nans[size] if np.dtype(dtype).kind == "f" else INTEGER_POISON >> (64 - 8 * size)], f"u{size}")
 
 
 # helper: poisoned
 def poisoned(dtype: DType, count: int) -> Array:
     return poison_bits(dtype).repeat(count).view(dtype)
-
-
-# helper: keep_unexpected
-def keep_unexpected(start: Array, expected: Array) -> None:
-    """A narrow integer's poison may equal the expected value. Such an element starts with another value instead."""
-    other = np.where(bits_of(start) == poison_bits(start.dtype), ~start, start + 1)
-    start[:] = np.where(start == expected, other, start)
-
-
-# helper: both_poison
-def both_poison(a: Array, b: Array) -> Array:
-    return np.asarray((bits_of(a) == poison_bits(a.dtype)) & (bits_of(b) == poison_bits(b.dtype)))
 
 
 # helper: inverted
@@ -252,7 +255,7 @@ def same_bits(a: Array, b: Array) -> bool:
 # helper: empty_like
 def empty_like(values: Array) -> Array:
     """Page-aligned memory, as USE_HOST_PTR prefers, with room for a guard."""
-    memory = np.zeros(values.nbytes + GUARD_BYTES + 4096, np.uint8)
+    memory = np.zeros(values.nbytes + GUARD_ROOM + 4096, np.uint8)
     return memory[-memory.ctypes.data % 4096:][:values.nbytes].view(values.dtype)
 
 
@@ -270,7 +273,7 @@ def copy_of(values: Array) -> Array:
 # helper: pinned_copy
 def pinned_copy(queue: cl.CommandQueue, values: Array) -> Array:
     """A copy in memory that the driver allocated, which a device can reach while it computes."""
-    buffer = cl.Buffer(queue.context, cl.mem_flags.ALLOC_HOST_PTR, values.nbytes + GUARD_BYTES)
+    buffer = cl.Buffer(queue.context, cl.mem_flags.ALLOC_HOST_PTR, values.nbytes + GUARD_ROOM)
     memory, _ = cl.enqueue_map_buffer(queue, buffer, cl.map_flags.READ | cl.map_flags.WRITE, 0, buffer.size, np.uint8)
     return assign(memory[:values.nbytes].view(values.dtype), values)
 
@@ -373,6 +376,14 @@ def read_mapped(queue: cl.CommandQueue, buffer: cl.Buffer, values: Array, waits:
                         lambda mapped: assign(values, mapped), waits)
     done.wait()
     return done
+
+
+# helper: write_mapped_in_place
+def write_mapped_in_place(queue: cl.CommandQueue, buffer: cl.Buffer, values: Array, waits: Waits = None) -> cl.Event:
+    """For USE_HOST_PTR. Mapping may put the device's old contents into the host's array, so the array is saved first."""
+    wait_for(waits or [])
+    queue.finish()
+    return write_mapped(queue, buffer, values.copy())
 
 
 # helper: write_staged
