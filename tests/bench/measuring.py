@@ -42,6 +42,12 @@ def medians(ours: Sampler, baseline: Sampler, rounds: int = 21, warm_ups: int = 
     return statistics.median(pair[0] for pair in pairs), statistics.median(pair[1] for pair in pairs)
 
 
+def best_of(ours: Sampler, baseline: Sampler, rounds: int = 3) -> tuple[float, float]:
+    """Each side's shortest time, which leaves out what a busy machine adds to either."""
+    pairs = [(ours(), baseline()) for _ in range(rounds)]
+    return min(pair[0] for pair in pairs), min(pair[1] for pair in pairs)
+
+
 class WholeProcess:
     """Samples a command's milliseconds, and keeps the peak memory of the largest process under it."""
 

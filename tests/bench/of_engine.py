@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from measuring import HERE, KERNELS, Benchmark, Outcome, WholeProcess, medians, output_of
+from measuring import HERE, KERNELS, Benchmark, Outcome, WholeProcess, best_of, medians, output_of
 
 KERNEL = KERNELS / "float_add.cl"
 
@@ -44,6 +44,7 @@ def small(programs: Path) -> Iterator[Outcome]:
 def large(programs: Path) -> Iterator[Outcome]:
     run, baseline = ours(programs, 1 << 26), script(1 << 26)
     yield Outcome("Fill, run and verify 2^26 floats", "PyOpenCL script", *medians(run, baseline, 7, 1), 0.6)
+    yield Outcome("The same, each side's best of three", "PyOpenCL script", *best_of(run, baseline), 0.6)
     yield Outcome("Its peak memory", "PyOpenCL script", run.megabytes, baseline.megabytes, 0.65, "MB")
 
 

@@ -60,12 +60,13 @@ class ClwbTest(unittest.TestCase):
             self.skipTest("Oclgrind is not installed")
 
     def report(self, status, *arguments, env=None, cwd=None):
-        """The JSON report of a command, which must end with this status and its exit code."""
+        """The JSON report of a command, which must end with this status, or one of these, and its exit code."""
         if "--sanitize" in arguments and "CLWB_OCLGRIND" not in (env or {}):
             self.need_oclgrind()
         done = clwb(*arguments, "--json", env=env, cwd=cwd)
         report = json.loads(done.stdout)
-        self.assertEqual((report["status"], done.returncode), (status, EXIT_CODES[status]), report["diagnostics"])
+        allowed = [status] if isinstance(status, str) else status
+        self.assertIn((report["status"], done.returncode), [(each, EXIT_CODES[each]) for each in allowed], report["diagnostics"])
         return report
 
     def run_as(self, status, path, *arguments, env=None):

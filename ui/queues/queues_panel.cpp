@@ -68,7 +68,7 @@ void QueuesPanel::addDeviceRow(const Locator<QueueSpec>& queue) {
         const auto first = workspace().devices().current();
         for (std::size_t i = 0; i < devices.size(); ++i)
             setOptionEnabled(device, device->findText(qt(selectorOf(devices, i))),
-                             selected() == 0U || !first || devices[i].platform == devices[*first].platform,
+                             selected() == 0U || !first || devices[i].sharesPlatformWith(devices[*first]),
                              tr("One context covers one platform, and queue 0 is on another."));
     });
 }
