@@ -14,7 +14,8 @@ namespace clwb {
 namespace rounding {
 
 /// How many sets of random signs are tried before a value counts as unexplained.
-constexpr int mostPatterns = 8;
+/// A difference of two inputs does not change under half of all patterns, so a buffer of millions needs this many.
+constexpr int mostPatterns = 32;
 /// A pattern that explains none of this many values shows that rounding is not their cause, and ends the search.
 constexpr std::size_t enoughUnexplained = 16;
 

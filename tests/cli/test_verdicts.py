@@ -134,6 +134,12 @@ class VerdictsTest(ClwbTest):
             self.assertTrue(entry["abs_is_limit"])
             self.assertGreater(entry["needed_abs"], 32)
 
+    def test_every_difference_of_near_inputs_is_explained(self):
+        path = self.experiment("kernel void k(global const float *a, global const float *b, global float *c) { c[I] = I < 4000 ? -1e9f : nextafter(a[I], 0.0f) - b[I]; }",
+                               [buffer("a", "float", 6400, fill="1000 + i / 700.0"), buffer("b", "float", 6400, fill="999.9 + i / 700.0"),
+                                buffer("c", "float", 6400, expect="i < 4000 ? -1e9 : a[i] - b[i]")], [launch(size=6400)])
+        self.assertEqual(result(self.run_as("passed", path), "c")["needed_abs"], 2400)
+
     def test_a_jump_is_not_taken_for_rounding(self):
         path = self.experiment("kernel void k(global const float *a, global float *c) { c[I] = I % 4 ? 1e9f : floor(a[I]); }",
                                [buffer("a", "float", fill="i + 1"), buffer("c", "float", expect="i % 4 ? 1e9 : floor(a[i]) + 1")])
