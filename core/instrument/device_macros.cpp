@@ -41,7 +41,9 @@ std::string textWithOptions(const ProgramText& program) {
 class QuestionFinder {
 public:
     explicit QuestionFinder(const CText& text) : m_text(text) {
-        for (const std::vector<Token>& condition : text.conditions) {
+        for (const std::vector<Token>& condition : text.directives) {
+            if (condition.size() < 2 || !(condition[0].text.starts_with("if") || condition[0].text.starts_with("elif")))
+                continue;
             if (condition[0] == "if" || condition[0] == "elif")
                 readExpression(Tokens(condition).subspan(1), {});
             else
