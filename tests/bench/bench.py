@@ -3,6 +3,7 @@
 usage: bench.py BIN_FOLDER [NAME...]
 """
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -11,6 +12,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import of_engine
+import of_sanitizer
 import of_window
 
 
@@ -27,7 +29,8 @@ def private_display() -> Iterator[str]:
 
 def main() -> int:
     programs = Path(sys.argv[1])
-    known = {each.__name__: each for each in of_window.BENCHMARKS + of_engine.BENCHMARKS + of_engine.ON_GPU}
+    everything = of_window.BENCHMARKS + of_engine.BENCHMARKS + of_sanitizer.BENCHMARKS + of_engine.ON_GPU
+    known = {each.__name__: each for each in everything}
     if unknown := [name for name in sys.argv[2:] if name not in known]:
         print(f"There is no benchmark {unknown[0]}: choose from {', '.join(known)}.", file=sys.stderr)
         return 2
@@ -38,6 +41,10 @@ def main() -> int:
     missed = 0
     with ExitStack() as stack:
         home = stack.enter_context(tempfile.TemporaryDirectory())
+        # A machine without Clang can measure `checks` with kernels that were instrumented on another.
+        instrumented = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "clworkbench/instrumented"
+        if instrumented.is_dir():
+            shutil.copytree(instrumented, Path(home, "clworkbench/instrumented"))
         os.environ.update(XDG_CACHE_HOME=home, XDG_CONFIG_HOME=home, XDG_DATA_HOME=home, XDG_RUNTIME_DIR=home,
                           CUDA_CACHE_PATH=home)
         if any(each in of_window.BENCHMARKS for each in chosen):
