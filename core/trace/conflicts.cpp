@@ -1,50 +1,74 @@
 #include "core/trace/conflicts.h"
 
+#include <bit>
+#include <numeric>
+
 namespace clwb {
 namespace {
 
-/// Writes that agree in this conflict with the same accesses, apart from those of their own party.
-auto likenessOf(const Touch& write) {
-    return std::tuple<std::uint64_t, std::uint32_t, std::uint32_t>(
-        write.begin, write.bytes, write.site << 2 | write.releases << 1 | write.acquires);
+/// Writes of one address that agree in this conflict with the same accesses, apart from those of their own party.
+bool areAlike(const Touch& a, const Touch& b) {
+    return a.site == b.site && a.bytes == b.bytes && a.releases == b.releases && a.acquires == b.acquires;
 }
 
 } // namespace
 
-/// Of like writes, two from different parties are enough: any access differs in its party from one of them.
-void Conflicts::collectWrites(std::span<const Touch> touches) {
-    m_writes.clear();
-    m_reach.clear();
-    std::ranges::copy_if(touches, std::back_inserter(m_writes), [](const Touch& touch) { return touch.writes != 0; });
-    const auto isBefore = [](const Touch& a, const Touch& b) {
-        if (a.begin != b.begin)
-            return a.begin < b.begin;
-        return std::pair(likenessOf(a), a.event) < std::pair(likenessOf(b), b.event);
-    };
-    if (!std::ranges::is_sorted(m_writes, isBefore))
-        std::ranges::sort(m_writes, isBefore);
-    std::size_t kept = 0;
-    for (const Touch& write : m_writes) {
-        const auto isLike = [&](std::size_t back) {
-            return kept >= back && likenessOf(m_writes[kept - back]) == likenessOf(write);
-        };
-        if (isLike(1) && (m_writes[kept - 1].party == write.party || isLike(2)))
-            continue;
-        m_reach.push_back(std::max(write.end(), kept > 0 ? m_reach.back() : 0));
-        m_writes[kept++] = write;
+/// A stable radix sort on the bits in which the addresses differ. It is several times as fast as std::sort here.
+void Conflicts::sortByAddress(std::vector<Touch>& touches) {
+    constexpr std::size_t digitBits = 12, digits = 1 << digitBits, fewestForRadix = 256;
+    if (std::ranges::is_sorted(touches, {}, &Touch::begin))
+        return;
+    if (touches.size() < fewestForRadix) {
+        std::ranges::sort(touches, {}, [](const Touch& touch) { return std::pair(touch.begin, touch.event); });
+        return;
     }
-    m_writes.resize(kept);
+    std::uint64_t varying = 0;
+    for (const Touch& touch : touches)
+        varying |= touch.begin ^ touches.front().begin;
+    m_sorted.resize(touches.size());
+    while (varying != 0) {
+        const int shift = std::countr_zero(varying);
+        std::array<std::uint32_t, digits> next{};
+        for (const Touch& touch : touches)
+            ++next[(touch.begin >> shift) % digits];
+        std::exclusive_scan(next.begin(), next.end(), next.begin(), 0U);
+        for (const Touch& touch : touches)
+            m_sorted[next[(touch.begin >> shift) % digits]++] = touch;
+        touches.swap(m_sorted);
+        varying &= ~(std::uint64_t{digits - 1} << shift);
+    }
 }
 
-void Conflicts::judge(std::span<const Touch> touches) {
-    collectWrites(touches);
-    if (m_writes.empty())
-        return;
+/// Of like writes, two from different parties are enough: any access differs in its party from one of them.
+void Conflicts::collectWrites(const std::vector<Touch>& touches) {
+    m_writes.clear();
+    m_writes.reserve(touches.size());
     for (const Touch& touch : touches) {
-        auto i = static_cast<std::size_t>(std::ranges::upper_bound(m_reach, touch.begin) - m_reach.begin());
-        for (; i < m_writes.size() && m_writes[i].begin < touch.end(); ++i)
-            if (m_writes[i].party != touch.party && m_writes[i].end() > touch.begin)
-                judgePair(touch, m_writes[i]);
+        if (!touch.writes)
+            continue;
+        int likeWrites = 0;
+        for (auto kept = m_writes.rbegin(); kept != m_writes.rend() && (*kept)->begin == touch.begin; ++kept)
+            if (areAlike(**kept, touch))
+                likeWrites += (*kept)->party == touch.party ? 2 : 1;
+        if (likeWrites < 2)
+            m_writes.push_back(&touch);
+    }
+}
+
+void Conflicts::judge(std::vector<Touch>& touches) {
+    const auto writes = [](const Touch& touch) { return touch.writes != 0; };
+    const auto isAtomic = [](const Touch& touch) { return touch.isAtomic != 0; };
+    if (std::ranges::none_of(touches, writes) || std::ranges::all_of(touches, isAtomic))
+        return;
+    sortByAddress(touches);
+    collectWrites(touches);
+    std::size_t first = 0; // the writes before it end before this touch, and so before all later ones
+    for (const Touch& touch : touches) {
+        while (first < m_writes.size() && m_writes[first]->end() <= touch.begin)
+            ++first;
+        for (std::size_t i = first; i < m_writes.size() && m_writes[i]->begin < touch.end(); ++i)
+            if (m_writes[i]->party != touch.party && m_writes[i]->end() > touch.begin)
+                judgePair(touch, *m_writes[i]);
     }
 }
 

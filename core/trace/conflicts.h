@@ -27,18 +27,20 @@ class Conflicts {
 public:
     explicit Conflicts(const Trace& trace) : m_trace(trace), m_isCounted(trace.slices.size()) {}
 
-    void judge(std::span<const Touch> touches);
+    /// It reorders the touches.
+    void judge(std::vector<Touch>& touches);
     RaceFindings findings() const;
 
 private:
-    void collectWrites(std::span<const Touch> touches);
+    void sortByAddress(std::vector<Touch>& touches);
+    void collectWrites(const std::vector<Touch>& touches);
     void judgePair(const Touch& touch, const Touch& write);
     /// Adds 1 for an access that was not counted yet, and never leaves the count at 0.
     void count(const Touch& touch, std::uint64_t& accesses);
 
     const Trace& m_trace;
-    std::vector<Touch> m_writes;        ///< by address
-    std::vector<std::uint64_t> m_reach; ///< for each of m_writes, the highest end up to it
+    std::vector<Touch> m_sorted;        ///< room for sorting
+    std::vector<const Touch*> m_writes; ///< of the set being judged, by address
     std::map<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t, bool>, Race> m_races;
     std::map<std::uint32_t, std::uint64_t> m_unjudged;
     std::vector<bool> m_isCounted; ///< for each event, so that an access counts once, whatever it conflicts with

@@ -28,7 +28,9 @@ void Handovers::BarrierCounts::pass(const Site& site, const TraceEvent& event) {
 
 Handovers::Handovers(const Trace& trace)
     : m_trace(trace), m_isPossible(std::ranges::any_of(trace.sites, &Site::isAtomic)),
-      m_kernelHasFence(std::ranges::any_of(trace.sites, isFence)) {}
+      m_kernelHasFence(std::ranges::any_of(trace.sites, isFence)) {
+    std::ranges::transform(trace.sites, std::back_inserter(m_isFence), isFence);
+}
 
 void Handovers::scanGroup(std::size_t group) {
     if (!m_isPossible)
@@ -48,7 +50,7 @@ Handovers::GroupSummary Handovers::summarize(std::size_t group) const {
         for (const TraceEvent& event : m_trace.eventsOf(group, item)) {
             const Site& site = m_trace.siteOf(event);
             passed.pass(site, event);
-            summary.hasFence = summary.hasFence || isFence(site);
+            summary.hasFence = summary.hasFence || isFenceAt(event);
             if (site.reads && isGlobalAtomic(m_trace, event))
                 summary.firstAtomicRead = std::min(summary.firstAtomicRead, passed.all);
             if (site.writes && isGlobalAtomic(m_trace, event) && passed.all > summary.lastAtomicWrite.all)
@@ -92,7 +94,7 @@ void Handovers::scanBackwards(std::size_t group, std::size_t item) {
             atomicFollows = true;
             globalAtomicFollows = globalAtomicFollows || isGlobalAtomic(m_trace, events[i]);
         }
-        if (isFence(site)) {
+        if (isFenceAt(events[i])) {
             releaseFollows = atomicFollows;
             globalReleaseFollows = globalAtomicFollows;
         }

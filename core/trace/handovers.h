@@ -40,6 +40,7 @@ private:
         BarrierCounts lastAtomicWrite;
     };
 
+    bool isFenceAt(const TraceEvent& event) const { return event.site < m_isFence.size() && m_isFence[event.site]; }
     GroupSummary summarize(std::size_t group) const;
     void scanForwards(std::size_t group, std::size_t item, const GroupSummary& summary);
     void scanBackwards(std::size_t group, std::size_t item);
@@ -47,6 +48,7 @@ private:
     const Trace& m_trace;
     bool m_isPossible = false;
     bool m_kernelHasFence = false;
+    std::vector<bool> m_isFence; ///< for each site
     std::vector<OfEvent> m_events;
 };
 

@@ -46,6 +46,8 @@ public:
           m_hasSubGroups(std::ranges::count(trace.sites, SiteKind::SubGroupBarrier, &Site::kind) > 0) {}
 
     RaceFindings run() {
+        if (m_trace.groups.size() > 1)
+            m_ofLaunch.reserve(m_trace.slices.size());
         for (std::uint32_t group = 0; group < m_trace.groups.size(); ++group) {
             m_handovers.scanGroup(group);
             for (std::uint32_t item = 0; item < m_trace.itemsPerGroup; ++item)
@@ -122,7 +124,7 @@ private:
             m_conflicts.judge(touches);
             touches.clear();
         }
-        for (const auto& entry : m_ofSubGroup)
+        for (auto& entry : m_ofSubGroup)
             m_conflicts.judge(entry.second);
         m_ofSubGroup.clear();
     }

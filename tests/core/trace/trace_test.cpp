@@ -358,6 +358,23 @@ private slots:
         }));
     }
 
+    void oneRaceIsFoundAmongManyScatteredAccesses() {
+        // Each item stores to addresses of its own, which lie far apart and in no order.
+        const auto addressOf = [](std::uint32_t index) { return index * 2654435761U << 2; };
+        std::vector<Group> groups(3, Group(64));
+        std::uint32_t index = 0;
+        for (Group& group : groups)
+            for (Item& item : group)
+                for (int i = 0; i < 10; ++i, ++index)
+                    item.push_back(at(Store, i % 2 == 0 ? Buffer : Lock, addressOf(index)));
+        QCOMPARE(raceCount(groups), 0U);
+        groups[2][5].push_back(at(Load, Buffer, addressOf(70) + 3, 1));
+        const std::vector<Race> races = racesIn(groups).races;
+        QCOMPARE(races.size(), 1U);
+        QCOMPARE(std::tuple(races[0].access.item, races[0].write.group, races[0].write.item),
+                 std::tuple(5UL, 0UL, 7UL));
+    }
+
     void everyGroupIsTracedWhileItFits() {
         const TraceExtent extent = extentWithin(6400, {{10, 1, 1}, 64}, 9);
         QCOMPARE(extent.groups.size(), 10U);
