@@ -1,4 +1,6 @@
 """How the runner takes an experiment through Sanitize: its steps, its budget, and what the report says it covered."""
+import json
+
 from support import TWO_DEVICES, ClwbTest, buffer, clwb, launch, result
 
 COPY = "kernel void k(global const int *a, global int *c) { c[I] = a[I]; }"
@@ -118,6 +120,31 @@ class SanitizedRuns(ClwbTest):
                 int second(P p) { return p.b; }
                 kernel void k(global int *c) { %s; if (I == 0) %s; barrier(CLK_LOCAL_MEM_FENCE); c[I] = %s; }"""
             self.sanitize("passed", source % (declaration, setting, value), [buffer("c", expect=7)], [launch(local=[64])])
+
+    def test_a_kernel_with_no_room_for_its_checks_gets_the_reason(self):
+        source = "kernel void k(global int *c, local int *tile) { tile[I] = 1; c[I] = tile[I]; }"
+        limit = json.loads(clwb("devices", "--json").stdout)["platforms"][0]["devices"][0]["info"]["CL_DEVICE_LOCAL_MEM_SIZE"]
+        report = self.sanitize("invalid", source, [buffer("c")], [launch(local=[64], args={"tile": {"local_bytes": limit}})])
+        self.said(report, "no_sanitizer", "with its checks, k needs", "local memory")
+
+    def test_checks_that_the_driver_rejects_come_with_its_log(self):
+        cache = {"XDG_CACHE_HOME": str(self.folder / "cache")}
+        self.sanitize("unverified", ADD_ONE, [buffer("a", fill=0)], env=cache)
+        spoilt = [path for path in (self.folder / "cache").rglob("*") if path.is_file() and b"scratch_bytes" in path.read_bytes()]
+        for path in spoilt:
+            path.write_bytes(path.read_bytes().replace(b"uint4 *slice;", b"bogus *slice;"))
+        report = self.sanitize("invalid", ADD_ONE, [buffer("a", fill=0)], env=cache)
+        self.assertIn("bogus", self.said(report, "no_sanitizer", "the driver rejects it with checks")["detail"])
+
+    def test_work_items_have_the_ids_of_their_launch(self):
+        source = "kernel void k(global int *c) { if (I == 13 && get_global_id(1) >= 26) c[0] = get_global_id(1); }"
+        report = self.sanitize("kernel_fault", source, [buffer("c")], [launch(size=[8, 8], local=[2, 4], offset=[10, 20])])
+        self.said(report, "data_race", "work-item (13, 26)", "work-item (13, 27)")
+
+    def test_an_endless_kernel_times_out(self):
+        path = self.experiment("kernel void k(volatile global int *a) { while (a[I] == 0); a[I] = 2; }", [buffer("a", fill=0)])
+        report = self.run_as("timed_out", path, "--sanitize", "--timeout", 3)
+        self.assertTrue(report["sanitized"])
 
     def test_oclgrind_says_why_it_refuses_a_kernel(self):
         source = "kernel void k(global int *a) { int v = a[I]; a[I] = v < 0 ? -v : v; }"
