@@ -101,18 +101,17 @@ private slots:
         QVERIFY(recoveryFiles().isEmpty());
     }
 
-    void sanitizeIsOfferedAndMarksBothLinesOfARace() {
+    void oclgrindMarksBothLinesOfARace() {
         if (!QFile::exists("/usr/lib/oclgrind/liboclgrind-rt-icd.so"))
             QSKIP("Oclgrind is not installed");
         WindowDriver user;
         user.window.open(":/kernels/bugs/missing_barrier.json");
-        QCOMPARE(user.run(), "Mismatch");
-        user.click("verdictOffer");
+        user.trigger("sanitizeInOclgrind");
         QCOMPARE(user.verdict(), "Kernel fault");
         QVERIFY(user.rowText("problems", 0)[0].contains("race on element"));
         QVERIFY(!annotationAt(user.editor(), 4).isEmpty() && !annotationAt(user.editor(), 5).isEmpty());
         user.replaceInSource("    out[", "    barrier(CLK_LOCAL_MEM_FENCE);\n    out[");
-        user.trigger("sanitize");
+        user.trigger("sanitizeInOclgrind");
         QCOMPARE(user.verdict(), "Passed");
         QVERIFY(user.text("verdictDetail").contains("no faults found"));
         EVENTUALLY(user.rowText("diff", 0)[2] == "255");
@@ -126,7 +125,7 @@ private slots:
         WindowDriver user;
         user.showTab("Steps");
         user.type("flops", "N * N * 16");
-        user.trigger("sanitize");
+        user.trigger("sanitizeInOclgrind");
         QCOMPARE(user.verdict(), "Cannot run");
         QCOMPARE(user.find<QPushButton>("verdictOffer")->text(), "Sanitize with N=512");
         user.click("verdictOffer");

@@ -46,6 +46,11 @@ private slots:
         EVENTUALLY(page.has_value());
         QVERIFY(page->rows.at(0).mismatch);
 
+        user.trigger("sanitize");
+        QCOMPARE(user.verdict(), "Mismatch");
+        QCOMPARE(user.session().runs().report()->devices.at(0).host, "lab");
+        QVERIFY(user.text("verdictDetail").startsWith("no faults found in 2,048 work-items"));
+
         user.replaceInSource("c[i] =", "while (((global volatile int *)a)[0] >= 0) {} c[i] =");
         user.pressRun();
         EVENTUALLY(user.text("verdictDetail").startsWith("running the kernel"));

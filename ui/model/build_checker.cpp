@@ -18,6 +18,12 @@ CallOptions withBuildTimeout(CallOptions options) {
     return options;
 }
 
+/// Whether the driver's log or Sanitize already says what Clang's warning of an uninitialised variable does.
+bool repeats(const Diagnostic& warning, const Diagnostic& other) {
+    return other.file == warning.file && other.line == warning.line &&
+           (other.code == Code::UninitializedRead || other.message.find("uninitialized") != std::string::npos);
+}
+
 } // namespace
 
 BuildChecker::BuildChecker(Document& document, Devices& devices, JobSource& jobs)
@@ -29,6 +35,7 @@ BuildChecker::BuildChecker(Document& document, Devices& devices, JobSource& jobs
     // adapting its arguments to the difference between the old and new signatures.
     connect(&document, &Document::versionRestored, this, [this] { m_kernels.clear(); });
     connect(&jobs, &JobSource::inputsMayHaveChanged, this, &BuildChecker::schedule);
+    connect(&m_clang, &ClangWarnings::changed, this, &BuildChecker::updateProblems);
 }
 
 Target BuildChecker::target() const {
@@ -43,6 +50,7 @@ void BuildChecker::reset() {
     m_build.reset();
     m_checkDiagnostics.clear();
     m_runDiagnostics.clear();
+    m_clang.clear();
     m_latestInputs = m_jobs.inputs(); // so that opening a file is no edit, and runs no code even with "run on edit"
     updateProblems();
 }
@@ -107,9 +115,19 @@ void BuildChecker::takeBuild(const Report& report) {
         return;
     m_build = report.build;
     if (!m_build->succeeded)
-        return;
+        return m_clang.clear();
+    askClang();
     m_records = m_build->records;
     followKernels(std::exchange(m_kernels, m_build->kernels));
+}
+
+/// Clang starts only after the driver's build, so that the two never compete for the processor.
+void BuildChecker::askClang() {
+    try {
+        m_clang.examine(m_jobs.withoutData(), m_devices.alignmentBytes());
+    } catch (const Failure&) {
+        m_clang.clear(); // the next check reports the cause
+    }
 }
 
 /// Proposes an experiment for a kernel file that has built for the first time, or adapts the launches to kernels whose
@@ -169,6 +187,10 @@ void BuildChecker::updateProblems() {
         if (std::ranges::none_of(m_problems, isSame))
             m_problems.push_back(diagnostic);
     }
+    const std::vector<Diagnostic> fromDevice = m_problems;
+    for (const Diagnostic& warning : m_clang.warnings())
+        if (std::ranges::none_of(fromDevice, [&](const Diagnostic& other) { return repeats(warning, other); }))
+            m_problems.push_back(warning);
     if (m_proposalFailure && m_document.experiment().steps.empty())
         m_problems.push_back(*m_proposalFailure);
     emit checked();

@@ -2,6 +2,7 @@
 
 #include "core/plan/plan.h"
 #include "core/report/replies.h"
+#include "ui/model/clang_warnings.h"
 #include "ui/model/job_source.h"
 
 #include <QTimer>
@@ -22,7 +23,8 @@ public:
     const std::optional<BuildResult>& build() const { return m_build; }
     /// What planning needs to know of the devices and the build.
     Target target() const;
-    /// The problems of the latest check, and those of the last run unless that run is out of date.
+    /// The problems of the latest check, Clang's warnings, and the problems of the last run unless that run is out of
+    /// date.
     const std::vector<Diagnostic>& problems() const { return m_problems; }
     /// True from an edit until the edited experiment has been checked.
     bool isChecking() const { return m_isChecking; }
@@ -61,6 +63,7 @@ private:
     void checkOrRun();
     void takeCheck(const Report& report);
     void takeBuild(const Report& report);
+    void askClang();
     void followKernels(const std::vector<KernelSignature>& before);
 
     Document& m_document;
@@ -71,6 +74,7 @@ private:
     std::optional<BuildResult> m_build;
     std::vector<Diagnostic> m_checkDiagnostics;
     std::vector<Diagnostic> m_runDiagnostics;
+    ClangWarnings m_clang;
     std::optional<Diagnostic> m_proposalFailure;
     std::vector<Diagnostic> m_problems;
     JobInputs m_latestInputs;

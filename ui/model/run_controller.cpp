@@ -1,6 +1,7 @@
 #include "ui/model/run_controller.h"
 
 #include "core/studies/baseline.h"
+#include "core/studies/sanitizing.h"
 #include "ui/model/build_checker.h"
 #include "ui/model/devices.h"
 #include "ui/model/document.h"
@@ -65,23 +66,29 @@ void RunController::runAgainst(const std::string& device) {
     });
 }
 
-void RunController::sanitize(const std::string& settings) {
-    start(
-        [settings](Client& client, Job job, const CallOptions& options) {
-            job.sanitize = true;
+void RunController::sanitize(SanitizeMethod method, const std::string& settings) {
+    const auto withSettings = [settings](Request request) -> Request {
+        return [settings, request = std::move(request)](Client& client, Job job, const CallOptions& options) {
             for (const std::string& setting : splitWords(settings))
                 if (Expr* param = findNamed(job.experiment.params, setting.substr(0, setting.find('='))))
                     *param = setting.substr(setting.find('=') + 1);
-            Report report = client.run(job, options);
-            report.sanitized = true;
+            Report report = request(client, job, options);
             if (!settings.empty())
                 report.baseline += " with " + joined(splitWords(settings));
             return report;
-        },
-        true);
+        };
+    };
+    if (method == SanitizeMethod::Oclgrind)
+        return start(withSettings(sanitizeInOclgrind), true);
+    start(withSettings(sanitizeOnDevice), false, [this, withSettings](const ClangMissing& missing) {
+        const Request fallBack = [missing](Client& client, const Job& job, const CallOptions& options) {
+            return fallBackToOclgrind(client, job, missing, options);
+        };
+        start(withSettings(fallBack), true);
+    });
 }
 
-void RunController::start(Request request, bool underOclgrind) {
+void RunController::start(Request request, bool underOclgrind, std::function<void(const ClangMissing&)> withoutClang) {
     emit aboutToStart();
     abandonTiming(graceOnRestart);
     runner().stop(Lane::Run);
@@ -102,16 +109,24 @@ void RunController::start(Request request, bool underOclgrind) {
         m_entry.sources.push_back({source.name, source.text});
     if (refusal)
         return takeVerdict(Report::of(*refusal), m_jobs.inputs());
+    using Answer = std::variant<Report, ClangMissing>;
     runner().submit(
         Lane::Run,
-        [makeJob, request = std::move(request)](Client& client, const CallOptions& options) {
+        [makeJob, request = std::move(request)](Client& client, const CallOptions& options) -> Answer {
             try {
                 return request(client, makeJob(), options);
+            } catch (const ClangMissing& missing) {
+                return missing;
             } catch (const Failure& failure) {
                 return Report::of(failure);
             }
         },
-        [this, inputs = m_jobs.inputs()](Report report) { takeVerdict(std::move(report), inputs); },
+        [this, inputs = m_jobs.inputs(), withoutClang = std::move(withoutClang)](Answer answer) {
+            if (const auto* missing = std::get_if<ClangMissing>(&answer))
+                withoutClang(*missing);
+            else
+                takeVerdict(std::get<Report>(std::move(answer)), inputs);
+        },
         [this](const Progress& progress) { emit progressed(progress); });
     setState(RunState::Running);
 }

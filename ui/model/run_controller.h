@@ -12,6 +12,7 @@
 #include <memory>
 
 namespace clwb {
+class ClangMissing;
 class Client;
 struct CallOptions;
 struct ResultRange;
@@ -43,14 +44,18 @@ public:
     void run();
     /// Runs on the device with this selector first, and takes that device's results as the expectations.
     void runAgainst(const std::string& device);
-    /// Runs under Oclgrind. `settings` holds NAME=VALUE words that change params for this run only.
-    void sanitize(const std::string& settings = {});
+    /// Runs with checks on the current device, or on Oclgrind if that is asked for or Clang is missing. `settings`
+    /// holds NAME=VALUE words that change params for this run only.
+    void sanitize(SanitizeMethod method = SanitizeMethod::Instrumented, const std::string& settings = {});
     /// Cancels a run. If the verdict is already in, it is kept and only the timing ends.
     void stop();
 
     RunState state() const { return m_state; }
     bool isRunning() const { return m_state == RunState::Running; }
     bool isTiming() const { return m_state == RunState::Judged || m_state == RunState::Timing; }
+
+    /// Whether the latest run that was started is Oclgrind's.
+    bool isOnOclgrind() const { return m_oclgrindRunner != nullptr; }
 
     const std::optional<Report>& report() const { return m_report; }
     /// Whether the experiment, a source or the device has changed since report() was made.
@@ -76,14 +81,15 @@ signals:
     /// The times or ceilings in report() have changed, or the timing has ended.
     void timingChanged();
     void outOfDateChanged();
-    /// A run on a real device has ended, and so has its timing.
+    /// A run that was not sanitized has ended, and so has its timing.
     void ran(const clwb::HistoryEntry& entry);
 
 private:
     using Request = std::function<Report(Client&, const Job&, const CallOptions&)>;
 
     void setState(RunState state);
-    void start(Request request, bool underOclgrind = false);
+    /// If the request throws ClangMissing, `withoutClang` is called in place of taking a verdict.
+    void start(Request request, bool underOclgrind = false, std::function<void(const ClangMissing&)> withoutClang = {});
     void takeVerdict(Report report, JobInputs inputs);
     void continueTiming();
     void takeTiming(Report report);

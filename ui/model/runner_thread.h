@@ -37,6 +37,7 @@ public:
     /// A request supersedes the earlier one of its lane, whose answer is then dropped.
     enum class Lane { Devices, Check, Run, Timing, Code, Page, Search, View, Export };
 
+    /// `transport` may be null if no work will use its client.
     explicit RunnerThread(std::unique_ptr<Transport> transport);
     ~RunnerThread() override;
 

@@ -42,8 +42,11 @@ VerdictBar::VerdictBar(RunController& runs, BuildChecker& checker)
     m_progressBar->setFixedSize(140, 6);
     m_offer->setObjectName("verdictOffer");
     m_offer->setIcon(icon("shield-check"));
-    m_offer->setToolTip(tr("Run under Oclgrind, which points at invalid accesses and races"));
-    connect(m_offer, &QPushButton::clicked, this, [this] { m_runs.sanitize(std::string(m_offeredSettings)); });
+    m_offer->setToolTip(tr("Run with checks that point at invalid accesses, races and undefined values"));
+    connect(m_offer, &QPushButton::clicked, this, [this] {
+        m_runs.sanitize(m_runs.isOnOclgrind() ? SanitizeMethod::Oclgrind : SanitizeMethod::Instrumented,
+                        m_offeredSettings);
+    });
     QHBoxLayout* row = makeRow({m_headline, m_detail, m_offer, m_progressBar});
     row->setStretch(1, 1);
     row->setSpacing(10);

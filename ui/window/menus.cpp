@@ -250,9 +250,13 @@ void Menus::addRunMenu() {
         m_session.runs().sanitize();
     });
     sanitize->setIcon(icon("shield-check"));
-    const auto enable = [this, run, stop, sanitize] {
-        sanitize->setEnabled(!m_session.runs().isRunning());
-        run->setEnabled(!m_session.runs().isRunning());
+    QAction* simulate = addCommand(menu, "sanitizeInOclgrind", tr("Sanitize in &Oclgrind"), {}, [this] {
+        m_pages.showWorkbench();
+        m_session.runs().sanitize(SanitizeMethod::Oclgrind);
+    });
+    const auto enable = [this, run, stop, sanitize, simulate] {
+        for (QAction* start : {run, sanitize, simulate})
+            start->setEnabled(!m_session.runs().isRunning());
         stop->setEnabled(m_session.runs().state() != RunState::Idle || m_session.measurements().isMeasuring());
     };
     connect(&m_session.runs(), &RunController::stateChanged, this, enable);

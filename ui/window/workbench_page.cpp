@@ -154,7 +154,7 @@ void WorkbenchPage::reveal(const Diagnostic& diagnostic) {
             return;
 }
 
-/// Switches to Problems after a run that left no values or in which Oclgrind found a fault, and back to Results after
+/// Switches to Problems after a run that left no values or in which Sanitize found a fault, and back to Results after
 /// any other run.
 void WorkbenchPage::showResultsOrProblems() {
     const std::optional<Report>& report = m_session.runs().report();
