@@ -20,7 +20,9 @@ Json wholeOrNull(std::optional<double> value) {
 
 RunSummary RunSummary::of(const Report& report) {
     RunSummary summary{.status = report.status, .time = kernelTimeOf(report)};
-    if (report.status != Status::Passed)
+    if (report.sanitized) // even a pass must say what was left unchecked
+        summary.problem = verdictOf(report).detail;
+    else if (report.status != Status::Passed)
         summary.problem = verdictOf(report).detail.substr(0, verdictOf(report).detail.find(" · "));
     summary.driverNs = report.compilerNs();
     for (const KernelTiming& kernel : report.kernels) {

@@ -52,6 +52,12 @@ class RemoteTest(ClwbTest):
         self.assertIsNotNone(self.remote("passed", "tune", path, "--samples", 1)["best"])
         self.assertEqual(len(self.remote("passed", "memory", "--largest", "4KiB")["points"]), 6)
 
+    def test_sanitize_needs_no_clang_on_the_host(self):
+        self.install(f'CLWB_CLANG=/nonexistent exec {CLWB} "$@"')
+        path = self.experiment("#if __OPENCL_VERSION__ >= 120\nkernel void k(global int *c) { c[I + 1] = 1; }\n#endif", [buffer("c")])
+        report = self.remote("kernel_fault", "run", path, "--sanitize")
+        self.assertEqual((report["devices"][0]["host"], self.said(report, "invalid_access", "work-item 63")["line"]), ("lab", 3))
+
     def test_clwb_is_copied_when_asked(self):
         self.installed.unlink()
         self.said(self.remote("crashed", "run", ADD), "remote_needs_clwb", "lab has no clwb")
