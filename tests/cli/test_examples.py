@@ -8,7 +8,23 @@ KERNELS = ROOT / "kernels"
 BUGS = {"reinterpreted": ("mismatch", None), "missing_barrier": ("mismatch", None), "packed_float3": ("mismatch", None),
         "no_bounds_check": ("kernel_fault", "24 elements were written past the end of c; the launch has 1,024 items and c has 1,000"),
         "short_launch": ("mismatch", "the last 40 elements of c were never written"),
-        "misaligned_region": ("invalid", "use element 96 or 128"), "unordered_read": ("mismatch", "so they race")}
+        "misaligned_region": ("invalid", "use element 96 or 128"), "unordered_read": ("mismatch", "so they race"),
+        "row_overrun": ("mismatch", None), "float_too_large": ("mismatch", None), "uncleared_bins": ("mismatch", None)}
+# What a plain run of these gives is a matter of luck.
+LUCK = {"unset_sum", "shared_total", "outside_image"}
+# What Sanitize says of each: the status, and a finding's code, line and a part of its message.
+FINDINGS = {"reinterpreted": ("mismatch", None), "short_launch": ("mismatch", ("unwritten_output", None, "the last 40")),
+            "misaligned_region": ("invalid", ("misaligned_sub_buffer", None, "use element 96 or 128")),
+            "unordered_read": ("kernel_fault", ("unordered_steps", None, "so they race")),
+            "no_bounds_check": ("kernel_fault", ("invalid_access", 4, "work-item 1000 reads past the end")),
+            "packed_float3": ("kernel_fault", ("invalid_access", 4, "work-item 48 reads past the end")),
+            "missing_barrier": ("kernel_fault", ("data_race", 6, "of the 256 in tile")),
+            "unset_sum": ("kernel_fault", ("uninitialized_read", 7, "reads sum")),
+            "uncleared_bins": ("kernel_fault", ("uninitialized_read", 6, "of the 16 in bins")),
+            "float_too_large": ("kernel_fault", ("undefined_arithmetic", 5, "work-item 128 converts 256 to uchar")),
+            "shared_total": ("kernel_fault", ("data_race", 11, "different groups")),
+            "row_overrun": ("kernel_fault", ("invalid_access", 9, "element 8 of the 8")),
+            "outside_image": ("kernel_fault", ("invalid_access", 7, "pixel (32, 0)"))}
 # What makes the larger examples small enough for a simulator.
 SMALL = {"out_of_order": ["rounds=32"], "overlap": ["N=256"], "read_or_map": ["N=256"],
          "tuned_add": ["N=1024"], "matrix_product": ["N=32"], "reduction": ["N=1000", "GROUPS=4"], "histogram": ["N=1000", "GROUPS=4"],
@@ -37,11 +53,28 @@ class ExamplesTest(ClwbTest):
                     self.assertLessEqual({entry["code"] for entry in report["diagnostics"]}, {"device_fallback", "undefined_host_edit"})
 
     def test_each_bug_is_found(self):
-        for path in sorted(KERNELS.glob("bugs/*.json")):
+        for path in sorted(path for path in KERNELS.glob("bugs/*.json") if path.stem not in LUCK):
             with self.subTest(path.stem):
                 status, part = BUGS[path.stem]
                 report = self.run_as(status, path, env={"POCL_MAX_PTHREAD_COUNT": "4"})
                 self.assertTrue(part is None or any(part in entry["message"] for entry in report["diagnostics"]), report["diagnostics"])
+
+    def test_sanitize_finds_each_bug(self):
+        for path in sorted(KERNELS.glob("bugs/*.json")):
+            with self.subTest(path.stem):
+                status, finding = FINDINGS[path.stem]
+                report = self.run_as(status, path, "--sanitize")
+                if finding:
+                    code, line, part = finding
+                    self.assertEqual(self.said(report, code, part).get("line"), line)
+
+    def test_each_is_clean_under_sanitize_at_its_full_size(self):
+        for path in sorted(KERNELS.glob("*.json")):
+            with self.subTest(path.stem):
+                report = self.run_as("passed", path, "--sanitize")
+                self.assertEqual(report["coverage"]["method"], "instrumented")
+                self.assertLessEqual({entry["code"] for entry in report["diagnostics"] if not entry["message"].startswith("not checked")},
+                                     {"device_fallback", "undefined_host_edit"})
 
     def test_none_raises_a_false_alarm_under_oclgrind(self):
         for path in sorted(KERNELS.glob("*.json")):
