@@ -8,6 +8,7 @@
 #include "core/report/report_json.h"
 #include "core/report/timing_rows.h"
 #include "core/report/verdict.h"
+#include "core/studies/sanitizing.h"
 
 #include <nlohmann/json.hpp>
 
@@ -119,6 +120,8 @@ std::string reportText(const Report& report, ReportContent content) {
         text += formatted("Output\n{}{}\n", report.output, report.output.ends_with('\n') ? "" : "\n");
     for (const Diagnostic& diagnostic : report.diagnostics)
         text += diagnosticText(diagnostic);
+    for (const Diagnostic& note : notesOnUncheckedPlaces(report))
+        text += diagnosticText(note);
     const Verdict verdict = verdictOf(report);
     const bool saidAlready = exitCodeOf(report.status) != 0 && report.status != Status::Mismatch;
     return text + (report.diagnostics.empty() ? "" : "\n") + verdict.headline +

@@ -67,9 +67,10 @@ PreprocessedProgram withoutLineMarkers(const std::vector<std::string_view>& line
             // Such a file would be missing from the cache's key.
             if (marker->entersFile && !file.starts_with('<') && file.find("/clwb_") == file.npos) {
                 const SourceLine at = usersLineOf(next, program);
-                refuseUnreadable({.message = "an #include must name its header in quotes, and not through a macro",
-                                  .file = at.file,
-                                  .line = at.line});
+                refuseUnreadable(
+                    {.message = "the header of this #include is not known before the build: write its name in quotes",
+                     .file = at.file,
+                     .line = at.line});
             }
             next = marker->next;
             continue;

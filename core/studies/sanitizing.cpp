@@ -1,5 +1,6 @@
 #include "core/studies/sanitizing.h"
 
+#include "core/base/wording.h"
 #include "core/studies/instrumenting.h"
 
 #include <algorithm>
@@ -47,6 +48,20 @@ Report fallBackToOclgrind(Client& client, const Job& job, const ClangMissing& mi
              "this ran on the simulator Oclgrind, and not on your device. " + missing.diagnostic.message});
     }
     return report;
+}
+
+std::vector<Diagnostic> notesOnUncheckedPlaces(const Report& report) {
+    std::vector<Diagnostic> notes;
+    if (!report.coverage)
+        return notes;
+    for (const UncheckedPlace& place : report.coverage->unchecked)
+        notes.push_back({.severity = Severity::Note,
+                         .code = Code::NoSanitizer,
+                         .message = "not checked: " + place.reason +
+                                    (place.count > 0 ? " (" + counted(place.count, "time") + ")" : ""),
+                         .file = place.file,
+                         .line = place.line});
+    return notes;
 }
 
 } // namespace clwb

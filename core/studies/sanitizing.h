@@ -15,4 +15,7 @@ Report sanitizeInOclgrind(Client& client, Job job, const CallOptions& options);
 /// The same, in place of a sanitizeOnDevice() that threw. The report says so, or says what to install.
 Report fallBackToOclgrind(Client& client, const Job& job, const ClangMissing& missing, const CallOptions& options);
 
+/// A note for each place that a sanitized run could not check.
+std::vector<Diagnostic> notesOnUncheckedPlaces(const Report& report);
+
 } // namespace clwb

@@ -73,8 +73,7 @@ class ExamplesTest(ClwbTest):
             with self.subTest(path.stem):
                 report = self.run_as("passed", path, "--sanitize")
                 self.assertEqual(report["coverage"]["method"], "instrumented")
-                self.assertLessEqual({entry["code"] for entry in report["diagnostics"] if not entry["message"].startswith("not checked")},
-                                     {"device_fallback", "undefined_host_edit"})
+                self.assertLessEqual({entry["code"] for entry in report["diagnostics"]}, {"device_fallback", "undefined_host_edit"})
 
     def test_none_raises_a_false_alarm_under_oclgrind(self):
         for path in sorted(KERNELS.glob("*.json")):

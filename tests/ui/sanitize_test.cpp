@@ -39,7 +39,7 @@ private slots:
         QTest::keyClick(&user.window, Qt::Key_F6);
         QCOMPARE(user.verdict(), "Passed");
         QVERIFY(user.text("verdictDetail").startsWith("no faults found in 1,024 work-items"));
-        EVENTUALLY(user.rowText("diff", 0)[2].startsWith("255"));
+        EVENTUALLY(user.rowText("diff", 0)[2].endsWith("255"));
         QCOMPARE(user.rowNamed("timings", "launch reverse").value(1), "no time");
         user.showTab("Speed");
         QCOMPARE(user.window.findChild<QLabel*>("speedFacts")->text(), "");

@@ -23,6 +23,11 @@ constexpr std::chrono::milliseconds timingUpdateInterval{150};
 constexpr std::chrono::milliseconds graceOnStop{60};
 constexpr std::chrono::milliseconds graceOnRestart{300};
 
+/// It derives from Report so that resultOfFailure() can give it a status.
+struct RunAnswer : Report {
+    std::optional<ClangMissing> missingClang;
+};
+
 /// Whether both runs did the same work in the same conditions, with an edit between them.
 bool showsEffectOfEdit(const HistoryEntry& before, const HistoryEntry& after) {
     return before.device == after.device && before.coldCache == after.coldCache &&
@@ -109,23 +114,22 @@ void RunController::start(Request request, bool underOclgrind, std::function<voi
         m_entry.sources.push_back({source.name, source.text});
     if (refusal)
         return takeVerdict(Report::of(*refusal), m_jobs.inputs());
-    using Answer = std::variant<Report, ClangMissing>;
     runner().submit(
         Lane::Run,
-        [makeJob, request = std::move(request)](Client& client, const CallOptions& options) -> Answer {
+        [makeJob, request = std::move(request)](Client& client, const CallOptions& options) -> RunAnswer {
             try {
-                return request(client, makeJob(), options);
+                return {request(client, makeJob(), options)};
             } catch (const ClangMissing& missing) {
-                return missing;
+                return {Report::of(missing), missing};
             } catch (const Failure& failure) {
-                return Report::of(failure);
+                return {Report::of(failure)};
             }
         },
-        [this, inputs = m_jobs.inputs(), withoutClang = std::move(withoutClang)](Answer answer) {
-            if (const auto* missing = std::get_if<ClangMissing>(&answer))
-                withoutClang(*missing);
+        [this, inputs = m_jobs.inputs(), withoutClang = std::move(withoutClang)](RunAnswer answer) {
+            if (answer.missingClang)
+                withoutClang(*answer.missingClang);
             else
-                takeVerdict(std::get<Report>(std::move(answer)), inputs);
+                takeVerdict(std::move(answer), inputs);
         },
         [this](const Progress& progress) { emit progressed(progress); });
     setState(RunState::Running);
@@ -230,7 +234,11 @@ void RunController::updateOutOfDate(const JobInputs& inputs) {
 }
 
 void RunController::giveDiagnosticsToChecker() {
-    m_checker.setRunDiagnostics(m_isOutOfDate ? std::vector<Diagnostic>() : m_report->diagnostics);
+    if (m_isOutOfDate)
+        return m_checker.setRunDiagnostics({});
+    std::vector<Diagnostic> diagnostics = m_report->diagnostics;
+    std::ranges::copy(notesOnUncheckedPlaces(*m_report), std::back_inserter(diagnostics));
+    m_checker.setRunDiagnostics(std::move(diagnostics));
 }
 
 /// No answer will come from a runner that is being replaced.

@@ -35,7 +35,10 @@ public:
 };
 
 std::vector<TableModel::Row> rowsOf(const Report& report) {
-    const std::vector<TimingRow> timings = timingRows(report);
+    std::vector<TimingRow> timings = timingRows(report);
+    for (TimingRow& timing : timings)
+        if (report.sanitized && timing.kind == TimingRow::Kind::Kernel) // Oclgrind reports the simulation's time
+            timing.durationNs.reset();
     std::int64_t longest = 1;
     for (const TimingRow& timing : timings)
         longest = std::max(longest, timing.kind == TimingRow::Kind::Build ? 0 : timing.durationNs.value_or(0));
