@@ -1,6 +1,7 @@
 #include "ui/model/run_controller.h"
 
 #include "core/studies/baseline.h"
+#include "core/studies/sanitizing.h"
 #include "ui/model/build_checker.h"
 #include "ui/model/devices.h"
 #include "ui/model/document.h"
@@ -21,6 +22,11 @@ constexpr std::chrono::milliseconds timingUpdateInterval{150};
 // How long a timed kernel may take to end before its runner is killed, which loses the values and the builds.
 constexpr std::chrono::milliseconds graceOnStop{60};
 constexpr std::chrono::milliseconds graceOnRestart{300};
+
+/// It derives from Report so that resultOfFailure() can give it a status.
+struct RunAnswer : Report {
+    std::optional<ClangMissing> missingClang;
+};
 
 /// Whether both runs did the same work in the same conditions, with an edit between them.
 bool showsEffectOfEdit(const HistoryEntry& before, const HistoryEntry& after) {
@@ -65,23 +71,29 @@ void RunController::runAgainst(const std::string& device) {
     });
 }
 
-void RunController::sanitize(const std::string& settings) {
-    start(
-        [settings](Client& client, Job job, const CallOptions& options) {
-            job.sanitize = true;
+void RunController::sanitize(SanitizeMethod method, const std::string& settings) {
+    const auto withSettings = [settings](Request request) -> Request {
+        return [settings, request = std::move(request)](Client& client, Job job, const CallOptions& options) {
             for (const std::string& setting : splitWords(settings))
                 if (Expr* param = findNamed(job.experiment.params, setting.substr(0, setting.find('='))))
                     *param = setting.substr(setting.find('=') + 1);
-            Report report = client.run(job, options);
-            report.sanitized = true;
+            Report report = request(client, job, options);
             if (!settings.empty())
                 report.baseline += " with " + joined(splitWords(settings));
             return report;
-        },
-        true);
+        };
+    };
+    if (method == SanitizeMethod::Oclgrind)
+        return start(withSettings(sanitizeInOclgrind), true);
+    start(withSettings(sanitizeOnDevice), false, [this, withSettings](const ClangMissing& missing) {
+        const Request fallBack = [missing](Client& client, const Job& job, const CallOptions& options) {
+            return fallBackToOclgrind(client, job, missing, options);
+        };
+        start(withSettings(fallBack), true);
+    });
 }
 
-void RunController::start(Request request, bool underOclgrind) {
+void RunController::start(Request request, bool underOclgrind, std::function<void(const ClangMissing&)> withoutClang) {
     emit aboutToStart();
     abandonTiming(graceOnRestart);
     runner().stop(Lane::Run);
@@ -104,14 +116,21 @@ void RunController::start(Request request, bool underOclgrind) {
         return takeVerdict(Report::of(*refusal), m_jobs.inputs());
     runner().submit(
         Lane::Run,
-        [makeJob, request = std::move(request)](Client& client, const CallOptions& options) {
+        [makeJob, request = std::move(request)](Client& client, const CallOptions& options) -> RunAnswer {
             try {
-                return request(client, makeJob(), options);
+                return {request(client, makeJob(), options)};
+            } catch (const ClangMissing& missing) {
+                return {Report::of(missing), missing};
             } catch (const Failure& failure) {
-                return Report::of(failure);
+                return {Report::of(failure)};
             }
         },
-        [this, inputs = m_jobs.inputs()](Report report) { takeVerdict(std::move(report), inputs); },
+        [this, inputs = m_jobs.inputs(), withoutClang = std::move(withoutClang)](RunAnswer answer) {
+            if (answer.missingClang)
+                withoutClang(*answer.missingClang);
+            else
+                takeVerdict(std::move(answer), inputs);
+        },
         [this](const Progress& progress) { emit progressed(progress); });
     setState(RunState::Running);
 }
@@ -215,7 +234,11 @@ void RunController::updateOutOfDate(const JobInputs& inputs) {
 }
 
 void RunController::giveDiagnosticsToChecker() {
-    m_checker.setRunDiagnostics(m_isOutOfDate ? std::vector<Diagnostic>() : m_report->diagnostics);
+    if (m_isOutOfDate)
+        return m_checker.setRunDiagnostics({});
+    std::vector<Diagnostic> diagnostics = m_report->diagnostics;
+    std::ranges::copy(notesOnUncheckedPlaces(*m_report), std::back_inserter(diagnostics));
+    m_checker.setRunDiagnostics(std::move(diagnostics));
 }
 
 /// No answer will come from a runner that is being replaced.
