@@ -39,6 +39,8 @@ std::string likelyCause(const ProcessEnd& end, const std::string& stage, const s
         return stage.ends_with("the reference") ? "it probably read or wrote outside an array; check its indices"
                                                 : "check that expression";
     }
+    if (stage.starts_with("tracing"))
+        return "the kernel probably made an invalid access at a place that Sanitize cannot check; try Oclgrind";
     if (stage.starts_with("running") || stage.starts_with("downloading")) {
         if (!crashCause.empty())
             return crashCause + ". If it still crashes, look for an invalid access with Sanitize (F6, or --sanitize)";

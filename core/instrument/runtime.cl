@@ -17,6 +17,7 @@
 #endif
 
 enum { clwb_memory, clwb_arithmetic, clwb_overflow, clwb_uninitialized, clwb_split, clwb_lost_pointer, clwb_classes };
+enum { clwb_local = 1, clwb_global = 2 }; // as in AddressSpace
 enum { clwb_reads = 1, clwb_writes = 2, clwb_in_bounds = 4, clwb_untraced = 8, clwb_any_lane = 16 };
 
 // The object that a pointer was made from. It travels beside the pointer, in a variable or a parameter of its own.
@@ -120,10 +121,51 @@ CLWB_INLINE int clwb_is_valid(CLWB_ITEM, uint site, CLWB_BOUNDS bounds, ulong ad
     return isValid;
 }
 
+// The object that holds an address, or else the nearest. Where objects overlap, the one that allows most counts.
+CLWB_INLINE clwb_Bounds clwb_nearest(CLWB_ITEM, ulong address, uint space) {
+    clwb_Bounds best = clwb_bounds(0, 0, 0, 1, 0, 0);
+    ulong least = ULONG_MAX;
+    for (uint i = 0; i < CLWB_OBJECTS; ++i) {
+        const clwb_Bounds each = clwb->objects[i];
+        const ulong offset = address - each.base, size = max(each.readable, each.writable);
+        const ulong distance = offset < size ? 0 : min(offset - size + 1, each.base - address);
+        if (each.space == space && size > 0 &&
+            (distance < least || (distance == least && each.readable + each.writable > best.readable + best.writable))) {
+            best = each;
+            least = distance;
+        }
+    }
+    return best;
+}
+
+// Finds the object of a pointer that came without bounds. A pointer may stand just past an object, or further out, and
+// then its address does not tell which one it belongs to. In global and local memory, where all objects are known, such
+// a pointer gets open bounds: they have a space but no object, which each access then finds by its own address.
+CLWB_INLINE void clwb_find(CLWB_ITEM, uint site, ulong address, int isNull, uint space, CLWB_BOUNDS to) {
+    const clwb_Bounds here = clwb_nearest(clwb, address, space), before = clwb_nearest(clwb, address - 1, space);
+    const int isInside = address - here.base < max(here.readable, here.writable);
+    const int isAtAnEnd = address - before.base == max(before.readable, before.writable);
+    const int isOpen = !CLWB_GENERIC & (space == clwb_local || space == clwb_global) & (!isInside | isAtAnEnd);
+    clwb_note(clwb, clwb_lost_pointer, !isNull & !isInside & !isOpen, site, 0);
+    *to = here;
+    if (isNull)
+        *to = clwb_bounds(0, 0, 0, 1, 0, 0);
+    else if (isOpen || !isInside)
+        *to = clwb_bounds(0, ULONG_MAX, ULONG_MAX, 0, isOpen ? space : 0, 0);
+}
+
+#define CLWB_CLOSE_BOUNDS(bounds, address) \
+    clwb_Bounds closed; \
+    if (CLWB_OBJECTS > 0 && bounds->object == 0 && bounds->space != 0) { \
+        closed = clwb_nearest(clwb, (ulong)(size_t)(address), bounds->space); \
+        bounds = &closed; \
+    }
+
 // Gives the address to use: the one asked for, or scratch memory.
 #define CLWB_ACCESS_FUNCTION(NAME, SPACE, SCRATCH, MAY_BE_TRACED, MAY_BE_MARKED) \
     CLWB_INLINE SPACE void *clwb_access_##NAME(CLWB_ITEM, uint site, SPACE void *address, ulong bytes, uint alignment, \
                                                uint how, uint lanes, uint laneMask, CLWB_BOUNDS bounds) { \
+        CLWB_CLOSE_BOUNDS(bounds, address) \
         const ulong offset = (ulong)(size_t)address - bounds->base; \
         const int isValid = clwb_is_valid(clwb, site, bounds, (ulong)(size_t)address, bytes, alignment, how); \
         if (MAY_BE_TRACED && !(how & clwb_untraced)) \
@@ -141,22 +183,6 @@ CLWB_INLINE int clwb_is_valid(CLWB_ITEM, uint site, CLWB_BOUNDS bounds, ulong ad
         clwb_find(clwb, site, (ulong)(size_t)address, address == 0, space, to); \
         return address; \
     }
-
-// Finds the object of a pointer that came without bounds. Where objects overlap, the one that allows most counts.
-CLWB_INLINE void clwb_find(CLWB_ITEM, uint site, ulong address, int isNull, uint space, CLWB_BOUNDS to) {
-    clwb_Bounds best = clwb_bounds(0, 0, 0, 1, 0, 0);
-    for (uint i = 0; i < CLWB_OBJECTS; ++i) {
-        const clwb_Bounds each = clwb->objects[i];
-        if (each.space == space && address - each.base < max(each.readable, each.writable) &&
-            each.readable + each.writable > best.readable + best.writable)
-            best = each;
-    }
-    const int isLost = (best.object == 1) & !isNull;
-    clwb_note(clwb, clwb_lost_pointer, isLost, site, 0);
-    *to = best;
-    if (isLost)
-        *to = clwb_bounds(0, ULONG_MAX, ULONG_MAX, 0, 0, 0);
-}
 
 __constant uchar clwb_constant_scratch[CLWB_CONSTANT_SCRATCH] __attribute__((aligned(128))) = {0};
 
@@ -178,6 +204,7 @@ CLWB_INLINE void clwb_convert(CLWB_BOUNDS to, CLWB_BOUNDS from, ulong before, ul
 // An async copy with a bad range copies nothing. `stride` is in elements.
 CLWB_INLINE int clwb_range(CLWB_ITEM, uint site, ulong address, ulong count, ulong stride, ulong elementBytes, uint how,
                            CLWB_BOUNDS bounds) {
+    CLWB_CLOSE_BOUNDS(bounds, address)
     const ulong last = address + (count - 1) * stride * elementBytes;
     const uint inBounds = count == 0 ? clwb_in_bounds : 0;
     const int isValid = clwb_is_valid(clwb, site, bounds, address, elementBytes, 1, how | inBounds) &

@@ -35,6 +35,19 @@ class SanitizedRuns(ClwbTest):
         self.assertEqual(report["output"], "once\n" * 3)
         self.assertEqual((report["coverage"]["items_checked"], report["coverage"]["launches_traced"]), (192, 3))
 
+    def test_a_stored_pointer_that_left_its_buffer_is_a_fault(self):
+        for offset in ("64", "1L << 36", "-64"):
+            source = f"kernel void k(global int *c) {{ struct {{ global int *p; }} w = {{c + I}}; w.p += {offset}; *w.p = 1; }}"
+            with self.subTest(offset):
+                self.said(self.sanitize("kernel_fault", source, [buffer("c", fill=0)]), "invalid_access", "of the 64 in c")
+
+    def test_a_stored_pointer_to_the_end_of_a_region_may_read_back(self):
+        source = ("kernel void k(global const int *a, global const int *b, global int *c) {"
+                  " global const int *ends[2] = {a + 64, b + 64}; c[I] = ends[I & 1][-1]; }")
+        buffers = [buffer("all", count=128, fill="i"), {"name": "a", "parent": "all", "count": 64},
+                   {"name": "b", "parent": "all", "first_element": 64, "count": 64}, buffer("c", expect="i % 2 ? 127 : 63")]
+        self.assertTrue(self.sanitize("passed", source, buffers)["coverage"]["complete"])
+
     def test_regions_on_two_devices(self):
         buffers = [buffer("all", count=256, fill=1, expect=2), {"name": "low", "parent": "all", "count": 128},
                    {"name": "high", "parent": "all", "first_element": 128, "count": 128}]
