@@ -8,8 +8,8 @@ namespace clwb {
 namespace {
 
 /// Tells whether an expected value that equals the poison is a gap in the expectation: see Check::Gaps.
-std::function<bool(std::uint64_t)> gapsIn(const Check& check, const HostData& data, const ArrayView& got,
-                                          std::optional<TrialPoison> trial) {
+std::function<bool(std::uint64_t)> gapsIn(const Setup& setup, const Check& check, const HostData& data,
+                                          const ArrayView& got, std::optional<TrialPoison> trial) {
     const ScalarKind kind = got.type.scalar;
     switch (check.gaps) {
     case Check::Gaps::LeftByReference:
@@ -19,7 +19,8 @@ std::function<bool(std::uint64_t)> gapsIn(const Check& check, const HostData& da
         std::uint64_t poison = hasShortPoison(kind) ? ~poisonBits(kind) : poisonBits(kind);
         std::uint64_t other = poisonBits(kind);
         if (trial)
-            storeScalar(kind, trialPoisonValue(kind, *trial), reinterpret_cast<std::byte*>(&other));
+            storeScalar(kind, setup.checks.trialStart(setup.plan, check.holder, *trial),
+                        reinterpret_cast<std::byte*>(&other));
         return [=, size = sizeOf(kind)](std::uint64_t i) {
             return std::memcmp(got.scalarAt(i), &poison, size) == 0 ||
                    (trial && std::memcmp(got.scalarAt(i), &other, size) == 0);
@@ -75,7 +76,7 @@ Judgement judge(const Setup& setup, const HostData& data, Readings readings, con
         const Comparison::Rules rules{check.tolerance,
                                       check.startsAsPoison,
                                       check.expectsFromPoison,
-                                      gapsIn(check, data, got, trial),
+                                      gapsIn(setup, check, data, got, trial),
                                       buffer.shape.empty() ? 0 : buffer.shape[1],
                                       check.startsAsPoison || !isWritten ? std::nullopt
                                                                          : std::optional(data.initial(check.holder))};

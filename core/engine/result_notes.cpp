@@ -149,6 +149,10 @@ std::string roundingCauseOf(const Setup& setup, const HostData& data, const Chec
                                                  : "compute the expectation in double, ");
 }
 
+const Tolerance& writtenToleranceOf(const Check& check, const Plan& plan) {
+    return (check.snapshotStep ? plan.steps[*check.snapshotStep].expect : plan.buffers[check.buffer].expect).tolerance;
+}
+
 } // namespace
 
 std::vector<Diagnostic> notesOnResults(const Setup& setup, const HostData& data, const Judgement& judgement,
@@ -165,6 +169,11 @@ std::vector<Diagnostic> notesOnResults(const Setup& setup, const HostData& data,
         if (result.mismatches == result.unwritten)
             continue;
         floatsDiffer = floatsDiffer || isFloating(result.type.scalar);
+        if (const Tolerance& written = writtenToleranceOf(check, setup.plan);
+            !isFloating(result.type.scalar) && (written.rel || written.ulp))
+            notes.push_back({Severity::Note, Code::InvalidExperiment,
+                             formatted("{} holds integers, for which only an absolute tolerance counts", result.name),
+                             check.pointer + "/tolerance"});
         if (const std::string cause = roundingCauseOf(setup, data, check, judged); !cause.empty())
             notes.push_back({Severity::Note, Code::Rounding, cause, check.pointer + "/tolerance"});
     }

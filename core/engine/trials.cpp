@@ -89,12 +89,13 @@ private:
                 onDevice ? sourceOf(m_judgement.checks[index].comparison.values()) : m_data.expected(index);
             const ValueSource nudged = nudgedValues(check, run);
             const double gain = rounding::gainOf(kind) * rounding::epsilonOf(kind) / std::abs(step);
+            const double jump = m_judgement.checks[index].comparison.typicalMagnitude() / 100 * rounding::jumpPercent;
             const DivisionTrap trap;
             for (std::size_t k = 0; k < flags.size(); ++k) {
                 const Comparison::Doubt& doubt = m_open[index][k];
                 const double change =
                     flags[k] ? std::abs(valueAt(nudged, kind, doubt.index) - valueAt(plain, kind, doubt.index)) : 0;
-                flags[k] = flags[k] && std::isfinite(change) && doubt.excess <= check.rounding->floor + gain * change;
+                flags[k] = flags[k] && change < jump && doubt.excess <= check.rounding->floor + gain * change;
             }
         }
     }
@@ -134,12 +135,13 @@ private:
     std::map<std::size_t, std::vector<Comparison::Doubt>> m_open; ///< by check
 };
 
-Diagnostic dependenceOn(const Plan& plan, const std::vector<std::size_t>& parts, TrialPoison trial, bool wasRight) {
+Diagnostic dependenceOn(const Setup& setup, const std::vector<std::size_t>& parts, TrialPoison trial, bool wasRight) {
+    const Plan& plan = setup.plan;
     std::vector<std::string> names;
     for (const std::size_t part : parts)
         names.push_back(plan.buffers[part].name);
     const PlannedBuffer& first = plan.buffers[parts.front()];
-    const std::string start = scalarText(first.type.scalar, trialPoisonValue(first.type.scalar, trial));
+    const std::string start = scalarText(first.type.scalar, setup.checks.trialStart(plan, parts.front(), trial));
     return {Severity::Error, Code::UnfilledInput,
             formatted("the result depends on what {0} held at the start, and nothing filled {0}: it is {1} when {2} "
                       "starts at {3}. "
@@ -168,9 +170,10 @@ std::optional<Diagnostic> findDependenceOnPoison(Judgement& judgement, const Set
         return std::nullopt;
     const auto runWith = [&](const std::vector<std::size_t>& changed, TrialPoison trial) {
         progress({stepsStage(setup.plan) + " again, with other values in the buffers that have no fill"});
-        const std::vector<HostArray> initial = data.changedArrays(changed, [&](std::size_t, const ArrayView& values) {
-            fillWith(values, trialPoisonValue(values.type.scalar, trial));
-        });
+        const std::vector<HostArray> initial =
+            data.changedArrays(changed, [&](std::size_t part, const ArrayView& values) {
+                fillWith(values, setup.checks.trialStart(setup.plan, part, trial));
+            });
         return judge(setup, data, execution.rerun(initial), progress, trial);
     };
     const bool wasRight = judgement.mismatches() == 0;
@@ -178,7 +181,7 @@ std::optional<Diagnostic> findDependenceOnPoison(Judgement& judgement, const Set
     if (std::ranges::any_of(judgement.checks, [](const Judged& check) { return check.comparison.hasRejected(); }))
         return std::nullopt;
     using enum TrialPoison;
-    for (const TrialPoison trial : wasRight ? std::vector{High, Low} : std::vector{Zero, High, Low}) {
+    for (const TrialPoison trial : wasRight ? std::vector{High, Low, Zero} : std::vector{Zero, High, Low}) {
         Judgement other = runWith(parts, trial);
         if ((other.mismatches() == 0) == wasRight)
             continue;
@@ -189,7 +192,7 @@ std::optional<Diagnostic> findDependenceOnPoison(Judgement& judgement, const Set
                 causes.push_back(parts[i]);
         if (wasRight)
             judgement = std::move(other);
-        return dependenceOn(setup.plan, causes.empty() ? parts : causes, trial, wasRight);
+        return dependenceOn(setup, causes.empty() ? parts : causes, trial, wasRight);
     }
     return std::nullopt;
 }

@@ -87,6 +87,9 @@ Named<std::string> engineConstants(Dialect dialect, std::uint64_t largestGuardBy
     add("MOST_PATTERNS", std::to_string(rounding::mostPatterns), "how many patterns of nudges are tried");
     add("ENOUGH_UNEXPLAINED", std::to_string(rounding::enoughUnexplained),
         "a pattern that explains none of this many values ends the search");
+    add("LARGEST_EXACT_CODE", std::to_string(rounding::largestExactCode), "whole numbers up to this are not nudged");
+    add("JUMP_PERCENT", std::to_string(rounding::jumpPercent),
+        "a change of this much of the typical value is no rounding");
     return constants;
 }
 

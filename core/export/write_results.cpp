@@ -54,7 +54,7 @@ std::string declareGaps(Draft& draft, const Check& check, const std::string& got
     if (check.gaps == Check::Gaps::LeftByReference)
         return draft.skipped.at(check.name);
     Texts arguments{got, draft.expected.at(check.name)};
-    if (const std::string start = trialPoisonOf(draft, draft.plan.buffers[check.buffer].type.scalar); !start.empty())
+    if (const std::string start = trialPoisonOf(draft, check.holder); !start.empty())
         arguments.push_back(start);
     const std::string variable = draft.names.of(check.name, "skipped");
     draft.code.let(variable, call("both_unwritten", arguments));

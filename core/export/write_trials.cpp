@@ -43,10 +43,10 @@ bool hasTrials(const Draft& draft) {
     return nudgesInputs(draft) || triesOtherStarts(draft);
 }
 
-std::string refillCall(const Dialect& dialect, const std::string& array, ScalarKind kind) {
+std::string refillCall(const Draft& draft, const std::string& array, std::size_t buffer) {
     Texts arguments{"trial", array};
     for (const TrialPoison trial : {TrialPoison::High, TrialPoison::Low, TrialPoison::Zero})
-        arguments.push_back(dialect.number(trialPoisonValue(kind, trial)));
+        arguments.push_back(draft.dialect.number(draft.checks.trialStart(draft.plan, buffer, trial)));
     return call("refill", arguments);
 }
 
@@ -88,15 +88,16 @@ void writeRefills(Draft& draft) {
     draft.code.paragraph("A step may read these, and nothing fills them, so trials start them high, low or at zero");
     for (const std::size_t part : draft.checks.unfilledReads) {
         const PlannedBuffer& buffer = draft.plan.buffers[part];
-        draft.code.add(refillCall(draft.dialect, draft.valuesOf(buffer), buffer.type.scalar));
+        draft.code.add(refillCall(draft, draft.valuesOf(buffer), part));
         draft.storeIfField(buffer);
     }
 }
 
-std::string trialPoisonOf(const Draft& draft, ScalarKind kind) {
+std::string trialPoisonOf(const Draft& draft, std::size_t buffer) {
     if (!triesOtherStarts(draft))
         return {};
-    return refillCall(draft.dialect, draft.dialect.typedCall("poisoned", kind, {"1"}), kind);
+    return refillCall(draft, draft.dialect.typedCall("poisoned", draft.plan.buffers[buffer].type.scalar, {"1"}),
+                      buffer);
 }
 
 void writeDoubts(Draft& draft, const Check& check, const std::string& got, const std::string& skipped) {

@@ -18,7 +18,7 @@ void writeExpectedProbes(Draft& draft);
 /// Replaces the poison of the buffers that a step may read.
 void writeRefills(Draft& draft);
 /// An array whose one value is what the current trial uses as poison; empty if the program has no such trials.
-std::string trialPoisonOf(const Draft& draft, ScalarKind kind);
+std::string trialPoisonOf(const Draft& draft, std::size_t buffer);
 /// Notes the values that only rounding can excuse. `got` and `skipped` are expressions; the latter may be empty.
 void writeDoubts(Draft& draft, const Check& check, const std::string& got, const std::string& skipped);
 /// Closes run_steps(), calls it for the first run and the trials, and gives the verdict.

@@ -6,6 +6,8 @@
 #include "core/source/assigned_parameters.h"
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 namespace clwb {
 namespace {
@@ -132,41 +134,66 @@ std::vector<std::size_t> unfilledPartsRead(const Plan& plan, const Schedule& sch
     return read;
 }
 
-/// With no float input to nudge, the floor must cover all rounding. It grows with the range of integer samples.
-double floorScaleWithoutFloats(const Plan& plan) {
-    double scale = 10;
-    for (std::size_t i = 0; i < plan.buffers.size(); ++i)
-        if (const ElementType& type = plan.buffers[i].type;
-            plan.isFilled(i) && !type.isRecord && hasShortPoison(type.scalar))
-            scale = std::max(scale, static_cast<double>(highestOf(type.scalar)));
-    return scale;
+/// Samples such as pixels cannot be nudged, so the floor must cover the rounding of sums as large as they are.
+double largestSampleIn(const Plan& plan, const std::vector<std::size_t>& inputs) {
+    double largest = 1;
+    for (const std::size_t input : inputs) {
+        const PlannedBuffer& buffer = plan.buffers[input];
+        if (!plan.isFilled(input) || buffer.type.isRecord || !hasShortPoison(buffer.type.scalar))
+            continue;
+        if (buffer.fill.numbers.empty())
+            largest = std::max(largest, static_cast<double>(highestOf(buffer.type.scalar)));
+        for (const Number& number : buffer.fill.numbers)
+            largest = std::max(largest, std::abs(number.real()));
+    }
+    return largest;
+}
+
+/// The buffers that the expected values follow from. Values from a list or a file name none.
+std::vector<std::size_t> inputsOf(const Check& check, const Plan& plan, const ReferenceText* reference) {
+    std::vector<std::size_t> inputs;
+    if (check.source != Check::Source::Reference)
+        return check.expected.inputs;
+    for (const ReferenceParameter& parameter : reference->parameters)
+        if (parameter.buffer)
+            for (const std::size_t part : fieldsOrItself(plan, *parameter.buffer))
+                inputs.push_back(part);
+    return inputs;
+}
+
+bool isAllZero(const PlannedValues& fill) {
+    return fill.kind == PlannedValues::Kind::Constant &&
+           std::ranges::all_of(fill.numbers, [](const Number& number) { return number.real() == 0; });
 }
 
 void planRounding(CheckPlan& checks, const Plan& plan, const ReferenceText* reference) {
     for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
-        if (const PlannedBuffer& buffer = plan.buffers[i]; buffer.fill && isFloating(buffer.type.scalar)) {
+        if (const PlannedBuffer& buffer = plan.buffers[i];
+            buffer.fill && isFloating(buffer.type.scalar) && !isAllZero(buffer.fill)) {
             checks.floatInputs.push_back(i);
             checks.nudgeStep = std::max(checks.nudgeStep, rounding::epsilonOf(buffer.type.scalar));
         }
     }
-    const auto isNudged = [&](std::optional<std::size_t> input) {
-        return input && std::ranges::any_of(checks.floatInputs, [&](std::size_t part) {
-                   return plan.buffers[part].root == plan.buffers[*input].root;
-               });
+    const auto isNudged = [&](std::size_t input) {
+        return std::ranges::any_of(
+            checks.floatInputs, [&](std::size_t part) { return plan.buffers[part].root == plan.buffers[input].root; });
     };
+    std::vector<std::size_t> allBuffers(plan.buffers.size());
+    std::iota(allBuffers.begin(), allBuffers.end(), std::size_t{0});
     for (Check& check : checks.checks) {
         const ScalarKind kind = plan.buffers[check.buffer].type.scalar;
         if (check.source == Check::Source::None || !isFloating(kind) || check.tolerance.abs || check.tolerance.ulp)
             continue;
-        const bool followsInputs =
-            check.source == Check::Source::Reference
-                ? std::ranges::any_of(reference->parameters, isNudged, &ReferenceParameter::buffer)
-                : std::ranges::any_of(check.expected.inputs, isNudged);
+        const std::vector<std::size_t> inputs = inputsOf(check, plan, reference);
+        const double scale = largestSampleIn(plan, inputs.empty() ? allBuffers : inputs);
         using enum RoundingRule::Probe;
+        // With no float input to nudge, the floor must cover all rounding.
+        constexpr double scaleWithoutFloats = 10;
         if (checks.floatInputs.empty())
-            check.rounding = {Nothing, rounding::floorOf(kind) * floorScaleWithoutFloats(plan)};
+            check.rounding = {Nothing, rounding::floorOf(kind) * std::max(scale, scaleWithoutFloats)};
         else
-            check.rounding = {followsInputs ? ExpectedValues : DeviceValues, rounding::floorOf(kind)};
+            check.rounding = {std::ranges::any_of(inputs, isNudged) ? ExpectedValues : DeviceValues,
+                              rounding::floorOf(kind) * scale};
         checks.nudgeStep = std::max(checks.nudgeStep, rounding::epsilonOf(kind));
     }
 }
@@ -176,6 +203,16 @@ void planRounding(CheckPlan& checks, const Plan& plan, const ReferenceText* refe
 bool Check::needsUnexpectedPoison(const Plan& plan) const {
     return source != Source::None && startsAsPoison && !expectsFromPoison &&
            hasShortPoison(plan.buffers[holder].type.scalar);
+}
+
+Number CheckPlan::trialStart(const Plan& plan, std::size_t buffer, TrialPoison trial) const {
+    constexpr std::uint64_t distinctStarts = 16;
+    const ScalarKind kind = plan.buffers[buffer].type.scalar;
+    if (isFloating(kind) || trial != TrialPoison::High)
+        return trialPoisonValue(kind, trial);
+    const auto rootOf = [&](std::size_t part) { return plan.buffers[part].root; };
+    const auto position = std::ranges::find(unfilledReads, rootOf(buffer), rootOf) - unfilledReads.begin();
+    return highestOf(kind) - static_cast<std::uint64_t>(position) % distinctStarts;
 }
 
 std::uint64_t guardElementsFor(const ElementType& type) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/plan/poison.h"
 #include "core/plan/reference_text.h"
 #include "core/plan/schedule.h"
 
@@ -63,6 +64,10 @@ struct CheckPlan {
     std::vector<std::size_t> unfilledReads;
     std::vector<std::size_t> floatInputs; ///< the filled roots and fields of a floating type, which are nudged
     double nudgeStep = 0;                 ///< the coarsest precision among those and the results
+
+    /// What a buffer without a fill starts with in a trial. The high start of an integer differs from root to root, so
+    /// that two such buffers do not cancel.
+    Number trialStart(const Plan& plan, std::size_t buffer, TrialPoison trial) const;
 };
 
 /// `reference` is null for an experiment without one.

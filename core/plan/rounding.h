@@ -18,6 +18,11 @@ namespace rounding {
 constexpr int mostPatterns = 32;
 /// A pattern that explains none of this many values shows that rounding is not their cause, and ends the search.
 constexpr std::size_t enoughUnexplained = 16;
+/// Whole numbers up to this size are masks and labels, which carry no rounding. Nudging the 1 in (1 - mask) * -1e9
+/// would excuse an error of thousands.
+constexpr int largestExactCode = 4;
+/// A change of this much of the median expected magnitude is a jump, such as that of a test for equality.
+constexpr int jumpPercent = 50;
 
 /// The distance from 1 to the next float of this kind.
 double epsilonOf(ScalarKind kind);

@@ -15,11 +15,11 @@ bool isAssigned(Tokens body, std::size_t at) {
     return next < body.size() && body[next] == "=" && (next > at + 1 || (at > 0 && body[at - 1] == "*"));
 }
 
-bool onlyAssigns(Tokens body, std::string_view name) {
+bool onlyAssigns(Tokens body, std::string_view name, const std::set<std::string_view>& ownNames) {
     std::set<const Token*> destinations;
     for (std::size_t i = 0; i + 1 < body.size(); ++i) {
         const bool isStore = body[i].text.starts_with("vstore"), isImageWrite = body[i].text.starts_with("write_image");
-        if ((isStore || isImageWrite) && body[i + 1] == "(") {
+        if ((isStore || isImageWrite) && body[i + 1] == "(" && !ownNames.contains(body[i].text)) {
             const std::vector<Tokens> arguments = splitAt(inside(body, i + 1), ",");
             const Tokens destination = arguments.empty() ? Tokens() : isStore ? arguments.back() : arguments.front();
             if (destination.size() == 1 || (destination.size() > 1 && destination[1] == "+"))
@@ -60,9 +60,15 @@ std::set<std::string> parametersOnlyAssigned(std::string_view kernel, std::strin
         if (function.name == kernel)
             for (const Tokens parameter : splitAt(function.parameters, ","))
                 names.emplace(parseDeclarator(parameter).name.text);
+    // The source's own vstore_max() may read what it is given.
+    std::set<std::string_view> ownNames;
+    for (const FunctionText& function : functions)
+        ownNames.insert(function.name.text);
+    for (const auto& macro : text.macros)
+        ownNames.insert(macro.first);
     std::erase_if(names, [&](const std::string& name) {
         const auto mayRead = [&](const FunctionText& function) {
-            return function.name == kernel && !onlyAssigns(function.body, name);
+            return function.name == kernel && !onlyAssigns(function.body, name, ownNames);
         };
         return macroMayUse(text, name) || standsOutsideFunctions(text.code, functions, name) ||
                std::ranges::any_of(functions, mayRead);

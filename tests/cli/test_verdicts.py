@@ -109,13 +109,44 @@ class VerdictsTest(ClwbTest):
                                        [buffer("a", scalar, fill="i"), buffer("c", scalar, expect="i")], defines={"KEEP_LARGER": "c[I] = max(c[I], a[I])"})
                 self.said(self.run_as("mismatch", path), "unfilled_input", f"when c starts at {start}.")
 
+    def test_poison_that_is_harmless_when_high_and_low_is_found(self):
+        for value in ("x[I] ? I : 0", "I + (x[I] - y[I])"):
+            with self.subTest(value):
+                path = self.experiment(f"kernel void k(global const int *x, global const int *y, global int *c) {{ c[I] = {value}; }}",
+                                       [buffer("x"), buffer("y"), buffer("c", expect="i")])
+                self.said(self.run_as("mismatch", path), "unfilled_input")
+
+    def test_a_function_named_like_a_store_may_read(self):
+        path = self.experiment("void vstore_max(float v, global float *p) { *p = fmax(*p, v); }\n"
+                               "kernel void k(global float *c) { vstore_max(I, c + I); }", [buffer("c", "float", expect="i")])
+        self.said(self.run_as("mismatch", path), "unfilled_input")
+
+    def test_a_mask_of_floats_excuses_no_error(self):
+        for wrong, expect, mask in [("(1 - m[I]) * -1e9f", "a[i] + (1 - m[i]) * -1e9", "i % 4 == 0"),
+                                    ("m[I] == 7.5f ? 0 : -1e9f", "m[i] == 7.5 ? a[i] : -1e9", "i % 4 == 0 ? 7.5 : 0")]:
+            with self.subTest(wrong):
+                path = self.experiment(f"kernel void k(global const float *a, global const float *m, global float *c) {{ c[I] = {wrong}; }}",
+                                       [buffer("a", "float", fill={"random": [1, 2]}), buffer("m", "float", fill=mask), buffer("c", "float", expect=expect)])
+                self.assertEqual(result(self.run_as("mismatch", path), "c")["mismatches"], 16)
+
+    def test_a_filter_of_bytes_may_round_beside_a_float_input(self):
+        path = self.experiment("kernel void k(global const uchar *a, global const float *g, global float *c) {"
+                               " c[I] = g[0] * (a[I] * 0.7f - a[I + 1] * 0.3f - a[I + 2] * 0.4f); }",
+                               [buffer("a", "uchar", 4098, fill={"random": [0, 255]}), buffer("g", "float", 1, fill=1.5),
+                                buffer("c", "float", 4096, fill=0, expect="g[0] * (a[i] * 0.7 - a[i + 1] * 0.3 - a[i + 2] * 0.4)")], [launch(size=4096)])
+        self.assertGreater(result(self.run_as("passed", path), "c")["needed_abs"], 0)
+
+    def test_a_relative_tolerance_on_integers_is_pointed_out(self):
+        path = self.experiment("kernel void k(global int *c) { c[I] = 101; }", [buffer("c", expect=100, tolerance={"rel": 0.1})])
+        self.said(self.run_as("mismatch", path), "invalid_experiment", "only an absolute tolerance")
+
     def test_the_buffer_whose_poison_matters_is_named(self):
         path = self.experiment("kernel void k(global int *s, global const int *t, global int *c) { s[I] = 5; c[I] = t[I] < 0 ? s[I] : 0; }",
                                [buffer("s"), buffer("t"), buffer("c", expect=5, flags=["WRITE_ONLY"])])
         self.assertEqual(self.said(self.run_as("mismatch", path), "unfilled_input", "what t held")["pointer"], "/buffers/1/fill")
 
     def test_only_a_kernel_that_may_read_poison_is_run_again(self):
-        for statement, runs in [("c[I] = 1;", 1), ("vstore2((int2)1, 0, c + 2 * I);", 1), ("c[I] = 0; c[I] += 1;", 3)]:
+        for statement, runs in [("c[I] = 1;", 1), ("vstore2((int2)1, 0, c + 2 * I);", 1), ("c[I] = 0; c[I] += 1;", 4)]:
             path = self.experiment(f"kernel void k(global int *c) {{ {statement} }}", [buffer("c", expect=1)], [launch(size=32 if "vstore" in statement else 64)])
             report = self.run_as("passed", path)
             self.assertEqual(report["verdict_passes"], runs, statement)

@@ -10,7 +10,7 @@
 #include <optional>
 
 // Export writes these constants with the engine's values. The values here only let this file compile by itself.
-constexpr size_t MOST_PATTERNS = 1, ENOUGH_UNEXPLAINED = 1;
+constexpr size_t MOST_PATTERNS = 1, ENOUGH_UNEXPLAINED = 1, LARGEST_EXACT_CODE = 1, JUMP_PERCENT = 1;
 
 // helper: text_of
 template <class T> std::string text_of(T value) {
@@ -261,7 +261,9 @@ template <class T> void nudge(const Trial& trial, const Array<T>& floats, uint64
     seed = random_bits(seed, trial.pattern);
     for (size_t i = 0; trial.step != 0 && i < floats.size(); ++i) {
         const T nudged = T(double(floats[i]) * (random_bits(seed, i) & 1 ? 1 + trial.step : 1 - trial.step));
-        if (std::isfinite(double(nudged)))
+        const double value = floats[i];
+        const bool is_code = std::abs(value) <= LARGEST_EXACT_CODE && value == std::trunc(value); // a mask or a label
+        if (std::isfinite(double(nudged)) && !is_code)
             floats[i] = nudged;
     }
 }
@@ -284,7 +286,8 @@ struct Rounding {
 struct Doubts {
     template <class T> void add(const std::string& name, const Array<T>& got, const Array<T>& want, Rounding rounding,
                                 const Array<bool>& skipped = {}) {
-        const auto [entry, is_first_run] = results.try_emplace(name, Result{rounding, {}});
+        const auto [entry, is_first_run] =
+            results.try_emplace(name, Result{rounding, typical_size(want) / 100 * JUMP_PERCENT, {}});
         for (size_t i = 0; is_first_run && i < got.size(); ++i) {
             const double g = got[i], w = want[i], excess = std::abs(g - w) - rounding.rel * std::abs(w);
             if (excess > rounding.floor && (skipped.empty() || !skipped[i]))
@@ -326,6 +329,7 @@ struct Doubts {
     };
     struct Result {
         Rounding rounding;
+        double jump; // a change as large as this is no rounding
         std::vector<Value> values;
     };
     std::map<std::string, Result> results;
@@ -350,7 +354,7 @@ void explain_by_nudging(Doubts& doubts, const Check& check, double step, auto ru
                 std::erase_if(entry.second.values, [&](const Doubts::Value& value) {
                     return std::ranges::all_of(nudged, [&](const auto& probes) {
                         const double change = std::abs(probes.at(name)[value.index] - plain.at(name)[value.index]);
-                        return std::isfinite(change) && value.excess <= rounding.floor + rounding.gain * change;
+                        return change < entry.second.jump && value.excess <= rounding.floor + rounding.gain * change;
                     });
                 });
             }
@@ -368,7 +372,7 @@ void try_other_starts(Check& check, const std::string& names, auto run_steps) {
     if (!check.faults.empty() || check.unexplained > 0 || !check.reference_ignores_poison)
         return;
     const bool was_right = check.mismatches == 0;
-    for (const char* start : was_right ? std::vector{"high", "low"} : std::vector{"zero", "high", "low"}) {
+    for (const char* start : was_right ? std::vector{"high", "low", "zero"} : std::vector{"zero", "high", "low"}) {
         const Check other = run_steps(Trial{.start = start});
         if ((other.mismatches == 0) == was_right)
             continue;

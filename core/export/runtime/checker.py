@@ -9,6 +9,8 @@ from helpers import Array, DType, assign, bits_of, poison_bits, random_bits, rea
 # Export writes these constants with the engine's values.
 MOST_PATTERNS: int
 ENOUGH_UNEXPLAINED: int
+LARGEST_EXACT_CODE: int
+JUMP_PERCENT: int
 
 
 # helper: distance_between
@@ -208,7 +210,8 @@ def nudge(trial: Trial, floats: Array, seed: int) -> None:
         signs = random_bits(random_bits(seed, trial.pattern + 1)[-1], floats.size) & 1
         with np.errstate(all="ignore"):
             nudged = (floats.astype(np.float64) * np.where(signs, 1 + trial.step, 1 - trial.step)).astype(floats.dtype)
-        floats[:] = np.where(np.isfinite(nudged), nudged, floats)
+        is_code = (np.abs(floats) <= LARGEST_EXACT_CODE) & (floats == np.trunc(floats))  # a mask or a label is exact
+        floats[:] = np.where(np.isfinite(nudged) & ~is_code, nudged, floats)
 
 
 # helper: refill
@@ -278,11 +281,12 @@ def explain_by_nudging(doubts: Doubts, check: Check, step: float, run_steps: Cal
             nudged = probes_of(Trial(step, pattern)), probes_of(Trial(-step, pattern))
         except (IndexError, ZeroDivisionError):
             continue  # a nudged input took an expression out of its range, so this pattern explains nothing
-        for name, (rounding, _, _, excess) in doubts.results.items():
+        for name, (rounding, _, want, excess) in doubts.results.items():
             at = doubts.indices[name]
             with np.errstate(all="ignore"):
                 changes = np.array([np.abs(probes[name][at] - plain[name][at]) for probes in nudged])
-                explained = np.isfinite(changes) & (excess[at] <= rounding.floor + rounding.gain * changes)
+                is_smooth = changes < typical_size(want) / 100 * JUMP_PERCENT
+                explained = is_smooth & (excess[at] <= rounding.floor + rounding.gain * changes)
             doubts.indices[name] = at[~explained.all(axis=0)]
         if doubts.count() == before and before >= ENOUGH_UNEXPLAINED:
             return
@@ -294,7 +298,7 @@ def try_other_starts(check: Check, names: str, run_steps: Callable[[Trial], Chec
     if check.faults or check.unexplained > 0 or not check.reference_ignores_poison:
         return
     was_right = check.mismatches == 0
-    for start in ["high", "low"] if was_right else ["zero", "high", "low"]:
+    for start in ["high", "low", "zero"] if was_right else ["zero", "high", "low"]:
         other = run_steps(Trial(start=start))
         if (other.mismatches == 0) == was_right:
             continue
