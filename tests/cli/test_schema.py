@@ -12,8 +12,12 @@ KERNEL = "kernel void k(global int *c) { c[I] = 1; }"
 
 
 def complaints(path):
+    try:
+        document = json.loads(path.read_bytes())
+    except json.JSONDecodeError as error:
+        return [str(error)]
     return [f"{list(error.absolute_path)}: {error.message}"
-            for error in VALIDATOR.iter_errors(json.loads(path.read_bytes()))]
+            for error in VALIDATOR.iter_errors(document)]
 
 
 def with_buffer(**keys):
