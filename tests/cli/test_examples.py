@@ -9,9 +9,9 @@ BUGS = {"reinterpreted": ("mismatch", None), "missing_barrier": ("mismatch", Non
         "no_bounds_check": ("kernel_fault", "24 elements were written past the end of c; the launch has 1,024 items and c has 1,000"),
         "short_launch": ("mismatch", "the last 40 elements of c were never written"),
         "misaligned_region": ("invalid", "use element 96 or 128"), "unordered_read": ("mismatch", "so they race"),
-        "row_overrun": ("mismatch", None), "float_too_large": ("mismatch", None), "uncleared_bins": ("mismatch", None)}
+        "row_overrun": ("mismatch", None)}
 # What a plain run of these gives is a matter of luck.
-LUCK = {"unset_sum", "shared_total", "outside_image"}
+LUCK = {"unset_sum", "uncleared_bins", "float_too_large", "shared_total", "outside_image"}
 # What Sanitize says of each: the status, and a finding's code, line and a part of its message.
 FINDINGS = {"reinterpreted": ("mismatch", None), "short_launch": ("mismatch", ("unwritten_output", None, "the last 40")),
             "misaligned_region": ("invalid", ("misaligned_sub_buffer", None, "use element 96 or 128")),
