@@ -32,6 +32,16 @@ void includeClosingParentheses(SyntaxNode& node, std::string_view text) {
     }
 }
 
+/// Clang gives the name in a call of to_global() and its kin no place. The call then begins at its first argument, and
+/// so does each expression that begins with the call.
+void includeFunctionName(SyntaxNode& node, std::string_view text) {
+    const SyntaxNode& first = node.children.front();
+    if (node.kind == "CallExpr" && !first.hasText())
+        node.begin = std::min(node.begin, text.rfind(first.bare().name, text.rfind('(', node.begin - 1)));
+    else if (!node.kind.ends_with("Decl") && first.hasText() && !first.isAttribute() && first.end > node.begin)
+        node.begin = std::min(node.begin, first.begin);
+}
+
 void readFacts(SyntaxNode& node, const Dump& dump) {
     node.kind = dump.value("kind", "");
     if (const auto type = dump.find("type"); type != dump.end())
@@ -67,6 +77,8 @@ SyntaxNode nodeOf(const Dump& dump, std::string_view text, int depth) {
         if (const auto children = dump.find(key); children != dump.end())
             for (const Dump& child : *children)
                 node.children.push_back(nodeOf(child, text, depth + 1));
+    if (node.hasText() && !node.children.empty())
+        includeFunctionName(node, text);
     if (node.kind == "CStyleCastExpr" && node.hasText())
         includeClosingParentheses(node, text);
     for (const SyntaxNode& child : node.children)

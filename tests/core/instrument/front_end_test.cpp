@@ -134,6 +134,13 @@ private slots:
         COMPARE_TEXT(source.substr(subscript->begin, subscript->end - subscript->begin), "a[1]");
     }
 
+    void aCallOfToGlobalBeginsAtItsName() {
+        const std::string source = "kernel void k(global int *a) { int *p = a; a[0] = to_global((p))[1]; }";
+        const SyntaxNode tree = treeOf(source, "-cl-std=CL2.0");
+        const SyntaxNode& value = findNode(tree, "BinaryOperator")->children.back();
+        COMPARE_TEXT(source.substr(value.begin, value.end - value.begin), "to_global((p))[1]");
+    }
+
     void parsesWhatDriversTake_data() {
         test::table({{"kernel void k(global half *a, global double *b) { a[0] = a[1] * as_half((short)b[0]); }"},
                      {"kernel void k(global int *a) { a[0] = sub_group_shuffle(sub_group_reduce_add(a[1]), 0); }"},
