@@ -11,6 +11,10 @@ namespace {
 
 constexpr const char* finishCall = "clwb_finish(clwb, clwb_tallies, clwb_findings);";
 
+/// Where a barrier is reached only under a condition, PoCL sends all items of a group along the first one's way out of
+/// the code that follows it. A store that the compiler cannot remove makes the ways meet first, so there is only one.
+constexpr const char* meetingPoint = "clwb_met = 0;";
+
 class FunctionRewriter {
 public:
     FunctionRewriter(const ProgramIndex& program, const BarrierPlan& barriers, Additions& additions,
@@ -24,12 +28,17 @@ public:
         std::string start = "clwb_Bounds clwb_any = clwb_bounds(0, ULONG_MAX, ULONG_MAX, 0, 0, 0), clwb_none = "
                             "clwb_bounds(0, 0, 0, 1, 0, 0); int clwb_leaves = 0; " +
                             m_scope.declarations();
+        const bool hasBarrier = m_barriers.hasBarrier(m_scope.function);
+        if (hasBarrier)
+            start += "volatile int clwb_met; ";
+        std::string end = m_isKernel ? finishCall : hasBarrier ? meetingPoint : "";
+        if (m_isKernel && hasBarrier)
+            end = formatted("clwb_past_barriers: {0} clwb_end: {1} {0}", meetingPoint, finishCall);
         const std::vector<const SyntaxNode*> parameters = parametersOf(m_scope.function);
         for (std::size_t i = 0; i < parameters.size(); ++i)
             if (const std::string bounds = m_variables.boundsOfDeclaration(*parameters[i]); !bounds.empty())
                 start += formatted("{} = {}; ", bounds, parameterBounds[i]);
-        return formatted("{{ {}{}\n{} }}", start, statements.substr(1, statements.size() - 2),
-                         m_isKernel ? finishCall : "");
+        return formatted("{{ {}{}\n{} }}", start, statements.substr(1, statements.size() - 2), end);
     }
 
 private:
@@ -65,12 +74,38 @@ private:
             return declarations(node);
         if (node.kind == "ReturnStmt")
             return returning(node);
+        if (node.kind == "IfStmt")
+            return branching(node);
         if (node.kind != "CompoundStmt")
             return m_scope.spliced(node, conditionOf(node));
         Replacements parts;
         for (const SyntaxNode& child : node.children)
             parts[&child] = child.kind == "DeclStmt" ? m_variables.tracked(child, rewrite(child)) : rewrite(child);
         return m_scope.replaced(node, parts);
+    }
+
+    std::string branching(const SyntaxNode& node) {
+        Replacements parts = conditionOf(node);
+        for (const SyntaxNode& branch : node.children)
+            if (&branch != node.condition() && m_barriers.hasBarrier(branch))
+                parts[&branch] = inBlock(branch, rewrite(branch) + "; " + meetingPoint);
+        return m_scope.spliced(node, parts);
+    }
+
+    /// Statements in the place of one, whose own semicolon may lie outside its text and so come after them.
+    std::string inBlock(const SyntaxNode& replaced, const std::string& statements) const {
+        const std::string& text = m_scope.program.text();
+        const bool lacksSemicolon = text[text.find_first_not_of(" \t\n", replaced.end)] == ';' &&
+                                    (text[replaced.end - 1] != '}' || replaced.kind == "DoStmt");
+        return formatted("if (1) {{\n{} }} else {}", statements, lacksSemicolon ? "(void)0" : "{}");
+    }
+
+    /// Whether a barrier of this function comes after the statement, or in a loop around it.
+    bool precedesBarrier(const SyntaxNode& statement) const {
+        return anyNode(m_scope.function, [&](const SyntaxNode& node) {
+            return m_barriers.hasBarrier(node) && node.end > statement.begin &&
+                   (node.isLoop() || node.begin > statement.begin);
+        });
     }
 
     std::string declarations(const SyntaxNode& node) {
@@ -91,6 +126,9 @@ private:
 
     std::string returning(const SyntaxNode& node) {
         const SyntaxNode* value = node.children.empty() ? nullptr : &node.children.front();
+        if (m_isKernel && m_barriers.hasBarrier(m_scope.function))
+            return formatted("do {{ {}; goto {}; }} while (0)", value ? rewrite(*value) : "",
+                             precedesBarrier(node) ? "clwb_end" : "clwb_past_barriers");
         if (m_isKernel)
             return formatted("do {{ {}; {} return; }} while (0)", value ? rewrite(*value) : "", finishCall);
         if (!value || !m_scope.types.of(*value).isPointer())
@@ -127,13 +165,9 @@ private:
         const std::string label = m_scope.uniqueName("vote"), leave = statement(jump);
         for (const SyntaxNode* each : exit.jumps)
             m_labelOfJump[each] = label;
-        // A statement's own semicolon lies outside its text, and comes after the text that is returned here.
-        const std::string& text = m_scope.program.text();
-        const bool lacksSemicolon = text[text.find_first_not_of(" \t\n", exit.statement->end)] == ';' &&
-                                    (text[exit.statement->end - 1] != '}' || exit.statement->kind == "DoStmt");
-        return formatted(
-            "if (1) {{\n{}; {}: if (clwb_vote(clwb, {}, clwb_leaves, 1)) {{ clwb_leaves = 0; {}; }} }} else {}",
-            statement(*exit.statement), label, addVote(jump), leave, lacksSemicolon ? "(void)0" : "{}");
+        return inBlock(*exit.statement,
+                       formatted("{}; {}: if (clwb_vote(clwb, {}, clwb_leaves, 1)) {{ clwb_leaves = 0; {}; }}",
+                                 statement(*exit.statement), label, addVote(jump), leave));
     }
 
     std::size_t addVote(const SyntaxNode& node) {

@@ -139,6 +139,19 @@ private:
                    : m_program.text().substr(signature.open, signature.close - signature.open) + ", " + hidden + ")";
     }
 
+    std::string linkageOf(const SyntaxNode& definition) const {
+        if (m_barriers.hasBarrier(definition)) // PoCL cannot keep a barrier in a function of its own
+            return "CLWB_INLINE";
+        // The compiler may move the address of a kernel's local variable into a static function, and PoCL then crashes.
+        const auto mayBeLocal = [this](const SyntaxNode* parameter) {
+            if (!m_program.types.of(*parameter).isPointer())
+                return false;
+            const AddressSpace space = m_program.types.targetOf(*parameter).space;
+            return space == AddressSpace::Local || space == AddressSpace::Generic;
+        };
+        return std::ranges::any_of(parametersOf(definition), mayBeLocal) ? "" : "CLWB_STATIC";
+    }
+
     std::string checkedSignature(const SyntaxNode& declaration, const SyntaxNode& definition) const {
         std::string hidden;
         const std::vector<const SyntaxNode*> parameters = parametersOf(definition);
@@ -148,9 +161,8 @@ private:
         hidden += returnsPointer(m_program, definition) ? "CLWB_BOUNDS clwb_result, CLWB_ITEM" : "CLWB_ITEM";
         const std::string_view beforeName =
             std::string_view(m_program.text()).substr(declaration.begin, declaration.nameAt - declaration.begin);
-        // PoCL cannot keep a barrier in a function of its own.
-        return formatted("{} {} {}{}", m_barriers.hasBarrier(definition) ? "CLWB_INLINE" : "CLWB_STATIC",
-                         returnTypeIn(beforeName), checkedNameOf(definition), parametersWith(declaration, hidden));
+        return formatted("{} {} {}{}", linkageOf(definition), returnTypeIn(beforeName), checkedNameOf(definition),
+                         parametersWith(declaration, hidden));
     }
 
     std::string program() const {

@@ -169,6 +169,25 @@ class SanitizerTest(ClwbTest):
             "int seen = c[0], before; do { before = seen; seen = atomic_cmpxchg(c, before, before + i); } while (seen != before);",
         ], declarations="local int count; local float3 vectors[16]; local Particle some[16];")
 
+    def test_a_local_variable_given_to_a_helper_that_is_not_inlined(self):
+        # The helper is long and is called twice, always with the same address.
+        helper = "void churn(local int *p, int l) { " + "p[l] += p[l] / (l + 1); " * 24 + "}\n"
+        path = self.experiment(helper + "kernel void k(global int *c) { local int own[16]; int l = get_local_id(0);\n"
+                               "own[l] = l; churn(own, l); c[I] = own[l]; churn(own, l); c[I] += own[l]; }",
+                               [buffer("c", fill=0, expect="2 * (i % 16)")], [launch(local=[16])])
+        self.run_as("passed", path, "--sanitize")
+
+    def test_items_go_their_own_ways_after_a_barrier_under_a_condition(self):
+        ways = "barrier(CLK_LOCAL_MEM_FENCE); if (get_local_id(0) == 3) c[I - 4] = 1; else f[I] += 2;"
+        for body in [f"if (I < n) {{ {ways} }}", f"if (get_group_id(0) == n) return; {ways}", "if (n > 0) ways(c, f, n);"]:
+            with self.subTest(body):
+                path = self.experiment(f"void ways(global int *c, global float *f, int n) {{ if (n == 5) return; {ways} }}\n"
+                                       f"kernel void k(global int *c, global float *f, int n) {{ {body} }}",
+                                       [buffer("c", fill=0), buffer("f", "float", fill=0)], [launch(local=[16], args={"n": 64})])
+                report = self.run_as("kernel_fault", path, "--sanitize")
+                self.assertIn("work-item 3 writes before the start", report["diagnostics"][0]["message"])
+                self.assertEqual([result(report, name)["sum"] for name in "cf"], [3, 120])
+
     def test_image_coordinates(self):
         images = {"helpers": "constant sampler_t edge = CLK_ADDRESS_CLAMP_TO_EDGE, none = CLK_FILTER_NEAREST;\n"
                              "float4 at(read_only image2d_t image, sampler_t s, int x) { return read_imagef(image, s, (int2)(x, 0)); }\n",
