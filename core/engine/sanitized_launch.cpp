@@ -2,29 +2,32 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <numeric>
 
 namespace clwb {
 
 GroupGrid SanitizedLaunch::grid() const {
     GroupGrid grid;
     for (std::size_t d = 0; d < size().global.size(); ++d) {
-        grid.groups.at(d) = size().global[d] / size().local[d];
+        grid.groups.at(d) = (size().global[d] + size().local[d] - 1) / size().local[d];
         grid.itemsPerGroup *= size().local[d];
     }
     return grid;
 }
 
 std::uint64_t SanitizedLaunch::itemCount() const {
-    return grid().groupCount() * grid().itemsPerGroup;
+    return std::reduce(size().global.begin(), size().global.end(), std::uint64_t{1}, std::multiplies());
 }
 
 std::uint64_t SanitizedLaunch::globalIdOf(std::uint64_t group, std::uint64_t item) const {
     std::uint64_t id = 0, stride = 1;
     for (std::size_t d = 0; d < size().global.size(); ++d) {
-        const std::uint64_t local = size().local[d], groups = size().global[d] / local;
-        id += (group % groups * local + item % local) * stride;
+        // The last group is smaller where the local size does not divide the global size.
+        const std::uint64_t groups = grid().groups.at(d), first = group % groups * size().local[d],
+                            width = std::min<std::uint64_t>(size().local[d], size().global[d] - first);
+        id += (first + item % width) * stride;
         group /= groups;
-        item /= local;
+        item /= width;
         stride *= size().global[d];
     }
     return id;
