@@ -1,5 +1,7 @@
 #include "core/instrument/function_scope.h"
 
+#include "core/base/text.h"
+
 #include <algorithm>
 
 namespace clwb::instrumenting {
@@ -34,7 +36,10 @@ std::string FunctionScope::replaced(const SyntaxNode& node, const Replacements& 
         // The nodes that come from one macro all have the text of its name.
         if (part->begin < at || !liesWithin(*part, node))
             continue;
-        text.append(program.text(), at, part->begin - at).append(replacements.at(part));
+        text.append(program.text(), at, part->begin - at);
+        if (!text.empty() && isIdentifierCharacter(text.back())) // as in `else{` and `return(a) + b`
+            text += ' ';
+        text += replacements.at(part);
         at = part->end;
     }
     return text.append(program.text(), at, node.end - at);

@@ -162,6 +162,7 @@ class SanitizerTest(ClwbTest):
             "if (get_group_id(0) == 1) return; barrier(CLK_LOCAL_MEM_FENCE);",
             "if (a[i] >= 48) return; barrier(CLK_LOCAL_MEM_FENCE);",
             "for (int j = 0; j < a[i / 16]; ++j) { synchronize(); if (l > j) continue; c[i] += 1; }",
+            "if (zero) synchronize(); else{ synchronize(); } if (l) c[i] = 1; else(c[i]) = 2; do(c[i]) += 1; while (zero);",
             "if (l < 4) { if (zero) return; c[i] = 1; } synchronize();",
             "vectors[l].x = 1; vectors[l].yz = 2; synchronize(); f[i] = length(vectors[15 - l]);",
             "some[l].id = i; synchronize(); particles[i] = some[15 - l];",
