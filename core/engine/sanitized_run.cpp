@@ -8,11 +8,9 @@
 namespace clwb {
 namespace {
 
-/// An unchecked place adds nothing to the trace, unless it is an async copy.
 bool mayWriteUntraced(const InstrumentedKernel& kernel) {
-    return std::ranges::any_of(kernel.sites, [](const Site& site) {
-        return site.kind == SiteKind::Unchecked && !site.text.starts_with("async_work_group");
-    });
+    return std::ranges::any_of(kernel.sites,
+                               [](const Site& site) { return site.kind == SiteKind::Unchecked && site.writes; });
 }
 
 } // namespace

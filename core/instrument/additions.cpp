@@ -4,6 +4,8 @@
 #include "core/instrument/device_layout.h"
 #include "core/report/diagnostic.h"
 
+#include <utility>
+
 namespace clwb::instrumenting {
 
 Additions::Additions(const ProgramIndex& program)
@@ -26,6 +28,10 @@ std::size_t Additions::addSite(const SyntaxNode& node, Site site) {
 
 void Additions::addUnchecked(const SyntaxNode& node, const std::string& why) {
     addSite(node, {.kind = SiteKind::Unchecked, .name = why});
+}
+
+void Additions::addUncheckedAccess(const SyntaxNode& node, const std::string& why) {
+    addSite(node, {.kind = SiteKind::Unchecked, .name = why, .writes = true});
 }
 
 std::size_t Additions::objectOf(const SyntaxNode& declaration, std::optional<std::size_t> parameter) {

@@ -13,6 +13,8 @@ public:
     std::size_t addSite(const SyntaxNode& node, Site site);
     /// `why` says what is not checked there, and why.
     void addUnchecked(const SyntaxNode& node, const std::string& why);
+    /// For an unchecked place that may write memory and leaves no event in the trace.
+    void addUncheckedAccess(const SyntaxNode& node, const std::string& why);
     /// The number of the object that a variable is, or that a kernel's pointer parameter points to.
     std::size_t objectOf(const SyntaxNode& declaration, std::optional<std::size_t> parameter = std::nullopt);
     /// Makes room for a bad access of this size.

@@ -1,6 +1,7 @@
 #include "core/instrument/barrier_plan.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace clwb::instrumenting {
 namespace {

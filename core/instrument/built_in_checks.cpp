@@ -13,8 +13,8 @@ public:
         : m_scope(scope), m_memory(memory), m_call(call), m_name(scope.program.builtInOf(call)) {}
 
     std::string rewritten() {
-        if (m_name == "printf") // the launch that records the trace is a repetition
-            return formatted("(CLWB_TRACING ? 0 : {})", m_scope.spliced(m_call));
+        if (m_name == "printf")
+            return printing();
         if (m_name == "barrier" || m_name == "work_group_barrier")
             return withEvent(SiteKind::Barrier, "0",
                              formatted("CLWB_ORDERED_SPACES(({}))", m_scope.program.textOf(argument(0))));
@@ -38,7 +38,7 @@ public:
         if (isAnyOf({"sincos", "frexp", "modf", "fract", "lgamma_r", "remquo"}))
             return m_scope.spliced(m_call,
                                    {{&m_call.children.back(), wholeValue(m_call.children.back(), {.writes = true})}});
-        m_scope.additions.addUnchecked(m_call, formatted("the memory that {} uses", m_name));
+        m_scope.additions.addUncheckedAccess(m_call, formatted("the memory that {} uses", m_name));
         for (const SyntaxNode& node : m_call.children)
             if (&node != &m_call.children.front() && isPointer(node) &&
                 m_scope.types.targetOf(writtenPointer(node)).space == AddressSpace::Private)
@@ -49,6 +49,17 @@ public:
 private:
     const SyntaxNode& argument(std::size_t position) const { return m_call.children.at(position + 1); }
     bool isAnyOf(std::initializer_list<std::string_view> names) const { return std::ranges::count(names, m_name) > 0; }
+
+    /// The launch that records the trace is a repetition, so it evaluates the arguments and prints nothing.
+    std::string printing() {
+        Replacements arguments;
+        std::string evaluated;
+        for (std::size_t i = 1; i + 1 < m_call.children.size(); ++i) {
+            arguments[&argument(i)] = m_scope.rewrite(argument(i));
+            evaluated += formatted("(void)({}), ", arguments[&argument(i)]);
+        }
+        return formatted("(CLWB_TRACING ? ({}0) : {})", evaluated, m_scope.spliced(m_call, arguments));
+    }
 
     std::string withEvent(SiteKind kind, const std::string& offset, const std::string& bytes) {
         return formatted("(clwb_event(clwb, 1, {}, 0, {}, {}), {})", m_scope.additions.addSite(m_call, {.kind = kind}),

@@ -15,6 +15,16 @@ constexpr const char* finishCall = "clwb_finish(clwb, clwb_tallies, clwb_finding
 /// the code that follows it. A store that the compiler cannot remove makes the ways meet first, so there is only one.
 constexpr const char* meetingPoint = "clwb_met = 0;";
 
+/// Where a block's statements begin. A pragma such as FP_CONTRACT is valid only before them all.
+std::size_t afterLeadingPragmas(const std::string& block) {
+    for (std::size_t at = 1;;) {
+        const std::size_t next = block.find_first_not_of(" \t\n", at), end = block.find('\n', next);
+        if (end == block.npos || block[next] != '#' || block.find("FP_CONTRACT", next) > end)
+            return at;
+        at = end + 1;
+    }
+}
+
 class FunctionRewriter {
 public:
     FunctionRewriter(const ProgramIndex& program, const BarrierPlan& barriers, Additions& additions,
@@ -38,7 +48,9 @@ public:
         for (std::size_t i = 0; i < parameters.size(); ++i)
             if (const std::string bounds = m_variables.boundsOfDeclaration(*parameters[i]); !bounds.empty())
                 start += formatted("{} = {}; ", bounds, parameterBounds[i]);
-        return formatted("{{ {}{}\n{} }}", start, statements.substr(1, statements.size() - 2), end);
+        const std::size_t first = afterLeadingPragmas(statements);
+        return formatted("{} {}{}{}\n{} }}", statements.substr(0, first), m_isKernel ? kernelStartMarker : "", start,
+                         statements.substr(first, statements.size() - first - 1), end);
     }
 
 private:
@@ -51,6 +63,9 @@ private:
 
     std::string expression(const SyntaxNode& node) {
         if (node.children.empty() || node.kind == "UnaryExprOrTypeTraitExpr" || node.kind == "ConstantExpr")
+            return m_scope.program.textOf(node);
+        if (node.operation == "ToVoid" &&
+            m_scope.program.variableOf(node.children.front().bare())) // as in (void)unused
             return m_scope.program.textOf(node);
         if (auto checked = checkedArithmetic(m_scope, m_memory, node))
             return std::move(*checked);
@@ -76,12 +91,24 @@ private:
             return returning(node);
         if (node.kind == "IfStmt")
             return branching(node);
+        if (node.kind == "ForStmt")
+            return forLoop(node);
         if (node.kind != "CompoundStmt")
             return m_scope.spliced(node, conditionOf(node));
         Replacements parts;
         for (const SyntaxNode& child : node.children)
             parts[&child] = child.kind == "DeclStmt" ? m_variables.tracked(child, rewrite(child)) : rewrite(child);
         return m_scope.replaced(node, parts);
+    }
+
+    std::string forLoop(const SyntaxNode& node) {
+        Replacements parts = conditionOf(node);
+        const SyntaxNode &first = node.children.front(), &body = node.children.back();
+        if (first.kind == "DeclStmt")
+            parts[&first] = m_variables.trackedInLoopHead(first, rewrite(first));
+        if (!node.condition() && !m_barriers.hasBarrier(node))
+            parts[&body] = inBlock(body, "if (clwb->code[clwb_memory] != 0) break; " + rewrite(body) + ";");
+        return m_scope.spliced(node, parts);
     }
 
     std::string branching(const SyntaxNode& node) {

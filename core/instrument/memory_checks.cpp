@@ -44,7 +44,7 @@ std::string MemoryChecks::checkedAddress(const SyntaxNode& node, const Type& typ
     const bool needsScratch = std::string_view(more).find("clwb_in_bounds") == std::string_view::npos;
     const bool isOnChip = type.space != AddressSpace::Global && type.space != AddressSpace::Generic;
     if (!size || (needsScratch && isOnChip && size->bytes > mostScratchOnChip)) {
-        m_scope.additions.addUnchecked(
+        m_scope.additions.addUncheckedAccess(
             node, "an access to a whole struct, since the struct is too large or its size is not known");
         if (type.space == AddressSpace::Private || type.space == AddressSpace::Generic)
             m_scope.additions.unseenPrivateWrite = &node;
@@ -116,7 +116,9 @@ std::string MemoryChecks::access(const SyntaxNode& lvalue, Site site) {
     Replacements replacements{{&whole, text}};
     for (const SyntaxNode* node = &lvalue; node != &whole && !node->children.empty(); node = &node->children.front())
         if (node->kind == "ArraySubscriptExpr")
-            replacements[&node->children[1]] = m_scope.rewrite(node->children[1]);
+            replacements[&node->children[1]] =
+                checkedIndex(*node, node->children[0], node->children[1],
+                             m_scope.types.of(node->children[0]).value().value_or(ElementType{}).lanes, site);
     text = m_scope.replaced(lvalue, replacements);
     const SyntaxNode* variable = lanes.isThroughPointer ? nullptr : m_scope.program.variableOf(whole);
     if (variable && !site.writes && lanes.isExact && !m_variables.setLanesOf(*variable).empty())
@@ -167,6 +169,25 @@ MemoryChecks::Place MemoryChecks::place(const SyntaxNode& lvalue, const Site* us
     return {.text = m_scope.rewrite(lvalue), .isSettled = true}; // a literal, or what a function returned
 }
 
+std::string MemoryChecks::checkedIndex(const SyntaxNode& subscript, const SyntaxNode& indexed, const SyntaxNode& index,
+                                       std::uint64_t length, const Site& use) {
+    std::string position = m_scope.rewrite(index);
+    if (const auto literal = Number::fromText(position);
+        literal && literal->real() >= 0 && literal->real() < static_cast<double>(length))
+        return position;
+    const ScalarKind kind = m_scope.types.of(index).value().value_or(ElementType{ScalarKind::Long}).scalar;
+    const Site site{.kind = SiteKind::Index,
+                    .name = joined(splitWords(m_scope.program.textOf(indexed)), " "),
+                    .reads = use.reads,
+                    .writes = use.writes,
+                    .length = length};
+    return formatted("clwb_index_{}(clwb, {}, ({}), {})",
+                     sizeOf(kind) == 8          ? "long"
+                     : kind == ScalarKind::UInt ? "uint"
+                                                : "int",
+                     m_scope.additions.addSite(subscript, site), position, length);
+}
+
 MemoryChecks::Place MemoryChecks::element(const SyntaxNode& subscript, const Site* use) {
     const bool isReversed = m_scope.types.of(subscript.children[1]).isPointer(); // as in 2[a]
     const SyntaxNode &base = subscript.children[isReversed ? 1 : 0], &index = subscript.children[isReversed ? 0 : 1];
@@ -179,22 +200,8 @@ MemoryChecks::Place MemoryChecks::element(const SyntaxNode& subscript, const Sit
         return {m_scope.spliced(subscript, {{&base, target.text}}), target.bounds};
     }
     Place whole = place(*array, use);
-    std::string position = m_scope.rewrite(index);
-    const auto literal = Number::fromText(position);
-    if (!literal || literal->real() < 0 || literal->real() >= static_cast<double>(length)) {
-        const ScalarKind kind = m_scope.types.of(index).value().value_or(ElementType{ScalarKind::Long}).scalar;
-        const Site site{.kind = SiteKind::Index,
-                        .name = joined(splitWords(m_scope.program.textOf(*array)), " "),
-                        .reads = use->reads,
-                        .writes = use->writes,
-                        .length = length};
-        position = formatted("clwb_index_{}(clwb, {}, ({}), {})",
-                             sizeOf(kind) == 8          ? "long"
-                             : kind == ScalarKind::UInt ? "uint"
-                                                        : "int",
-                             m_scope.additions.addSite(subscript, site), position, length);
-    }
-    whole.text = m_scope.replaced(subscript, {{&base, whole.text}, {&index, position}});
+    whole.text = m_scope.replaced(
+        subscript, {{&base, whole.text}, {&index, checkedIndex(subscript, *array, index, length, *use)}});
     return whole;
 }
 
@@ -224,7 +231,7 @@ MemoryChecks::Place MemoryChecks::member(const SyntaxNode& node, const Site* use
                                                   {.reads = use->reads, .writes = use->writes},
                                                   " | clwb_untraced | clwb_any_lane", false));
         if (type.space == AddressSpace::Local || (type.space != AddressSpace::Private && use->writes))
-            m_scope.additions.addUnchecked(node, "races on a member of a packed struct");
+            m_scope.additions.addUncheckedAccess(node, "races on a member of a packed struct");
         whole.isSettled = true;
     }
     whole.text = m_scope.replaced(node, {{named, whole.text}});
@@ -233,6 +240,8 @@ MemoryChecks::Place MemoryChecks::member(const SyntaxNode& node, const Site* use
 
 Pointer MemoryChecks::addressOf(const SyntaxNode& lvalue) {
     const Place found = place(lvalue, nullptr);
+    if (!found.variable && found.bounds.empty())
+        m_scope.additions.addUnchecked(lvalue, "accesses through a pointer to this value, which is no variable");
     return {found.text, found.variable         ? m_variables.objectBounds(*found.variable)
                         : found.bounds.empty() ? "&clwb_any"
                                                : found.bounds};

@@ -48,6 +48,9 @@ private:
 
     /// `use` is null where only the address is taken, which is valid for any index.
     Place place(const SyntaxNode& lvalue, const Site* use);
+    /// The index into an array or a vector, which becomes 0 if it is not below `length`.
+    std::string checkedIndex(const SyntaxNode& subscript, const SyntaxNode& indexed, const SyntaxNode& index,
+                             std::uint64_t length, const Site& use);
     Place element(const SyntaxNode& subscript, const Site* use);
     Place member(const SyntaxNode& node, const Site* use);
     Pointer addressOf(const SyntaxNode& lvalue);

@@ -111,7 +111,7 @@ private:
         if (m_additions.hasVotes)
             start += "__local uint clwb_votes[4]; clwb->votes = clwb_votes; clwb_votes[0] = clwb_votes[1] = 0; "
                      "barrier(CLK_LOCAL_MEM_FENCE); ";
-        return body.insert(1, start);
+        return body.replace(body.find(kernelStartMarker), kernelStartMarker.size(), start);
     }
 
     std::string runtime() const {

@@ -93,13 +93,16 @@ void TypeTable::addDeclarations(const SyntaxNode& scope) {
     for (const SyntaxNode& node : scope.children) {
         if (node.kind == "RecordDecl" && !node.children.empty()) {
             unnamed = node.name.empty() ? &node : nullptr;
-            m_records["struct " + node.name] = &node;
+            if (!m_records.insert_or_assign("struct " + node.name, &node).second && !unnamed)
+                m_reusedNames.insert("struct " + node.name);
             for (const SyntaxNode& field : node.children)
                 if (field.kind == "FieldDecl" && (isPackedDeclaration(node) || isPackedDeclaration(field)))
                     m_packedFields.insert(field.id);
             continue;
         }
         const bool declaresUnnamed = unnamed && node.begin <= unnamed->begin && node.end >= unnamed->end;
+        if (node.kind == "TypedefDecl" && declaresUnnamed && m_typedefs.contains(node.name))
+            m_reusedNames.insert("struct " + node.name);
         if (node.kind == "TypedefDecl" && declaresUnnamed && !m_typedefs.contains(node.name) &&
             node.type.find_first_of("*[") == std::string::npos) {
             m_typedefs[node.name] = "struct " + node.name;
@@ -176,7 +179,8 @@ std::optional<TypeSize> TypeTable::sizeOf(const Type& type) const {
         size = {type.element->sizeBytes(), type.element->sizeBytes()};
     } else if (!type.pointee.empty()) {
         size = {8, 8, false};
-    } else if (const auto record = m_records.find(type.record); record != m_records.end()) {
+    } else if (const auto record = m_records.find(type.record);
+               record != m_records.end() && !m_reusedNames.contains(type.record)) {
         constexpr std::uint64_t largestAlignment = 128;
         const SyntaxNode& declaration = *record->second;
         const bool isAligned = anyNode(declaration, [](const SyntaxNode& node) { return node.kind == "AlignedAttr"; });

@@ -57,6 +57,8 @@ private:
 
     std::map<std::string, std::string> m_typedefs;
     std::map<std::string, const SyntaxNode*> m_records;
+    std::set<std::string>
+        m_reusedNames; ///< of structs that several scopes define, which a type string cannot tell apart
     std::set<std::string> m_packedFields; ///< by id
     mutable std::map<std::string, Type> m_described;
 };

@@ -18,30 +18,39 @@ Variables::Variables(FunctionScope& scope) : m_scope(scope) {
         if ((isPointer || (node.kind == "ParmVarDecl" && hasBounds(scope.types, node))) &&
             !m_addressTaken.contains(&node))
             m_bounds[&node] = scope.declare("clwb_Bounds", "bounds", "clwb_any");
-        if (node.kind != "CompoundStmt" || switchBodies.contains(&node))
-            return;
-        for (const SyntaxNode& statement : node.children)
-            if (statement.kind == "DeclStmt")
-                for (const SyntaxNode& declaration : statement.children)
-                    trackIfUnset(declaration);
+        for (const SyntaxNode& statement : node.children) {
+            if (statement.kind != "DeclStmt")
+                continue;
+            const bool isLoneCounter = node.kind == "ForStmt" && statement.children.size() == 1 &&
+                                       scope.types.of(statement.children.front()).value() &&
+                                       !m_addressTaken.contains(&statement.children.front());
+            for (const SyntaxNode& declaration : statement.children)
+                trackIfUnset(declaration,
+                             isLoneCounter || (node.kind == "CompoundStmt" && !switchBodies.contains(&node)));
+        }
     });
 }
 
-void Variables::trackIfUnset(const SyntaxNode& declaration) {
+void Variables::trackIfUnset(const SyntaxNode& declaration, bool isPlaceUsable) {
     constexpr std::uint64_t mostMarkedBytes = 4096;
     const Type& type = m_scope.types.of(declaration);
     if (declaration.kind != "VarDecl" || declaration.hasInitializer || type.space != AddressSpace::Private ||
         type.isConst || !type.opaque.empty())
         return;
     const auto size = m_scope.types.sizeOf(type);
-    if ((type.value() || type.isPointer()) && !m_addressTaken.contains(&declaration))
+    if (!isPlaceUsable)
+        m_scope.additions.addUnchecked(declaration, formatted("whether {} is set before it is read, since it is "
+                                                              "declared in the head of a loop or directly in a switch",
+                                                              declaration.name));
+    else if ((type.value() || type.isPointer()) && !m_addressTaken.contains(&declaration))
         m_setLanes[&declaration] = m_scope.declare("uint", "set", "~0u");
     else if (size && size->bytes > 0 && size->bytes <= mostMarkedBytes && !m_scope.types.hasPackedFields(type))
         m_marks[&declaration] = m_scope.uniqueName("marks");
     else
         m_scope.additions.addUnchecked(
-            declaration, formatted("whether {} is set before it is read, since it is packed or larger than 4 KiB",
-                                   declaration.name));
+            declaration,
+            formatted("whether {} is set before it is read, since it is packed, larger than 4 KiB or of unknown size",
+                      declaration.name));
 }
 
 std::string Variables::boundsOf(const SyntaxNode& name) const {
@@ -89,6 +98,12 @@ std::string Variables::tracked(const SyntaxNode& statement, std::string text) {
                               objectBounds(declaration));
         }
     }
+    return text;
+}
+
+std::string Variables::trackedInLoopHead(const SyntaxNode& statement, std::string text) const {
+    if (const std::string set = setLanesOf(statement.children.front()); !set.empty())
+        text.insert(text.rfind(';'), formatted(" = ({} = 0, 0)", set));
     return text;
 }
 

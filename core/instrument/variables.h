@@ -24,9 +24,11 @@ public:
 
     /// A DeclStmt's rewritten text, with the statements around it that start to track its variables.
     std::string tracked(const SyntaxNode& statement, std::string text);
+    /// The same for the declaration in the head of a for loop, where no statement can be added.
+    std::string trackedInLoopHead(const SyntaxNode& statement, std::string text) const;
 
 private:
-    void trackIfUnset(const SyntaxNode& declaration);
+    void trackIfUnset(const SyntaxNode& declaration, bool isPlaceUsable);
 
     FunctionScope& m_scope;
     std::set<const SyntaxNode*> m_addressTaken;

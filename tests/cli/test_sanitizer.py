@@ -83,6 +83,8 @@ class SanitizerTest(ClwbTest):
 
     def test_bad_accesses_to_arrays(self):
         self.assert_found("invalid_access", [
+            ("int4 v = 0; v[l] = 5; c[i] = v.x;", "of the 4 in v"),
+            ("size_t j = i; for (;;) if (a[j++] == 777) break; c[i] = j;", "a"),
             ("shared[l + 1] = 1;", "shared", "16"),
             ("tile[l / 4][l % 4 + 1] = 1;", "tile[l / 4]", "4"),
             ("local int *p = &tile[0][0]; p[l + 1] = 1;", "tile"),
@@ -96,6 +98,7 @@ class SanitizerTest(ClwbTest):
 
     def test_reads_of_what_was_never_set(self):
         self.assert_found("uninitialized_read", [
+            ("for (int j; j < 2; ++j) c[i] += 1;", "j"),
             ("int total; total += a[i]; c[i] = total;", "total"),
             ("int chosen; if (l > 0) chosen = 1; c[i] = chosen;", "chosen"),
             ("int itself; itself = itself + 1;", "itself"),
@@ -110,6 +113,8 @@ class SanitizerTest(ClwbTest):
 
     def test_undefined_arithmetic(self):
         self.assert_found("undefined_arithmetic", [
+            ("int x = a[i]; x *= 1e20f; c[i] = x;", "int"),
+            ("c[i] = a[i] / (4 / 8);", "by zero"),
             ("c[i] = 7 / a[i];", "zero"), ("c[i] %= zero;", "zero"), ("c[i] = ((int2)(4) / (int2)(1, l)).y;", "zero"),
             ("c[i] = mul24(i << 20, 2);", "mul24"), ("c[i] = mad24(3u, (uint)i << 24, 1u);", "mad24"),
             ("c[i] = f[i] * 1e9f;", "int"), ("c[i] = (uchar)(f[i] * 5);", "uchar"), ("c[i] = convert_uint4((float4)(-f[i])).x;", "uint"),
@@ -119,6 +124,7 @@ class SanitizerTest(ClwbTest):
 
     def test_races(self):
         self.assert_found("data_race", [
+            ('shared[l] = l; if (l == 0) printf("%d", shared[15]);',),
             ("shared[l] = i; c[i] = shared[15 - l];", "shared"),
             ("shared[l] = i; barrier(CLK_GLOBAL_MEM_FENCE); c[i] = shared[15 - l];", "CLK_LOCAL_MEM_FENCE"),
             ("count = i;", "count"),
@@ -169,6 +175,19 @@ class SanitizerTest(ClwbTest):
             "event_t e = async_work_group_strided_copy(shared, a, 16, 4, 0); wait_group_events(1, &e); c[i] = shared[l];",
             "int seen = c[0], before; do { before = seen; seen = atomic_cmpxchg(c, before, before + i); } while (seen != before);",
         ], declarations="local int count; local float3 vectors[16]; local Particle some[16];")
+
+    def test_right_code_of_unusual_forms(self):
+        self.assert_clean(['int j = 0; while (j < 2) printf("%d", j++);',
+                           "int unused; (void)unused;",
+                           "int x = a[i]; x *= 1.5f; const int n = 8 / (1 + 1); int t[n]; t[3] = x; c[i] = t[3];",
+                           "c[i] = " + " + ".join(["l"] * 150) + ";",
+                           "struct S { int v[256]; } s; s.v[200] = 1; c[i] = s.v[200] + small(l);"],
+                          helpers=HELPERS + "int small(int x) { struct S { int v; } s; s.v = x; return s.v; }\n")
+
+    def test_a_function_may_begin_with_a_pragma(self):
+        pragma = "\n#pragma OPENCL FP_CONTRACT OFF\n"
+        path = self.experiment(f"int one(void) {{{pragma}return 1; }} kernel void k(global int *c) {{{pragma}c[I] = one(); }}", [buffer("c", expect=1)])
+        self.run_as("passed", path, "--sanitize")
 
     def test_a_local_variable_given_to_a_helper_that_is_not_inlined(self):
         # The helper is long and is called twice, always with the same address.
