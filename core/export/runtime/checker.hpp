@@ -198,7 +198,8 @@ template <class T> Array<T> guard_values(size_t count, uint64_t seed) {
     return values_of<T>(count, [&](size_t i) {
         const uint64_t bits = random_bits(seed, i);
         const int64_t whole = int64_t(20 + bits % choices) * (bits >> 63 ? -1 : 1);
-        return std::is_integral_v<T> ? T(whole) : T(double(whole) + 0.5);
+        const double between = double(whole) + 0.5;
+        return std::is_integral_v<T> ? T(whole) : T(between);
     });
 }
 
