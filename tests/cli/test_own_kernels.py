@@ -79,7 +79,7 @@ class OwnKernelsTest(ClwbTest):
 
     def test_a_missing_built_in_names_what_it_needs(self):
         for code, options, kind, part in [("x[0] = work_group_reduce_add(1);", "-cl-std=CL1.2", "usage", "put -cl-std=CL2.0 in the options"),
-                                          ("x[0] = work_group_reduce_add(1);", "-cl-std=CL3.0", "usage", "does not offer it under -cl-std=CL3.0"),
+                                          ("get_default_queue();", "-cl-std=CL3.0", "usage", "does not offer it under -cl-std=CL3.0"),
                                           ("atomic_int y;", "-cl-std=CL1.2", "usage", "atomic_int needs OpenCL C 2.0"),
                                           ("x[0] = amd_bfe(1, 2, 3);", "", "missing_extension", "cl_amd_media_ops2")]:
             with self.subTest(part):
