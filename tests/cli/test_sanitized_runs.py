@@ -1,7 +1,7 @@
 """How the runner takes an experiment through Sanitize: its steps, its budget, and what the report says it covered."""
 import json
 
-from support import TWO_DEVICES, ClwbTest, buffer, clwb, launch, result
+from support import EXIT_CODES, TWO_DEVICES, ClwbTest, buffer, clwb, launch, result
 
 COPY = "kernel void k(global const int *a, global int *c) { c[I] = a[I]; }"
 ADD_ONE = "kernel void k(global int *a) { a[I] += 1; }"
@@ -137,7 +137,11 @@ class SanitizedRuns(ClwbTest):
     def test_a_kernel_with_no_room_for_its_checks_gets_the_reason(self):
         source = "kernel void k(global int *c, local int *tile) { tile[I] = 1; c[I] = tile[I]; }"
         limit = json.loads(clwb("devices", "--json").stdout)["platforms"][0]["devices"][0]["info"]["CL_DEVICE_LOCAL_MEM_SIZE"]
-        report = self.sanitize("invalid", source, [buffer("c")], [launch(local=[64], args={"tile": {"local_bytes": limit}})])
+        steps = [launch(local=[64], args={"tile": {"local_bytes": limit}})]
+        with_an_array = source.replace("{", "{ local int own[64]; own[I] = 1; barrier(CLK_LOCAL_MEM_FENCE); c[I] = own[63 - I];")
+        if clwb("run", self.experiment(with_an_array, [buffer("c")], steps), "--samples", 0).returncode != EXIT_CODES["invalid"]:
+            self.skipTest("this driver does not count a kernel's own local variables")
+        report = self.sanitize("invalid", source, [buffer("c")], steps)
         self.said(report, "no_sanitizer", "with its checks, k needs", "local memory")
 
     def test_checks_that_the_driver_rejects_come_with_its_log(self):
