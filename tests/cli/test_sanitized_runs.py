@@ -138,7 +138,7 @@ class SanitizedRuns(ClwbTest):
         source = "kernel void k(global int *c, local int *tile) { tile[I] = 1; c[I] = tile[I]; }"
         limit = json.loads(clwb("devices", "--json").stdout)["platforms"][0]["devices"][0]["info"]["CL_DEVICE_LOCAL_MEM_SIZE"]
         steps = [launch(local=[64], args={"tile": {"local_bytes": limit}})]
-        with_an_array = source.replace("{", "{ local int own[64]; own[I] = 1; barrier(CLK_LOCAL_MEM_FENCE); c[I] = own[63 - I];")
+        with_an_array = source.replace("tile[I] = 1;", "local int own[64]; own[I] = I; barrier(CLK_LOCAL_MEM_FENCE); tile[I] = own[63 - I];")
         if clwb("run", self.experiment(with_an_array, [buffer("c")], steps), "--samples", 0).returncode != EXIT_CODES["invalid"]:
             self.skipTest("this driver does not count a kernel's own local variables")
         report = self.sanitize("invalid", source, [buffer("c")], steps)
