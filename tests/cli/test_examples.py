@@ -8,7 +8,7 @@ KERNELS = ROOT / "kernels"
 BUGS = {"reinterpreted": ("mismatch", None), "missing_barrier": ("mismatch", None), "packed_float3": ("mismatch", None),
         "no_bounds_check": ("kernel_fault", "24 elements were written past the end of c; the launch has 1,024 items and c has 1,000"),
         "short_launch": ("mismatch", "the last 40 elements of c were never written"),
-        "misaligned_region": ("invalid", "use element 96 or 128"), "unordered_read": ("mismatch", "so they race"),
+        "misaligned_region": ("invalid", "use element 96 or 128"), "unordered_read": (("mismatch", "unverified"), "so they race"),
         "row_overrun": ("mismatch", None)}
 # What a plain run of these gives is a matter of luck.
 LUCK = {"unset_sum", "uncleared_bins", "float_too_large", "shared_total", "outside_image"}

@@ -17,6 +17,11 @@ ADD = ROOT / "kernels/vector_add.json"
 SPIN = "kernel void k(global volatile int *c) { while (c[0] == 1) {} }"
 
 
+def processor_seconds(process):
+    fields = Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
 @unittest.skipUnless(SSHD.exists(), "there is no SSH server to test with; ./dev test unpacks one")
 class RemoteTest(ClwbTest):
     @classmethod
@@ -144,6 +149,10 @@ class RemoteTest(ClwbTest):
         while not note.exists() or len(note.read_text().split()) < 2 or len(os.listdir(f"/proc/{note.read_text().split()[-1]}/task")) < 3:
             time.sleep(0.02)
         ids = note.read_text().split()
+        # The runner has its threads before it has greeted the client, so wait until it has also worked for a while.
+        started = processor_seconds(ids[-1])
+        while processor_seconds(ids[-1]) < started + 0.5:
+            time.sleep(0.02)
         return client, int(ids[-1]), int(ids[0])
 
     def ended(self, client, runner):
