@@ -8,6 +8,8 @@
 #include <QApplication>
 #include <QDir>
 #include <QElapsedTimer>
+#include <QEventLoop>
+#include <QTimer>
 #include <Qsci/qsciscintilla.h>
 
 #include <iostream>
@@ -29,6 +31,14 @@ qsizetype childProcesses() {
 void waitWhile(const std::function<bool()>& condition) {
     while (condition())
         QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+}
+
+/// Lets the Clang that looks for warnings in the last edit finish, so that only what stays is counted.
+void settle() {
+    constexpr int settlingMs = 3000;
+    QEventLoop loop;
+    QTimer::singleShot(settlingMs, &loop, &QEventLoop::quit);
+    loop.exec();
 }
 
 } // namespace
@@ -70,9 +80,11 @@ int main(int argc, char** argv) {
             std::cerr << "run " << run << " ended as " << nameOf(session.runs().report()->status) << '\n';
             return 1;
         }
-        if (run == 100 || run == 1000)
+        if (run == 100 || run == 1000) {
+            settle();
             std::cout << QDir("/proc/self/fd").entryList(QDir::AllEntries | QDir::System).size() << ' '
                       << contentsOf("/proc/self/statm").split(' ')[1].toLongLong() * 4 << ' ';
+        }
     }
     std::cout << childProcesses() << ' ' << static_cast<double>(slowestStopNs) / 1e6 << '\n';
 }
