@@ -55,6 +55,11 @@ foreach(file ${rewriter_files})
 endforeach()
 set_source_files_properties(instrument/rewriter_version.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
                             COMPILE_DEFINITIONS CLWB_REWRITER_HASH="${rewriter_hash}")
+
+clwb_core_folder(trace instrument)
+clwb_core_folder(replay trace)
+clwb_core_folder(profile trace)
+
 clwb_core_folder(export plan)
 clwb_embed_text(clwb_export clwb::exporting::cppHelpers export/runtime/helpers.hpp)
 clwb_embed_text(clwb_export clwb::exporting::cppChecker export/runtime/checker.hpp)
@@ -63,25 +68,24 @@ clwb_embed_text(clwb_export clwb::exporting::pythonChecker export/runtime/checke
 
 # What runs in the runner process. The window links none of it.
 clwb_core_folder(host plan diagnostics)
-clwb_core_folder(trace instrument)
 clwb_core_folder(opencl diagnostics queries)
 target_include_directories(clwb_opencl SYSTEM PUBLIC ${CLHPP_INCLUDE_DIR})
 target_compile_definitions(clwb_opencl PUBLIC CL_HPP_TARGET_OPENCL_VERSION=300 CL_HPP_MINIMUM_OPENCL_VERSION=110)
 target_link_libraries(clwb_opencl PUBLIC OpenCL::OpenCL)
 target_precompile_headers(clwb_opencl PRIVATE <algorithm> <filesystem> <functional> <map> <optional> <set> <fmt/core.h>
                           <CL/opencl.hpp>)
-clwb_core_folder(engine host opencl authoring trace)
+clwb_core_folder(engine host opencl authoring profile)
 target_precompile_headers(clwb_engine REUSE_FROM clwb_opencl)
 
 # The two ends of the connection to a runner.
-clwb_core_folder(protocol instrument)
+clwb_core_folder(protocol profile)
 set_source_files_properties(protocol/version.cpp PROPERTIES COMPILE_DEFINITIONS CLWB_VERSION="${PROJECT_VERSION}"
                                                             SKIP_PRECOMPILE_HEADERS ON)
 clwb_core_folder(server protocol engine)
 target_precompile_headers(clwb_server REUSE_FROM clwb_opencl)
 clwb_core_folder(client protocol)
 
-clwb_core_folder(studies client plan)
+clwb_core_folder(studies client plan replay)
 # The static archive, so that clwb can be copied to a machine that does not have the library.
 target_link_libraries(clwb_studies PRIVATE pugixml::static)
 target_include_directories(clwb_studies SYSTEM PRIVATE ${DTL_INCLUDE_DIR})

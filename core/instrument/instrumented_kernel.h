@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/enum_names.h"
+#include "core/instrument/program_outline.h"
 
 #include <array>
 #include <cstdint>
@@ -12,6 +13,12 @@ namespace clwb {
 
 // A kernel rewritten with checks, and the tables that give its findings and its trace their meaning. device_layout.h
 // tells how the host and the kernel exchange them.
+
+/// What a kernel is rewritten for. A recording has all of Sanitize's checks too, so that a bad kernel does no harm.
+enum class Purpose { Sanitize, Record };
+constexpr auto namesOf(Purpose) {
+    return std::array{"sanitize", "record"};
+}
 
 enum class AddressSpace { Private, Local, Global, Constant, Generic };
 constexpr auto namesOf(AddressSpace) {
@@ -34,11 +41,21 @@ enum class SiteKind {
     Barrier,     ///< appears only in the trace
     SubGroupBarrier, ///< appears only in the trace
     Fence,           ///< mem_fence and its kin; appears only in the trace
-    Unchecked        ///< something that no check covers; `name` says what and why. It never has a finding
+    Unchecked,       ///< something that no check covers; `name` says what and why. It never has a finding
+    // The rest appear only in a recording: see recording_layout.h.
+    Entry,      ///< a function's start, which sets its parameters
+    Statement,  ///< a declaration, an expression, a jump, a condition, or one of the three parts of a for loop's head
+    Resumption, ///< a call of the user's function `name` has returned, and the caller's statement goes on
+    Branch,     ///< the outcome of the condition of an if, a switch or a loop
+    Assignment, ///< the private variable `object` gets a value, as a whole or in the lanes of `laneMask`
+    Result,     ///< the value that a function returns
+    Operations  ///< an operand of ?:, && or || that has `flops`, and that need not be evaluated with its statement
 };
 constexpr auto namesOf(SiteKind) {
-    return std::array{"access",   "index", "pixel",        "variable", "division",          "multiply24", "conversion",
-                      "overflow", "split", "lost_pointer", "barrier",  "sub_group_barrier", "fence",      "unchecked"};
+    return std::array{"access",     "index",     "pixel",     "variable",     "division",   "multiply24",
+                      "conversion", "overflow",  "split",     "lost_pointer", "barrier",    "sub_group_barrier",
+                      "fence",      "unchecked", "entry",     "statement",    "resumption", "branch",
+                      "assignment", "result",    "operations"};
 }
 
 /// One place in the source that has a check, or that adds an event to the trace.
@@ -64,6 +81,19 @@ struct Site {
     bool isRecord = false;       ///< a whole struct or union, whose padding need never have been written
     bool isCollective = false;   ///< an async copy, which the whole group makes together; only its first item traces it
     bool storesConstant = false; ///< every item stores the same literal value
+
+    // Only for Purpose::Record. The indices are into the tables of the ProgramOutline.
+    AddressSpace space = AddressSpace::Private; ///< of an Access, as its pointer's type says; Global for a Pixel
+    std::size_t type = 0;     ///< of the value of an Access, a Pixel, an Assignment or a Result, with all its lanes
+    std::uint32_t object = 0; ///< of an Assignment
+    std::uint32_t flops = 0;  ///< float operations in one execution of a Statement or of Operations
+    // Of an Entry, a Statement or a Resumption.
+    std::size_t function = 0;
+    std::size_t position = 0;        ///< where it ends, which decides the variables in scope
+    std::optional<std::size_t> loop; ///< the innermost of its function, counting a loop's condition and increment
+    bool isLoopCondition = false;
+    bool hasBarrier = false;             ///< it calls barrier() itself
+    std::vector<std::uint32_t> declares; ///< the variables' objects that have no value until something sets them again
 };
 
 /// What a pointer may point into: a kernel's argument, or a variable.
@@ -73,6 +103,7 @@ struct MemoryObject {
     std::optional<std::size_t> parameter; ///< its position, if it is the kernel's argument
     std::uint64_t elementBytes = 0;       ///< 0 if only the device's compiler knows
     std::uint64_t elements = 0;           ///< of a variable; 0 for an argument
+    std::size_t type = 0; ///< for Purpose::Record: a variable's whole type, or what an argument points to
 };
 
 /// The first two of every table of objects.
@@ -85,6 +116,8 @@ struct InstrumentedKernel {
     std::vector<Site> sites; ///< the first is a placeholder, since site 0 means "nothing found"
     std::vector<MemoryObject> objects;
     std::uint64_t scratchBytes = 0; ///< the largest access that may have to be sent to scratch memory
+    Purpose purpose = Purpose::Sanitize;
+    ProgramOutline outline; ///< empty unless the purpose is Record
 };
 
 } // namespace clwb

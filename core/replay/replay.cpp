@@ -1,0 +1,1 @@
+#include "core/replay/replay.h"
