@@ -57,7 +57,7 @@ set_source_files_properties(instrument/rewriter_version.cpp PROPERTIES SKIP_PREC
                             COMPILE_DEFINITIONS CLWB_REWRITER_HASH="${rewriter_hash}")
 
 clwb_core_folder(trace instrument)
-clwb_core_folder(replay trace)
+clwb_core_folder(replay trace expr)
 clwb_core_folder(profile trace)
 
 clwb_core_folder(export plan)
