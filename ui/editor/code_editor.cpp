@@ -17,8 +17,6 @@ QFont editorFont() {
     return font;
 }
 
-constexpr int markMargin = 0;
-constexpr int numberMargin = 1;
 constexpr int errorTextStyle = 200; // above the lexer's style numbers
 
 int offsetOf(Severity severity) {

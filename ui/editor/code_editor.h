@@ -14,8 +14,20 @@ public:
     // Scintilla's numbers for the marks of errors. The marks of warnings have the next number.
     static constexpr int errorIndicator = 8;
     static constexpr int errorMarker = 0;
+    // Scintilla's margins, from left to right. The profile's has no width until there is a profile.
+    static constexpr int markMargin = 0;
+    static constexpr int numberMargin = 1;
+    static constexpr int profileMargin = 2;
+    // The debugger's marker numbers lie between those of the diagnostics and those of the profile.
+    static constexpr int firstDebugMarker = 2;
+    static constexpr int firstProfileMarker = 8;
+    static constexpr int profileMarkerCount = 16;
 
     explicit CodeEditor(std::string_view bytes);
+
+    /// The file's name as diagnostics spell it. Save As may change it.
+    const std::string& fileName() const { return m_fileName; }
+    void setFileName(const std::string& name) { m_fileName = name; }
 
     std::string contents() const;
     /// Replaces the text as one step that can be undone, and keeps the position in it.
@@ -31,6 +43,7 @@ private:
     long positionOf(int line, int column) const;
 
     OpenClLexer* m_lexer;
+    std::string m_fileName;
 };
 
 } // namespace clwb::ui

@@ -105,6 +105,19 @@ CodeEditor* EditorPanel::currentEditor() const {
     return static_cast<CodeEditor*>(m_tabs->currentWidget());
 }
 
+std::vector<CodeEditor*> EditorPanel::editors() const {
+    std::vector<CodeEditor*> all;
+    while (CodeEditor* editor = editorAt(all.size()))
+        all.push_back(editor);
+    return all;
+}
+
+void EditorPanel::attachToEditors(std::function<void(CodeEditor&)> attach) {
+    for (CodeEditor* editor : editors())
+        attach(*editor);
+    m_attachers.push_back(std::move(attach));
+}
+
 CodeEditor* EditorPanel::editorAt(std::size_t index) const {
     return static_cast<CodeEditor*>(m_tabs->widget(static_cast<int>(index)));
 }
@@ -112,6 +125,7 @@ CodeEditor* EditorPanel::editorAt(std::size_t index) const {
 CodeEditor* EditorPanel::makeEditor(const OpenSource& source) {
     auto* editor = new CodeEditor(source.text);
     editor->setProperty("source", source.id);
+    editor->setFileName(source.name);
     editor->zoomTo(m_zoom);
     connect(editor, &CodeEditor::textChanged, this, [this, editor] {
         if (!m_isSyncing)
@@ -119,6 +133,8 @@ CodeEditor* EditorPanel::makeEditor(const OpenSource& source) {
     });
     connect(editor, &CodeEditor::SCN_ZOOM, this,
             [this, editor] { setZoom(static_cast<int>(editor->SendScintilla(CodeEditor::SCI_GETZOOM))); });
+    for (const auto& attach : m_attachers)
+        attach(*editor);
     return editor;
 }
 
@@ -137,6 +153,7 @@ void EditorPanel::syncTabs() {
         else if (at != tab)
             m_tabs->tabBar()->moveTab(at, tab);
         CodeEditor* editor = editorAt(static_cast<std::size_t>(tab));
+        editor->setFileName(source.name);
         if (editor->isReadOnly() == source.error.empty())
             editor->setReadOnly(!source.error.empty());
         if (editor->contents() != source.text)

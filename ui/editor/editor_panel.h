@@ -20,6 +20,10 @@ public:
 
     /// Null if the experiment names no source.
     CodeEditor* currentEditor() const;
+    std::vector<CodeEditor*> editors() const;
+    /// Calls `attach` for each editor that there is, and for each later one. An editor is deleted when its file leaves
+    /// the document, so make what belongs to it a child of it.
+    void attachToEditors(std::function<void(CodeEditor&)> attach);
     FindBar& findBar() const { return *m_findBar; }
     /// Opens a header if need be. False if the diagnostic is about no file of the user's.
     bool reveal(const Diagnostic& diagnostic);
@@ -40,6 +44,7 @@ private:
     BuildChecker& m_checker;
     QTabWidget* m_tabs = new QTabWidget;
     FindBar* m_findBar;
+    std::vector<std::function<void(CodeEditor&)>> m_attachers;
     bool m_isSyncing = false;
     int m_zoom = 0;
 };
