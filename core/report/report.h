@@ -175,6 +175,8 @@ struct KernelTiming {
     std::uint64_t bytes = 0;            ///< that one launch moves
     bool bytesAreEstimated = false;     ///< as the sum of its buffers' sizes
     std::optional<double> flops;
+    bool bytesAreCounted = false; ///< by a profile, as the global and constant memory that the kernel asks for
+    bool flopsAreCounted = false;
 };
 
 /// The most that a device was measured to do.

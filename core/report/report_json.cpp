@@ -137,6 +137,8 @@ void fields(auto& field, KernelTiming& value) {
     field("bytes", value.bytes);
     field("bytes_are_estimated", value.bytesAreEstimated);
     field("flops", value.flops);
+    field.ifSet("bytes_are_counted", value.bytesAreCounted);
+    field.ifSet("flops_are_counted", value.flopsAreCounted);
 }
 
 void fields(auto& field, Ceilings& value) {

@@ -13,10 +13,11 @@ std::vector<std::string> ratesOf(const KernelTiming& kernel) {
     std::vector<std::string> rates;
     const auto time = static_cast<double>(kernel.medianNs.value_or(0));
     if (time > 0 && kernel.bytes > 0)
-        rates.push_back(rateText(static_cast<double>(kernel.bytes), time) +
-                        (kernel.bytesAreEstimated ? " (estimated)" : ""));
+        rates.push_back(rateText(static_cast<double>(kernel.bytes), time) + (kernel.bytesAreEstimated ? " (estimated)"
+                                                                             : kernel.bytesAreCounted ? " (counted)"
+                                                                                                      : ""));
     if (time > 0 && kernel.flops)
-        rates.push_back(flopsText(*kernel.flops / time));
+        rates.push_back(flopsText(*kernel.flops / time) + (kernel.flopsAreCounted ? " (counted)" : ""));
     return rates;
 }
 

@@ -4,7 +4,7 @@
 
 namespace clwb {
 
-/// "1.2 GB/s (estimated)", "3.4 GFLOP/s": as many as are known.
+/// "1.2 GB/s (estimated)", "3.4 GFLOP/s (counted)": as many as are known.
 std::vector<std::string> ratesOf(const KernelTiming& kernel);
 
 /// How near the kernel is to the ceiling that limits it: "62% of the memory ceiling". Empty without ceilings for its
