@@ -6,6 +6,12 @@
 // The JSON of the values that several kinds of report hold.
 namespace clwb {
 
+void fields(auto& field, FindingPlace& value) {
+    field("step", value.step);
+    field("pass", value.pass);
+    field("item", value.item);
+}
+
 void fields(auto& field, Diagnostic& value) {
     field("severity", value.severity);
     field("code", value.code);
@@ -15,6 +21,7 @@ void fields(auto& field, Diagnostic& value) {
     field.ifSet("line", value.line);
     field.ifSet("column", value.column);
     field.ifSet("detail", value.detail);
+    field.ifSet("found_in", value.findingPlace);
 }
 
 void fields(auto& field, DeviceSummary& value) {

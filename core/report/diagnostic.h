@@ -2,7 +2,10 @@
 
 #include "core/base/enum_names.h"
 
+#include <array>
+#include <cstdint>
 #include <exception>
+#include <optional>
 #include <string>
 
 namespace clwb {
@@ -107,6 +110,15 @@ constexpr auto namesOf(Code) {
                       "cancelled"};
 }
 
+/// The launch and the work-item in which Sanitize found something.
+struct FindingPlace {
+    std::size_t step = 0;
+    std::uint64_t pass = 0;
+    std::array<std::uint64_t, 3> item{}; ///< its global id
+
+    bool operator==(const FindingPlace&) const = default;
+};
+
 /// A message that names the thing, the cause and what to do.
 struct Diagnostic {
     Severity severity = Severity::Error;
@@ -117,6 +129,7 @@ struct Diagnostic {
     int line = 0;       ///< from 1; 0 if unknown
     int column = 0;     ///< in bytes, from 1; 0 if unknown
     std::string detail; ///< source excerpts and notes that came with it
+    std::optional<FindingPlace> findingPlace;
 
     /// "k.cl:4:19", the pointer, or nothing.
     std::string place() const;

@@ -27,6 +27,8 @@ template <class T>
 constexpr bool isVector<std::vector<T>> = true;
 template <class T>
 constexpr bool isPlain = std::is_arithmetic_v<T> || std::is_same_v<T, std::string> || std::is_same_v<T, Json>;
+template <class T, std::size_t Length>
+constexpr bool isPlain<std::array<T, Length>> = isPlain<T>;
 
 template <class T>
 T required(const std::optional<T>& parsed) {
