@@ -23,6 +23,8 @@ struct ShownValue {
     std::optional<Number> number;  ///< of a scalar that is set
     bool hasChanged = false;       ///< the step set it, or a part of it
     std::vector<ShownValue> parts; ///< lanes, members or elements
+    ValueType::Kind kind = ValueType::Kind::Opaque;
+    std::uint64_t omittedParts = 0; ///< the last elements of a long array. Replay::valueOf() still finds them
 };
 
 /// An access to global, constant or local memory, or to an image.
@@ -38,6 +40,10 @@ struct ShownAccess {
     std::uint64_t bytes = 0;
     std::string place; ///< "a[15]", "tile[3][4]", "p[7].x"
     ShownValue value;
+    std::size_t order = 0; ///< rises with the time of the access within its item
+
+    /// "a[15] → 15" for a read, and "c[5] = 48" for a write.
+    std::string text() const;
 };
 
 /// One recorded step of one work-item. What is shown for it is the state after it has run.
@@ -54,11 +60,14 @@ struct ShownStep {
     std::size_t depth = 0;               ///< 0 in the kernel itself
     SiteKind kind = SiteKind::Statement; ///< or Entry, or Resumption
     std::uint32_t barriers = 0;          ///< passed before it
-    std::vector<ShownValue> values;      ///< the variables that it set
+    std::vector<ShownValue> values;      ///< the variables that it set; of a large one, only the parts
     std::optional<ShownValue> result;    ///< of a return statement
     std::optional<bool> condition;       ///< the outcome, if it is the condition of an if or a loop
     std::vector<ShownAccess> accesses;   ///< reads first
     std::vector<std::string> faults;     ///< sentences, for the item's first finding of each class
+
+    /// "total = 31   a[16] → 16"
+    std::string text() const;
 };
 
 struct ShownFrame {
@@ -74,7 +83,8 @@ struct LineValues {
     std::string text; ///< "total = 31   a[16] → 16"
 };
 
-/// A step is a stop if it is on this line, and if the condition, which may be empty, holds after it.
+/// A step is a stop if it is on this line, and if the condition, which may be empty, holds after it. A condition that
+/// needs a variable without a value does not hold.
 struct Breakpoint {
     SourceLine place;
     std::string condition;
@@ -131,6 +141,8 @@ public:
     const InstrumentedKernel& kernel() const;
     const Recording& recording() const;
 
+    /// It may be 0. The last step of an item that was cut is left out, since its events may be incomplete. A moment
+    /// past an item's steps gives empty answers.
     std::size_t stepCount(std::size_t item) const;
     Triple globalIdOf(std::size_t item) const;
     std::optional<std::size_t> itemWithId(const Triple& globalId) const;
@@ -139,6 +151,8 @@ public:
 
     /// In the recording's own item: the step that wrote the watched memory, or else the first.
     Moment start() const;
+    /// The step of the recording's own item that wrote the watched memory, if that step was recorded.
+    std::optional<Moment> watchedWrite() const;
     /// The item's finding on this line, or else its first step there.
     std::optional<Moment> findingAt(std::size_t item, const SourceLine& place) const;
 

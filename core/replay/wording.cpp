@@ -32,7 +32,7 @@ std::string lastWriteText(const std::string& element, const LastWrite& write) {
         text = formatted("Nothing wrote {}: it still holds {}.", element,
                          write.isFilled ? "its fill" : "the poison that a buffer without a fill starts with");
     } else {
-        const std::string step = (write.at->pass > 0 ? formatted("pass {} of ", write.at->pass + 1) : "") + write.label;
+        const std::string step = (write.at->pass > 0 ? formatted("pass {} of ", write.at->pass) : "") + write.label;
         text = formatted("{} was last written by {}", element, step);
         if (write.items == 0)
             text += ", which runs no kernel, so there is nothing to step through.";
