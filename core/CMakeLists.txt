@@ -45,6 +45,8 @@ clwb_core_folder(plan model)
 clwb_core_folder(authoring plan)
 clwb_core_folder(instrument diagnostics)
 clwb_embed_text(clwb_instrument clwb::instrumenting::runtimeSource instrument/runtime.cl)
+clwb_embed_text(clwb_instrument clwb::instrumenting::sanitizerSource instrument/sanitizer.cl)
+clwb_embed_text(clwb_instrument clwb::instrumenting::recorderSource instrument/recorder.cl)
 # Instrumented kernels are cached under a hash of the code that writes them.
 file(GLOB rewriter_files instrument/*.cpp instrument/*.h instrument/*.cl)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${rewriter_files})

@@ -147,6 +147,22 @@ Report Client::sanitize(const Job& job, const std::vector<InstrumentedKernel>& k
     return result;
 }
 
+RecordReply Client::record(const Job& job, const std::vector<InstrumentedKernel>& kernels, const RecordRequest& request,
+                           const CallOptions& options) {
+    m_builds += 2; // as a rule: with the watch, and with the trace
+    return ask(requests::RecordLaunch{job, kernels, request}, options);
+}
+
+ProfileReply Client::profile(const Job& job, const std::vector<InstrumentedKernel>& kernels,
+                             const ProfileRequest& request, const CallOptions& options) {
+    ++m_builds;
+    return ask(requests::ProfileLaunch{job, kernels, request}, options);
+}
+
+ProbeReply Client::probe(const Job& job, const CallOptions& options) {
+    return ask(requests::Probe{job}, options);
+}
+
 MemoryReply Client::measureMemory(const MemoryRequest& request, const CallOptions& options) {
     return ask(requests::MeasureMemory{request}, options);
 }

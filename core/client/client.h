@@ -33,6 +33,13 @@ public:
     /// the plain ones. `Job::sanitize`, which chooses Oclgrind, is ignored.
     Report sanitize(const Job& job, const std::vector<InstrumentedKernel>& kernels, const CallOptions& options = {});
 
+    // These three leave the last run's values as they are, unless the runner ends. See Engine.
+    RecordReply record(const Job& job, const std::vector<InstrumentedKernel>& kernels, const RecordRequest& request,
+                       const CallOptions& options = {});
+    ProfileReply profile(const Job& job, const std::vector<InstrumentedKernel>& kernels, const ProfileRequest& request,
+                         const CallOptions& options = {});
+    ProbeReply probe(const Job& job, const CallOptions& options = {});
+
     CeilingsReply measureCeilings(const std::string& device, const CallOptions& options = {});
 
     MemoryReply measureMemory(const MemoryRequest& request, const CallOptions& options = {});

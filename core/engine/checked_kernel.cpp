@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/base/wording.h"
+#include "core/plan/simulation.h"
 
 #include <algorithm>
 #include <map>
@@ -18,6 +19,21 @@ constexpr std::size_t hiddenParameters = 4;
                                     .message = std::move(message),
                                     .pointer = std::move(pointer),
                                     .detail = std::move(log)});
+}
+
+/// What the user can do with a kernel for this purpose: "sanitize it".
+const char* useOf(const InstrumentedKernel& kernel) {
+    return kernel.purpose == Purpose::Sanitize ? "sanitize it" : "try it";
+}
+
+const char* otherWaysFor(const InstrumentedKernel& kernel) {
+    return kernel.purpose == Purpose::Sanitize ? "another device, or --sanitize=oclgrind" : "another device";
+}
+
+/// A group that waits for another would never end if that one did not run.
+bool mayWaitForOtherGroups(const InstrumentedKernel& kernel) {
+    return std::ranges::any_of(kernel.sites,
+                               [](const Site& site) { return site.reads && (site.isAtomic || site.isVolatile); });
 }
 
 /// The text is preprocessed already, so a define could only change the checks. Warnings would be about the checks too.
@@ -39,9 +55,8 @@ Program buildWithChecks(Builder& builder, const InstrumentedKernel& kernel, cons
         ProgramText(sources, {}), [&](const Progress&) { progress({formatted("building {} {}", kernel.name, with)}); },
         Builder::Signatures::Skip);
     if (!build.program.isBuilt())
-        refuseToSanitize(formatted("{} builds, but the driver rejects it {}, which is no fault of the kernel: try "
-                                   "another device, or --sanitize=oclgrind",
-                                   kernel.name, with),
+        refuseToSanitize(formatted("{} builds, but the driver rejects it {}, which is no fault of the kernel: try {}",
+                                   kernel.name, with, otherWaysFor(kernel)),
                          {}, build.program.log());
     return build.program;
 }
@@ -64,10 +79,11 @@ layout::ParameterSetup setupOf(const SanitizedLaunch& launch, const BoundArgumen
     return {access == KernelAccess::WriteOnly ? 0 : bytes, isWritable ? bytes : 0, launch.mayChange(argument)};
 }
 
-Memory setupBuffer(const SanitizedLaunch& launch, const TraceRequest* trace) {
+std::vector<std::uint64_t> setupWords(const SanitizedLaunch& launch, const TraceRequest* trace,
+                                      const std::vector<std::uint64_t>& recorderSetup) {
     const TraceExtent extent = trace ? trace->extent : TraceExtent{};
-    const layout::SetupHeader header{extent.eventsPerItem, launch.grid().itemsPerGroup, extent.groups.size(),
-                                     !trace || trace->otherGroupsRun};
+    const layout::SetupHeader header{extent.eventsPerItem, trace ? trace->itemsPerGroup : 0, extent.groups.size(),
+                                     !trace || mayWaitForOtherGroups(launch.kernel)};
     std::vector<std::uint64_t> words{header.eventsPerItem, header.itemsPerGroup, header.tracedGroups,
                                      header.otherGroupsRun};
     for (const BoundArgument& argument : launch.arguments()) {
@@ -75,11 +91,25 @@ Memory setupBuffer(const SanitizedLaunch& launch, const TraceRequest* trace) {
         words.insert(words.end(), {parameter.readableBytes, parameter.writableBytes, parameter.isTraced});
     }
     words.insert(words.end(), extent.groups.begin(), extent.groups.end());
-    return Memory::buffer(launch.setup.context, "the setup of the checks", {.pointer = HostPointer::Copy},
-                          words.size() * sizeof(std::uint64_t), words.data());
+    words.insert(words.end(), recorderSetup.begin(), recorderSetup.end());
+    return words;
 }
 
 } // namespace
+
+bool mayWriteUntraced(const InstrumentedKernel& kernel) {
+    return std::ranges::any_of(kernel.sites,
+                               [](const Site& site) { return site.kind == SiteKind::Unchecked && site.writes; });
+}
+
+const InstrumentedKernel& instrumentedKernelOf(const PlannedStep& step, const std::vector<InstrumentedKernel>& kernels,
+                                               Purpose purpose) {
+    const auto found = std::ranges::find(kernels, step.spec.subject(), &InstrumentedKernel::name);
+    if (found == kernels.end() || found->purpose != purpose)
+        refuse(Code::NoSanitizer, step.pointer,
+               formatted("{} came without its checks: install clwb and clworkbench together", step.spec.subject()));
+    return *found;
+}
 
 bool CheckedLaunch::has(layout::FindingClass findingClass) const {
     return std::ranges::any_of(findings,
@@ -99,33 +129,46 @@ CheckedKernel::CheckedKernel(Builder& builder, const InstrumentedKernel& kernel,
       m_log(zeroedBuffer(builder.context(), "the log of the checks",
                          layout::logCapacity * sizeof(layout::Finding) + kernel.scratchBytes)) {}
 
-std::uint64_t CheckedKernel::largestGroup(const Device& device) const {
-    return limitsOf(m_withoutArguments, device).workGroupSize;
+bool CheckedKernel::chooseLocalSize(Setup& setup, std::size_t step, const InstrumentedKernel& kernel) const {
+    WorkSize& size = setup.launches[step].size;
+    if (!size.local.empty())
+        return false;
+    const SanitizedLaunch launch{setup, step, kernel};
+    size.local = realisticLocalSize(size.global);
+    const std::uint64_t largest = limitsOf(m_withoutArguments, launch.device()).workGroupSize;
+    while (launch.grid().itemsPerGroup > std::max<std::uint64_t>(1, largest)) {
+        const auto widest = static_cast<std::size_t>(std::ranges::max_element(size.local) - size.local.begin());
+        do
+            --size.local[widest];
+        while (size.global[widest] % size.local[widest] != 0);
+    }
+    return true;
 }
 
 void CheckedKernel::checkRoom(const SanitizedLaunch& launch) const {
     const Device& device = launch.device();
     const std::string& name = launch.kernel.name;
     if (infoOf<cl_uint>(m_kernel, CL_KERNEL_NUM_ARGS) != launch.arguments().size() + hiddenParameters)
-        refuseToSanitize(formatted("Clang and the driver see different parameters for {}, so it cannot be checked: try "
-                                   "--sanitize=oclgrind",
-                                   name),
-                         launch.step().pointer);
+        refuseToSanitize(
+            formatted("Clang and the driver see different parameters for {}, so it cannot be checked: try {}", name,
+                      otherWaysFor(launch.kernel)),
+            launch.step().pointer);
     const KernelLimits limits = limitsOf(m_withoutArguments, device);
     if (launch.grid().itemsPerGroup > limits.workGroupSize)
-        refuseToSanitize(formatted("with its checks, a group of {} can have only {} on {}: sanitize it with a smaller "
+        refuseToSanitize(formatted("with its checks, a group of {} can have only {} on {}: {} with a smaller "
                                    "local size, or on another device",
-                                   name, counted(limits.workGroupSize, "work-item"), device.summary.name),
+                                   name, counted(limits.workGroupSize, "work-item"), device.summary.name,
+                                   useOf(launch.kernel)),
                          launch.step().pointer + "/local", m_program.log());
     std::uint64_t localBytes = limits.localBytes;
     for (const BoundArgument& argument : launch.arguments())
         localBytes += argument.localBytes;
     if (const auto limit = device.info<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE); localBytes > limit)
-        refuseToSanitize(
-            formatted("with its checks, {} needs {} bytes of local memory, and {} has {}: sanitize it with "
-                      "smaller local arrays, or on another device",
-                      name, grouped(localBytes), device.summary.name, grouped(limit)),
-            launch.step().pointer + "/args", m_program.log());
+        refuseToSanitize(formatted("with its checks, {} needs {} bytes of local memory, and {} has {}: {} with "
+                                   "smaller local arrays, or on another device",
+                                   name, grouped(localBytes), device.summary.name, grouped(limit),
+                                   useOf(launch.kernel)),
+                         launch.step().pointer + "/args", m_program.log());
 }
 
 /// Some drivers tell only at the launch that a kernel has too many registers for its groups.
@@ -135,22 +178,39 @@ Event CheckedKernel::enqueue(const SanitizedLaunch& launch, const Queue& queue) 
     } catch (const OpenClError& error) {
         if (error.code != CL_OUT_OF_RESOURCES && error.code != CL_INVALID_WORK_GROUP_SIZE)
             throw;
-        refuseToSanitize(formatted("with its checks, {} has no room on {} in groups of {}: sanitize it with a smaller "
+        refuseToSanitize(formatted("with its checks, {} has no room on {} in groups of {}: {} with a smaller "
                                    "local size, or on another device",
                                    launch.kernel.name, launch.device().summary.name,
-                                   counted(launch.grid().itemsPerGroup, "work-item")),
+                                   counted(launch.grid().itemsPerGroup, "work-item"), useOf(launch.kernel)),
                          launch.step().pointer + "/local", error.diagnostic.message + "\n" + m_program.log());
     }
 }
 
-CheckedLaunch CheckedKernel::launch(const SanitizedLaunch& launch, Execution& execution, const TraceRequest* trace) {
+CheckedLaunch CheckedKernel::launch(const SanitizedLaunch& launch, Execution& execution,
+                                    const std::vector<std::uint64_t>& recorderSetup) {
+    return run(launch, execution, setupWords(launch, nullptr, recorderSetup), nullptr);
+}
+
+CheckedLaunch CheckedKernel::launchInto(const SanitizedLaunch& launch, Execution& execution, const TraceRequest& trace,
+                                        const std::vector<std::uint64_t>& recorderSetup) {
+    const ArrayView host = trace.memory.values();
+    const Memory memory =
+        Memory::buffer(launch.setup.context, "the trace", {.pointer = HostPointer::Use}, host.sizeBytes(), host.data);
+    CheckedLaunch result = run(launch, execution, setupWords(launch, &trace, recorderSetup), &memory);
+    execution.queues()[launch.step().spec.queue].read(Region::all(memory), host.data).wait(memory.name);
+    return result;
+}
+
+CheckedLaunch CheckedKernel::run(const SanitizedLaunch& launch, Execution& execution, std::vector<std::uint64_t> setup,
+                                 const Memory* trace) {
     checkRoom(launch);
     const Queue& queue = execution.queues()[launch.step().spec.queue];
-    const Memory setup = setupBuffer(launch, trace);
+    const Memory setupMemory =
+        Memory::buffer(launch.setup.context, "the setup of the checks", {.pointer = HostPointer::Copy},
+                       setup.size() * sizeof(std::uint64_t), setup.data());
     execution.setArguments(m_kernel, launch.index);
     auto index = static_cast<cl_uint>(launch.arguments().size());
-    for (const Memory* hidden :
-         std::array<const Memory*, hiddenParameters>{&setup, &m_tallies, &m_log, trace ? &trace->memory : nullptr})
+    for (const Memory* hidden : std::array<const Memory*, hiddenParameters>{&setupMemory, &m_tallies, &m_log, trace})
         check(m_kernel.setArg(index++, sizeof(cl_mem), hidden ? &hidden->handle() : nullptr), "clSetKernelArg",
               "a buffer of the checks");
 
@@ -160,8 +220,26 @@ CheckedLaunch CheckedKernel::launch(const SanitizedLaunch& launch, Execution& ex
     const std::int64_t wallNs = nowNs() - startNs;
     const std::optional<EventTimes> times = queue.isTimed() ? result.event.times() : std::nullopt;
     result.durationNs = times ? times->endNs - times->startNs : wallNs;
-    result.findings = readFindings(queue);
+    if (launch.kernel.purpose == Purpose::Sanitize)
+        result.findings = readFindings(queue);
+    else if (!trace)
+        result.watched = readWriters(queue);
     return result;
+}
+
+/// It leaves the count zeroed for the next launch.
+WatchedWrites CheckedKernel::readWriters(const Queue& queue) const {
+    std::uint32_t count = 0;
+    const std::uint32_t zero = 0;
+    queue.read({m_tallies, 0, sizeof count}, &count).wait(m_tallies.name);
+    if (count == 0)
+        return {};
+    queue.write({m_tallies, 0, sizeof zero}, &zero).wait(m_tallies.name);
+    std::vector<recording_layout::Writer> ring(std::min<std::size_t>(count, layout::logCapacity));
+    queue.read({m_log, 0, ring.size() * sizeof(recording_layout::Writer)}, ring.data()).wait(m_log.name);
+    std::ranges::rotate(ring, ring.begin() + static_cast<std::ptrdiff_t>(count % ring.size()));
+    std::ranges::reverse(ring);
+    return {count, std::ranges::max(ring, {}, &recording_layout::Writer::barriers).item};
 }
 
 /// It leaves the tallies zeroed for the next launch.

@@ -8,6 +8,7 @@
 #include "core/engine/memory_trip.h"
 #include "core/engine/oclgrind.h"
 #include "core/engine/output_capture.h"
+#include "core/engine/recorded_run.h"
 #include "core/engine/result_notes.h"
 #include "core/engine/result_store.h"
 #include "core/engine/sanitized_run.h"
@@ -233,6 +234,34 @@ public:
             live = std::move(run);
     }
 
+    /// Calls `work` with a RecordedRun of the job. The outcome is `built` unless something failed.
+    template <class Work>
+    Outcome withRecordedRun(const Job& job, const std::vector<InstrumentedKernel>& kernels,
+                            const ProgressSink& progress, Work work) {
+        return Outcome::of(reported([&](Report& report) {
+            Builder& builder = builderFor(job, report, progress);
+            const Program program = build(job, builder, report, progress);
+            if (!program.isBuilt())
+                return;
+            Plan plan = makePlan(job.experiment, {builder.context().alignmentBytes(), report.build->records});
+            LiveRun run(setUp(job, builder, std::move(plan), program, report), job, m_compiler, m_inputs, progress);
+            report.diagnostics.clear(); // the run itself has given these warnings
+            const OutputCapture repeatedOutput;
+            RecordedRun recorded(kernels, job.sources.options, builder, run.setup, run.execution, progress);
+            work(recorded);
+        }));
+    }
+
+    ProbeReply probe(Job job, const ProgressSink& progress) {
+        auto kept = std::tuple(std::exchange(results, {}), std::exchange(earlier, {}), std::exchange(m_inputs, {}),
+                               std::move(live));
+        const Report report = run(std::move(job), nullptr, progress);
+        ProbeReply reply{Outcome::of(report),
+                         report.results.empty() ? "" : results.bytes(0, 0, report.results[0].scalars())};
+        std::tie(results, earlier, m_inputs, live) = std::move(kept);
+        return reply;
+    }
+
     ResultStore results;
     std::map<std::string, HostArray> earlier;
     LeftOutDrivers leftOut;
@@ -318,6 +347,26 @@ Report Engine::run(Job job, const ProgressSink& progress) {
 Report Engine::sanitize(Job job, const std::vector<InstrumentedKernel>& kernels, const ProgressSink& progress) {
     job.sanitize = false; // which would mean Oclgrind
     return m_state->run(std::move(job), &kernels, progress);
+}
+
+RecordReply Engine::record(const Job& job, const std::vector<InstrumentedKernel>& kernels, const RecordRequest& request,
+                           const ProgressSink& progress) {
+    RecordReply reply;
+    static_cast<Outcome&>(reply) =
+        m_state->withRecordedRun(job, kernels, progress, [&](RecordedRun& run) { run.record(request, reply); });
+    return reply;
+}
+
+ProfileReply Engine::profile(const Job& job, const std::vector<InstrumentedKernel>& kernels,
+                             const ProfileRequest& request, const ProgressSink& progress) {
+    std::optional<Profile> profile;
+    Outcome outcome =
+        m_state->withRecordedRun(job, kernels, progress, [&](RecordedRun& run) { profile = run.profile(request); });
+    return {std::move(outcome), std::move(profile)};
+}
+
+ProbeReply Engine::probe(Job job, const ProgressSink& progress) {
+    return m_state->probe(std::move(job), progress);
 }
 
 TimingReply Engine::time(std::int64_t sliceNs, const ProgressSink& progress) {

@@ -2,6 +2,7 @@
 
 #include "core/instrument/instrumented_kernel.h"
 #include "core/model/job.h"
+#include "core/profile/profile.h"
 #include "core/report/device_listing.h"
 #include "core/report/page.h"
 #include "core/report/progress.h"
@@ -30,6 +31,15 @@ public:
     Report run(Job job, const ProgressSink& progress);
     /// The verdict pass, with each launched kernel replaced by its instrumented form. Nothing is timed.
     Report sanitize(Job job, const std::vector<InstrumentedKernel>& kernels, const ProgressSink& progress);
+    // These three leave the last run's values as they are. `kernels` are of Purpose::Record.
+    /// Runs the steps up to a launch, and records one of its work-groups.
+    RecordReply record(const Job& job, const std::vector<InstrumentedKernel>& kernels, const RecordRequest& request,
+                       const ProgressSink& progress);
+    /// Runs the steps up to a launch, and counts what each of its lines does.
+    ProfileReply profile(const Job& job, const std::vector<InstrumentedKernel>& kernels, const ProfileRequest& request,
+                         const ProgressSink& progress);
+    /// Runs a small job of the tool's own, and gives the bytes of its first result.
+    ProbeReply probe(Job job, const ProgressSink& progress);
     /// More timing passes of the last run, for about `sliceNs`.
     TimingReply time(std::int64_t sliceNs, const ProgressSink& progress);
     /// Builds, and asks the driver for the compiled code.

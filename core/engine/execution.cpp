@@ -201,12 +201,12 @@ std::optional<std::size_t> Execution::runStep(Recorder& recorder, std::size_t in
         [](const RepeatStep&) { return LastCommand(); }); // the plan has no loops left
 }
 
-void Execution::runSteps(Recorder& recorder, const ProgressSink& progress) {
+void Execution::runSteps(Recorder& recorder, const ProgressSink& progress, std::size_t count) {
     const Plan& plan = m_setup.plan;
     const std::string stage = stepsStage(plan);
     const std::size_t firstCommand = recorder.size();
     std::vector<std::optional<std::size_t>> lastCommandOf;
-    for (std::size_t i = 0; i < plan.steps.size(); ++i) {
+    for (std::size_t i = 0; i < std::min(count, plan.steps.size()); ++i) {
         const PlannedStep& step = plan.steps[i];
         Command command{.label = step.spec.subject(), .queue = step.spec.queue, .step = step.authored};
         for (const std::size_t earlier : m_setup.schedule.steps[i].waits)
@@ -266,8 +266,7 @@ Readings Execution::readResults(Recorder& recorder, const std::vector<HostArray>
     return readings;
 }
 
-Readings Execution::verdictPass(Report& report, const ProgressSink& progress) {
-    Recorder recorder(m_queues);
+void Execution::createBuffers(Recorder& recorder, Report& report, const ProgressSink& progress) {
     progress({"uploading the buffers"});
     for (std::size_t i = 0; i < m_memories.size(); ++i)
         if (m_setup.plan.buffers[i].ownsMemory())
@@ -275,6 +274,22 @@ Readings Execution::verdictPass(Report& report, const ProgressSink& progress) {
     createViews(report);
     for (std::size_t step = 0; step < m_setup.launches.size(); ++step)
         setArguments(m_setup.launches[step].kernel, step);
+}
+
+void Execution::prepare(const ProgressSink& progress) {
+    Recorder recorder(m_queues);
+    Report unused;
+    createBuffers(recorder, unused, progress);
+}
+
+void Execution::runFirstSteps(std::size_t count, const ProgressSink& progress) {
+    Recorder recorder(m_queues);
+    runSteps(recorder, progress, count);
+}
+
+Readings Execution::verdictPass(Report& report, const ProgressSink& progress) {
+    Recorder recorder(m_queues);
+    createBuffers(recorder, report, progress);
     runSteps(recorder, progress);
     progress({"downloading the results"});
     Readings readings = readResults(recorder, m_data.initialArrays());

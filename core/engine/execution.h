@@ -22,6 +22,10 @@ public:
 
     /// Makes and uploads the buffers, runs the steps and reads the results back. Call it once, and first.
     Readings verdictPass(Report& report, const ProgressSink& progress);
+    /// In place of verdictPass(): only makes and uploads the buffers.
+    void prepare(const ProgressSink& progress);
+    /// Runs this many of the plan's steps, from the first.
+    void runFirstSteps(std::size_t count, const ProgressSink& progress);
     /// Runs the steps again from other initial values, given for each root, and reads the results back. Nothing is
     /// timed.
     Readings rerun(const std::vector<HostArray>& initial);
@@ -44,9 +48,10 @@ public:
     const std::vector<Memory>& memories() const { return m_memories; }
 
 private:
+    void createBuffers(Recorder& recorder, Report& report, const ProgressSink& progress);
     void createRoot(Recorder& recorder, std::size_t root);
     void createViews(Report& report);
-    void runSteps(Recorder& recorder, const ProgressSink& progress);
+    void runSteps(Recorder& recorder, const ProgressSink& progress, std::size_t count = SIZE_MAX);
     std::optional<std::size_t> runStep(Recorder& recorder, std::size_t index, Command command);
     std::size_t editOnHost(Recorder& recorder, const PlannedStep& step, Command command);
     std::size_t takeSnapshot(Recorder& recorder, std::size_t index, Command command);

@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/base/wording.h"
+#include "core/engine/watched_memory.h"
 
 #include <algorithm>
 #include <bit>
@@ -19,12 +20,9 @@ std::string signedText(std::int64_t value) {
 
 /// "work-item 5" or "work-item (5, 2)", by the ids that get_global_id() gives.
 std::string workItemText(const SanitizedLaunch& launch, std::uint64_t linearId) {
-    const WorkSize& size = launch.size();
     std::vector<std::string> ids;
-    for (std::size_t d = 0; d < size.global.size(); ++d) {
-        ids.push_back(std::to_string(linearId % size.global[d] + (size.offset.empty() ? 0 : size.offset[d])));
-        linearId /= size.global[d];
-    }
+    for (std::size_t d = 0; d < launch.size().global.size(); ++d)
+        ids.push_back(std::to_string(launch.idsOf(linearId).at(d)));
     return "work-item " + (ids.size() == 1 ? ids.front() : "(" + joined(ids) + ")");
 }
 
@@ -39,20 +37,21 @@ std::string stepPrefix(const SanitizedLaunch& launch) {
         std::ranges::count_if(steps, [](const PlannedStep& step) { return step.launch() != nullptr; });
     if (launches == 1)
         return {};
-    const auto passesUpTo = [&](std::size_t end) {
-        return std::ranges::count(std::span(steps).first(end), launch.step().authored, &PlannedStep::authored);
-    };
+    const bool isInLoop = std::ranges::count(steps, launch.step().authored, &PlannedStep::authored) > 1;
     return formatted("in {}{}, ",
-                     passesUpTo(steps.size()) > 1 ? formatted("pass {} of ", passesUpTo(launch.index)) : "",
+                     isInLoop ? formatted("pass {} of ", stepPassOf(launch.setup.plan, launch.index).pass) : "",
                      launch.step().label);
 }
 
-Diagnostic diagnosticAt(const SanitizedLaunch& launch, const Site& site, Code code, const std::string& message) {
+Diagnostic diagnosticAt(const SanitizedLaunch& launch, const Site& site, std::uint64_t item, Code code,
+                        const std::string& message) {
+    const StepPass at = stepPassOf(launch.setup.plan, launch.index);
     return {.code = code,
             .message = stepPrefix(launch) + message,
             .file = site.file,
             .line = site.line,
-            .detail = site.text};
+            .detail = site.text,
+            .findingPlace = FindingPlace{at.step, at.pass, launch.idsOf(item)}};
 }
 
 const char* verbOf(const Site& site) {
@@ -192,6 +191,13 @@ std::string siteFaultText(const SanitizedLaunch& launch, const Site& site, const
     case SiteKind::SubGroupBarrier:
     case SiteKind::Fence:
     case SiteKind::Unchecked:
+    case SiteKind::Entry:
+    case SiteKind::Statement:
+    case SiteKind::Resumption:
+    case SiteKind::Branch:
+    case SiteKind::Assignment:
+    case SiteKind::Result:
+    case SiteKind::Operations:
         break;
     }
     return "fails a check here";
@@ -246,7 +252,7 @@ WordedFinding wordFinding(const SanitizedLaunch& launch, const SiteFinding& find
     } else {
         text = siteFaultText(launch, site, finding);
     }
-    Diagnostic diagnostic = diagnosticAt(launch, site, codeOf(finding.lowest.findingClass),
+    Diagnostic diagnostic = diagnosticAt(launch, site, finding.lowest.item, codeOf(finding.lowest.findingClass),
                                          workItemText(launch, finding.lowest.item) + " " + text);
     if (finding.lowest.findingClass == FindingClass::Overflow)
         diagnostic.severity = Severity::Warning;
@@ -265,8 +271,9 @@ WordedFinding wordFinding(const SanitizedLaunch& launch, const Race& race) {
                   workItemText(launch, race.write), lineText(other, site),
                   memory.placeText(static_cast<std::int64_t>(race.access.offsetBytes)),
                   site.writes ? "both write it" : "one reads it while the other writes it", raceAdvice(race, isLocal));
-    WordedFinding worded{diagnosticAt(launch, site, Code::DataRace, message),
-                         formatted("{} {}:{}", memory.name, other.file, other.line), race.count};
+    WordedFinding worded{
+        diagnosticAt(launch, site, launch.globalIdOf(race.access.group, race.access.item), Code::DataRace, message),
+        formatted("{} {}:{}", memory.name, other.file, other.line), race.count};
     if (race.storesSameValue)
         worded.diagnostic.severity = Severity::Warning;
     if (other.line != site.line || other.file != site.file)
@@ -282,7 +289,7 @@ WordedFinding wordFinding(const SanitizedLaunch& launch, const Race& race) {
 WordedFinding wordFinding(const SanitizedLaunch& launch, const UnwrittenRead& read) {
     const Site& site = launch.kernel.sites[read.first.site];
     const NamedMemory memory = memoryOf(launch, read.first.object);
-    return {diagnosticAt(launch, site, Code::UninitializedRead,
+    return {diagnosticAt(launch, site, launch.globalIdOf(read.first.group, read.first.item), Code::UninitializedRead,
                          formatted("{} {} {}, which nothing has written. Local memory starts with any value: write "
                                    "it first, and put a barrier after that",
                                    workItemText(launch, read.first), verbOf(site),

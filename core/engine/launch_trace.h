@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/checked_kernel.h"
+#include "core/engine/saved_buffers.h"
 #include "core/trace/trace.h"
 
 namespace clwb {
@@ -23,22 +24,18 @@ public:
     Recording recordWithin(std::uint64_t budget);
 
 private:
-    struct SavedBuffer {
-        Region region;
-        Region copy;
-    };
-
-    void saveBuffers();
     Recording record(TraceExtent extent);
 
     const SanitizedLaunch& m_launch;
     CheckedKernel& m_kernel;
     Execution& m_execution;
-    const Queue& m_queue;
-    std::vector<SavedBuffer> m_saved;
-    std::uint64_t m_savedBytes = 0;
+    SavedBuffers m_saved;
     std::uint64_t m_longestItem = 0; ///< the most events that an item was seen to have
 };
+
+/// For each object. A global allocation is numbered by the first object that lies in it, and any other by its own
+/// object.
+std::vector<Placement> placementsOf(const SanitizedLaunch& launch);
 
 /// False if the launch can have neither a race nor a read of unwritten local memory.
 bool needsTrace(const SanitizedLaunch& launch);

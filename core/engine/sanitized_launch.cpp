@@ -33,6 +33,15 @@ std::uint64_t SanitizedLaunch::globalIdOf(std::uint64_t group, std::uint64_t ite
     return id;
 }
 
+std::array<std::uint64_t, 3> SanitizedLaunch::idsOf(std::uint64_t linearId) const {
+    std::array<std::uint64_t, 3> ids{};
+    for (std::size_t d = 0; d < size().global.size(); ++d) {
+        ids.at(d) = linearId % size().global[d] + (size().offset.empty() ? 0 : size().offset[d]);
+        linearId /= size().global[d];
+    }
+    return ids;
+}
+
 bool SanitizedLaunch::hasLocalMemory() const {
     return std::ranges::count(kernel.objects, AddressSpace::Local, &MemoryObject::space) > 0;
 }

@@ -21,6 +21,8 @@ struct SanitizedLaunch {
     std::uint64_t itemCount() const;
     /// The linear global id of an item, from the linear ids of its group and within that group.
     std::uint64_t globalIdOf(std::uint64_t group, std::uint64_t item) const;
+    /// What get_global_id() gives the item with this linear global id.
+    std::array<std::uint64_t, 3> idsOf(std::uint64_t linearId) const;
     bool hasLocalMemory() const;
 
     /// The argument that an object is. Null for a variable.

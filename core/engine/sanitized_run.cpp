@@ -1,20 +1,10 @@
 #include "core/engine/sanitized_run.h"
 
 #include "core/base/format.h"
-#include "core/plan/simulation.h"
 
 #include <algorithm>
 
 namespace clwb {
-namespace {
-
-bool mayWriteUntraced(const InstrumentedKernel& kernel) {
-    return std::ranges::any_of(kernel.sites,
-                               [](const Site& site) { return site.kind == SiteKind::Unchecked && site.writes; });
-}
-
-} // namespace
-
 SanitizedRun::SanitizedRun(const std::vector<InstrumentedKernel>& kernels, const std::string& options, Builder& builder,
                            Setup& setup, Execution& execution, const ProgressSink& progress)
     : m_options(options), m_builder(builder), m_setup(setup), m_execution(execution), m_progress(progress) {
@@ -24,13 +14,9 @@ SanitizedRun::SanitizedRun(const std::vector<InstrumentedKernel>& kernels, const
             continue;
         const std::string& name = step.spec.subject();
         if (!m_builds.contains(name)) {
-            const auto source = std::ranges::find(kernels, name, &InstrumentedKernel::name);
-            if (source == kernels.end())
-                refuse(
-                    Code::NoSanitizer, step.pointer,
-                    formatted("{} came without its checks, so it cannot be sanitized: try --sanitize=oclgrind", name));
-            m_builds.emplace(name, Builds{*source, {builder, *source, options, CheckedKernel::Mode::Checks, progress}});
-            noteUncheckedSites(*source);
+            const InstrumentedKernel& source = instrumentedKernelOf(step, kernels, Purpose::Sanitize);
+            m_builds.emplace(name, Builds{source, {builder, source, options, CheckedKernel::Mode::Checks, progress}});
+            noteUncheckedSites(source);
         }
         chooseLocalSize(i, m_builds.at(name));
         ++m_passes[step.authored].total;
@@ -42,20 +28,10 @@ SanitizedRun::~SanitizedRun() {
     m_execution.replaceLaunches({});
 }
 
-/// The trace needs to know the groups, so the driver cannot be left to choose them.
 void SanitizedRun::chooseLocalSize(std::size_t step, const Builds& builds) {
-    WorkSize& size = m_setup.launches[step].size;
-    if (!size.local.empty())
+    if (!builds.checking.chooseLocalSize(m_setup, step, builds.source))
         return;
     const SanitizedLaunch launch{m_setup, step, builds.source};
-    size.local = realisticLocalSize(size.global);
-    const std::uint64_t largest = builds.checking.largestGroup(launch.device());
-    while (launch.grid().itemsPerGroup > std::max<std::uint64_t>(1, largest)) {
-        const auto widest = static_cast<std::size_t>(std::ranges::max_element(size.local) - size.local.begin());
-        do
-            --size.local[widest];
-        while (size.global[widest] % size.local[widest] != 0);
-    }
     if (launch.grid().itemsPerGroup == 1 && launch.itemCount() > 1 && launch.hasLocalMemory())
         m_findings.addUnchecked({}, 0,
                                 formatted("races in the local memory of {}, since no group size divides its launch, so "

@@ -8,9 +8,12 @@
 
 namespace clwb::instrumenting {
 
-Additions::Additions(const ProgramIndex& program)
-    : kernel{.name = program.kernel().name, .sites = {Site{}}, .objects = {{"an unknown object"}, {"a null pointer"}}},
-      m_program(program) {}
+Additions::Additions(const ProgramIndex& program, Purpose purpose)
+    : kernel{.name = program.kernel().name,
+             .sites = {Site{}},
+             .objects = {{"an unknown object"}, {"a null pointer"}},
+             .purpose = purpose},
+      valueTypes(program.types, kernel.outline.types), m_program(program) {}
 
 std::size_t Additions::addSite(const SyntaxNode& node, Site site) {
     constexpr std::size_t longestText = 60;
@@ -40,9 +43,13 @@ std::size_t Additions::objectOf(const SyntaxNode& declaration, std::optional<std
         return known->second;
     if (kernel.objects.size() + 1 >= device_layout::mostObjects)
         refuse(Code::NoSanitizer, {},
-               "the kernel has more than 4,000 arrays and pointer arguments, which is the limit");
+               "the kernel has more than 4,000 arrays, variables and pointer arguments, which is the limit");
     Type type = parameter ? m_program.types.targetOf(declaration) : m_program.types.of(declaration);
     MemoryObject object{declaration.name, type.space, parameter, 0, parameter ? 0U : 1U};
+    if (records())
+        object.type = valueTypes.indexOf(type);
+    if (parameter && m_program.types.of(declaration).isImage())
+        object = {declaration.name, AddressSpace::Global, parameter, 1};
     for (const std::uint64_t length : std::exchange(type.dimensions, {}))
         object.elements *= length;
     if (const auto size = m_program.types.sizeOf(type); size && size->isExact)

@@ -62,6 +62,9 @@ private:
     }
 
     std::string withEvent(SiteKind kind, const std::string& offset, const std::string& bytes) {
+        if (m_memory.probes())
+            return kind == SiteKind::Barrier ? formatted("(++clwb->barriers, {})", m_scope.spliced(m_call))
+                                             : m_scope.spliced(m_call);
         return formatted("(clwb_event(clwb, 1, {}, 0, {}, {}), {})", m_scope.additions.addSite(m_call, {.kind = kind}),
                          offset, bytes, m_scope.spliced(m_call));
     }
@@ -130,7 +133,8 @@ private:
             const std::string held = m_scope.declare(qualifierOf(target.space) + " void *", "held");
             const Pointer pointer = m_memory.pointer(written);
             const std::size_t site = m_scope.additions.addSite(
-                m_call, {.reads = !writes, .writes = writes, .bytes = bytes, .isCollective = true});
+                m_call,
+                {.reads = !writes, .writes = writes, .bytes = bytes, .isCollective = true, .space = target.space});
             before +=
                 formatted("{0} = ({1} void *)({2}), {3} *= clwb_range(clwb, {4}, (ulong)(size_t){0}, {3}, {5}, {6}, "
                           "{7}{8}, {9}), ",
@@ -147,19 +151,35 @@ private:
                    writes = m_name.starts_with("write");
         const SyntaxNode &image = argument(0), &at = argument(hasSampler ? 2 : 1);
         const std::string sampler = hasSampler ? m_memory.samplerBounds(argument(1)) : "&clwb_none";
-        if (sampler == "&clwb_any")
-            return m_scope.spliced(m_call);
-        if (m_scope.types.of(image).opaque != "image2d_t" ||
-            m_scope.types.of(at).value() != ElementType{ScalarKind::Int, 2}) {
+        const std::string name = m_scope.program.textOf(image);
+        const bool isPixelKnown = m_scope.types.of(image).opaque == "image2d_t" &&
+                                  m_scope.types.of(at).value() == ElementType{ScalarKind::Int, 2};
+        const bool needsCheck = sampler != "&clwb_any";
+        Probes* probes = m_memory.probes();
+        if (needsCheck && !isPixelKnown)
             m_scope.additions.addUnchecked(
                 m_call, "image coordinates that are floats or not 2-D, where the sampler may not define them");
+        if (!probes && !(needsCheck && isPixelKnown))
             return m_scope.spliced(m_call);
+
+        Site site{.kind = SiteKind::Pixel, .name = name, .reads = !writes, .writes = writes};
+        if (probes) {
+            site.space = AddressSpace::Global;
+            site.type =
+                m_scope.additions.valueTypes.indexOf(m_scope.types.of(writes ? m_call.children.back() : m_call));
         }
-        const std::string name = m_scope.program.textOf(image);
-        const std::size_t site = m_scope.additions.addSite(
-            m_call, {.kind = SiteKind::Pixel, .name = name, .reads = !writes, .writes = writes});
-        return m_scope.spliced(m_call, {{&at, formatted("clwb_pixel(clwb, {}, (int2)({}), get_image_dim({}), {})", site,
-                                                        m_scope.rewrite(at), name, sampler)}});
+        const std::size_t number = m_scope.additions.addSite(m_call, site);
+        std::string coordinates = m_scope.rewrite(at);
+        if (probes) {
+            const std::string event = formatted("clwb_on_pixel(clwb, {}, {}, ", number, m_memory.samplerBounds(image));
+            coordinates = isPixelKnown
+                              ? formatted("{}(int2)({}), get_image_dim({}), {:d})", event, coordinates, name, writes)
+                              : formatted("({}(int2)(0), (int2)(0), {:d}), {})", event, writes, coordinates);
+        }
+        if (needsCheck && isPixelKnown)
+            coordinates = formatted("clwb_pixel(clwb, {}, (int2)({}), get_image_dim({}), {})", number, coordinates,
+                                    name, sampler);
+        return probes ? probes->pixel(m_call, number, at, coordinates) : m_scope.spliced(m_call, {{&at, coordinates}});
     }
 
     FunctionScope& m_scope;
@@ -171,7 +191,10 @@ private:
 } // namespace
 
 std::string checkedBuiltIn(FunctionScope& scope, MemoryChecks& memory, const SyntaxNode& call) {
-    return BuiltInCall(scope, memory, call).rewritten();
+    Probes* probes = memory.probes();
+    const std::size_t earlierWrites = probes ? probes->pendingWrites() : 0;
+    const std::string text = BuiltInCall(scope, memory, call).rewritten();
+    return probes ? probes->afterWrites(call, text, earlierWrites) : text;
 }
 
 } // namespace clwb::instrumenting

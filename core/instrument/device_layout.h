@@ -4,7 +4,7 @@
 
 namespace clwb {
 
-/// How the host and an instrumented kernel exchange data. runtime.cl is the device's side of this file.
+/// How the host and an instrumented kernel exchange data. runtime.cl and sanitizer.cl are the device's side.
 ///
 /// The kernel takes four global buffers after its own parameters:
 ///

@@ -5,6 +5,7 @@
 #include "core/instrument/built_in_checks.h"
 
 #include <algorithm>
+#include <memory>
 
 namespace clwb::instrumenting {
 namespace {
@@ -31,7 +32,9 @@ public:
                      const SyntaxNode& function)
         : m_barriers(barriers),
           m_scope(program, additions, function, [this](const SyntaxNode& node) { return rewrite(node); }),
-          m_variables(m_scope), m_memory(m_scope, m_variables), m_isKernel(&function == &program.kernel()) {}
+          m_variables(m_scope),
+          m_probes(additions.records() ? std::make_unique<Probes>(m_scope, m_variables) : nullptr),
+          m_memory(m_scope, m_variables, m_probes.get()), m_isKernel(&function == &program.kernel()) {}
 
     std::string body(const std::vector<std::string>& parameterBounds) {
         const std::string statements = rewrite(*bodyOf(m_scope.function));
@@ -48,6 +51,8 @@ public:
         for (std::size_t i = 0; i < parameters.size(); ++i)
             if (const std::string bounds = m_variables.boundsOfDeclaration(*parameters[i]); !bounds.empty())
                 start += formatted("{} = {}; ", bounds, parameterBounds[i]);
+        if (m_probes)
+            start += m_probes->entry();
         const std::size_t first = afterLeadingPragmas(statements);
         return formatted("{} {}{}{}\n{} }}", statements.substr(0, first), m_isKernel ? kernelStartMarker : "", start,
                          statements.substr(first, statements.size() - first - 1), end);
@@ -55,6 +60,18 @@ public:
 
 private:
     std::string rewrite(const SyntaxNode& node) {
+        if (!m_probes)
+            return checked(node);
+        const std::string before = m_probes->before(node), text = checked(node);
+        if (before.empty())
+            return text;
+        if (node.kind == "DeclStmt")
+            return before + "; " + text;
+        return node.kind.ends_with("Stmt") ? inBlock(node, formatted("{}; {};", before, text))
+                                           : formatted("({}, {})", before, text);
+    }
+
+    std::string checked(const SyntaxNode& node) {
         const auto exit = std::ranges::find(m_barriers.votedExits(), &node, &BarrierPlan::VotedExit::statement);
         if (exit != m_barriers.votedExits().end())
             return withVotedExit(*exit);
@@ -96,8 +113,12 @@ private:
         if (node.kind != "CompoundStmt")
             return m_scope.spliced(node, conditionOf(node));
         Replacements parts;
-        for (const SyntaxNode& child : node.children)
-            parts[&child] = child.kind == "DeclStmt" ? m_variables.tracked(child, rewrite(child)) : rewrite(child);
+        for (const SyntaxNode& child : node.children) {
+            parts[&child] = rewrite(child);
+            if (child.kind == "DeclStmt")
+                parts[&child] =
+                    m_variables.tracked(child, parts[&child]) + (m_probes ? m_probes->afterDeclarations(child) : "");
+        }
         return m_scope.replaced(node, parts);
     }
 
@@ -106,8 +127,11 @@ private:
         const SyntaxNode &first = node.children.front(), &body = node.children.back();
         if (first.kind == "DeclStmt")
             parts[&first] = m_variables.trackedInLoopHead(first, rewrite(first));
+        std::string start = m_probes && !node.condition() ? m_probes->condition(node, "1") + "; " : "";
         if (!node.condition() && !m_barriers.hasBarrier(node))
-            parts[&body] = inBlock(body, "if (clwb->code[clwb_memory] != 0) break; " + rewrite(body) + ";");
+            start += "if (clwb->code[clwb_memory] != 0) break; ";
+        if (!start.empty())
+            parts[&body] = inBlock(body, start + rewrite(body) + ";");
         return m_scope.spliced(node, parts);
     }
 
@@ -147,6 +171,8 @@ private:
                 values[value] = rewrite(*value);
             else
                 values[value] = m_memory.carried(*value, "&" + bounds, formatted("CLWB_TYPE_OF({})", variable.name));
+            if (m_probes)
+                values[value] = m_probes->initializer(*value, values[value]);
         }
         return m_scope.replaced(node, values);
     }
@@ -158,6 +184,8 @@ private:
                              precedesBarrier(node) ? "clwb_end" : "clwb_past_barriers");
         if (m_isKernel)
             return formatted("do {{ {}; {} return; }} while (0)", value ? rewrite(*value) : "", finishCall);
+        if (value && m_probes && !m_scope.types.of(*value).isPointer() && value->type != "void")
+            return m_probes->returning(*value, rewrite(*value));
         if (!value || !m_scope.types.of(*value).isPointer())
             return m_scope.spliced(node);
         if (isNullConstant(*value))
@@ -168,9 +196,13 @@ private:
     /// The text for the condition of an if, a switch, a loop or a ?:, if it needs more than its own checks.
     Replacements conditionOf(const SyntaxNode& node) {
         const SyntaxNode* condition = node.condition();
+        const bool isRecorded = condition && m_probes && node.kind.ends_with("Stmt");
+        const auto rewritten = [&] {
+            return isRecorded ? m_probes->condition(node, rewrite(*condition)) : rewrite(*condition);
+        };
         if (condition && m_barriers.votesOnCondition(node)) {
             const std::size_t site = addVote(*condition);
-            const std::string text = rewrite(*condition);
+            const std::string text = rewritten();
             return {{condition, node.kind == "SwitchStmt"
                                     ? formatted("({})clwb_vote_on_value(clwb, {}, ({}))",
                                                 m_scope.typeOfValue(*condition), site, text)
@@ -182,9 +214,9 @@ private:
                    (part.kind == "UnaryOperator" && part.operation == "*");
         };
         if (condition && node.isLoop() && !m_barriers.hasBarrier(node) &&
-            (node.kind != "ForStmt" || anyNode(*condition, readsMemory)))
-            return {{condition, formatted("({}) && clwb->code[clwb_memory] == 0", rewrite(*condition))}};
-        return {};
+            (isRecorded || node.kind != "ForStmt" || anyNode(*condition, readsMemory)))
+            return {{condition, formatted("({}) && clwb->code[clwb_memory] == 0", rewritten())}};
+        return isRecorded ? Replacements{{condition, rewritten()}} : Replacements();
     }
 
     std::string withVotedExit(const BarrierPlan::VotedExit& exit) {
@@ -205,6 +237,7 @@ private:
     const BarrierPlan& m_barriers;
     FunctionScope m_scope;
     Variables m_variables;
+    std::unique_ptr<Probes> m_probes; ///< null unless the kernel is recorded
     MemoryChecks m_memory;
     bool m_isKernel;
     std::map<const SyntaxNode*, std::string> m_labelOfJump;

@@ -52,7 +52,8 @@ std::string FunctionScope::declare(const std::string& type, const std::string& s
 }
 
 bool hasBounds(const TypeTable& types, const SyntaxNode& parameter) {
-    return types.of(parameter).isPointer() || types.of(parameter).opaque == "sampler_t";
+    return types.of(parameter).isPointer() || types.of(parameter).opaque == "sampler_t" ||
+           types.of(parameter).isImage();
 }
 
 bool returnsPointer(const ProgramIndex& program, const SyntaxNode& function) {

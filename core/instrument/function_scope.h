@@ -40,7 +40,7 @@ private:
 };
 
 /// Whether a function's parameter has a hidden one for its bounds. A sampler's tell whether it defines every
-/// coordinate.
+/// coordinate, and an image's tell which argument it is.
 bool hasBounds(const TypeTable& types, const SyntaxNode& parameter);
 bool returnsPointer(const ProgramIndex& program, const SyntaxNode& function);
 /// The name of a function's copy with checks. The original stays declared, for the expressions that only give a type.

@@ -23,8 +23,9 @@ std::filesystem::path cacheEntryOf(const std::string& key) {
 
 } // namespace
 
-KernelCache::KernelCache(const Sources& sources, const ProgramText& program, const DeviceMacros& macros)
-    : m_programKey(formatted("{} {}\n", frontEndVersion, rewriterVersion())) {
+KernelCache::KernelCache(const Sources& sources, const ProgramText& program, const DeviceMacros& macros,
+                         Purpose purpose)
+    : m_programKey(formatted("{} {} {}\n", frontEndVersion, rewriterVersion(), nameOf(purpose))) {
     for (const auto& [name, expansion] : macros)
         m_programKey += formatted("{}={}\n", name, expansion.value_or(""));
     for (const auto* files : {&sources.files, &sources.headers}) {
@@ -50,9 +51,14 @@ std::optional<InstrumentedKernel> KernelCache::find(const std::string& kernel) c
             return std::nullopt;
         InstrumentedKernel found;
         fromJson(entry.at("kernel"), found);
+        const auto rename = [&](std::string& file) {
+            if (const auto name = std::ranges::find(storedNames, file); name != storedNames.end())
+                file = m_fileNames[static_cast<std::size_t>(name - storedNames.begin())];
+        };
         for (Site& site : found.sites)
-            if (const auto name = std::ranges::find(storedNames, site.file); name != storedNames.end())
-                site.file = m_fileNames[static_cast<std::size_t>(name - storedNames.begin())];
+            rename(site.file);
+        for (OutlineFunction& function : found.outline.functions)
+            rename(function.file);
         // Pruning removes the oldest entries first.
         std::error_code ignored;
         std::filesystem::last_write_time(path, std::filesystem::file_time_type::clock::now(), ignored);

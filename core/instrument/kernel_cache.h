@@ -12,7 +12,8 @@ namespace clwb {
 /// Nothing here fails: an entry that is damaged, or that cannot be written, is simply missing.
 class KernelCache {
 public:
-    KernelCache(const Sources& sources, const ProgramText& program, const DeviceMacros& macros);
+    KernelCache(const Sources& sources, const ProgramText& program, const DeviceMacros& macros,
+                Purpose purpose = Purpose::Sanitize);
 
     std::optional<InstrumentedKernel> find(const std::string& kernel) const;
     void store(const InstrumentedKernel& kernel) const;

@@ -13,19 +13,6 @@ bool keepsObject(const SyntaxNode& node) {
            (node.operation == "BitCast" || node.operation == "NoOp" || node.operation == "AddressSpaceConversion");
 }
 
-/// `more` adds further flags of the runtime's, each after a bar.
-std::string accessCall(Additions& additions, const SyntaxNode& node, const Site& site, AddressSpace space,
-                       const Pointer& address, const std::string& bytes, const std::string& alignment,
-                       const char* more) {
-    additions.hasGenericPointers = additions.hasGenericPointers || space == AddressSpace::Generic;
-    return formatted("clwb_access_{}(clwb, {}, ({} void *)({}), {}, {}, {}{}, {}, {}, {})", nameOf(space),
-                     additions.addSite(node, site), qualifierOf(space), address.text, bytes, alignment,
-                     !site.writes ? "clwb_reads"
-                     : site.reads ? "clwb_reads | clwb_writes"
-                                  : "clwb_writes",
-                     more, site.lanes, site.laneMask, address.bounds);
-}
-
 } // namespace
 
 const SyntaxNode& writtenPointer(const SyntaxNode& node) {
@@ -35,6 +22,25 @@ const SyntaxNode& writtenPointer(const SyntaxNode& node) {
 bool isNullConstant(const SyntaxNode& node) {
     return node.operation == "NullToPointer" ||
            ((node.kind == "ParenExpr" || keepsObject(node)) && isNullConstant(node.children.front()));
+}
+
+std::string MemoryChecks::accessCall(const SyntaxNode& node, Site site, const Type& type, const Pointer& address,
+                                     const std::string& bytes, const std::string& alignment, const char* more) {
+    Additions& additions = m_scope.additions;
+    additions.hasGenericPointers = additions.hasGenericPointers || type.space == AddressSpace::Generic;
+    if (m_probes) {
+        site.space = type.space;
+        site.type = additions.valueTypes.indexOf(type);
+    }
+    const std::size_t number = additions.addSite(node, site);
+    const std::string call =
+        formatted("clwb_access_{}(clwb, {}, ({} void *)({}), {}, {}, {}{}, {}, {}, {})", nameOf(type.space), number,
+                  qualifierOf(type.space), address.text, bytes, alignment,
+                  !site.writes ? "clwb_reads"
+                  : site.reads ? "clwb_reads | clwb_writes"
+                               : "clwb_writes",
+                  more, site.lanes, site.laneMask, address.bounds);
+    return m_probes ? m_probes->access(number, call, bytes) : call;
 }
 
 std::string MemoryChecks::checkedAddress(const SyntaxNode& node, const Type& type, const std::string& value,
@@ -56,7 +62,7 @@ std::string MemoryChecks::checkedAddress(const SyntaxNode& node, const Type& typ
     site.isVolatile = type.isVolatile;
     site.isRecord = type.isRecord();
     return accessCall(
-        m_scope.additions, node, site, type.space, address, formatted("sizeof({})", value),
+        node, site, type, address, formatted("sizeof({})", value),
         isAligned && type.space != AddressSpace::Private ? formatted("__alignof__(__typeof__({}))", value) : "1", more);
 }
 
@@ -65,15 +71,21 @@ std::string MemoryChecks::checkedArgument(const SyntaxNode& call, const SyntaxNo
                                           const std::string& offset) {
     constexpr std::uint64_t largestVectorBytes = 128;
     const SyntaxNode& written = writtenPointer(argument);
-    const Type& target = m_scope.types.targetOf(written);
+    Type target = m_scope.types.targetOf(written);
+    if (target.element && target.element->lanes == 1 && site.lanes > 1) { // as for vload4()
+        if (site.lanes == 3) // which are three in memory, unlike those of a float3
+            target.dimensions = {3};
+        else
+            target.element->lanes = site.lanes;
+    }
     Pointer address = pointer(written);
     if (!offset.empty())
         address.text = formatted("({}) + {}", address.text, offset);
     site.isVolatile = target.isVolatile;
     m_scope.additions.needScratch(target.space, site.bytes > 0 ? site.bytes : largestVectorBytes);
-    return formatted("(({}){})", m_scope.typeOfValue(written),
-                     accessCall(m_scope.additions, call, site, target.space, address, bytes,
-                                target.space == AddressSpace::Private ? "1" : alignment, ""));
+    return formatted(
+        "(({}){})", m_scope.typeOfValue(written),
+        accessCall(call, site, target, address, bytes, target.space == AddressSpace::Private ? "1" : alignment, ""));
 }
 
 std::string MemoryChecks::variableAccess(const SyntaxNode& lvalue, const SyntaxNode& declaration,
@@ -101,16 +113,20 @@ std::string MemoryChecks::access(const SyntaxNode& lvalue, Site site) {
         const Place found = place(whole, &site);
         const Type& type = m_scope.types.of(whole);
         const bool isWatched =
-            found.variable && (type.space == AddressSpace::Local || type.space == AddressSpace::Global ||
-                               m_variables.hasMarks(*found.variable));
+            found.variable &&
+            (type.space == AddressSpace::Local || type.space == AddressSpace::Global ||
+             m_variables.hasMarks(*found.variable) || (m_probes && m_probes->needsEvent(whole, site)));
         text = found.text;
         if (!found.isSettled && (!found.bounds.empty() || isWatched)) {
             const Pointer address{"&(" + found.text + ")",
                                   isWatched ? m_variables.objectBounds(*found.variable) : found.bounds};
             const std::string flags = std::string(more) + (isWatched ? " | clwb_in_bounds" : "") +
                                       (type.isRecord() ? " | clwb_any_lane" : "");
-            text = formatted("(*(__typeof__(&({}))){})", original,
-                             checkedAddress(lvalue, type, original, address, site, flags.c_str(), true));
+            const auto dereferenced = [&] {
+                return formatted("(*(__typeof__(&({}))){})", original,
+                                 checkedAddress(lvalue, type, original, address, site, flags.c_str(), true));
+            };
+            text = m_probes && !site.writes ? m_probes->load(whole, dereferenced) : dereferenced();
         }
     }
     Replacements replacements{{&whole, text}};
@@ -129,6 +145,7 @@ std::string MemoryChecks::access(const SyntaxNode& lvalue, Site site) {
 std::string MemoryChecks::assignment(const SyntaxNode& node, const std::string& symbol, const std::string& value) {
     const SyntaxNode& target = node.children.front();
     const bool reads = (symbol.empty() ? node.operation : symbol) != "=";
+    const std::size_t earlierWrites = m_probes ? m_probes->pendingWrites() : 0;
     Replacements parts{
         {&target, access(target, {.reads = reads,
                                   .writes = true,
@@ -137,6 +154,11 @@ std::string MemoryChecks::assignment(const SyntaxNode& node, const std::string& 
         parts[&node.children[1]] = carried(node.children[1], "&" + bounds, m_scope.typeOfValue(target));
     std::string text =
         symbol.empty() ? m_scope.spliced(node, parts) : formatted("({} {} {})", parts[&target], symbol, value);
+    text = withSetLanes(target, reads, std::move(text));
+    return m_probes ? m_probes->assignment(node, text, earlierWrites) : text;
+}
+
+std::string MemoryChecks::withSetLanes(const SyntaxNode& target, bool reads, std::string text) {
 
     const LanesOf lanes = lanesOf(m_scope.program, target);
     const SyntaxNode* variable = lanes.isThroughPointer ? nullptr : m_scope.program.variableOf(*lanes.whole);
@@ -354,8 +376,11 @@ std::string MemoryChecks::userCall(const SyntaxNode& call, std::string resultBou
         hidden.push_back(resultBounds.empty() ? "&" + m_scope.declare("clwb_Bounds", "returned")
                                               : std::move(resultBounds));
     hidden.emplace_back("clwb");
+    if (m_probes)
+        hidden.push_back(m_probes->contextOfCallee(call));
     std::string text = m_scope.spliced(call, parts);
-    return text.insert(text.size() - 1, (parameters.empty() ? "" : ", ") + joined(hidden));
+    text.insert(text.size() - 1, (parameters.empty() ? "" : ", ") + joined(hidden));
+    return m_probes ? m_probes->call(call, text) : text;
 }
 
 } // namespace clwb::instrumenting

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/instrument/probes.h"
 #include "core/instrument/variables.h"
 
 namespace clwb::instrumenting {
@@ -14,7 +15,11 @@ struct Pointer {
 /// Rewrites the loads and stores of one function, and hands each pointer's bounds along with it.
 class MemoryChecks {
 public:
-    MemoryChecks(FunctionScope& scope, Variables& variables) : m_scope(scope), m_variables(variables) {}
+    /// `probes` is null unless the kernel is recorded.
+    MemoryChecks(FunctionScope& scope, Variables& variables, Probes* probes)
+        : m_scope(scope), m_variables(variables), m_probes(probes) {}
+
+    Probes* probes() const { return m_probes; }
 
     /// An lvalue that is read or written, as `site` says, with its checks.
     std::string access(const SyntaxNode& lvalue, Site site);
@@ -34,7 +39,7 @@ public:
     /// A call of a function of the user's, with the hidden arguments. `resultBounds` takes those of a pointer that it
     /// returns.
     std::string userCall(const SyntaxNode& call, std::string resultBounds = {});
-    /// An expression that points to a sampler's "bounds": see hasBounds().
+    /// An expression that points to the "bounds" of a sampler or an image: see hasBounds().
     std::string samplerBounds(const SyntaxNode& sampler) const;
 
 private:
@@ -60,10 +65,16 @@ private:
     /// The checked address of a value of this type, as a void pointer. It is `address` itself if no check can be made.
     std::string checkedAddress(const SyntaxNode& node, const Type& type, const std::string& value,
                                const Pointer& address, Site site, const char* more, bool isAligned);
+    /// `more` adds further flags of the runtime's, each after a bar.
+    std::string accessCall(const SyntaxNode& node, Site site, const Type& type, const Pointer& address,
+                           const std::string& bytes, const std::string& alignment, const char* more);
+    /// The text of an assignment, with the checks and marks of the variable's unset lanes.
+    std::string withSetLanes(const SyntaxNode& target, bool reads, std::string text);
     std::string variableAccess(const SyntaxNode& lvalue, const SyntaxNode& declaration, std::uint32_t laneMask);
 
     FunctionScope& m_scope;
     Variables& m_variables;
+    Probes* m_probes;
 };
 
 /// A pointer as it is written, before the conversions that the compiler adds.

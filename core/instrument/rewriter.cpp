@@ -5,6 +5,7 @@
 #include "core/instrument/device_layout.h"
 #include "core/instrument/function_rewriter.h"
 #include "core/instrument/function_scope.h"
+#include "core/instrument/recording_layout.h"
 
 #include <algorithm>
 #include <bit>
@@ -12,7 +13,7 @@
 namespace clwb {
 namespace instrumenting {
 
-extern const std::string_view runtimeSource; ///< runtime.cl
+extern const std::string_view runtimeSource, sanitizerSource, recorderSource; ///< the .cl files of this folder
 
 namespace {
 
@@ -53,8 +54,9 @@ std::string returnTypeIn(std::string_view text) {
 /// and every other function loses its body, so that the driver has less to compile.
 class KernelRewriter {
 public:
-    KernelRewriter(const PreprocessedProgram& program, const SyntaxNode& tree, const std::string& kernel)
-        : m_tree(tree), m_program(program, tree, kernel), m_barriers(m_program), m_additions(m_program) {}
+    KernelRewriter(const PreprocessedProgram& program, const SyntaxNode& tree, const std::string& kernel,
+                   Purpose purpose)
+        : m_tree(tree), m_program(program, tree, kernel), m_barriers(m_program), m_additions(m_program, purpose) {}
 
     InstrumentedKernel result() {
         // The kernel comes last, since its start depends on what all the checks need.
@@ -87,7 +89,9 @@ private:
         for (const SyntaxNode* parameter : parametersOf(m_program.kernel())) {
             const std::size_t position = bounds.size();
             if (!m_program.types.of(*parameter).isPointer()) {
-                bounds.push_back(formatted("clwb_argument(clwb_setup, {}, 0, 0, 0)", position));
+                const bool isRecordedImage = m_additions.records() && m_program.types.of(*parameter).isImage();
+                bounds.push_back(formatted("clwb_argument(clwb_setup, {}, 0, {}, 0)", position,
+                                           isRecordedImage ? m_additions.objectOf(*parameter, position) : 0));
                 continue;
             }
             const std::size_t object = m_additions.objectOf(*parameter, position);
@@ -98,6 +102,9 @@ private:
         }
         std::string body = checkedBody(m_program, m_barriers, m_additions, m_program.kernel(), bounds);
         std::string start = " clwb_Item clwb_item; CLWB_ITEM = &clwb_item; ";
+        if (m_additions.records())
+            start +=
+                "struct clwb_Recorder clwb_recorder; clwb->recorder = &clwb_recorder; const uint clwb_context = 0; ";
         for (const AddressSpace space : {AddressSpace::Local, AddressSpace::Private})
             if (const std::uint64_t bytes = m_additions.scratchBytes(space); bytes > 0)
                 start += formatted("{0} uchar clwb_{1}_scratch[{2}] __attribute__((aligned({3}))){4}; clwb->{1}Scratch "
@@ -117,11 +124,13 @@ private:
     std::string runtime() const {
         std::string text = formatted(
             "#define CLWB_PARAMETERS {}\n#define CLWB_OBJECTS {}\n#define CLWB_MARKS {:d}\n#define CLWB_GENERIC "
-            "{:d}\n#define CLWB_LOG_CAPACITY {}\n#define CLWB_CONSTANT_SCRATCH {}\n{}\n",
+            "{:d}\n#define CLWB_LOG_CAPACITY {}\n#define CLWB_CONSTANT_SCRATCH {}\n#define CLWB_RECORDS {:d}\n#define "
+            "CLWB_MOST_VALUE_BYTES {}\n{}\n{}\n",
             parametersOf(m_program.kernel()).size(), m_additions.findsObjects ? m_additions.kernel.objects.size() : 0,
             m_additions.hasMarks && !m_additions.unseenPrivateWrite, m_additions.hasGenericPointers,
             device_layout::logCapacity, std::max<std::uint64_t>(1, m_additions.scratchBytes(AddressSpace::Constant)),
-            runtimeSource);
+            m_additions.records(), recording_layout::mostValueBytes, runtimeSource,
+            m_additions.records() ? recorderSource : sanitizerSource);
         for (const std::string& instantiation : m_additions.instantiations) {
             for (const auto& [type, extension] : {std::pair("(double", "cl_khr_fp64"), {"(half", "cl_khr_fp16"}})
                 if (instantiation.find(type) != std::string::npos)
@@ -159,6 +168,8 @@ private:
             if (hasBounds(m_program.types, *parameters[i]))
                 hidden += formatted("CLWB_BOUNDS clwb_given{}, ", i);
         hidden += returnsPointer(m_program, definition) ? "CLWB_BOUNDS clwb_result, CLWB_ITEM" : "CLWB_ITEM";
+        if (m_additions.records())
+            hidden += ", uint clwb_context";
         const std::string_view beforeName =
             std::string_view(m_program.text()).substr(declaration.begin, declaration.nameAt - declaration.begin);
         return formatted("{} {} {}{}", linkageOf(definition), returnTypeIn(beforeName), checkedNameOf(definition),
@@ -208,8 +219,8 @@ private:
 } // namespace instrumenting
 
 InstrumentedKernel instrumentKernel(const PreprocessedProgram& program, const SyntaxNode& tree,
-                                    const std::string& kernel) {
-    return instrumenting::KernelRewriter(program, tree, kernel).result();
+                                    const std::string& kernel, Purpose purpose) {
+    return instrumenting::KernelRewriter(program, tree, kernel, purpose).result();
 }
 
 } // namespace clwb

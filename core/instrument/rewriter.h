@@ -6,10 +6,10 @@
 
 namespace clwb {
 
-/// Adds checks to one kernel and to the functions that it calls. Throws a Failure that says why a kernel cannot be
-/// rewritten.
+/// Adds checks to one kernel and to the functions that it calls, and for Purpose::Record the code that records them.
+/// Throws a Failure that says why a kernel cannot be rewritten.
 InstrumentedKernel instrumentKernel(const PreprocessedProgram& program, const SyntaxNode& tree,
-                                    const std::string& kernel);
+                                    const std::string& kernel, Purpose purpose = Purpose::Sanitize);
 
 /// Changes whenever instrumentKernel() would give another text for the same input. It belongs in the key of a cache.
 std::string rewriterVersion();

@@ -1,4 +1,5 @@
-// What every instrumented kernel starts with. device_layout.h is the host's side of this file.
+// The checks, with which every instrumented kernel starts. sanitizer.cl or recorder.cl follows. device_layout.h is the
+// host's side of this file.
 //
 // The checks have no branches: they select the first finding into private variables, which the item reports when it
 // ends. Checks that branched gave false reports on PoCL in kernels with barriers.
@@ -25,7 +26,13 @@ typedef struct {
     ulong base, readable, writable;
     uint object, space, traced;
     __private uchar *marks; // for each byte of a private object that began without a value, whether it is set by now
+#if CLWB_RECORDS
+    long watchedOffset;
+    uint watchedBytes;
+#endif
 } clwb_Bounds;
+
+struct clwb_Recorder;
 
 typedef struct {
     uint code[clwb_classes]; // the site, and above its 20 bits the object
@@ -36,12 +43,19 @@ typedef struct {
     __private clwb_Bounds *objects;
     __local uint *votes;
     uint round;
+#if CLWB_RECORDS
+    __private struct clwb_Recorder *recorder;
+    uint steps, barriers, foundAt[clwb_classes];
+    uint watchedAt; // at its last write to the watched bytes: the step with CLWB_TRACE, and otherwise 1 + the barriers
+#else
     __global uint4 *slice;
     uint events, eventsThatFit;
+#endif
 } clwb_Item;
 
 #define CLWB_ITEM __private clwb_Item *clwb
 #define CLWB_BOUNDS __private clwb_Bounds *
+#define CLWB_RECORDER_SETTINGS(setup) ((setup) + 4 + 3 * CLWB_PARAMETERS + (setup)[2])
 
 CLWB_INLINE clwb_Bounds clwb_bounds(ulong base, ulong readable, ulong writable, uint object, uint space, uint traced) {
     clwb_Bounds bounds = {base, readable, writable, object, space, traced, 0};
@@ -49,8 +63,14 @@ CLWB_INLINE clwb_Bounds clwb_bounds(ulong base, ulong readable, ulong writable, 
 }
 
 CLWB_INLINE clwb_Bounds clwb_argument(__global const ulong *setup, uint parameter, ulong base, uint object, uint space) {
-    setup += 4 + 3 * parameter;
-    return clwb_bounds(base, setup[0], setup[1], object, space, (uint)setup[2]);
+    __global const ulong *own = setup + 4 + 3 * parameter;
+    clwb_Bounds bounds = clwb_bounds(base, own[0], own[1], object, space, (uint)own[2]);
+#if CLWB_RECORDS
+    __global const ulong *watched = CLWB_RECORDER_SETTINGS(setup) + 5 + 2 * parameter;
+    bounds.watchedOffset = (long)watched[0];
+    bounds.watchedBytes = (uint)watched[1];
+#endif
+    return bounds;
 }
 
 CLWB_INLINE CLWB_BOUNDS clwb_variable(CLWB_BOUNDS to, ulong base, ulong bytes, uint object, uint space, uint traced,
@@ -65,32 +85,20 @@ CLWB_INLINE void clwb_note(CLWB_ITEM, uint kind, int isBad, uint code, long valu
     const int isFirst = isBad & (clwb->code[kind] == 0) & (clwb->code[clwb_memory] == 0);
     clwb->value[kind] = isFirst ? value : clwb->value[kind];
     clwb->code[kind] = isFirst ? code : clwb->code[kind];
+#if CLWB_RECORDS
+    clwb->foundAt[kind] = isFirst ? clwb->steps : clwb->foundAt[kind];
+#endif
 }
 
 CLWB_INLINE uint clwb_local_index(void) {
     return (uint)(get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2)));
 }
 
-// ---- The trace
-
-#ifdef CLWB_TRACE
-// Inlining this into every access takes some compilers most of a minute. An event that is not kept goes to the slice's
-// header, which is written last.
-CLWB_STATIC __attribute__((noinline)) uint clwb_append(__global uint4 *slice, uint events, uint eventsThatFit, int isKept,
-                                                       uint4 event) {
-    slice[isKept & (events < eventsThatFit) ? events + 1 : 0] = event;
-    return events + (isKept & (events != UINT_MAX));
-}
-#endif
-
-CLWB_INLINE void clwb_event(CLWB_ITEM, int isKept, uint site, uint object, ulong offset, uint bytes) {
-#ifdef CLWB_TRACE
-    const uint4 event = (uint4)(site, object | (uint)(offset >> 32) << 12, (uint)offset, bytes);
-    clwb->events = clwb_append(clwb->slice, clwb->events, clwb->eventsThatFit, isKept, event);
-#endif
-}
-
-#define CLWB_ORDERED_SPACES(flags) ((((flags) & CLK_LOCAL_MEM_FENCE) ? 1 : 0) | (((flags) & CLK_GLOBAL_MEM_FENCE) ? 2 : 0))
+// sanitizer.cl and recorder.cl each define these.
+CLWB_INLINE void clwb_on_access(CLWB_ITEM, uint site, int isPrivate, int isValid, CLWB_BOUNDS bounds, ulong offset,
+                                uint bytes, uint how, uint lanes, uint laneMask);
+CLWB_INLINE void clwb_on_copy(CLWB_ITEM, uint site, int isValid, CLWB_BOUNDS bounds, ulong offset, ulong count, ulong stride,
+                              ulong elementBytes, uint how);
 
 // ---- Memory
 
@@ -162,14 +170,14 @@ CLWB_INLINE void clwb_find(CLWB_ITEM, uint site, ulong address, int isNull, uint
     }
 
 // Gives the address to use: the one asked for, or scratch memory.
-#define CLWB_ACCESS_FUNCTION(NAME, SPACE, SCRATCH, MAY_BE_TRACED, MAY_BE_MARKED) \
+#define CLWB_ACCESS_FUNCTION(NAME, SPACE, SCRATCH, MAY_RACE, MAY_BE_MARKED) \
     CLWB_INLINE SPACE void *clwb_access_##NAME(CLWB_ITEM, uint site, SPACE void *address, ulong bytes, uint alignment, \
                                                uint how, uint lanes, uint laneMask, CLWB_BOUNDS bounds) { \
         CLWB_CLOSE_BOUNDS(bounds, address) \
         const ulong offset = (ulong)(size_t)address - bounds->base; \
         const int isValid = clwb_is_valid(clwb, site, bounds, (ulong)(size_t)address, bytes, alignment, how); \
-        if (MAY_BE_TRACED && !(how & clwb_untraced)) \
-            clwb_event(clwb, isValid & (bounds->traced != 0), site, bounds->object, offset, (uint)bytes); \
+        if (MAY_RACE || CLWB_RECORDS) \
+            clwb_on_access(clwb, site, !MAY_RACE && MAY_BE_MARKED, isValid, bounds, offset, (uint)bytes, how, lanes, laneMask); \
         if (MAY_BE_MARKED && CLWB_MARKS && bounds->marks && isValid) \
             clwb_check_marks(clwb, site, bounds, offset, (uint)bytes, how, lanes, laneMask); \
         return isValid ? address : (SPACE void *)(SCRATCH); \
@@ -209,9 +217,7 @@ CLWB_INLINE int clwb_range(CLWB_ITEM, uint site, ulong address, ulong count, ulo
     const uint inBounds = count == 0 ? clwb_in_bounds : 0;
     const int isValid = clwb_is_valid(clwb, site, bounds, address, elementBytes, 1, how | inBounds) &
                         clwb_is_valid(clwb, site, bounds, last, elementBytes, 1, how | inBounds);
-    if (!(how & clwb_untraced))
-        clwb_event(clwb, isValid & (count != 0) & (clwb_local_index() == 0), site, bounds->object, address - bounds->base,
-                   (uint)(count * elementBytes));
+    clwb_on_copy(clwb, site, isValid, bounds, address - bounds->base, count, stride, elementBytes, how);
     return isValid;
 }
 
@@ -257,7 +263,7 @@ CLWB_INLINE void clwb_clear(__private uchar *bytes, uint count) {
         const REAL real = CONVERT(x); \
         const int isBad = !ALL((real - lowest > -1.0f) & (real < beyond)); \
         clwb_note(clwb, clwb_arithmetic, isBad, site, SHOWN); \
-        return isBad ? (T)0 : x; \
+        return isBad && !CLWB_RECORDS ? (T)0 : x; /* a recording shows what the device makes of it */ \
     }
 
 #define CLWB_OVERFLOW_FUNCTIONS(T, UNSIGNED) \
@@ -309,60 +315,26 @@ CLWB_INLINE long clwb_vote_on_value(CLWB_ITEM, uint site, long value) {
     return clwb_vote(clwb, site, (int)first == (int)value, 0) ? value : first;
 }
 
-// ---- The start and the end of a work-item
+// ---- For the start and the end of a work-item
 
-// Returns 0 if the item's group is to do nothing.
-CLWB_INLINE int clwb_start(CLWB_ITEM, __global const ulong *setup, __global ulong *log, __global uint4 *trace) {
+CLWB_INLINE void clwb_reset(CLWB_ITEM, __global ulong *log) {
     clwb->code[0] = clwb->code[1] = clwb->code[2] = clwb->code[3] = clwb->code[4] = clwb->code[5] = 0;
     clwb->value[0] = clwb->value[1] = clwb->value[2] = clwb->value[3] = clwb->value[4] = clwb->value[5] = 0;
     clwb->globalScratch = log + 4 * CLWB_LOG_CAPACITY;
     clwb->round = 0;
-#ifdef CLWB_TRACE
+}
+
+// The position of the item's group among those to trace, or -1.
+CLWB_INLINE long clwb_position_of_group(__global const ulong *setup) {
     __global const ulong *groups = setup + 4 + 3 * CLWB_PARAMETERS;
     const ulong group = get_group_id(0) + (ulong)get_num_groups(0) * (get_group_id(1) + (ulong)get_num_groups(1) * get_group_id(2));
     ulong first = 0;
     for (ulong count = setup[2]; count > 1; count -= count / 2)
         first += groups[first + count / 2] <= group ? count / 2 : 0;
-    const int isTraced = setup[2] > 0 && groups[first] == group;
-    clwb->slice = isTraced ? trace + (first * setup[1] + clwb_local_index()) * (setup[0] + 1) : (__global uint4 *)clwb->globalScratch;
-    clwb->eventsThatFit = isTraced ? (uint)setup[0] : 0;
-    clwb->events = 0;
-    return isTraced || setup[3] != 0;
-#else
-    return 1;
-#endif
+    return setup[2] > 0 && groups[first] == group ? (long)first : -1;
 }
 
-CLWB_STATIC __attribute__((noinline)) void clwb_log(volatile __global uint *tallies, __global ulong *log, ulong item,
-                                                    uint kind, uint code, long value) {
-    if (code == 0 || code == CLWB_CLOSED)
-        return;
-    const uint site = code & 0xfffff, inverted = ~(uint)min(item, (ulong)UINT_MAX - 1);
-    volatile __global uint *tally = tallies + 2 + 2 * (site * clwb_classes + kind);
-    atomic_inc(tally);
-    if (atomic_max(tally + 1, inverted) >= inverted)
-        return;
-    const uint entry = atomic_inc(tallies);
-    if (entry >= CLWB_LOG_CAPACITY)
-        return;
-    log[4 * entry] = upsample(kind, site);
-    log[4 * entry + 1] = code >> 20;
-    log[4 * entry + 2] = item;
-    log[4 * entry + 3] = (ulong)value;
-}
-
-CLWB_INLINE void clwb_finish(CLWB_ITEM, volatile __global uint *tallies, __global ulong *log) {
-#ifdef CLWB_TRACE
-    clwb->slice[0] = (uint4)(clwb->events, 0, 0, 0);
-#endif
-    if ((clwb->code[0] | clwb->code[1] | clwb->code[2] | clwb->code[3] | clwb->code[4] | clwb->code[5]) == 0)
-        return;
+CLWB_INLINE ulong clwb_global_index(void) {
     const ulong row = get_global_id(1) - get_global_offset(1) + (ulong)get_global_size(1) * (get_global_id(2) - get_global_offset(2));
-    const ulong item = get_global_id(0) - get_global_offset(0) + get_global_size(0) * row;
-    clwb_log(tallies, log, item, 0, clwb->code[0], clwb->value[0]);
-    clwb_log(tallies, log, item, 1, clwb->code[1], clwb->value[1]);
-    clwb_log(tallies, log, item, 2, clwb->code[2], clwb->value[2]);
-    clwb_log(tallies, log, item, 3, clwb->code[3], clwb->value[3]);
-    clwb_log(tallies, log, item, 4, clwb->code[4], clwb->value[4]);
-    clwb_log(tallies, log, item, 5, clwb->code[5], clwb->value[5]);
+    return get_global_id(0) - get_global_offset(0) + get_global_size(0) * row;
 }

@@ -179,10 +179,9 @@ std::optional<TypeSize> TypeTable::sizeOf(const Type& type) const {
         size = {type.element->sizeBytes(), type.element->sizeBytes()};
     } else if (!type.pointee.empty()) {
         size = {8, 8, false};
-    } else if (const auto record = m_records.find(type.record);
-               record != m_records.end() && !m_reusedNames.contains(type.record)) {
+    } else if (const SyntaxNode* record = declarationOf(type)) {
         constexpr std::uint64_t largestAlignment = 128;
-        const SyntaxNode& declaration = *record->second;
+        const SyntaxNode& declaration = *record;
         const bool isAligned = anyNode(declaration, [](const SyntaxNode& node) { return node.kind == "AlignedAttr"; });
         // A union is laid out like a struct here, which bounds its size.
         size.isExact = !isAligned && !hasPackedFields(type) && declaration.operation != "union";
@@ -203,6 +202,11 @@ std::optional<TypeSize> TypeTable::sizeOf(const Type& type) const {
     for (const std::uint64_t length : type.dimensions)
         size.bytes *= length;
     return size;
+}
+
+const SyntaxNode* TypeTable::declarationOf(const Type& type) const {
+    const auto record = m_records.find(type.record);
+    return record == m_records.end() || m_reusedNames.contains(type.record) ? nullptr : record->second;
 }
 
 bool TypeTable::hasPackedFields(const Type& type) const {

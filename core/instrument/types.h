@@ -25,6 +25,7 @@ struct Type {
     bool isArray() const { return !dimensions.empty(); }
     bool isPointer() const { return !isArray() && !pointee.empty(); }
     bool isRecord() const { return !isArray() && !record.empty(); }
+    bool isImage() const { return opaque.starts_with("image"); }
     /// Nothing unless it is a scalar or a vector.
     std::optional<ElementType> value() const { return isArray() ? std::nullopt : element; }
 };
@@ -49,6 +50,8 @@ public:
     std::optional<TypeSize> sizeOf(const Type& type) const;
     /// Whether a MemberExpr names a field that need not be aligned.
     bool isPacked(const SyntaxNode& member) const { return m_packedFields.contains(member.id); }
+    /// The RecordDecl of a struct or a union. Null if it has none, or if several scopes define one of that name.
+    const SyntaxNode* declarationOf(const Type& type) const;
     bool hasPackedFields(const Type& type) const;
 
 private:

@@ -8,7 +8,7 @@
 namespace clwb {
 
 /// Raise it whenever a message changes. The runner's first message is {"protocol", "version"}.
-constexpr int protocolVersion = 4;
+constexpr int protocolVersion = 5;
 
 /// "CLWB", the length in four bytes, lowest first, and the message as CBOR, which carries a source's bytes whatever
 /// their encoding. Throws std::length_error past limits::messageBytes.

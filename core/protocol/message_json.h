@@ -3,6 +3,7 @@
 #include "core/instrument/instrumented_kernel_json.h"
 #include "core/model/experiment_json.h"
 #include "core/protocol/messages.h"
+#include "core/protocol/recording_json.h"
 #include "core/report/common_fields.h"
 #include "core/report/progress.h"
 #include "core/report/report_json.h"
@@ -79,6 +80,11 @@ void fields(auto& field, MemoryRequest& value) {
 void fields(auto& field, MemoryReply& value) {
     outcomeFields(field, value);
     field("point", value.point);
+}
+
+void fields(auto& field, ProbeReply& value) {
+    outcomeFields(field, value);
+    field("bytes", value.bytes);
 }
 
 void fields(auto& field, Progress& value) {

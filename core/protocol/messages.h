@@ -2,6 +2,7 @@
 
 #include "core/instrument/instrumented_kernel.h"
 #include "core/model/job.h"
+#include "core/profile/profile.h"
 #include "core/report/device_listing.h"
 #include "core/report/overview.h"
 #include "core/report/page.h"
@@ -59,6 +60,41 @@ struct Sanitize {
 void fields(auto& field, Sanitize& request) {
     field("job", request.job);
     kernelsField(field, request.kernels);
+}
+
+struct RecordLaunch {
+    static constexpr std::string_view action = "record";
+    using Reply = RecordReply;
+    Job job;
+    std::vector<InstrumentedKernel> kernels;
+    RecordRequest request;
+};
+void fields(auto& field, RecordLaunch& request) {
+    field("job", request.job);
+    kernelsField(field, request.kernels);
+    field("request", request.request);
+}
+
+struct ProfileLaunch {
+    static constexpr std::string_view action = "profile";
+    using Reply = ProfileReply;
+    Job job;
+    std::vector<InstrumentedKernel> kernels;
+    ProfileRequest request;
+};
+void fields(auto& field, ProfileLaunch& request) {
+    field("job", request.job);
+    kernelsField(field, request.kernels);
+    field("request", request.request);
+}
+
+struct Probe {
+    static constexpr std::string_view action = "probe";
+    using Reply = ProbeReply;
+    Job job;
+};
+void fields(auto& field, Probe& request) {
+    field("job", request.job);
 }
 
 struct Time {
@@ -143,8 +179,8 @@ struct Table {
 };
 
 /// The client does not compile if it sends a request that is missing here, nor the server if it has no handler for one.
-using All = Table<ListDevices, Check, Run, Sanitize, Time, Compile, MeasureCeilings, MeasureMemory, GetPage,
-                  FindMismatch, GetOverview, GetBytes>;
+using All = Table<ListDevices, Check, Run, Sanitize, RecordLaunch, ProfileLaunch, Probe, Time, Compile, MeasureCeilings,
+                  MeasureMemory, GetPage, FindMismatch, GetOverview, GetBytes>;
 
 } // namespace requests
 } // namespace clwb

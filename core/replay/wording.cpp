@@ -12,7 +12,7 @@ namespace clwb {
 namespace {
 
 /// Whether two floats differ only in their last few bits, as when one build fuses a multiplication and an addition.
-bool isOfRoundingSize(const PlainComparison::Difference& difference) {
+bool isOfRoundingSize(const PlainDifference& difference) {
     const double recorded = difference.recorded.real(), plain = difference.plain.real();
     if (!isFloating(difference.kind) || !std::isfinite(recorded) || !std::isfinite(plain))
         return false;

@@ -37,6 +37,11 @@ struct MemoryReply : Outcome {
     std::optional<MemoryPoint> point; ///< nothing after a failure
 };
 
+/// The result of a job that the tool made up to ask the device something.
+struct ProbeReply : Outcome {
+    std::string bytes;
+};
+
 /// A report that has nothing but the outcome, for the code that prints reports.
 Report reportOf(const Outcome& outcome);
 

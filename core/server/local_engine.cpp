@@ -24,6 +24,13 @@ struct Handlers {
     auto operator()(requests::Sanitize request) {
         return engine.sanitize(std::move(request.job), request.kernels, progress);
     }
+    auto operator()(const requests::RecordLaunch& request) {
+        return engine.record(request.job, request.kernels, request.request, progress);
+    }
+    auto operator()(const requests::ProfileLaunch& request) {
+        return engine.profile(request.job, request.kernels, request.request, progress);
+    }
+    auto operator()(requests::Probe request) { return engine.probe(std::move(request.job), progress); }
     auto operator()(const requests::Time& request) { return engine.time(request.sliceNs, progress); }
     auto operator()(const requests::Compile& request) { return engine.compile(request.job, progress); }
     auto operator()(const requests::MeasureCeilings& request) {

@@ -19,6 +19,9 @@ struct DebugOutcome {
 /// failure is in the outcome, a missing Clang too.
 DebugOutcome recordOnDevice(Client& client, const Job& job, const RecordRequest& request, const CallOptions& options);
 
+/// The same for a profile.
+ProfileReply profileOnDevice(Client& client, const Job& job, const ProfileRequest& request, const CallOptions& options);
+
 /// Whether a run that ended so can safely be repeated without checks: see RecordRequest::mayRunPlainKernels.
 bool mayRunPlainKernels(Status plainRun);
 

@@ -1,7 +1,6 @@
 #include "core/studies/instrumenting.h"
 
 #include "core/base/format.h"
-#include "core/data/npy.h"
 #include "core/instrument/kernel_cache.h"
 #include "core/instrument/parser.h"
 #include "core/instrument/preprocessor.h"
@@ -36,14 +35,12 @@ Job macroProbeJob(const Job& job, const MacroQuestions& questions, std::size_t q
 
 DeviceMacros askQueueForMacros(Client& client, const Job& job, const MacroQuestions& questions, std::size_t queue,
                                const CallOptions& options) {
-    const Report report =
-        client.runToVerdict(macroProbeJob(job, questions, queue), {{}, options.stop, options.timeout});
+    const ProbeReply report = client.probe(macroProbeJob(job, questions, queue), {{}, options.stop, options.timeout});
     if (const auto error = std::ranges::find(report.diagnostics, Severity::Error, &Diagnostic::severity);
         error != report.diagnostics.end())
         throw Failure(report.status,
                       {.code = error->code, .message = "while asking the device for its macros: " + error->message});
-    const std::string bytes = client.npyOf(0, report.results.at(0), options);
-    return readMacroProbe(questions, std::string_view(bytes).substr(parseNpyHeader(bytes).dataOffset));
+    return readMacroProbe(questions, report.bytes);
 }
 
 /// One text is built for all of the job's devices, so they must give the same answers.
@@ -60,8 +57,8 @@ DeviceMacros askDevicesForMacros(Client& client, const Job& job, const Report& b
         for (const auto& [name, expansion] : askQueueForMacros(client, job, questions, queue, options))
             if (expansion != first.at(name))
                 refuse(Code::NoSanitizer, "/queues",
-                       formatted("the queues' devices differ in the macro {}, which the program tests, and Sanitize "
-                                 "builds one text for all of them: put the queues on one device",
+                       formatted("the queues' devices differ in the macro {}, which the program tests, and the checks "
+                                 "are one text for all of them: put the queues on one device",
                                  name));
     }
     return first;
@@ -84,14 +81,14 @@ ParsedProgram readWithClang(const ProgramText& program, const DeviceMacros& macr
 } // namespace
 
 std::vector<InstrumentedKernel> instrumentJob(Client& client, const Job& job, const Report& built,
-                                              const CallOptions& options) {
+                                              const CallOptions& options, Purpose purpose) {
     const auto start = std::chrono::steady_clock::now();
     const std::uint64_t alignmentBytes =
         std::ranges::max(built.devices, {}, &DeviceSummary::alignmentBytes).alignmentBytes;
     const Plan plan = makePlan(job.experiment, {alignmentBytes, built.build->records});
     const ProgramText program(job.sources, plan.scope.macros);
     const DeviceMacros macros = askDevicesForMacros(client, job, built, macroQuestionsOf(program), options);
-    const KernelCache cache(job.sources, program, macros);
+    const KernelCache cache(job.sources, program, macros, purpose);
 
     std::vector<InstrumentedKernel> kernels;
     std::optional<ParsedProgram> parsed;
@@ -106,7 +103,7 @@ std::vector<InstrumentedKernel> instrumentJob(Client& client, const Job& job, co
         if (!parsed)
             parsed = readWithClang(program, macros, options.after(std::chrono::steady_clock::now() - start));
         announce(options, "adding checks to " + launch->kernel);
-        kernels.push_back(instrumentKernel(parsed->text, parsed->tree, launch->kernel));
+        kernels.push_back(instrumentKernel(parsed->text, parsed->tree, launch->kernel, purpose));
         cache.store(kernels.back());
     }
     return kernels;

@@ -6,10 +6,10 @@ namespace clwb {
 
 /// Instruments each distinct kernel that the job launches, or finds it in the cache. `built` is the report of a
 /// successful Client::check() of the job. If the program's conditions test the device's macros, a small kernel is run
-/// to ask for them, which replaces the values of the client's last run.
+/// to ask for them.
 ///
 /// Throws ClangMissing, or another Failure that says why a kernel cannot be instrumented.
 std::vector<InstrumentedKernel> instrumentJob(Client& client, const Job& job, const Report& built,
-                                              const CallOptions& options);
+                                              const CallOptions& options, Purpose purpose = Purpose::Sanitize);
 
 } // namespace clwb

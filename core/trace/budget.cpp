@@ -1,6 +1,8 @@
 #include "core/trace/budget.h"
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
 #include <numeric>
 #include <set>
 
@@ -29,6 +31,23 @@ std::vector<std::uint64_t> sampleOf(const std::array<std::uint64_t, 3>& sizes, s
                 chosen.insert(first + distance);
     }
     return {chosen.begin(), chosen.end()};
+}
+
+std::vector<std::uint64_t> evenSampleOf(std::uint64_t total, std::uint64_t wanted) {
+    if (total <= wanted || wanted < 3)
+        return sampleOf({total, 1, 1}, wanted);
+    const std::uint64_t between = total - 2, stretches = wanted - 2;
+    const auto startOf = [&](std::uint64_t stretch) {
+        return 1 + between / stretches * stretch + between % stretches * stretch / stretches;
+    };
+    std::vector<std::uint64_t> chosen{0};
+    for (std::uint64_t stretch = 0; stretch < stretches; ++stretch) {
+        const double place = std::fmod(0.5 + std::numbers::phi * static_cast<double>(stretch), 1.0);
+        chosen.push_back(startOf(stretch) + static_cast<std::uint64_t>(
+                                                place * static_cast<double>(startOf(stretch + 1) - startOf(stretch))));
+    }
+    chosen.push_back(total - 1);
+    return chosen;
 }
 
 TraceExtent extentWithin(std::uint64_t budget, const GroupGrid& grid, std::uint64_t longestItem) {

@@ -30,6 +30,11 @@ struct TraceExtent {
 /// them. The others lie evenly spread, each with its next neighbour in every dimension.
 std::vector<std::uint64_t> sampleOf(const std::array<std::uint64_t, 3>& sizes, std::uint64_t wanted);
 
+/// `wanted` of the numbers below `total` in rising order, or all if there are no more: the first, the last, and one
+/// from each of equal stretches between them. Their places in the stretches vary, so that they do not keep to one
+/// column of a grid.
+std::vector<std::uint64_t> evenSampleOf(std::uint64_t total, std::uint64_t wanted);
+
 /// As many groups as fit the budget with `longestItem` events for each item. If not even the first and the last group
 /// fit, their items get equal shares of the budget.
 TraceExtent extentWithin(std::uint64_t budget, const GroupGrid& grid, std::uint64_t longestItem);

@@ -73,7 +73,7 @@ private:
 
     void addTouches(std::vector<Touch>& to, const TraceEvent& event, std::uint32_t party, Handovers::Sides sides) {
         const Site& site = m_trace.siteOf(event);
-        forEachByteRun(site, event, [&](std::uint32_t first, std::uint32_t count) {
+        forEachByteRun(site, event.bytes, [&](std::uint32_t first, std::uint32_t count) {
             Touch touch{addressOf(m_trace, event) + first, count, static_cast<std::uint32_t>(m_trace.indexOf(event)),
                         party};
             touch.site = event.site % device_layout::mostSites;

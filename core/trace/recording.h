@@ -74,19 +74,19 @@ struct RecordedItem {
     bool isCut() const { return header.events > events.size(); }
 };
 
+struct PlainDifference {
+    std::string buffer;
+    std::uint64_t index = 0; ///< in scalars
+    ScalarKind kind = ScalarKind::Float;
+    Number recorded;
+    Number plain;
+};
+
 /// The recorded group's writes to global memory, held against those of the plain kernel.
 struct PlainComparison {
-    struct Difference {
-        std::string buffer;
-        std::uint64_t index = 0; ///< in scalars
-        ScalarKind kind = ScalarKind::Float;
-        Number recorded;
-        Number plain;
-    };
-
     std::uint64_t compared = 0; ///< scalars; what atomics wrote is left out
     std::uint64_t different = 0;
-    std::optional<Difference> first;
+    std::optional<PlainDifference> first;
 };
 
 /// One work-group of one launch. Its events mean nothing without the InstrumentedKernel that made them.
@@ -118,6 +118,9 @@ struct RecordReply : Outcome {
     std::optional<LastWrite> lastWrite; ///< if memory was watched
     std::optional<Recording> recording; ///< nothing after a failure, or if no launch wrote the watched memory
 };
+
+/// How many of the events begin a step.
+std::uint64_t stepsAmong(std::span<const recording_layout::Event> events, std::span<const Site> sites);
 
 /// What a counting run kept of one launch, in the runner's own memory.
 struct CountedLaunch {

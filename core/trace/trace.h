@@ -65,8 +65,8 @@ private:
 
 /// Calls `visit(first, count)` for each run of bytes that an access really touches, counted from the access's start.
 template <class Visit>
-void forEachByteRun(const Site& site, const TraceEvent& event, Visit visit) {
-    const std::uint32_t lanes = std::clamp<std::uint32_t>(site.lanes, 1, 32), laneBytes = event.bytes / lanes;
+void forEachByteRun(const Site& site, std::uint32_t bytes, Visit visit) {
+    const std::uint32_t lanes = std::clamp<std::uint32_t>(site.lanes, 1, 32), laneBytes = bytes / lanes;
     for (std::uint32_t lane = 0; lane < lanes; ++lane) {
         const std::uint32_t first = lane;
         while (lane < lanes && (site.laneMask >> lane & 1) != 0)

@@ -73,7 +73,7 @@ private:
     template <class Visit>
     void forEachByte(const Site& site, const TraceEvent& event, Visit visit) {
         if (const std::span<Byte> bytes = bytesOf(site, event); !bytes.empty())
-            forEachByteRun(site, event, [&](std::uint32_t first, std::uint32_t count) {
+            forEachByteRun(site, event.bytes, [&](std::uint32_t first, std::uint32_t count) {
                 for (Byte& byte : bytes.subspan(first, count))
                     visit(byte);
             });

@@ -1,0 +1,161 @@
+#include "core/engine/recorded_run.h"
+
+#include "core/base/format.h"
+#include "core/engine/plain_comparison.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace clwb {
+
+namespace {
+
+/// How many work-items the device runs as one, where it tells. A CPU's preferred multiple says nothing of its memory.
+std::optional<std::uint32_t> lanesOfDevice(const Device& device, const cl::Kernel& kernel) {
+    const std::string extensions = device.info<std::string>(CL_DEVICE_EXTENSIONS);
+    if (extensions.find("cl_nv_device_attribute_query") != std::string::npos)
+        return device.info<cl_uint>(CL_DEVICE_WARP_SIZE_NV);
+    if (device.summary.kind != DeviceKind::Gpu)
+        return std::nullopt;
+    const auto multiple = kernel.getWorkGroupInfo<CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE>(device.handle);
+    return multiple > 1 ? std::optional(static_cast<std::uint32_t>(multiple)) : std::nullopt;
+}
+
+} // namespace
+
+RecordedRun::RecordedRun(const std::vector<InstrumentedKernel>& kernels, const std::string& options, Builder& builder,
+                         Setup& setup, Execution& execution, const ProgressSink& progress)
+    : m_kernels(kernels), m_options(options), m_builder(builder), m_setup(setup), m_execution(execution),
+      m_progress(progress) {
+    execution.prepare(progress);
+    execution.replaceLaunches([this](std::size_t step) { return launch(step); });
+}
+
+RecordedRun::~RecordedRun() {
+    m_execution.replaceLaunches({});
+}
+
+const InstrumentedKernel& RecordedRun::sourceOf(std::size_t step) const {
+    return instrumentedKernelOf(m_setup.plan.steps[step], m_kernels, Purpose::Record);
+}
+
+CheckedKernel& RecordedRun::checkedKernelOf(std::size_t step, CheckedKernel::Mode mode) {
+    const InstrumentedKernel& source = sourceOf(step);
+    CheckedKernel& kernel =
+        m_builds.try_emplace({source.name, mode}, m_builder, source, m_options, mode, m_progress).first->second;
+    if (kernel.chooseLocalSize(m_setup, step, source))
+        m_withChosenLocalSize.insert(step);
+    return kernel;
+}
+
+Event RecordedRun::launchPlainKernel(std::size_t step) {
+    const PlannedStep& planned = m_setup.plan.steps[step];
+    WorkSize size = m_setup.launches[step].size;
+    if (m_withChosenLocalSize.contains(step))
+        size.local.clear();
+    Event event =
+        m_execution.queues()[planned.spec.queue].launch(m_setup.launches[step].kernel, planned.spec.subject(), size);
+    event.wait(planned.spec.subject());
+    return event;
+}
+
+Event RecordedRun::launch(std::size_t step) {
+    m_execution.finishQueues();
+    const Watch* watch = m_watch && std::ranges::binary_search(m_watch->launches(), step) ? m_watch : nullptr;
+    if (!watch && m_mayRunPlainKernels)
+        return launchPlainKernel(step);
+    CheckedKernel& kernel = checkedKernelOf(step, CheckedKernel::Mode::Checks);
+    m_progress({watch ? "looking for the work-item that wrote it" : stepsStage(m_setup.plan)});
+    const SanitizedLaunch launch{m_setup, step, sourceOf(step)};
+    const CheckedLaunch done = kernel.launch(launch, m_execution, recorderSetupOf(launch, {}, watch));
+    if (done.watched.items > 0)
+        m_lastWriter = {step, done.watched};
+    return done.event;
+}
+
+void RecordedRun::runUpTo(std::size_t step) {
+    if (std::exchange(m_hasRun, true))
+        m_execution.restore();
+    m_execution.runFirstSteps(step, m_progress);
+}
+
+LastWrite RecordedRun::findLastWrite(const Watch& watch, RecordRequest& request) {
+    const std::vector<std::size_t>& launches = watch.launches();
+    if (!launches.empty()) {
+        m_watch = &watch;
+        runUpTo(launches.back() + 1);
+        m_watch = nullptr;
+    }
+    LastWrite last{.isFilled = watch.isFilled()};
+    const std::optional<std::size_t> step = m_lastWriter ? m_lastWriter->step : watch.lastOtherWriter();
+    last.mayHaveMissedWrites = std::ranges::any_of(
+        launches, [&](std::size_t each) { return each >= step.value_or(0) && mayWriteUntraced(sourceOf(each)); });
+    if (!step)
+        return last;
+    last.at = stepPassOf(m_setup.plan, *step);
+    last.label = m_setup.plan.steps[*step].label;
+    if (m_lastWriter) {
+        last.items = m_lastWriter->writes.items;
+        request.step = last.at->step;
+        request.pass = last.at->pass;
+        request.item = SanitizedLaunch{m_setup, *step, sourceOf(*step)}.idsOf(m_lastWriter->writes.lastItem);
+    }
+    return last;
+}
+
+void RecordedRun::record(RecordRequest request, RecordReply& reply) {
+    m_mayRunPlainKernels = request.mayRunPlainKernels;
+    std::optional<Watch> watch;
+    if (request.watched)
+        watch.emplace(m_setup, *request.watched);
+    if (watch && !request.item) {
+        reply.lastWrite = findLastWrite(*watch, request);
+        if (!request.item)
+            return;
+    }
+
+    const std::size_t step = planIndexOfLaunch(m_setup.plan, request.step, request.pass);
+    CheckedKernel& kernel = checkedKernelOf(step, CheckedKernel::Mode::ChecksAndTrace);
+    runUpTo(step);
+    const SanitizedLaunch launch{m_setup, step, sourceOf(step)};
+    m_progress({"recording the kernel " + launch.kernel.name});
+    LaunchRecorder recorder(launch, kernel, m_execution);
+    Recording recording = recorder.record(request, watch ? &*watch : nullptr);
+    recording.launch.choseLocalSize = m_withChosenLocalSize.contains(step);
+
+    // A plain kernel that passed its run may still go out of bounds, which is not to be repeated.
+    const bool hasBadAccess = std::ranges::any_of(recording.items, [](const RecordedItem& item) {
+        return item.header.findingCodes[static_cast<std::size_t>(device_layout::FindingClass::Memory)] != 0;
+    });
+    if (m_mayRunPlainKernels && !hasBadAccess) {
+        m_progress({"comparing with the plain kernel " + launch.kernel.name});
+        const RecordedWrites writes(launch, recording, m_execution);
+        recorder.restoreBuffers();
+        launchPlainKernel(step);
+        recording.comparison = writes.compare();
+    }
+    reply.recording = std::move(recording);
+}
+
+Profile RecordedRun::profile(const ProfileRequest& request) {
+    m_mayRunPlainKernels = request.mayRunPlainKernels;
+    const std::size_t step = planIndexOfLaunch(m_setup.plan, request.step, request.pass);
+    CheckedKernel& kernel = checkedKernelOf(step, CheckedKernel::Mode::ChecksAndTrace);
+    runUpTo(step);
+    const SanitizedLaunch launch{m_setup, step, sourceOf(step)};
+    m_progress({"counting the lines of " + launch.kernel.name});
+    LaunchRecorder recorder(launch, kernel, m_execution);
+    CountedLaunch counted = recorder.count();
+    counted.launch.choseLocalSize = m_withChosenLocalSize.contains(step);
+
+    const cl::Kernel& plain = m_setup.launches[step].kernel;
+    const auto lanes = request.takesLanesFromDevice ? lanesOfDevice(launch.device(), plain) : std::nullopt;
+    HardwareModel model = request.model;
+    model.lanes = lanes.value_or(model.lanes);
+    Profile profile = profileOf(launch.kernel, counted, model);
+    profile.lanesAreFromDevice = lanes.has_value();
+    profile.localBytes = limitsOf(plain, launch.device()).localBytes; // its local arguments are set, so they count
+    return profile;
+}
+
+} // namespace clwb

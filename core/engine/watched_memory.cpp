@@ -1,0 +1,127 @@
+#include "core/engine/watched_memory.h"
+
+#include "core/base/format.h"
+#include "core/base/wording.h"
+
+#include <algorithm>
+#include <span>
+
+namespace clwb {
+
+std::size_t planIndexOf(const Plan& plan, const StepPass& at) {
+    std::uint64_t passes = 0;
+    for (std::size_t i = 0; i < plan.steps.size(); ++i)
+        if (plan.steps[i].authored == at.step && passes++ == at.pass)
+            return i;
+    refuse(Code::Usage, {},
+           passes == 0 ? formatted("there is no step {} that does anything itself; steps count from 0", at.step)
+                       : formatted("step {} has no pass {}: its passes go from 0 to {}", at.step, at.pass, passes - 1));
+}
+
+StepPass stepPassOf(const Plan& plan, std::size_t index) {
+    const std::size_t step = plan.steps[index].authored;
+    return {step, static_cast<std::uint64_t>(
+                      std::ranges::count(std::span(plan.steps).first(index), step, &PlannedStep::authored))};
+}
+
+std::size_t planIndexOfLaunch(const Plan& plan, std::optional<std::size_t> step, std::uint64_t pass) {
+    const auto first =
+        std::ranges::find_if(plan.steps, [](const PlannedStep& each) { return each.launch() != nullptr; });
+    if (first == plan.steps.end())
+        refuse(Code::Usage, "/steps", "the experiment launches no kernel: add a launch");
+    const std::size_t index = planIndexOf(plan, {step.value_or(first->authored), pass});
+    if (!plan.steps[index].launch())
+        refuse(Code::Usage, plan.steps[index].pointer,
+               formatted("{} is no launch; the first launch is {}", plan.steps[index].label, first->label));
+    return index;
+}
+
+Watch::Watch(const Setup& setup, const WatchedMemory& memory) : m_setup(setup) {
+    std::size_t end = chooseBuffer(memory);
+    locateBytes(memory);
+    // The host's array has what a host edit gave it, or what the device held at a download.
+    while (m_isOnHost && end > 0) {
+        if (!isWrittenBy(--end, true))
+            continue;
+        if (!setup.plan.steps[end].spec.as<DownloadStep>()) {
+            m_lastOtherWriter = end;
+            return;
+        }
+        m_isOnHost = false;
+    }
+    while (end-- > 0 && !m_lastOtherWriter) {
+        if (!isWrittenBy(end, false))
+            continue;
+        if (setup.plan.steps[end].launch())
+            m_launches.push_back(end);
+        else
+            m_lastOtherWriter = end;
+    }
+    std::ranges::reverse(m_launches);
+}
+
+std::size_t Watch::chooseBuffer(const WatchedMemory& memory) {
+    const Plan& plan = m_setup.plan;
+    const std::vector<Check>& checks = m_setup.checks.checks;
+    const auto check = memory.before ? checks.end() : std::ranges::find(checks, memory.name, &Check::name);
+    if (check != checks.end()) {
+        m_buffer = check->holder;
+        m_isOnHost = check->snapshotStep && plan.steps[*check->snapshotStep].via == Via::Host;
+        return check->snapshotStep.value_or(plan.steps.size());
+    }
+    m_buffer = plan.requireBuffer(memory.name, {});
+    if (memory.before)
+        return planIndexOf(plan, *memory.before);
+    m_buffer = plan.holderOf(m_buffer);
+    return plan.steps.size();
+}
+
+void Watch::locateBytes(const WatchedMemory& memory) {
+    const PlannedBuffer& buffer = m_setup.plan.buffers[m_buffer];
+    if (!memory.scalar) {
+        m_offsetBytes = buffer.offsetBytes() + memory.offsetBytes;
+        m_bytes = std::max<std::uint64_t>(1, memory.bytes);
+        return;
+    }
+    if (const auto fields = m_setup.plan.fieldsOf(m_buffer); buffer.type.isRecord && !fields.empty())
+        refuse(Code::Usage, {},
+               formatted("{} holds structs: name one of their fields, such as {}", memory.name,
+                         m_setup.plan.buffers[fields.front()].name));
+    if (*memory.scalar >= buffer.scalars())
+        refuse(Code::Usage, {},
+               formatted("{} has {}, so there is none with the index {}", memory.name,
+                         counted(buffer.scalars(), "value"), grouped(*memory.scalar)));
+    const std::uint64_t element = *memory.scalar / buffer.type.lanes, lane = *memory.scalar % buffer.type.lanes;
+    m_bytes = sizeOf(buffer.type.scalar);
+    m_offsetBytes =
+        lane * m_bytes + (buffer.origin == PlannedBuffer::Origin::Field
+                              ? element * m_setup.plan.buffers[buffer.root].type.sizeBytes() + buffer.fieldOffsetBytes
+                              : (buffer.firstElement + element) * buffer.type.sizeBytes());
+}
+
+bool Watch::reaches(const PlannedBuffer& buffer) const {
+    const Plan& plan = m_setup.plan;
+    if (buffer.root != plan.buffers[m_buffer].root)
+        return false;
+    if (buffer.origin == PlannedBuffer::Origin::Field)
+        return m_offsetBytes % plan.buffers[buffer.root].type.sizeBytes() - buffer.fieldOffsetBytes <
+               buffer.type.sizeBytes();
+    return buffer.offsetBytes() < m_offsetBytes + m_bytes && m_offsetBytes < buffer.offsetBytes() + buffer.sizeBytes();
+}
+
+bool Watch::isWrittenBy(std::size_t step, bool onHost) const {
+    return std::ranges::any_of(m_setup.schedule.steps[step].accesses, [&](const Access& access) {
+        return access.writes && access.onHost == onHost && reaches(m_setup.plan.buffers[access.buffer]);
+    });
+}
+
+recording_layout::WatchedBytes Watch::seenFrom(const BoundArgument& argument) const {
+    if (!argument.buffer || !reaches(m_setup.plan.buffers[*argument.buffer]))
+        return {};
+    const PlannedBuffer& buffer = m_setup.plan.buffers[*argument.buffer];
+    if (buffer.image())
+        return {static_cast<std::int64_t>(m_offsetBytes / buffer.type.sizeBytes()), 1};
+    return {static_cast<std::int64_t>(m_offsetBytes - buffer.offsetBytes()), m_bytes};
+}
+
+} // namespace clwb

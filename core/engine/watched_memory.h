@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/engine/setup.h"
+#include "core/trace/recording.h"
+
+namespace clwb {
+
+/// The index among the plan's steps of one pass of a step. Throws a Failure if there is no such pass.
+std::size_t planIndexOf(const Plan& plan, const StepPass& at);
+StepPass stepPassOf(const Plan& plan, std::size_t index);
+/// The same for a launch step, where nothing means the first.
+std::size_t planIndexOfLaunch(const Plan& plan, std::optional<std::size_t> step, std::uint64_t pass);
+
+/// Some bytes of the device's memory, and the steps that may have been the last to write them.
+class Watch {
+public:
+    /// Throws a Failure for a name or an index that does not exist.
+    Watch(const Setup& setup, const WatchedMemory& memory);
+
+    /// The last step that writes the bytes and is no launch.
+    std::optional<std::size_t> lastOtherWriter() const { return m_lastOtherWriter; }
+    /// The launches after that step which can reach the bytes, in their order.
+    const std::vector<std::size_t>& launches() const { return m_launches; }
+    bool isFilled() const { return m_setup.plan.isFilled(m_buffer); }
+    /// Where the bytes lie for one argument of a launch.
+    recording_layout::WatchedBytes seenFrom(const BoundArgument& argument) const;
+
+private:
+    /// Sets the buffer, and gives how many of the plan's steps come before the moment in question.
+    std::size_t chooseBuffer(const WatchedMemory& memory);
+    void locateBytes(const WatchedMemory& memory);
+    bool isWrittenBy(std::size_t step, bool onHost) const;
+    bool reaches(const PlannedBuffer& buffer) const;
+
+    const Setup& m_setup;
+    std::size_t m_buffer = 0;
+    bool m_isOnHost = false;
+    std::uint64_t m_offsetBytes = 0; ///< in the buffer's root
+    std::uint64_t m_bytes = 0;
+    std::optional<std::size_t> m_lastOtherWriter;
+    std::vector<std::size_t> m_launches;
+};
+
+} // namespace clwb
