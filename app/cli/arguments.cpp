@@ -3,6 +3,7 @@
 #include "app/cli/build_command.h"
 #include "app/cli/ceilings_command.h"
 #include "app/cli/code_command.h"
+#include "app/cli/debug_command.h"
 #include "app/cli/devices_command.h"
 #include "app/cli/export_command.h"
 #include "app/cli/memory_command.h"
@@ -117,6 +118,30 @@ void addOptions(CLI::App& command, RunOptions& options) {
         ->excludes("--device", "--against", "--watch", "--save", "--trace", "--junit");
 }
 
+/// CLI11 would wrap a negative number around.
+CLI::Validator countFromZero() {
+    return CLI::Range(std::int64_t{0}, std::int64_t{UINT32_MAX}).description("");
+}
+
+void addOptions(CLI::App& command, DebugOptions& options) {
+    addOptions(command, options.device);
+    command.add_option("FILE", options.file, experimentOrKernel)->required();
+    command.add_option("--item", options.item, "The work-item to record, by its global id")->type_name("X[,Y[,Z]]");
+    command.add_option("--step", options.step, "The launch, by its step from 0 (default: the first launch)")
+        ->check(countFromZero());
+    command.add_option("--pass", options.pass, "The pass of a launch in a loop, from 0 (default: 0)")
+        ->check(countFromZero());
+    command
+        .add_option("--element", options.element, "Record the work-item that last wrote this scalar, such as 'c[7]'")
+        ->type_name("RESULT[INDEX]")
+        ->excludes("--item", "--step", "--pass");
+    command.add_flag("--only-item", options.onlyItem, "Leave out the rest of the work-group, so that more steps fit");
+    command.add_option("--from-step", options.fromStep, "Record a later part, from this step of the work-item on")
+        ->type_name("N")
+        ->check(countFromZero());
+    addOptions(command, options.experiment);
+}
+
 void addOptions(CLI::App& command, NewOptions& options) {
     addOptions(command, options.device);
     command.add_option("FILE", options.file, "An OpenCL C file")->required();
@@ -208,6 +233,7 @@ Action parseArguments(int argc, char** argv) {
     addCommand<DevicesOptions>(app, chosen, "devices", "List the OpenCL drivers, platforms and devices");
     addCommand<BuildOptions>(app, chosen, "build", "Compile a kernel file, and show its errors and kernels");
     addCommand<RunOptions>(app, chosen, "run", "Run an experiment, and compare its results with the host's");
+    addCommand<DebugOptions>(app, chosen, "debug", "List the statements that one work-item ran, with their values");
     addCommand<NewOptions>(app, chosen, "new", "Print a proposed experiment for a kernel file");
     addCommand<TuneOptions>(app, chosen, "tune",
                             "Find the fastest right variant: sweep \"tune\", or else the local size");
