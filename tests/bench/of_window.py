@@ -1,7 +1,9 @@
 """Benchmarks of the window. They need a display."""
 import itertools
 import sys
+import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from measuring import HERE, KERNELS, Benchmark, Outcome, WholeProcess, answers, medians, output_of
@@ -46,6 +48,33 @@ def paging(programs: Path) -> Iterator[Outcome]:
     yield Outcome("The window's memory meanwhile", "one buffer", kilobytes * 1024 / 1e6, 4 * 2**28 / 1e6, 0.25, "MB")
 
 
+@contextmanager
+def with_empty_caches() -> Iterator[list[str]]:
+    """The words to put before a command, so that it finds nothing built or instrumented."""
+    with tempfile.TemporaryDirectory() as cache:
+        yield ["env", f"XDG_CACHE_HOME={cache}", f"CUDA_CACHE_PATH={cache}"]
+
+
+def debug_start(programs: Path) -> Iterator[Outcome]:
+    experiment, count = HERE / "float_add.json", 1 << 24
+
+    def click_to_first_step() -> float:
+        with with_empty_caches() as env:
+            return float(output_of(*env, programs / "bench_window", "debug-start", experiment, str(count)))
+
+    def plain_run() -> float:
+        with with_empty_caches() as env:
+            return WholeProcess(*env, programs / "clwb", "run", experiment, "--set", f"N={count}", "--samples", "0")()
+    yield Outcome("Debug this to the first step, on a vector add of 2^24", "an uncached build and plain run",
+                  *medians(click_to_first_step, plain_run, 3, 0), 3)
+
+
+def debug_step(programs: Path) -> Iterator[Outcome]:
+    step_ms, kilobytes = map(float, output_of(programs / "bench_window", "debug-step", HERE / "long_loop.json").split())
+    yield Outcome("Slowest step through a million events", "one frame", step_ms, FRAME_MS, 1)
+    yield Outcome("The window's memory meanwhile", "the limit", kilobytes * 1024 / 1e6, 300, 1, "MB")
+
+
 def soak(programs: Path) -> Iterator[Outcome]:
     early_files, early_kb, files, kb, children, stop_ms = map(float, output_of(programs / "bench_soak").split())
     yield Outcome("Descriptors after 1,000 runs", "after 100", files, early_files, 1.1, "open")
@@ -54,4 +83,4 @@ def soak(programs: Path) -> Iterator[Outcome]:
     yield Outcome("Slowest of 100 stops", "the limit", stop_ms, 100, 1)
 
 
-BENCHMARKS: list[Benchmark] = [rerun, edit, start, stall, paging, soak]
+BENCHMARKS: list[Benchmark] = [rerun, edit, start, stall, paging, debug_start, debug_step, soak]

@@ -9,7 +9,7 @@ BUGS = {"reinterpreted": ("mismatch", None), "missing_barrier": ("mismatch", Non
         "no_bounds_check": ("kernel_fault", "24 elements were written past the end of c; the launch has 1,024 items and c has 1,000"),
         "short_launch": ("mismatch", "the last 40 elements of c were never written"),
         "misaligned_region": ("invalid", "use element 96 or 128"), "unordered_read": (("mismatch", "unverified"), "so they race"),
-        "row_overrun": ("mismatch", None)}
+        "row_overrun": ("mismatch", None), "wrong_tile": ("mismatch", None)}
 # What a plain run of these gives is a matter of luck.
 LUCK = {"unset_sum", "uncleared_bins", "float_too_large", "shared_total", "outside_image"}
 # What Sanitize says of each: the status, and a finding's code, line and a part of its message.
@@ -24,7 +24,7 @@ FINDINGS = {"reinterpreted": ("mismatch", None), "short_launch": ("mismatch", ("
             "float_too_large": ("kernel_fault", ("undefined_arithmetic", 5, "work-item 128 converts 256 to uchar")),
             "shared_total": ("kernel_fault", ("data_race", 11, "different groups")),
             "row_overrun": ("kernel_fault", ("invalid_access", 9, "element 8 of the 8")),
-            "outside_image": ("kernel_fault", ("invalid_access", 7, "pixel (32, 0)"))}
+            "outside_image": ("kernel_fault", ("invalid_access", 7, "pixel (32, 0)")), "wrong_tile": ("mismatch", None)}
 # What makes the larger examples small enough for a simulator.
 SMALL = {"out_of_order": ["rounds=32"], "overlap": ["N=256"], "read_or_map": ["N=256"],
          "tuned_add": ["N=1024"], "matrix_product": ["N=32"], "reduction": ["N=1000", "GROUPS=4"], "histogram": ["N=1000", "GROUPS=4"],

@@ -22,6 +22,18 @@ int main(int argc, char** argv) {
     user.verdict();
     take("sanitize.png");
 
+    user.window.open(":/kernels/bugs/wrong_tile.json");
+    user.run();
+    user.click("verdictDebug");
+    if (!QTest::qWaitFor([&] { return user.session().debugger().canStep(); }, patienceMs))
+        return 1;
+    user.editor()->setCursorPosition(13, 0);
+    user.trigger("runBackToCursor");
+    user.clickRow("accesses", 1);
+    user.trigger("goToOrigin");
+    user.selectNamed("variables", "col");
+    take("debug.png");
+
     user.trigger("themeDark");
     user.window.open(":/kernels/matrix_product.json");
     user.trigger("startTuning");

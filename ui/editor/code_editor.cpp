@@ -5,6 +5,7 @@
 #include "ui/model/strings.h"
 #include "ui/style/icons.h"
 
+#include <QPainter>
 #include <QRegularExpression>
 #include <Qsci/qscicommandset.h>
 
@@ -120,8 +121,20 @@ std::string CodeEditor::contents() const {
 
 void CodeEditor::setContents(std::string_view bytes) {
     const long caret = SendScintilla(SCI_GETCURRENTPOS), top = SendScintilla(SCI_GETFIRSTVISIBLELINE);
-    SendScintilla(SCI_TARGETWHOLEDOCUMENT);
-    SendScintilla(SCI_REPLACETARGET, bytes.size(), bytes.data());
+    // The lines that are the same at the start and at the end are left alone, so that their breakpoints stay.
+    const std::string old = contents();
+    auto head = static_cast<std::size_t>(std::ranges::mismatch(old, bytes).in1 - old.begin());
+    while (head > 0 && old[head - 1] != '\n')
+        --head;
+    std::size_t tail = 0;
+    for (std::size_t same = 1; head + same <= std::min(old.size(), bytes.size()); ++same) {
+        if (old[old.size() - same] != bytes[bytes.size() - same])
+            break;
+        if (old.size() - same == head || old[old.size() - same - 1] == '\n')
+            tail = same;
+    }
+    SendScintilla(SCI_SETTARGETRANGE, head, static_cast<long>(old.size() - tail));
+    SendScintilla(SCI_REPLACETARGET, bytes.size() - head - tail, bytes.data() + head);
     SendScintilla(SCI_SETEMPTYSELECTION, caret);
     SendScintilla(SCI_SETFIRSTVISIBLELINE, top);
 }
@@ -168,6 +181,53 @@ void CodeEditor::goTo(int line, int column) {
     SendScintilla(SCI_GOTOPOS, positionOf(line, column));
     SendScintilla(SCI_VERTICALCENTRECARET);
     setFocus();
+}
+
+void CodeEditor::showLine(int line) {
+    const long row = SendScintilla(SCI_VISIBLEFROMDOCLINE, line - 1) - firstVisibleLine();
+    SendScintilla(SCI_SETEMPTYSELECTION, positionOf(line, 0));
+    if (row < 1 || row >= SendScintilla(SCI_LINESONSCREEN) - 1)
+        SendScintilla(SCI_VERTICALCENTRECARET);
+}
+
+int CodeEditor::caretLine() const {
+    return static_cast<int>(SendScintilla(SCI_LINEFROMPOSITION, SendScintilla(SCI_GETCURRENTPOS))) + 1;
+}
+
+void CodeEditor::setLineNotes(std::map<int, LineNote> notes) {
+    if (notes.empty() && m_lineNotes.empty())
+        return;
+    m_lineNotes = std::move(notes);
+    viewport()->update();
+}
+
+/// This version of Scintilla has no annotations at the ends of lines, so the notes are painted over its text.
+void CodeEditor::paintEvent(QPaintEvent* event) {
+    QsciScintilla::paintEvent(event);
+    if (m_lineNotes.empty())
+        return;
+    constexpr int gap = 18;
+    QPainter painter(viewport());
+    QFont noteFont = font();
+    noteFont.setPointSizeF(std::max(4.0, codeFont().pointSizeF() + static_cast<double>(SendScintilla(SCI_GETZOOM))));
+    painter.setFont(noteFont);
+    int textLeft = 0;
+    for (int margin = 0; margin < margins(); ++margin)
+        textLeft += marginWidth(margin);
+    painter.setClipRect(viewport()->rect().adjusted(textLeft, 0, 0, 0));
+    for (const auto& [line, note] : m_lineNotes) {
+        if (line > lines())
+            break;
+        const long end = SendScintilla(SCI_GETLINEENDPOSITION, line - 1);
+        const int left = static_cast<int>(SendScintilla(SCI_POINTXFROMPOSITION, 0UL, end)) + gap;
+        const QRect place(left, static_cast<int>(SendScintilla(SCI_POINTYFROMPOSITION, 0UL, end)),
+                          viewport()->width() - left - 2, textHeight(line - 1));
+        if (!place.intersects(event->rect()))
+            continue;
+        painter.setPen(note.standsOut ? colors().accent : colors().muted);
+        painter.drawText(place, Qt::AlignVCenter | Qt::TextSingleLine,
+                         painter.fontMetrics().elidedText(note.text, Qt::ElideRight, place.width()));
+    }
 }
 
 } // namespace clwb::ui

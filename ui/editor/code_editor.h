@@ -4,6 +4,8 @@
 
 #include <Qsci/qsciscintilla.h>
 
+#include <map>
+
 namespace clwb::ui {
 
 class OpenClLexer;
@@ -23,6 +25,12 @@ public:
     static constexpr int firstProfileMarker = 8;
     static constexpr int profileMarkerCount = 16;
 
+    /// Text that is drawn after the end of a line, and is no part of the file.
+    struct LineNote {
+        QString text;
+        bool standsOut = false;
+    };
+
     explicit CodeEditor(std::string_view bytes);
 
     /// The file's name as diagnostics spell it. Save As may change it.
@@ -36,6 +44,17 @@ public:
     void showDiagnostics(const std::vector<Diagnostic>& diagnostics);
     /// Line and column count from 1, and the column counts bytes, as in a compiler's log.
     void goTo(int line, int column);
+    /// Puts the caret on a line and scrolls to it if it is near an edge. The focus stays where it is.
+    void showLine(int line);
+    /// From 1.
+    int caretLine() const;
+
+    /// By line, from 1. They do not follow edits.
+    const std::map<int, LineNote>& lineNotes() const { return m_lineNotes; }
+    void setLineNotes(std::map<int, LineNote> notes);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
 
 private:
     void applyTheme();
@@ -44,6 +63,7 @@ private:
 
     OpenClLexer* m_lexer;
     std::string m_fileName;
+    std::map<int, LineNote> m_lineNotes;
 };
 
 } // namespace clwb::ui

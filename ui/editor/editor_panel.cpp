@@ -179,12 +179,22 @@ void EditorPanel::showProblems() {
     }
 }
 
-bool EditorPanel::reveal(const Diagnostic& diagnostic) {
-    if (diagnostic.file.empty() || !m_document.openHeader(diagnostic.file))
+bool EditorPanel::showFile(const std::string& file) {
+    if (file.empty() || !m_document.openHeader(file))
         return false;
     const std::vector<OpenSource>& sources = m_document.sources();
-    m_tabs->setCurrentIndex(
-        static_cast<int>(std::ranges::find(sources, diagnostic.file, &OpenSource::name) - sources.begin()));
+    m_tabs->setCurrentIndex(static_cast<int>(std::ranges::find(sources, file, &OpenSource::name) - sources.begin()));
+    return true;
+}
+
+void EditorPanel::showLine(const std::string& file, int line) {
+    if (showFile(file))
+        currentEditor()->showLine(line);
+}
+
+bool EditorPanel::reveal(const Diagnostic& diagnostic) {
+    if (!showFile(diagnostic.file))
+        return false;
     showProblems();
     currentEditor()->goTo(diagnostic.line, diagnostic.column);
     return true;

@@ -27,6 +27,8 @@ public:
     FindBar& findBar() const { return *m_findBar; }
     /// Opens a header if need be. False if the diagnostic is about no file of the user's.
     bool reveal(const Diagnostic& diagnostic);
+    /// As reveal(), but it leaves the focus where it is and scrolls only if it must.
+    void showLine(const std::string& file, int line);
     /// Shows the reference, and makes one if there is none.
     void showReference();
     int zoom() const { return m_zoom; }
@@ -37,6 +39,7 @@ private:
     QWidget* makeConflictBar();
     CodeEditor* editorAt(std::size_t index) const;
     CodeEditor* makeEditor(const OpenSource& source);
+    bool showFile(const std::string& file);
     void syncTabs();
     void showProblems();
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/model/debug_controller.h"
 #include "ui/model/measurements.h"
 #include "ui/model/run_controller.h"
 #include "ui/model/workspace.h"
@@ -14,10 +15,12 @@ public:
 
     RunController& runs() { return m_runs; }
     Measurements& measurements() { return m_measurements; }
+    DebugController& debugger() { return m_debugger; }
 
 private:
     RunController m_runs{document(), devices(), jobs(), checker()};
     Measurements m_measurements{devices(), m_runs};
+    DebugController m_debugger{document(), devices(), jobs(), m_runs};
 };
 
 } // namespace clwb::ui

@@ -2,6 +2,7 @@
 
 #include "ui/style/theme.h"
 
+#include <QMenu>
 #include <QPainter>
 #include <QWheelEvent>
 
@@ -51,8 +52,8 @@ bool isPicture(const OverviewRequest& request) {
 HeatMap::HeatMap(const OverviewSource& source) : m_source(source) {
     setObjectName("heatMap");
     setAccessibleName(tr("The values as a map"));
-    setToolTip(tr("Scroll, or press + and -, to zoom, and drag to pan. Click to select a value's row; double-click to "
-                  "see them all."));
+    setToolTip(tr("Scroll, or press + and -, to zoom, and drag to pan. Click to select a value's row, right-click to "
+                  "debug it, and double-click to see them all."));
     setFocusPolicy(Qt::StrongFocus);
     setMinimumSize(160, 100);
 }
@@ -172,7 +173,10 @@ void HeatMap::zoom(double factor, QPointF about) {
     const QPointF fixed = elementAt(about);
     m_zoom = std::max(1.0, m_zoom * (pixelsPerElement() * factor > 100 ? std::min(factor, 1.0) : factor));
     m_centre += fixed - elementAt(about);
-    m_zoom == 1 && factor < 1 ? reset() : fetch();
+    if (m_zoom == 1 && factor < 1)
+        reset();
+    else
+        fetch();
 }
 
 void HeatMap::wheelEvent(QWheelEvent* event) {
@@ -200,17 +204,27 @@ void HeatMap::mouseMoveEvent(QMouseEvent* event) {
 }
 
 void HeatMap::mouseReleaseEvent(QMouseEvent* event) {
+    if (event->button() == Qt::LeftButton && (event->position() - m_pressedAt).manhattanLength() <= 3)
+        pickAt(event->position());
+}
+
+void HeatMap::contextMenuEvent(QContextMenuEvent* event) {
+    if (event->reason() != QContextMenuEvent::Mouse || pickAt(event->pos()))
+        QMenu::exec(actions(), event->globalPos(), nullptr, this);
+}
+
+bool HeatMap::pickAt(QPointF point) {
     if (m_image.isNull())
-        return;
-    const QPointF at =
-        elementAt(event->position()) - QPointF(static_cast<double>(m_shown.x), static_cast<double>(m_shown.y));
+        return false;
+    const QPointF at = elementAt(point) - QPointF(static_cast<double>(m_shown.x), static_cast<double>(m_shown.y));
     const QPoint cell(static_cast<int>(std::floor(at.x() / static_cast<double>(m_shown.columns) * m_image.width())),
                       static_cast<int>(std::floor(at.y() / static_cast<double>(m_shown.rows) * m_image.height())));
-    if ((event->position() - m_pressedAt).manhattanLength() <= 3 && m_image.valid(cell))
-        m_source.pick(
-            m_overview
-                .cells[static_cast<std::size_t>(cell.y()) * m_shown.cellsAcross + static_cast<std::size_t>(cell.x())]
-                .pick);
+    if (!m_image.valid(cell))
+        return false;
+    m_source.pick(
+        m_overview.cells[static_cast<std::size_t>(cell.y()) * m_shown.cellsAcross + static_cast<std::size_t>(cell.x())]
+            .pick);
+    return true;
 }
 
 } // namespace clwb::ui

@@ -27,6 +27,8 @@ protected:
     void mouseReleaseEvent(QMouseEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent*) override { reset(); }
     void keyPressEvent(QKeyEvent* event) override;
+    /// Selects the value under the pointer, and offers this widget's actions for it.
+    void contextMenuEvent(QContextMenuEvent* event) override;
 
 private:
     QRectF canvas() const;
@@ -34,6 +36,8 @@ private:
     QPointF elementAt(QPointF point) const;
     void zoom(double factor, QPointF about);
     void fetch();
+    /// Selects the value that is drawn there. False if there is none.
+    bool pickAt(QPointF point);
 
     const OverviewSource& m_source;
     QPointF m_centre; ///< in elements

@@ -4,6 +4,7 @@
 #include "ui/plots/heat_map.h"
 #include "ui/plots/value_plots.h"
 #include "ui/results/diff_panel.h"
+#include "ui/results/result_actions.h"
 #include "ui/results/timings_view.h"
 
 namespace clwb::ui {
@@ -23,8 +24,12 @@ void listLanes(QComboBox* chooser, int lanes) {
 } // namespace
 
 template <class View>
-void ViewsPanel::addView(const QString& title) {
-    auto* holder = new LazyPanel([this] { return new View(m_source); });
+void ViewsPanel::addView(const QString& title, const QList<QAction*>& actions) {
+    auto* holder = new LazyPanel([this, actions] {
+        auto* view = new View(m_source);
+        view->addActions(actions);
+        return view;
+    });
     m_resets[holder] = [holder] { static_cast<View*>(holder->panel())->reset(); };
     addTab(holder, title);
 }
@@ -39,7 +44,7 @@ ViewsPanel::ViewsPanel(RunController& runs, DiffPanel& table)
     addTab(new TimingsView(runs), tr("Timings"));
     addView<LinePlot>(tr("Plot"));
     addView<Histogram>(tr("Histogram"));
-    addView<HeatMap>(tr("Map"));
+    addView<HeatMap>(tr("Map"), {table.commands().debugThis()});
     auto* series = new QComboBox;
     series->setObjectName("series");
     series->setAccessibleName(tr("What to show"));

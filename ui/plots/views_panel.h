@@ -15,7 +15,7 @@ public:
 
 private:
     template <class View>
-    void addView(const QString& title);
+    void addView(const QString& title, const QList<QAction*>& actions = {});
 
     OverviewSource m_source;
     std::map<QWidget*, std::function<void()>> m_resets;

@@ -5,7 +5,9 @@
 #include "ui/style/icons.h"
 #include "ui/style/widgets.h"
 
+#include <QAction>
 #include <QHeaderView>
+#include <QPushButton>
 #include <QTableView>
 
 namespace clwb::ui {
@@ -46,9 +48,54 @@ void offerDefines(BuildChecker& checker, Document& document, QWidget& row) {
     row.setVisible(layout->count() > 1);
 }
 
+/// Adds "Debug this" to the context menu of Sanitize's findings, and makes a row with the same command as a button.
+QWidget* offerToDebugFindings(BuildChecker& checker, DebugController& debugger, QTableView& table) {
+    auto* action = new QAction(icon("bug"), QObject::tr("Debug this"), &table);
+    action->setObjectName("debugFinding");
+    auto* button = new QPushButton(action->icon(), action->text());
+    button->setObjectName("debugFinding");
+    QLabel* hint = makeLabel({}, LabelRole::Hint);
+    auto* row = new QWidget;
+    QHBoxLayout* layout = makeRow({button, hint});
+    layout->setStretch(1, 1);
+    layout->setContentsMargins(6, 3, 6, 3);
+    row->setLayout(layout);
+    table.addAction(action);
+
+    // Until a row is selected, the command applies to the first finding.
+    const auto chosen = [&checker, &table]() -> const Diagnostic* {
+        const std::vector<Diagnostic>& problems = checker.problems();
+        const auto selected = static_cast<std::size_t>(table.currentIndex().row());
+        if (selected < problems.size())
+            return DebugController::canDebug(problems[selected]) ? &problems[selected] : nullptr;
+        const auto first = std::ranges::find_if(problems, DebugController::canDebug);
+        return first == problems.end() ? nullptr : &*first;
+    };
+    const auto refresh = [=, &checker, &table] {
+        const Diagnostic* finding = chosen();
+        const bool hasFindings = std::ranges::any_of(checker.problems(), DebugController::canDebug);
+        row->setHidden(!hasFindings);
+        table.setContextMenuPolicy(hasFindings ? Qt::ActionsContextMenu : Qt::NoContextMenu);
+        action->setEnabled(finding != nullptr);
+        button->setEnabled(finding != nullptr);
+        hint->setText(finding
+                          ? QObject::tr("Step through the work-item of the finding at %1.").arg(qt(finding->place()))
+                          : QObject::tr("Select a finding that names a work-item."));
+    };
+    QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
+    QObject::connect(action, &QAction::triggered, row, [chosen, &debugger] {
+        if (const Diagnostic* finding = chosen())
+            debugger.debugFinding(*finding);
+    });
+    QObject::connect(&checker, &BuildChecker::checked, row, refresh);
+    QObject::connect(table.selectionModel(), &QItemSelectionModel::currentRowChanged, row, refresh);
+    row->hide();
+    return row;
+}
+
 } // namespace
 
-ProblemsPanel::ProblemsPanel(BuildChecker& checker, Document& document) {
+ProblemsPanel::ProblemsPanel(BuildChecker& checker, Document& document, DebugController& debugger) {
     auto* model = new TableModel({tr("Problem"), tr("Where")}, this);
     QTableView* table = makeWrappingTable("problems", tr("Problems"), model, 0);
 
@@ -66,6 +113,7 @@ ProblemsPanel::ProblemsPanel(BuildChecker& checker, Document& document) {
     offers->setLayout(makeRow({nullptr}));
     offers->layout()->setContentsMargins(6, 3, 6, 3);
     column->insertWidget(0, offers);
+    column->insertWidget(0, offerToDebugFindings(checker, debugger, *table));
 
     const auto showDetail = [table, detail, &checker] {
         const auto row = static_cast<std::size_t>(std::max(0, table->currentIndex().row()));

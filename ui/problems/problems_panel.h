@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/model/build_checker.h"
+#include "ui/model/debug_controller.h"
 #include "ui/model/document.h"
 
 #include <QWidget>
@@ -12,7 +13,7 @@ class ProblemsPanel : public QWidget {
     Q_OBJECT
 
 public:
-    ProblemsPanel(BuildChecker& checker, Document& document);
+    ProblemsPanel(BuildChecker& checker, Document& document, DebugController& debugger);
 
 signals:
     void activated(const clwb::Diagnostic& diagnostic);

@@ -20,9 +20,9 @@ constexpr int sumsMode = 1;
 
 } // namespace
 
-DiffPanel::DiffPanel(RunController& runs, Document& document)
+DiffPanel::DiffPanel(RunController& runs, Document& document, DebugController& debugger)
     : m_runs(runs), m_document(document), m_model(new DiffModel(runs, this)), m_table(new DiffTable(m_model)),
-      m_actions(new ResultActions(runs, document, *m_model, *m_table)),
+      m_actions(new ResultActions(runs, document, debugger, *m_model, *m_table)),
       m_previous(makeButton("previousMismatch", "chevron-up", {}, tr("Previous mismatch (Shift+F8)"))),
       m_next(makeButton("nextMismatch", "chevron-down", {}, tr("Next mismatch (F8)"))) {
     m_chooser->setObjectName("resultChooser");
@@ -35,6 +35,7 @@ DiffPanel::DiffPanel(RunController& runs, Document& document)
     controls->setSpacing(4);
     QToolButton* more = makeButton("resultActions", "three-dots", {}, tr("Pin, export, copy and more"));
     more->setMenu(new QMenu(more));
+    more->menu()->addAction(m_actions->debugThis());
     more->menu()->addActions(m_actions->all());
     more->setPopupMode(QToolButton::InstantPopup);
     controls->addLayout(makeRow({m_chooser, m_mode, m_previous, m_next, more}));

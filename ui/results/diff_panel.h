@@ -8,12 +8,13 @@
 
 namespace clwb::ui {
 
+class DebugController;
 class ResultActions;
 
 /// Shows one result's values beside the values that the host expects.
 class DiffPanel : public QWidget {
 public:
-    DiffPanel(RunController& runs, Document& document);
+    DiffPanel(RunController& runs, Document& document, DebugController& debugger);
 
     /// Selects the next or previous mismatch from the selected row, wrapping around at the ends.
     void goToMismatch(bool forward);

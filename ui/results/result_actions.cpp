@@ -44,8 +44,16 @@ std::string csvOf(Client& client, std::size_t index, const Result& result, const
 
 } // namespace
 
-ResultActions::ResultActions(RunController& runs, Document& document, DiffModel& model, DiffTable& table)
-    : QObject(&table), m_runs(runs), m_document(document), m_model(model), m_table(table) {
+ResultActions::ResultActions(RunController& runs, Document& document, DebugController& debugger, DiffModel& model,
+                             DiffTable& table)
+    : QObject(&table), m_runs(runs), m_document(document), m_model(model), m_table(table),
+      m_debugThis(new QAction(icon("bug"), tr("&Debug this"), this)) {
+    m_debugThis->setObjectName("debugThis");
+    m_debugThis->setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_D);
+    connect(m_debugThis, &QAction::triggered, this, [this, &debugger] {
+        if (const auto scalar = m_table.current())
+            debugger.debugValue(m_model.result().name, *scalar);
+    });
     QAction* pin = add("pinResult", tr("&Pin as expected"), [this] { this->pin(); });
     pin->setIcon(icon("pin-angle"));
     add("goToIndex", tr("&Go to index…"), [this] { goToIndex(); })->setShortcut(Qt::CTRL | Qt::Key_G);
@@ -63,14 +71,17 @@ ResultActions::ResultActions(RunController& runs, Document& document, DiffModel&
         });
     });
     QAction* picture = add("savePicture", tr("S&ave as PNG…"), [this] { savePicture(); });
+    table.addAction(m_debugThis);
     table.addActions(m_all);
     table.setContextMenuPolicy(Qt::ActionsContextMenu);
     const auto refresh = [=, this] {
+        m_debugThis->setEnabled(m_table.current() && !m_runs.isRunning());
         for (QAction* action : m_all)
             action->setEnabled(m_model.result().count > 0 && !m_runs.isRunning() &&
                                (action != picture || !m_model.result().shape.empty()));
     };
     connect(&model, &DiffModel::modelReset, this, refresh);
+    connect(&table, &DiffTable::selectionMoved, this, refresh);
     connect(&runs, &RunController::stateChanged, this, refresh);
     refresh();
 }

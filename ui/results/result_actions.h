@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/model/debug_controller.h"
 #include "ui/model/document.h"
 #include "ui/model/run_controller.h"
 #include "ui/results/diff_table.h"
@@ -8,11 +9,15 @@
 
 namespace clwb::ui {
 
-/// The commands that pin, copy and save the result that is shown.
+/// The commands that debug, pin, copy and save the result that is shown.
 class ResultActions : public QObject {
 public:
-    ResultActions(RunController& runs, Document& document, DiffModel& model, DiffTable& table);
+    ResultActions(RunController& runs, Document& document, DebugController& debugger, DiffModel& model,
+                  DiffTable& table);
 
+    /// Debugs the selected value.
+    QAction* debugThis() const { return m_debugThis; }
+    /// The other commands.
     const QList<QAction*>& all() const { return m_all; }
 
 private:
@@ -31,6 +36,7 @@ private:
     Document& m_document;
     DiffModel& m_model;
     DiffTable& m_table;
+    QAction* m_debugThis;
     QList<QAction*> m_all;
 };
 

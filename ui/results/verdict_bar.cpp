@@ -28,7 +28,7 @@ std::pair<const char*, QColor Colors::*> lookOf(Status status) {
 
 } // namespace
 
-VerdictBar::VerdictBar(RunController& runs, BuildChecker& checker)
+VerdictBar::VerdictBar(RunController& runs, BuildChecker& checker, DebugController& debugger)
     : m_runs(runs), m_checker(checker), m_headline(makeLabel({}, LabelRole::Heading)), m_detail(makeLabel()) {
     m_headline->setObjectName("verdict");
     m_headline->setWordWrap(false);
@@ -47,7 +47,12 @@ VerdictBar::VerdictBar(RunController& runs, BuildChecker& checker)
         m_runs.sanitize(m_runs.isOnOclgrind() ? SanitizeMethod::Oclgrind : SanitizeMethod::Instrumented,
                         m_offeredSettings);
     });
-    QHBoxLayout* row = makeRow({m_headline, m_detail, m_offer, m_progressBar});
+    m_debug->setObjectName("verdictDebug");
+    m_debug->setIcon(icon("bug"));
+    m_debug->setText(tr("Debug this"));
+    connect(m_debug, &QPushButton::clicked, this,
+            [this, &debugger] { debugger.debugValue(m_wrongResult, m_wrongScalar); });
+    QHBoxLayout* row = makeRow({m_headline, m_detail, m_debug, m_offer, m_progressBar});
     row->setStretch(1, 1);
     row->setSpacing(10);
     row->setContentsMargins(margin + iconSize + 8, 10, margin, 10);
@@ -72,6 +77,7 @@ void VerdictBar::refresh() {
     constexpr int steps = 1000;
     m_progressBar->setVisible(m_runs.isRunning());
     m_offer->hide();
+    m_debug->hide();
     if (m_runs.isRunning()) {
         m_progressBar->setRange(0, m_progress.fraction ? steps : 0);
         m_progressBar->setValue(static_cast<int>(m_progress.fraction.value_or(0) * steps));
@@ -91,6 +97,7 @@ void VerdictBar::refresh() {
         return display("clock-history", &Colors::muted, tr("Out of date"),
                        tr("Press F5 to run again. Before the edit: %1").arg(qt(lowered(verdict.headline))));
     offerSanitize(*report);
+    offerDebugging(*report);
     const auto [iconName, color] = lookOf(report->status);
     const std::optional<SpeedUp>& speedUp = m_runs.speedUp();
     display(iconName, color, qt(verdict.headline),
@@ -106,6 +113,18 @@ void VerdictBar::offerSanitize(const Report& report) {
                            report.status == Status::KernelFault || report.status == Status::DriverError;
     m_offer->setText(m_offeredSettings.empty() ? tr("Sanitize") : tr("Sanitize with %1").arg(qt(m_offeredSettings)));
     m_offer->setVisible(report.sanitized ? !m_offeredSettings.empty() : isSuspect);
+}
+
+void VerdictBar::offerDebugging(const Report& report) {
+    for (const Result& result : report.results) {
+        if (report.status != Status::Mismatch || !result.firstMismatch)
+            continue;
+        m_wrongResult = result.name;
+        m_wrongScalar = result.firstMismatch->index;
+        m_debug->setToolTip(plainTip(
+            tr("Step through the work-item that wrote %1[%2]").arg(qt(m_wrongResult), QString::number(m_wrongScalar))));
+        return m_debug->show();
+    }
 }
 
 void VerdictBar::display(const char* iconName, QColor Colors::*color, const QString& headline, const QString& detail) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/model/build_checker.h"
+#include "ui/model/debug_controller.h"
 #include "ui/model/run_controller.h"
 #include "ui/style/theme.h"
 
@@ -14,7 +15,7 @@ namespace clwb::ui {
 /// The last run in one line, or the stage of the one under way.
 class VerdictBar : public QWidget {
 public:
-    VerdictBar(RunController& runs, BuildChecker& checker);
+    VerdictBar(RunController& runs, BuildChecker& checker, DebugController& debugger);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -22,6 +23,7 @@ protected:
 private:
     void refresh();
     void offerSanitize(const Report& report);
+    void offerDebugging(const Report& report);
     void display(const char* iconName, QColor Colors::*color, const QString& headline, const QString& detail);
 
     RunController& m_runs;
@@ -33,6 +35,9 @@ private:
     QLabel* m_detail;
     QPushButton* m_offer = new QPushButton;
     std::string m_offeredSettings;
+    QPushButton* m_debug = new QPushButton;
+    std::string m_wrongResult;
+    std::uint64_t m_wrongScalar = 0;
     QProgressBar* m_progressBar = new QProgressBar;
 };
 

@@ -40,6 +40,12 @@ void setRole(QLabel* label, LabelRole role) {
         label->style()->polish(label);
 }
 
+void showText(QLabel* label, const QString& text, LabelRole role) {
+    setRole(label, role);
+    label->setText(text);
+    label->setVisible(!text.isEmpty());
+}
+
 QToolButton* makeButton(const char* name, const char* iconName, const QString& text, const QString& tip) {
     auto* button = new QToolButton;
     button->setObjectName(name);

@@ -17,6 +17,8 @@ enum class LabelRole { Plain, Hint, Heading, Code, Error, Warning };
 /// A label that never reads its text as markup. It wraps unless its role is the plain one.
 QLabel* makeLabel(const QString& text = {}, LabelRole role = LabelRole::Plain);
 void setRole(QLabel* label, LabelRole role);
+/// Sets a label's text and role, and hides the label while the text is empty.
+void showText(QLabel* label, const QString& text, LabelRole role);
 
 /// A button with the object name `name`. If it has no text, `tip` must say what it does.
 QToolButton* makeButton(const char* name, const char* iconName, const QString& text, const QString& tip = {});

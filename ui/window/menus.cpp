@@ -1,5 +1,6 @@
 #include "ui/window/menus.h"
 
+#include "ui/debug/debug_commands.h"
 #include "ui/devices/devices_page.h"
 #include "ui/editor/code_editor.h"
 #include "ui/editor/editor_panel.h"
@@ -34,6 +35,7 @@ Menus::Menus(QMainWindow& window, Session& session, FileCommands& files, PageSta
     addExperimentMenu();
     addViewMenu();
     addRunMenu();
+    addDebugMenu();
     addMeasureMenu();
     addResultsMenu();
     addHelpMenu();
@@ -257,10 +259,12 @@ void Menus::addRunMenu() {
     const auto enable = [this, run, stop, sanitize, simulate] {
         for (QAction* start : {run, sanitize, simulate})
             start->setEnabled(!m_session.runs().isRunning());
-        stop->setEnabled(m_session.runs().state() != RunState::Idle || m_session.measurements().isMeasuring());
+        stop->setEnabled(m_session.runs().state() != RunState::Idle || m_session.measurements().isMeasuring() ||
+                         m_session.debugger().isRecording());
     };
     connect(&m_session.runs(), &RunController::stateChanged, this, enable);
     connect(&m_session.measurements(), &Measurements::measuringChanged, this, enable);
+    connect(&m_session.debugger(), &DebugController::stateChanged, this, enable);
     QAction* onEdit = menu->addAction(tr("Run on &edit"), &m_session.checker(), &BuildChecker::setRunOnEdit);
     onEdit->setObjectName("runOnEdit");
     onEdit->setCheckable(true);
@@ -287,6 +291,13 @@ void Menus::addRunMenu() {
         if (against->isEmpty())
             against->addAction(tr("There is no other device"))->setEnabled(false);
     });
+}
+
+void Menus::addDebugMenu() {
+    QMenu* menu = m_window.menuBar()->addMenu(tr("&Debug"));
+    menu->addAction(m_workbench.results().commands().debugThis());
+    m_workbench.debugCommands().fill(*menu);
+    connect(menu, &QMenu::triggered, &m_pages, &PageStack::showWorkbench);
 }
 
 void Menus::addMeasureMenu() {

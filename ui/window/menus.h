@@ -32,6 +32,7 @@ private:
     void addExperimentMenu();
     void addViewMenu();
     void addRunMenu();
+    void addDebugMenu();
     void addMeasureMenu();
     void addResultsMenu();
     void addHelpMenu();

@@ -2,6 +2,7 @@
 
 #include "core/base/wording.h"
 #include "ui/buffers/buffers_panel.h"
+#include "ui/debug/debug_tabs.h"
 #include "ui/editor/editor_panel.h"
 #include "ui/history/history_panel.h"
 #include "ui/model/strings.h"
@@ -41,10 +42,12 @@ void split(QSplitter* splitter, const char* name, QWidget* first, QWidget* secon
 } // namespace
 
 WorkbenchPage::WorkbenchPage(Session& session)
-    : m_session(session), m_editor(new EditorPanel(session.document(), session.checker())) {
+    : m_session(session), m_editor(new EditorPanel(session.document(), session.checker())),
+      m_debugCommands(new DebugCommands(session.debugger(), session.document(), *m_editor)) {
     split(m_left, "editorAndResults", m_editor, makeOutputs(), {3200, 3400});
     split(this, "workbench", m_left, makeSetup(), {800, 470});
     setStretchFactor(0, 1);
+    new DebugTabs(session.debugger(), *m_debugCommands, *m_editor, *m_setupTabs, *m_outputTabs);
     connect(&session.runs(), &RunController::reportChanged, this, &WorkbenchPage::showResultsOrProblems);
 }
 
@@ -57,9 +60,9 @@ QWidget* WorkbenchPage::makeOutputs() {
     Document& document = m_session.document();
     BuildChecker& checker = m_session.checker();
     RunController& runs = m_session.runs();
-    m_diff = new DiffPanel(runs, document);
+    m_diff = new DiffPanel(runs, document, m_session.debugger());
     split(m_results, "valuesAndTimings", m_diff, new ViewsPanel(runs, *m_diff), {4000, 4000});
-    auto* problems = new ProblemsPanel(checker, document);
+    auto* problems = new ProblemsPanel(checker, document, m_session.debugger());
     m_problems = problems;
     QPlainTextEdit* output = makeLog("output", tr("Output"));
     QPlainTextEdit* buildLog = makeLog("buildLog", tr("Build log"));
@@ -98,7 +101,7 @@ QWidget* WorkbenchPage::makeOutputs() {
 
     auto* outputs = new QWidget;
     QVBoxLayout* column = makeColumn(outputs, false);
-    column->addWidget(new VerdictBar(runs, checker));
+    column->addWidget(new VerdictBar(runs, checker, m_session.debugger()));
     column->addWidget(m_outputTabs, 1);
     return outputs;
 }
@@ -127,15 +130,19 @@ QWidget* WorkbenchPage::makeSetup() {
     aboutColumn->setContentsMargins(10, 8, 10, 2);
     aboutColumn->addWidget(title);
     aboutColumn->addWidget(description);
-    connect(&m_session.document(), &Document::experimentChanged, this, [=, this] {
+    const auto describe = [=, this] {
         constexpr int longestTitle = 120, longestDescription = 700;
         const Experiment& experiment = m_session.experiment();
         title->setText(qt(experiment.title).simplified().left(longestTitle));
         description->setText(qt(experiment.description).simplified().left(longestDescription));
         title->setVisible(!experiment.title.empty());
         description->setVisible(!experiment.description.empty());
-        about->setVisible(!experiment.title.empty() || !experiment.description.empty());
-    });
+        // The debugger's panel needs the column's whole height.
+        about->setVisible(!m_session.debugger().isActive() &&
+                          (!experiment.title.empty() || !experiment.description.empty()));
+    };
+    connect(&m_session.document(), &Document::experimentChanged, this, describe);
+    connect(&m_session.debugger(), &DebugController::activeChanged, this, describe);
 
     auto* setup = new QWidget;
     QVBoxLayout* column = makeColumn(setup, false);

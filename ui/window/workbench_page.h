@@ -8,6 +8,7 @@
 
 namespace clwb::ui {
 
+class DebugCommands;
 class DiffPanel;
 class EditorPanel;
 class LazyPanel;
@@ -19,6 +20,7 @@ public:
 
     EditorPanel& editor() const { return *m_editor; }
     DiffPanel& results() const { return *m_diff; }
+    DebugCommands& debugCommands() const { return *m_debugCommands; }
     void goToMismatch(bool forward);
     /// The titles of the forms' tabs, and then those of the outputs' tabs.
     QStringList panelTitles() const;
@@ -42,6 +44,7 @@ private:
 
     Session& m_session;
     EditorPanel* m_editor;
+    DebugCommands* m_debugCommands;
     DiffPanel* m_diff = nullptr;
     QWidget* m_problems = nullptr;
     QSplitter* m_left = new QSplitter(Qt::Vertical);
