@@ -69,7 +69,12 @@ std::size_t Watch::chooseBuffer(const WatchedMemory& memory) {
         m_isOnHost = check->snapshotStep && plan.steps[*check->snapshotStep].via == Via::Host;
         return check->snapshotStep.value_or(plan.steps.size());
     }
-    m_buffer = plan.requireBuffer(memory.name, {});
+    try {
+        m_buffer = plan.requireBuffer(memory.name, {});
+    } catch (Failure& failure) {
+        failure.diagnostic.code = Code::Usage; // the experiment is not at fault
+        throw;
+    }
     if (memory.before)
         return planIndexOf(plan, *memory.before);
     m_buffer = plan.holderOf(m_buffer);

@@ -129,7 +129,7 @@ private:
             parts[&first] = m_variables.trackedInLoopHead(first, rewrite(first));
         std::string start = m_probes && !node.condition() ? m_probes->condition(node, "1") + "; " : "";
         if (!node.condition() && !m_barriers.hasBarrier(node))
-            start += "if (clwb->code[clwb_memory] != 0) break; ";
+            start += "if (!clwb_may_loop(clwb)) break; ";
         if (!start.empty())
             parts[&body] = inBlock(body, start + rewrite(body) + ";");
         return m_scope.spliced(node, parts);
@@ -215,7 +215,7 @@ private:
         };
         if (condition && node.isLoop() && !m_barriers.hasBarrier(node) &&
             (isRecorded || node.kind != "ForStmt" || anyNode(*condition, readsMemory)))
-            return {{condition, formatted("({}) && clwb->code[clwb_memory] == 0", rewritten())}};
+            return {{condition, formatted("({}) && clwb_may_loop(clwb)", rewritten())}};
         return isRecorded ? Replacements{{condition, rewritten()}} : Replacements();
     }
 

@@ -46,7 +46,7 @@ enum class SiteKind {
     Entry,      ///< a function's start, which sets its parameters
     Statement,  ///< a declaration, an expression, a jump, a condition, or one of the three parts of a for loop's head
     Resumption, ///< a call of the user's function `name` has returned, and the caller's statement goes on
-    Branch,     ///< the outcome of the condition of an if, a switch or a loop
+    Branch,     ///< the outcome of the condition of an if, a loop, or a switch, which has that `name`
     Assignment, ///< the private variable `object` gets a value, as a whole or in the lanes of `laneMask`
     Result,     ///< the value that a function returns
     Operations  ///< an operand of ?:, && or || that has `flops`, and that need not be evaluated with its statement

@@ -100,7 +100,8 @@ std::string Probes::declarationStep(const SyntaxNode& declarations) {
     for (const SyntaxNode& declaration : declarations.children)
         if (isRecorded(declaration))
             site.declares.push_back(static_cast<std::uint32_t>(m_scope.additions.objectOf(declaration)));
-    return site.declares.empty() ? std::string() : step(declarations, declarations, site);
+    const bool callsAnything = anyNode(declarations, [](const SyntaxNode& node) { return node.kind == "CallExpr"; });
+    return site.declares.empty() && !callsAnything ? std::string() : step(declarations, declarations, site);
 }
 
 std::string Probes::before(const SyntaxNode& node) {
@@ -149,7 +150,8 @@ std::string Probes::condition(const SyntaxNode& statement, const std::string& te
     const SyntaxNode& node = statement.condition() ? *statement.condition() : head;
     const std::string begin =
         step(node, statement, {.kind = SiteKind::Statement, .isLoopCondition = statement.isLoop()});
-    const std::size_t branch = m_scope.additions.addSite(node, {.kind = SiteKind::Branch});
+    const std::size_t branch = m_scope.additions.addSite(
+        node, {.kind = SiteKind::Branch, .name = statement.kind == "SwitchStmt" ? "switch" : ""});
     if (statement.kind == "SwitchStmt")
         return holding(node, begin + ", " + text, [&](const std::string& value) {
             return formatted("clwb_branch(clwb, {}, (uint){})", branch, value);

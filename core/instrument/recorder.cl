@@ -92,7 +92,6 @@ CLWB_NOT_INLINED void clwb_record_copy(CLWB_RECORDER, int isWanted, uint code, u
 CLWB_INLINE void clwb_step(CLWB_ITEM, uint site, uint pass, uint context) {
     clwb->steps += clwb->steps != UINT_MAX;
     clwb_record_step(clwb->recorder, clwb->steps, site, pass, clwb->barriers, context);
-    clwb_note(clwb, clwb_memory, clwb->steps > clwb->recorder->lastStep, CLWB_CLOSED, 0);
 }
 
 #define CLWB_OPERATIONS(site) clwb_record_operations(clwb->recorder, site)
@@ -128,6 +127,11 @@ CLWB_INLINE uint clwb_branch(CLWB_ITEM, uint site, uint outcome) {
     clwb_record_event(clwb->recorder, site, outcome, 0, 0, 0);
 #endif
     return outcome;
+}
+
+// Whether an item may begin another pass of a loop that has no barrier.
+CLWB_INLINE int clwb_may_loop(CLWB_ITEM) {
+    return (clwb->code[clwb_memory] == 0) & (!CLWB_TRACING || clwb->steps <= clwb->recorder->lastStep);
 }
 
 // ---- What runtime.cl calls
@@ -200,7 +204,7 @@ CLWB_INLINE int clwb_start(CLWB_ITEM, __global const ulong *setup, __global ulon
 CLWB_NOT_INLINED void clwb_write_header(CLWB_RECORDER, uint steps, uint watchedStep, uint4 second, uint4 third, uint4 fourth) {
     if (!recorder->slice)
         return;
-    recorder->slice[0] = (uint4)(recorder->events, steps, watchedStep, 0);
+    recorder->slice[0] = (uint4)(recorder->events, steps, watchedStep, steps > recorder->lastStep);
     recorder->slice[1] = second;
     recorder->slice[2] = third;
     recorder->slice[3] = fourth;

@@ -44,7 +44,7 @@ struct SliceHeader {
     std::uint32_t events = 0; ///< how many it would have kept with enough room
     std::uint32_t steps = 0;
     std::uint32_t watchedStep = 0; ///< the last that wrote the watched bytes, or 0
-    std::uint32_t padding = 0;
+    std::uint32_t wasStopped = 0;  ///< 1 if it passed RecorderSettings::lastStep, so that it may have had more steps
     /// For each FindingClass, the site of the item's first finding (with an object above its 20 bits), and its step.
     std::array<std::uint32_t, device_layout::findingClasses> findingCodes{};
     std::array<std::uint32_t, device_layout::findingClasses> findingSteps{};

@@ -35,6 +35,11 @@ CLWB_INLINE void clwb_on_copy(CLWB_ITEM, uint site, int isValid, CLWB_BOUNDS bou
                    (uint)(count * elementBytes));
 }
 
+// Whether an item may begin another pass of a loop that has no barrier.
+CLWB_INLINE int clwb_may_loop(CLWB_ITEM) {
+    return clwb->code[clwb_memory] == 0;
+}
+
 // ---- The start and the end of a work-item
 
 // Returns 0 if the item's group is to do nothing.

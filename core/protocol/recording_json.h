@@ -67,6 +67,7 @@ void fields(auto& field, RecordedItem& value) {
     field("event_count", value.header.events);
     field("steps", value.header.steps);
     field("watched_step", value.header.watchedStep);
+    field("stopped", value.header.wasStopped);
     field("finding_codes", value.header.findingCodes);
     field("finding_steps", value.header.findingSteps);
     bytesField(field, "events", value.events);

@@ -76,7 +76,8 @@ std::string extentText(const Recording& recording, std::size_t item) {
     if (item >= recording.items.size())
         return {};
     const RecordedItem& recorded = recording.items[item];
-    const std::string steps = counted(recorded.header.steps, "step");
+    const std::string steps =
+        counted(recorded.header.steps, "step") + (recorded.header.wasStopped != 0 ? " or more" : "");
     if (recording.firstStep > std::max<std::uint64_t>(1, recorded.header.steps))
         return formatted("The recording begins at step {}, and this work-item ended after {}.",
                          grouped(recording.firstStep), steps);
