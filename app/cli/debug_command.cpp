@@ -95,14 +95,10 @@ int perform(const DebugOptions& options) {
     }
     const std::string element =
         request.watched ? formatted("{}[{}]", request.watched->name, *request.watched->scalar) : "";
-    if (options.common.json) {
-        Json json = toJson(report);
-        for (Json added = traceJson(outcome, element); auto& [key, value] : added.get_ref<Json::object_t&>())
-            json[key] = std::move(value);
-        print(jsonText(json));
-    } else {
+    if (options.common.json)
+        printWithTrace(toJson(report), outcome, element);
+    else
         print(problems + traceText(outcome, element, loaded.job.sources));
-    }
     return exitCodeOf(report.status);
 }
 

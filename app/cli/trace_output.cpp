@@ -8,6 +8,7 @@
 #include "core/report/json_fields.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 namespace clwb::cli {
@@ -38,6 +39,10 @@ Json accessJson(const ShownAccess& access) {
     return json;
 }
 
+bool isKernelEntry(const ShownStep& step) {
+    return step.kind == SiteKind::Entry && step.depth == 0;
+}
+
 /// Adds a step to the entry of its statement, which has several steps if it calls the user's functions.
 void addToEntry(Json& entry, const ShownStep& step) {
     for (const ShownValue& value : step.values)
@@ -56,33 +61,39 @@ void addToEntry(Json& entry, const ShownStep& step) {
         entry["faults"].push_back(fault);
 }
 
-void addTrace(Json& json, const Replay& replay) {
+/// The entry of the statement that begins at `first`, with what it did after each of its calls.
+Json entryJson(const Replay& replay, Moment first, const ShownStep& step) {
+    Json entry{{"number", replay.numberOf(first)}, {"file", step.place.file},  {"line", step.place.line},
+               {"function", step.function},        {"values", Json::object()}, {"accesses", Json::array()}};
+    addToEntry(entry, step);
+    bool wroteElement = first == replay.watchedWrite();
+    for (auto part = replay.resumptionAfter(first); part; part = replay.resumptionAfter(*part)) {
+        addToEntry(entry, replay.stepAt(*part));
+        wroteElement = wroteElement || part == replay.watchedWrite();
+    }
+    if (wroteElement)
+        entry["wrote_element"] = true;
+    return entry;
+}
+
+/// Prints them as it goes, one to a line, since a trace may have millions.
+void printEntries(const Replay& replay) {
+    constexpr std::size_t chunkBytes = 1 << 16;
     const std::size_t item = replay.start().item;
-    const std::optional<Moment> watched = replay.watchedWrite();
-    Json trace = Json::array();
-    std::map<std::size_t, std::size_t> latestEntries; // by the depth of their calls
+    std::set<std::size_t> depthsWithEntry;
+    std::string text;
     for (Moment moment{item, 0}; moment.step < replay.stepCount(item); ++moment.step) {
         const ShownStep step = replay.stepAt(moment);
-        if (step.kind == SiteKind::Entry && step.depth == 0) {
-            for (const ShownValue& value : step.values)
-                json["arguments"][value.path] = shownValueJson(value);
+        // A later part may begin within a call, and then the caller's statement has only its Resumption.
+        if (isKernelEntry(step) || (step.kind == SiteKind::Resumption && depthsWithEntry.contains(step.depth)))
             continue;
-        }
-        if (step.kind != SiteKind::Resumption || !latestEntries.contains(step.depth)) {
-            latestEntries[step.depth] = trace.size();
-            trace.push_back({{"number", replay.numberOf(moment)},
-                             {"file", step.place.file},
-                             {"line", step.place.line},
-                             {"function", step.function},
-                             {"values", Json::object()},
-                             {"accesses", Json::array()}});
-        }
-        Json& entry = trace[latestEntries[step.depth]];
-        addToEntry(entry, step);
-        if (moment == watched)
-            entry["wrote_element"] = true;
+        text += depthsWithEntry.empty() ? "\n    " : ",\n    ";
+        text += entryJson(replay, moment, step).dump(-1, ' ', false, Json::error_handler_t::replace);
+        depthsWithEntry.insert(step.depth);
+        if (text.size() >= chunkBytes)
+            print(std::exchange(text, {}));
     }
-    json["trace"] = std::move(trace);
+    print(text + "\n  ");
 }
 
 Json lastWriteJson(const LastWrite& write, const std::string& element) {
@@ -196,9 +207,8 @@ std::string missingStepsText(const Replay& replay, const std::string& element) {
     return text + "\n";
 }
 
-} // namespace
-
-Json traceJson(const DebugOutcome& outcome, const std::string& element) {
+/// The keys that the report gains. The last is the trace, without its entries.
+Json recordingJson(const DebugOutcome& outcome, const std::string& element) {
     Json json{{"item", nullptr},
               {"step", nullptr},
               {"pass", nullptr},
@@ -218,8 +228,22 @@ Json traceJson(const DebugOutcome& outcome, const std::string& element) {
     json["comparison"] = comparisonJson(recording);
     json["item_steps"] = recording.items[item].header.steps;
     json["trace_is_whole"] = extentText(recording, item).empty();
-    addTrace(json, *outcome.replay);
+    if (const ShownStep first = outcome.replay->stepAt({item, 0}); isKernelEntry(first))
+        for (const ShownValue& value : first.values)
+            json["arguments"][value.path] = shownValueJson(value);
     return json;
+}
+
+} // namespace
+
+void printWithTrace(Json report, const DebugOutcome& outcome, const std::string& element) {
+    report.update(recordingJson(outcome, element));
+    const std::string text = jsonText(report);
+    const std::size_t endOfTrace = text.rfind(']');
+    print(text.substr(0, endOfTrace));
+    if (outcome.replay)
+        printEntries(*outcome.replay);
+    print(text.substr(endOfTrace));
 }
 
 std::string traceText(const DebugOutcome& outcome, const std::string& element, const Sources& sources) {

@@ -29,6 +29,15 @@ std::optional<Index> movedStep(const ItemIndex& index, Index from, Replay::Motio
     return restOfStatement;
 }
 
+std::optional<Index> resumingStep(const ItemIndex& index, Index step) {
+    Index next = step + 1;
+    while (next < index.stepCount() && index.callOf(next).depth > index.callOf(step).depth)
+        ++next;
+    const bool resumes = next < index.stepCount() && index.steps()[next].call == index.steps()[step].call &&
+                         index.siteOf(next).kind == SiteKind::Resumption;
+    return resumes ? std::optional(next) : std::nullopt;
+}
+
 std::optional<Index> findingStep(const ItemIndex& index, const SourceLine& place) {
     for (const Fault& fault : faultsOf(index))
         if (isOnLine(*fault.site, place))

@@ -8,6 +8,8 @@ namespace clwb::replaying {
 
 std::optional<Index> movedStep(const ItemIndex& index, Index from, Replay::Motion motion, bool forward);
 
+std::optional<Index> resumingStep(const ItemIndex& index, Index step);
+
 std::optional<Index> findingStep(const ItemIndex& index, const SourceLine& place);
 
 /// A point of the program that work-items can share: a site, within the same calls and the same passes of all loops.

@@ -82,6 +82,12 @@ std::optional<Moment> Replay::moved(Moment from, Motion motion, bool forward) co
                     replaying::movedStep(m_state->index(from.item), replaying::stepIndexOf(from), motion, forward));
 }
 
+std::optional<Moment> Replay::resumptionAfter(Moment moment) const {
+    if (!m_state->has(moment))
+        return std::nullopt;
+    return momentAt(moment.item, replaying::resumingStep(m_state->index(moment.item), replaying::stepIndexOf(moment)));
+}
+
 std::optional<Moment> Replay::nextStop(Moment from, const std::vector<Breakpoint>& breakpoints, bool forward) const {
     return m_state->has(from) ? replaying::findStop(*m_state, from, breakpoints, forward) : std::nullopt;
 }

@@ -158,6 +158,8 @@ public:
 
     /// Where a debugger's key leads. Nothing at either end.
     std::optional<Moment> moved(Moment from, Motion motion, bool forward) const;
+    /// Where the moment's statement goes on, if it is about to call one of the user's functions.
+    std::optional<Moment> resumptionAfter(Moment moment) const;
     /// The nearest stop after or before `from`. Throws ExpressionError for a condition that cannot be evaluated.
     std::optional<Moment> nextStop(Moment from, const std::vector<Breakpoint>& breakpoints, bool forward) const;
     /// Where another item is at the same point, or else its last step before their ways parted.

@@ -50,7 +50,7 @@ std::string lastWriteText(const std::string& element, const LastWrite& write) {
 
 std::string comparisonText(const Recording& recording) {
     if (!recording.comparison)
-        return "The recorded run was not compared with a plain run.";
+        return "The recorded run was not compared with a plain run, since a run without checks may crash or hang.";
     const PlainComparison& comparison = *recording.comparison;
     if (comparison.compared == 0)
         return "The recorded work-items wrote nothing that can be compared with the plain run.";

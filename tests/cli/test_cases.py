@@ -26,6 +26,10 @@ class CasesTest(ClwbTest):
                 report = self.report(want["status"], *want.get("args", ["run", "experiment.json"]), env=want.get("env"),
                                      cwd=path.parent)
                 self.assertTrue(holds(report["output"], want.get("output", "~")), report["output"])
-                for key in ("diagnostics", "results", "devices"):
+                self.assertEqual(report.get("item"), want.get("item"))
+                trace = iter(report.get("trace", []))  # the wanted entries must come in their order
+                for entry in want.get("trace", []):
+                    self.assertTrue(any(holds(got, entry) for got in trace), (entry, report["trace"]))
+                for key in ("diagnostics", "results", "devices", "lines"):
                     for entry in want.get(key, []):
                         self.assertTrue(any(holds(got, entry) for got in report[key]), (entry, report[key]))

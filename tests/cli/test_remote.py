@@ -63,6 +63,12 @@ class RemoteTest(ClwbTest):
         report = self.remote("kernel_fault", "run", path, "--sanitize")
         self.assertEqual((report["devices"][0]["host"], self.said(report, "invalid_access", "work-item 63")["line"]), ("lab", 3))
 
+    def test_a_work_item_is_recorded_on_the_host(self):
+        path = self.experiment("kernel void k(global int *c) { c[63 - I] = I; }", [buffer("c", expect="63 - i")])
+        report = self.remote("passed", "debug", path, "--element", "c[7]")
+        self.assertEqual((report["devices"][0]["host"], report["item"], report["trace"][0]["accesses"][0]["value"]),
+                         ("lab", [56, 0, 0], 56))
+
     def test_clwb_is_copied_when_asked(self):
         self.installed.unlink()
         self.said(self.remote("crashed", "run", ADD), "remote_needs_clwb", "lab has no clwb")
