@@ -99,7 +99,7 @@ ItemIndex::ItemIndex(const InstrumentedKernel& kernel, const Recording& recordin
     setDepths();
     if (item.isCut() && !m_steps.empty()) {
         m_effects.resize(m_steps.back().firstEffect);
-        // The first step of an inferred caller also gives that caller's place.
+        // A caller that was inferred from the dropped step has no place to show.
         for (Call& call : m_calls)
             if (call.callerStep == stepCount() - 1)
                 call.parent = call.callerStep = noIndex;
@@ -166,9 +166,7 @@ void ItemIndex::addMainEffects(Index event, std::uint8_t valueParts) {
     if (isAccessSite(site)) {
         if (site.reads && (valueParts & bitOf(Part::ValueRead)) == 0)
             m_effects.push_back({event, noIndex, objectAt(event), Effect::Kind::Read});
-        if (site.writes && (valueParts & bitOf(Part::ValueWritten)) == 0 &&
-            // In an item that was cut, an ordinary write without its value may not have been reached.
-            (!m_item.isCut() || site.isAtomic || site.isCollective || typeAt(m_kernel, site.type).bytes == 0))
+        if (site.writes && (valueParts & bitOf(Part::ValueWritten)) == 0)
             m_effects.push_back({event, noIndex, objectAt(event), Effect::Kind::Write});
     } else if (site.kind == SiteKind::Assignment) {
         m_effects.push_back({event, noIndex, static_cast<std::uint16_t>(site.object), Effect::Kind::Assign});
