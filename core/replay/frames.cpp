@@ -2,7 +2,6 @@
 
 #include "core/base/text.h"
 #include "core/replay/places.h"
-#include "core/replay/value_display.h"
 
 #include <charconv>
 
@@ -160,7 +159,7 @@ std::vector<ShownFrame> showStack(const RecordedGroup& group, Moment moment) {
 }
 
 std::optional<ShownValue> showPath(const RecordedGroup& group, Moment moment, const std::string& path,
-                                   std::size_t frame) {
+                                   std::size_t frame, PartLimit limit) {
     const InstrumentedKernel& kernel = group.kernel();
     const ItemIndex& index = group.index(moment.item);
     const std::vector<Index> steps = frameSteps(index, stepIndexOf(moment));
@@ -180,7 +179,7 @@ std::optional<ShownValue> showPath(const RecordedGroup& group, Moment moment, co
     if (!name)
         return std::nullopt;
     return ValueDisplay(kernel, selection.contents,
-                        group.privateMemory(moment.item).rangesSetBy(stepIndexOf(moment), selection.object))
+                        group.privateMemory(moment.item).rangesSetBy(stepIndexOf(moment), selection.object), limit)
         .show(selection.type, selection.offset, *name, path);
 }
 

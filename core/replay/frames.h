@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/replay/recorded_group.h"
+#include "core/replay/value_display.h"
 
 namespace clwb::replaying {
 
@@ -19,6 +20,6 @@ std::vector<ShownFrame> showStack(const RecordedGroup& group, Moment moment);
 
 /// See Replay::valueOf(). A path may also lead into local memory, and through a pointer to private or local memory.
 std::optional<ShownValue> showPath(const RecordedGroup& group, Moment moment, const std::string& path,
-                                   std::size_t frame);
+                                   std::size_t frame, PartLimit limit = PartLimit::ForTree);
 
 } // namespace clwb::replaying

@@ -50,7 +50,7 @@ ValueGrid groupGrid(const RecordedGroup& group, Moment moment, const std::string
             continue;
         }
         cell.moment = Moment{item, *step};
-        if (std::optional<ShownValue> value = showPath(group, *cell.moment, path, frame)) {
+        if (std::optional<ShownValue> value = showPath(group, *cell.moment, path, frame, PartLimit::ForText)) {
             value->name = std::move(cell.value.name);
             value->parts = {};
             cell.value = std::move(*value);
@@ -82,7 +82,8 @@ ValueGrid localGrid(const RecordedGroup& group, Moment moment, std::uint32_t ind
     grid.cells.reserve(cells);
     for (std::int64_t offset = 0; grid.cells.size() < cells; offset += cellBytes) {
         const std::string name = placeName(kernel, index, {offset, cellBytes}, typeIndex);
-        ValueGrid::Cell cell{.value = ValueDisplay(kernel, view.contents, changed).show(type, offset, name, name)};
+        ValueGrid::Cell cell{
+            .value = ValueDisplay(kernel, view.contents, changed, PartLimit::ForText).show(type, offset, name, name)};
         cell.value.parts = {};
         for (std::int64_t at = offset; at < offset + cellBytes && !cell.moment; at += view.unitBytes)
             cell.moment = view.writers[static_cast<std::size_t>(at / view.unitBytes)];

@@ -10,8 +10,6 @@ namespace {
 
 using ValueState = ShownValue::State;
 
-/// Arrays end early once a value has this many parts in all, so that showing it stays quick.
-constexpr std::size_t mostParts = 2048;
 constexpr std::size_t longestValueText = 80;
 
 std::string unsetText(ValueState state) {
@@ -50,8 +48,10 @@ ShownValue notRecorded(std::string name) {
     return {.name = std::move(name), .state = ValueState::NotRecorded, .text = unsetText(ValueState::NotRecorded)};
 }
 
-ValueDisplay::ValueDisplay(const InstrumentedKernel& kernel, const Contents& contents, std::vector<ByteRange> changed)
-    : m_kernel(kernel), m_contents(contents), m_changed(std::move(changed)) {}
+ValueDisplay::ValueDisplay(const InstrumentedKernel& kernel, const Contents& contents, std::vector<ByteRange> changed,
+                           PartLimit limit)
+    : m_kernel(kernel), m_contents(contents), m_changed(std::move(changed)),
+      m_mostParts(static_cast<std::size_t>(limit)) {}
 
 ShownValue ValueDisplay::show(const ValueType& type, std::int64_t offset, std::string name, std::string path) {
     ++m_shownValues;
@@ -138,7 +138,7 @@ void ValueDisplay::addMembers(ShownValue& value, const ValueType& type, std::int
 void ValueDisplay::addElements(ShownValue& value, const ValueType& type, std::int64_t offset) {
     const ValueType& inner = typeAt(m_kernel, type.inner);
     std::int64_t at = offset;
-    for (std::uint64_t i = 0; i < type.length && m_shownValues < mostParts; ++i) {
+    for (std::uint64_t i = 0; i < type.length && m_shownValues < m_mostParts; ++i) {
         const std::string name = formatted("[{}]", i);
         value.parts.push_back(show(inner, at, name, value.path + name));
         at += static_cast<std::int64_t>(inner.bytes);

@@ -150,7 +150,7 @@ class DebugTest(ClwbTest):
                                 (("--element", "too[1]"), "'too'"), (("--item", 0, "--step", 1), "step 1"),
                                 (("--item", 0, "--pass", 1), "pass")]:
             with self.subTest(arguments):
-                self.assertIn(part, self.debug("invalid", path, *arguments)["diagnostics"][0]["message"])
+                self.said(self.debug("invalid", path, *arguments), "usage", part)
 
     def test_a_failure_to_record_is_an_error(self):
         path = self.experiment("kernel void k(global int *c) { c[I] = 14; }", [buffer("c", expect=14)])

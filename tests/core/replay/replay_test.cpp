@@ -267,6 +267,7 @@ private slots:
     void aVariableIsShownAcrossTheGroup() {
         const Replay& replay = *m_private;
         COMPARE_TEXT(cellsOf(replay.acrossGroup(lastOn(replay, 5, 18), "t[1]")), "1 4 7 10 13 16 19 22");
+        COMPARE_TEXT(replay.acrossGroup(firstOn(30), "big").cells[0].value.text, textAt(replay, firstOn(30), "big"));
         const ValueGrid inBranch = replay.acrossGroup(firstOn(23), "late");
         COMPARE_TEXT(cellsOf(inBranch), "- -32 - -50 - -68 - -86");
         QCOMPARE(replay.inItem(firstOn(23), 3), inBranch.cells[3].moment);
