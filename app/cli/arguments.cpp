@@ -8,6 +8,7 @@
 #include "app/cli/export_command.h"
 #include "app/cli/memory_command.h"
 #include "app/cli/new_command.h"
+#include "app/cli/profile_command.h"
 #include "app/cli/run_command.h"
 #include "app/cli/sweep_command.h"
 #include "app/cli/tune_command.h"
@@ -176,6 +177,31 @@ void addOptions(CLI::App& command, SweepOptions& options) {
     addOptions(command, options.experiment);
 }
 
+void addOptions(CLI::App& command, ProfileOptions& options) {
+    addOptions(command, options.device);
+    command.add_option("FILE", options.file, experimentOrKernel)->required();
+    command.add_option("--step", options.step, "The launch, by its step from 0 (default: the first launch)")
+        ->check(countFromZero());
+    command.add_option("--pass", options.pass, "The pass of a launch in a loop, from 0 (default: 0)")
+        ->check(countFromZero());
+    const auto addSize = [&](const char* name, auto& size, std::uint32_t largest, const char* description) {
+        command.add_option(name, size, description)->check(CLI::Range(std::uint32_t{1}, largest).description(""));
+    };
+    addSize("--lanes", options.lanes, largestModel.lanes,
+            "Work-items that run together (default: the device's, or 32)");
+    addSize("--sector-bytes", options.model.sectorBytes, largestModel.sectorBytes,
+            "The unit of global memory (default: 32)");
+    addSize("--banks", options.model.banks, largestModel.banks, "Banks of local memory (default: 32)");
+    addSize("--bank-bytes", options.model.bankBytes, largestModel.bankBytes, "The width of a bank (default: 4)");
+    command.add_option("--versus", options.versus, "Compare with a variant that has this param or define")
+        ->type_name("NAME=VALUE")
+        ->allow_extra_args(false);
+    addColdFlag(command, options.cold);
+    command.add_option("--samples", options.samples, "Timing passes; 0 for none (default: until the median is stable)")
+        ->check(CLI::Range(std::size_t{0}, limits::samples).description(""));
+    addOptions(command, options.experiment);
+}
+
 void addOptions(CLI::App& command, CodeOptions& options) {
     addOptions(command, options.device);
     command.add_option("FILE", options.file, experimentOrKernel)->required();
@@ -238,6 +264,8 @@ Action parseArguments(int argc, char** argv) {
     addCommand<TuneOptions>(app, chosen, "tune",
                             "Find the fastest right variant: sweep \"tune\", or else the local size");
     addCommand<SweepOptions>(app, chosen, "sweep", "Time the device and the host as a size grows");
+    addCommand<ProfileOptions>(app, chosen, "profile",
+                               "Count what each line of a kernel costs, and say what to change");
     addCommand<CodeOptions>(app, chosen, "code", "Show the compiled code, and each kernel's registers and memory");
     addCommand<ExportOptions>(app, chosen, "export", "Write the host program that an experiment stands for");
     addCommand<CeilingsOptions>(app, chosen, "ceilings",

@@ -184,11 +184,13 @@ private:
         for (LaneBytes& part : shifted)
             part.offsetBytes -= start % m_model.sectorBytes;
         if (costOf(shifted, AddressSpace::Global, m_model).actual < cost.actual)
-            return Advice{Kind::Misaligned,
-                          formatted("{} from {} past the start of a sector", name,
-                                    counted(static_cast<std::uint64_t>(start % m_model.sectorBytes), "byte")),
-                          formatted("shift or pad the data so that a set's first lane starts at a multiple of {} bytes",
-                                    m_model.sectorBytes)};
+            return Advice{
+                Kind::Misaligned,
+                formatted("{} from {} past the start of a sector", name,
+                          counted(static_cast<std::uint64_t>(start % m_model.sectorBytes), "byte")),
+                formatted("shift or pad the data so that a set's first lane starts at a multiple of {} bytes, "
+                          "or take neighbours' values from a tile in local memory",
+                          m_model.sectorBytes)};
         // Gaps that idle lanes leave are the fault of the branch.
         if (request.back().lane - request.front().lane >= request.size())
             return std::nullopt;

@@ -132,6 +132,11 @@ Profile profileOf(const InstrumentedKernel& kernel, const CountedLaunch& counted
         profile.traffic += line.traffic;
         profile.flops += line.flops;
     }
+    for (std::size_t number = 1; number < kernel.sites.size(); ++number)
+        for (const auto& [space, access] : tallies[number].accesses) {
+            std::uint64_t& total = space == AddressSpace::Local ? profile.bankWays : profile.sectors;
+            total += wholeCount(profiling::tripsOf(kernel.sites[number]) * access.totalCost());
+        }
     profile.findings = profiling::findingsOf(profile, kernel, tallies);
     return profile;
 }

@@ -118,6 +118,8 @@ struct Profile {
 
     Traffic traffic;
     std::uint64_t flops = 0;
+    std::uint64_t sectors = 0; ///< of all requests together, as is the next
+    std::uint64_t bankWays = 0;
     std::vector<LineProfile> lines;       ///< by file, and then by line
     std::vector<ProfileFinding> findings; ///< the weightiest first
 };

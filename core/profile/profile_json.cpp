@@ -75,6 +75,8 @@ void fields(auto& field, Profile& value) {
     field("bank_bytes", value.model.bankBytes);
     field("bytes", value.traffic);
     field("flops", value.flops);
+    field("sectors", value.sectors);
+    field("bank_ways", value.bankWays);
     field("lines", value.lines);
     field("findings", value.findings);
 }

@@ -29,7 +29,7 @@ FINDINGS = {"reinterpreted": ("mismatch", None), "short_launch": ("mismatch", ("
 SMALL = {"out_of_order": ["rounds=32"], "overlap": ["N=256"], "read_or_map": ["N=256"],
          "tuned_add": ["N=1024"], "matrix_product": ["N=32"], "reduction": ["N=1000", "GROUPS=4"], "histogram": ["N=1000", "GROUPS=4"],
          "heat": ["W=16", "H=12", "STEPS=5"], "blur": ["W=16", "H=12"], "nbody": ["N=32"],
-         "mandelbrot": ["W=32", "H=24"]}
+         "mandelbrot": ["W=32", "H=24"], "transpose": ["N=64"]}
 
 
 def small(path):

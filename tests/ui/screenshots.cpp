@@ -34,6 +34,13 @@ int main(int argc, char** argv) {
     user.selectNamed("variables", "col");
     take("debug.png");
 
+    user.window.open(":/kernels/transpose.json");
+    user.trigger("startProfile");
+    if (!QTest::qWaitFor([&] { return user.session().profiler().profile().has_value(); }, patienceMs))
+        return 1;
+    user.clickRow("profileFindings", 0);
+    take("profile.png");
+
     user.trigger("themeDark");
     user.window.open(":/kernels/matrix_product.json");
     user.trigger("startTuning");

@@ -2,6 +2,7 @@
 
 #include "core/report/verdict.h"
 #include "ui/model/strings.h"
+#include "ui/profile/comparison_dialog.h"
 #include "ui/style/icons.h"
 
 #include <QDateTime>
@@ -34,8 +35,10 @@ QString whenText(const HistoryEntry& entry) {
 
 } // namespace
 
-HistoryPanel::HistoryPanel(Document& document, HistoryKeeper& keeper)
-    : m_document(document), m_keeper(keeper),
+HistoryPanel::HistoryPanel(Workspace& workspace, Measurements& measurements, HistoryKeeper& keeper)
+    : m_workspace(workspace), m_measurements(measurements), m_keeper(keeper),
+      m_compare(makeButton("compareRuns", "bar-chart-steps", tr("Compare"),
+                           tr("Profile two selected runs side by side, or one and the experiment as it is"))),
       m_restore(makeButton("restoreRun", "clock-history", tr("Restore"),
                            tr("Bring back this run's sources and settings. Undo takes that back."))) {
     m_list->setModel(m_model);
@@ -48,7 +51,7 @@ HistoryPanel::HistoryPanel(Document& document, HistoryKeeper& keeper)
     new DiffHighlighter(m_differences->document());
     auto* details = new QWidget;
     QVBoxLayout* column = makeColumn(details, true);
-    QHBoxLayout* top = makeRow({m_comparison, m_restore});
+    QHBoxLayout* top = makeRow({m_comparison, m_compare, m_restore});
     top->setStretch(0, 1);
     column->addLayout(top);
     column->addWidget(m_differences, 1);
@@ -60,6 +63,7 @@ HistoryPanel::HistoryPanel(Document& document, HistoryKeeper& keeper)
 
     connect(&keeper, &HistoryKeeper::changed, this, whenVisible(this, [this] { reload(); }));
     connect(m_list->selectionModel(), &QItemSelectionModel::selectionChanged, this, &HistoryPanel::showComparison);
+    connect(m_compare, &QToolButton::clicked, this, &HistoryPanel::profileSelected);
     connect(m_restore, &QToolButton::clicked, this, &HistoryPanel::restoreSelected);
     reload();
 }
@@ -94,6 +98,7 @@ std::vector<std::size_t> HistoryPanel::selection() const {
 void HistoryPanel::showComparison() {
     std::vector<std::size_t> rows = selection();
     m_restore->setEnabled(rows.size() == 1);
+    m_compare->setEnabled(rows.size() == 1 || rows.size() == 2);
     if (rows.size() == 1 && rows[0] + 1 < m_rows.size())
         rows.push_back(rows[0] + 1);
     const bool compares = rows.size() == 2;
@@ -109,9 +114,22 @@ void HistoryPanel::showComparison() {
     m_differences->setPlainText(compares ? qt(differencesOf(*m_rows[rows[1]], *m_rows[rows[0]])) : QString());
 }
 
+void HistoryPanel::profileSelected() {
+    const std::vector<std::size_t> rows = selection();
+    const auto variantOf = [this](std::size_t row, const QString& name) {
+        return Variant{name.arg(whenText(*m_rows[row])).toStdString(), m_rows[row]->experiment, m_rows[row]->sources};
+    };
+    if (rows.size() == 1)
+        showSideBySide(this, m_workspace, m_measurements,
+                       {variantOf(rows[0], tr("the run of %1")), Variant::current(m_workspace.document())});
+    else if (rows.size() == 2)
+        showSideBySide(this, m_workspace, m_measurements,
+                       {variantOf(rows[1], tr("the earlier run (%1)")), variantOf(rows[0], tr("the later run (%1)"))});
+}
+
 void HistoryPanel::restoreSelected() {
     if (const std::vector<std::size_t> rows = selection(); rows.size() == 1)
-        m_document.restore(tr("Restore a run"), m_rows[rows[0]]->experiment, m_rows[rows[0]]->sources);
+        m_workspace.document().restore(tr("Restore a run"), m_rows[rows[0]]->experiment, m_rows[rows[0]]->sources);
 }
 
 } // namespace clwb::ui

@@ -208,6 +208,7 @@ void RunController::endTiming() {
     setState(RunState::Idle);
     if (m_report && !m_report->sanitized && m_report->status != Status::Cancelled)
         recordRun();
+    applyProfiles(); // after recordRun(), since the history tells by the bytes whether two runs did the same work
     emit timingChanged();
 }
 
@@ -251,6 +252,7 @@ void RunController::leaveRunner() {
 void RunController::reset() {
     m_report.reset(); // before stop(), which would record the run in the history of the newly opened experiment
     m_previousEntry.reset();
+    m_profiles.clear();
     stop();
     for (const Lane lane : {Lane::Run, Lane::Page, Lane::Search, Lane::View, Lane::Export})
         m_devices.runner().forget(lane);
@@ -265,6 +267,22 @@ void RunController::takeCeilings(const CeilingsReply& measured) {
         return;
     m_report->ceilings = measured.ceilings;
     emit timingChanged();
+}
+
+void RunController::takeCounts(const Profile& profile, const JobInputs& inputs) {
+    if (std::exchange(m_profileInputs, inputs) != inputs)
+        m_profiles.clear();
+    m_profiles[profile.at.step] = profile;
+    if (m_state != RunState::Idle)
+        return;
+    applyProfiles();
+    emit timingChanged();
+}
+
+void RunController::applyProfiles() {
+    if (m_report && !m_report->sanitized && m_reportInputs == m_profileInputs)
+        for (const auto& [step, profile] : m_profiles)
+            applyCounts(profile, *m_report);
 }
 
 void RunController::fetchPage(const ResultRange& range, std::function<void(std::optional<Page>)> done) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/job.h"
+#include "core/profile/profile.h"
 #include "core/report/page.h"
 #include "core/report/progress.h"
 #include "core/report/replies.h"
@@ -65,6 +66,8 @@ public:
     const std::optional<SpeedUp>& speedUp() const { return m_speedUp; }
     /// Adds the measured ceilings to report() if it was made on the same device.
     void takeCeilings(const CeilingsReply& measured);
+    /// Puts the profile's bytes and float operations in place of the estimates, in each report that has these inputs.
+    void takeCounts(const Profile& profile, const JobInputs& inputs);
 
     // These ask for the values behind report(). Only the latest request of each kind is answered, and none during a
     // run. A page is nothing if the runner that held the values has ended.
@@ -97,6 +100,7 @@ private:
     void abandonTiming(std::chrono::milliseconds grace);
     void endTiming();
     void recordRun();
+    void applyProfiles();
     void updateOutOfDate(const JobInputs& inputs);
     void giveDiagnosticsToChecker();
     void leaveRunner();
@@ -114,6 +118,8 @@ private:
     HistoryEntry m_entry;                        ///< of the latest run that was started
     std::optional<HistoryEntry> m_previousEntry; ///< of the latest run that succeeded and was timed
     std::optional<SpeedUp> m_speedUp;
+    std::map<std::size_t, Profile> m_profiles; ///< by step
+    JobInputs m_profileInputs;
     std::unique_ptr<RunnerThread> m_oclgrindRunner; ///< only while the latest run is Oclgrind's
 };
 

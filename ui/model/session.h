@@ -2,6 +2,7 @@
 
 #include "ui/model/debug_controller.h"
 #include "ui/model/measurements.h"
+#include "ui/model/profile_controller.h"
 #include "ui/model/run_controller.h"
 #include "ui/model/workspace.h"
 
@@ -15,11 +16,13 @@ public:
 
     RunController& runs() { return m_runs; }
     Measurements& measurements() { return m_measurements; }
+    ProfileController& profiler() { return m_profiler; }
     DebugController& debugger() { return m_debugger; }
 
 private:
     RunController m_runs{document(), devices(), jobs(), checker()};
     Measurements m_measurements{devices(), m_runs};
+    ProfileController m_profiler{document(), devices(), jobs(), m_runs, m_measurements};
     DebugController m_debugger{document(), devices(), jobs(), m_runs};
 };
 

@@ -110,8 +110,9 @@ void SpeedPanel::showRoofline(const Report& report) {
     m_roofline->clearPlottables();
     m_roofline->clearItems();
     m_roofline->setEmptyText(
-        !report.ceilings ? tr("Run, and measure the device's ceilings once, to see the kernel under its roofline.")
-                         : tr("The roofline needs a launch's FLOPs: give them under Steps."));
+        !report.ceilings
+            ? tr("Run, and measure the device's ceilings once, to see the kernel under its roofline.")
+            : tr("The roofline needs a launch's FLOPs: give them under Steps, or let Profile count them."));
     double least = HUGE_VAL, most = 0;
     for (const KernelTiming& kernel : report.kernels) {
         if (!report.ceilings || kernel.flops <= 0 || kernel.bytes == 0 || kernel.medianNs <= 0 ||
@@ -127,7 +128,9 @@ void SpeedPanel::showRoofline(const Report& report) {
         label->setPositionAlignment(Qt::AlignHCenter | Qt::AlignBottom);
         label->position->setCoords(intensity, rate);
         m_roofline->xAxis->setLabel(kernel.bytesAreEstimated ? tr("FLOP for each byte (estimated)")
-                                                             : tr("FLOP for each byte"));
+                                    : kernel.bytesAreCounted || kernel.flopsAreCounted
+                                        ? tr("FLOP for each byte (counted)")
+                                        : tr("FLOP for each byte"));
         least = std::min(least, intensity);
         most = std::max(most, intensity);
     }

@@ -4,6 +4,7 @@
 #include "core/expr/expression.h"
 #include "ui/forms/value_fields.h"
 #include "ui/model/strings.h"
+#include "ui/profile/comparison_dialog.h"
 #include "ui/tune/tune_map.h"
 
 #include <nlohmann/json.hpp>
@@ -49,11 +50,17 @@ TuningPanel::TuningPanel(Workspace& workspace, Measurements& measurements)
                     "checked, and a wrong one cannot win.")),
       m_map(new TuneMap(m_tuning)) {
     m_apply->setObjectName("applyBest");
+    m_compare->setObjectName("comparePoints");
+    m_compare->setToolTip(tr("Profile two selected points side by side, or one and the experiment as it is"));
+    m_task->addWidget(m_compare);
     m_task->addWidget(m_apply);
+    m_table->setSelectionMode(QAbstractItemView::ExtendedSelection);
     m_body->insertWidget(0, makeForm());
     m_body->setStretch(1, 5);
     m_body->addWidget(m_map, 4);
     connect(m_apply, &QPushButton::clicked, this, &TuningPanel::applyBest);
+    connect(m_compare, &QPushButton::clicked, this, &TuningPanel::compareSelected);
+    connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, &TuningPanel::enableCompare);
     connect(&workspace.document(), &Document::experimentChanged, this, &TuningPanel::showApplied);
     connect(m_map, &TuneMap::clicked, this, [this](std::size_t point) {
         const std::vector<std::size_t> ranking = m_tuning.ranking();
@@ -61,6 +68,7 @@ TuningPanel::TuningPanel(Workspace& workspace, Measurements& measurements)
             m_table->model()->index(static_cast<int>(std::ranges::find(ranking, point) - ranking.begin()), 0));
     });
     showApplied();
+    enableCompare();
 }
 
 QWidget* TuningPanel::makeForm() {
@@ -116,6 +124,32 @@ void TuningPanel::showTuning(Tuning tuning) {
     showTable(m_tuning.table(), statuses, m_tuning.findings());
     m_map->update();
     showApplied();
+    enableCompare();
+}
+
+void TuningPanel::enableCompare() {
+    const qsizetype selected = m_table->selectionModel()->selectedRows().size();
+    m_compare->setEnabled(!isBusy() && (selected == 1 || selected == 2));
+}
+
+void TuningPanel::compareSelected() {
+    std::vector<Variant> variants;
+    const std::vector<std::size_t> ranking = m_tuning.ranking();
+    QModelIndexList rows = m_table->selectionModel()->selectedRows();
+    std::sort(rows.rbegin(), rows.rend()); // the slower first, so that the summary tells what the faster gains
+    const bool canApply = attempt(this, tr("Cannot compare"), [&] {
+        for (const QModelIndex& row : rows) {
+            const TuneValues& values = m_tuning.points[ranking[static_cast<std::size_t>(row.row())]].values;
+            variants.push_back(Variant::current(m_workspace.document()));
+            variants.back().name = clwb::valuesText(values);
+            applyValues(variants.back().experiment, values, m_tuning.step);
+        }
+    });
+    if (!canApply)
+        return;
+    if (variants.size() == 1)
+        variants.insert(variants.begin(), Variant::current(m_workspace.document()));
+    showSideBySide(this, m_workspace, m_measurements, {variants[0], variants[1]}, m_tuning.step);
 }
 
 void TuningPanel::showApplied() {

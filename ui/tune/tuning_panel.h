@@ -16,9 +16,11 @@ public:
 
 private:
     void applyBest();
+    void compareSelected();
     QWidget* makeForm();
     void showTuning(Tuning tuning);
     void showApplied();
+    void enableCompare();
     void clear() override { showTuning({}); }
     void showAgain() override { showTuning(m_tuning); }
     std::string exported(bool asJson) const override;
@@ -26,6 +28,7 @@ private:
     Tuning m_tuning;
     TuneMap* m_map;
     QPushButton* m_apply = new QPushButton;
+    QPushButton* m_compare = new QPushButton(tr("Compare"));
 };
 
 } // namespace clwb::ui

@@ -13,9 +13,9 @@ namespace clwb::ui {
 namespace {
 
 constexpr std::array pages{
-    "tutorial",           "window",       "experiment-format", "verdicts",          "command-line", "devices",
-    "buffers-and-queues", "finding-bugs", "debugging",         "timing-and-tuning", "remote",       "export",
-    "troubleshooting",    "performance"};
+    "tutorial",     "window",    "experiment-format", "verdicts",  "command-line", "devices", "buffers-and-queues",
+    "finding-bugs", "debugging", "timing-and-tuning", "profiling", "remote",       "export",  "troubleshooting",
+    "performance"};
 
 /// The pictures are left out, since they show the window that the reader has open.
 class Browser : public QTextBrowser {

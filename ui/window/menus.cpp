@@ -7,6 +7,7 @@
 #include "ui/editor/find_bar.h"
 #include "ui/memory/memory_page.h"
 #include "ui/model/strings.h"
+#include "ui/profile/profile_panel.h"
 #include "ui/results/diff_panel.h"
 #include "ui/results/result_actions.h"
 #include "ui/speed/speed_panel.h"
@@ -260,10 +261,11 @@ void Menus::addRunMenu() {
         for (QAction* start : {run, sanitize, simulate})
             start->setEnabled(!m_session.runs().isRunning());
         stop->setEnabled(m_session.runs().state() != RunState::Idle || m_session.measurements().isMeasuring() ||
-                         m_session.debugger().isRecording());
+                         m_session.profiler().isBusy() || m_session.debugger().isRecording());
     };
     connect(&m_session.runs(), &RunController::stateChanged, this, enable);
     connect(&m_session.measurements(), &Measurements::measuringChanged, this, enable);
+    connect(&m_session.profiler(), &ProfileController::stateChanged, this, enable);
     connect(&m_session.debugger(), &DebugController::stateChanged, this, enable);
     QAction* onEdit = menu->addAction(tr("Run on &edit"), &m_session.checker(), &BuildChecker::setRunOnEdit);
     onEdit->setObjectName("runOnEdit");
@@ -304,8 +306,15 @@ void Menus::addMeasureMenu() {
     using Study = TunePage::Study;
     QMenu* menu = m_window.menuBar()->addMenu(tr("&Measure"));
     const auto tunePage = [this] { return static_cast<TunePage*>(m_pages.showPage("tunePage")); };
+    addCommand(menu, "startProfile", tr("&Profile"), {Qt::SHIFT | Qt::Key_F7}, [this] {
+        m_pages.showWorkbench();
+        static_cast<ProfilePanel*>(m_workbench.showPanel(tr("Profile")))->start();
+    });
+    addButtonCommand(menu, tr("Compare the runs selected in the &history"), tr("History"), "compareRuns");
+    menu->addSeparator();
     addCommand(menu, "startTuning", tr("&Tune"), {Qt::Key_F7}, [=] { tunePage()->start(Study::Tuning); });
     addButtonCommand(menu, tr("Apply the &best point"), "tunePage", "applyBest");
+    addButtonCommand(menu, tr("C&ompare the selected points"), "tunePage", "comparePoints");
     addCommand(menu, "startSweep", tr("Sweep the &size"), {}, [=] { tunePage()->start(Study::Sizes); });
     addCommand(menu, "runOnAll", tr("Run on &all devices"), {Qt::CTRL | Qt::Key_F5},
                [=] { tunePage()->start(Study::AllDevices); });

@@ -10,6 +10,8 @@
 #include "ui/params/params_panel.h"
 #include "ui/plots/views_panel.h"
 #include "ui/problems/problems_panel.h"
+#include "ui/profile/cost_margin.h"
+#include "ui/profile/profile_panel.h"
 #include "ui/queues/queues_panel.h"
 #include "ui/regions/regions_panel.h"
 #include "ui/results/diff_panel.h"
@@ -47,6 +49,7 @@ WorkbenchPage::WorkbenchPage(Session& session)
     split(m_left, "editorAndResults", m_editor, makeOutputs(), {3200, 3400});
     split(this, "workbench", m_left, makeSetup(), {800, 470});
     setStretchFactor(0, 1);
+    m_editor->attachToEditors([&session](CodeEditor& editor) { new CostMargin(editor, session.profiler()); });
     new DebugTabs(session.debugger(), *m_debugCommands, *m_editor, *m_setupTabs, *m_outputTabs);
     connect(&session.runs(), &RunController::reportChanged, this, &WorkbenchPage::showResultsOrProblems);
 }
@@ -73,9 +76,11 @@ QWidget* WorkbenchPage::makeOutputs() {
     m_outputTabs->addTab(problems, tr("Problems"));
     m_outputTabs->addTab(output, tr("Output"));
     m_outputTabs->addTab(buildLog, tr("Build log"));
+    addOutputPanel<ProfilePanel>(tr("Profile"), m_session.profiler(), document, *m_editor);
     addOutputPanel<CodeView>(tr("Code"), checker);
     addOutputPanel<ObjectsView>(tr("Objects"), runs);
-    addOutputPanel<HistoryPanel>(tr("History"), document, *new HistoryKeeper(document, runs, this));
+    addOutputPanel<HistoryPanel>(tr("History"), m_session, m_session.measurements(),
+                                 *new HistoryKeeper(document, runs, this));
 
     connect(problems, &ProblemsPanel::activated, this, &WorkbenchPage::reveal);
     connect(&runs, &RunController::reportChanged, this, [this, output] {
