@@ -52,12 +52,11 @@ DebugMarks::DebugMarks(CodeEditor& editor, DebugController& debugger)
 
 /// Breakpoints are blue, since a red dot in the same margin marks an error.
 void DebugMarks::applyTheme() {
-    QColor translucent = colors().warning; // so that it shows over the caret's line too
-    translucent.setAlpha(45);
+    const QColor yellow(0xf5c33b);
     for (const auto& [marker, outline, fill] : {std::tuple(breakpointMarker, colors().accent, colors().accent),
                                                 {conditionMarker, colors().accent, tint(colors().accent, 0.25)},
-                                                {arrowMarker, colors().warning, QColor(0xf5c33b)},
-                                                {currentLineMarker, colors().warning, translucent}}) {
+                                                {arrowMarker, colors().warning, yellow},
+                                                {currentLineMarker, colors().warning, tint(yellow, 0.2)}}) {
         m_editor.setMarkerForegroundColor(outline, marker);
         m_editor.setMarkerBackgroundColor(fill, marker);
     }
@@ -79,6 +78,7 @@ void DebugMarks::showStep() {
             if (values.place.file == m_editor.fileName())
                 notes[values.place.line] = {qt(values.text), isHere && values.place.line == place.line};
     }
+    m_editor.setCaretLineVisible(currentLine() == 0); // its colour would hide that of the current line
     m_editor.setLineNotes(std::move(notes));
 }
 

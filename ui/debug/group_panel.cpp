@@ -51,11 +51,11 @@ void GroupPanel::refresh() {
     };
     const bool someLeft = std::ranges::any_of(contents.grid.cells, &ValueGrid::Cell::wentAnotherWay);
     if (recording.items.size() < contents.grid.cells.size())
-        m_title->setText(
-            tr("%1 in the one work-item that was recorded. A click on another records the whole group.").arg(qt(path)));
+        m_title->setText(tr("“%1” in the one work-item that was recorded. A click on another records the whole group.")
+                             .arg(qt(path)));
     else
         m_title->setText(
-            tr("%1 in each work-item of the group, at this point. Click one to switch to it.").arg(qt(path)) +
+            tr("“%1” in each work-item of the group, at this point. Click one to switch to it.").arg(qt(path)) +
             (someLeft ? tr(" Those marked – went another way.") : QString()));
     m_grid->setContents(std::move(contents));
 }

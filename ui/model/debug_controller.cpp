@@ -272,8 +272,11 @@ std::string DebugController::variable() const {
         return {};
     if (!m_selectedVariable.empty() && replay()->valueOf(moment(), m_selectedVariable, m_frame))
         return m_selectedVariable;
-    const std::vector<ShownValue>& variables = m_stack[m_frame].variables;
-    return variables.empty() ? std::string() : variables.back().path;
+    const ShownValue* chosen = nullptr;
+    for (const ShownValue& candidate : m_stack[m_frame].variables)
+        if (candidate.kind == ValueType::Kind::Number && (!chosen || !chosen->hasChanged))
+            chosen = &candidate;
+    return chosen ? chosen->path : std::string();
 }
 
 void DebugController::selectVariable(const std::string& path) {

@@ -68,8 +68,8 @@ public:
     /// The call whose variables are shown, as an index into stack().
     std::size_t frame() const { return m_frame; }
     void selectFrame(std::size_t frame);
-    /// The path of the variable to show across the group: the selected one while it is in scope, or else the one that
-    /// was declared last. Empty if there is no variable.
+    /// The path of the variable to show across the group: the selected one while it is in scope, or else a number or a
+    /// vector that the step set, or else the last one that was declared. Empty if there is none.
     std::string variable() const;
     void selectVariable(const std::string& path);
 

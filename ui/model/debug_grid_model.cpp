@@ -13,13 +13,20 @@ std::optional<double> finiteNumberIn(const ValueGrid::Cell& cell) {
     return cell.value.number->real();
 }
 
-/// A cell without a value is kept narrow, and its tooltip says why it has none.
-std::string_view shortTextOf(const ValueGrid::Cell& cell) {
+/// Cells are kept narrow, so that many fit. The tooltip has all of a fraction's digits, or why there is no value.
+QString shortTextOf(const ValueGrid::Cell& cell) {
+    constexpr int shownDigits = 4;
     if (cell.wentAnotherWay)
         return "–";
-    if (cell.value.state == ShownValue::State::Set)
-        return cell.value.text;
-    return cell.value.state == ShownValue::State::NeverSet ? "unset" : "?";
+    if (cell.value.state != ShownValue::State::Set)
+        return cell.value.state == ShownValue::State::NeverSet ? "unset" : "?";
+    if (const auto number = finiteNumberIn(cell); number && *number != std::trunc(*number)) {
+        // A fraction must not be rounded into what looks like a whole number.
+        if (const QString rounded = QString::number(*number, 'g', shownDigits);
+            rounded.toDouble() != std::round(*number))
+            return rounded;
+    }
+    return qt(cell.value.text);
 }
 
 } // namespace
@@ -59,11 +66,11 @@ QModelIndex GridModel::indexOf(std::size_t cell) const {
 }
 
 QString GridModel::longestText() const {
-    std::string_view longest;
+    QString longest;
     for (const ValueGrid::Cell& cell : grid().cells)
-        if (const std::string_view text = shortTextOf(cell); text.size() > longest.size())
+        if (const QString text = shortTextOf(cell); text.size() > longest.size())
             longest = text;
-    return qt(longest);
+    return longest;
 }
 
 int GridModel::rowCount(const QModelIndex& parent) const {
@@ -81,7 +88,7 @@ QVariant GridModel::data(const QModelIndex& index, int role) const {
     const ValueGrid::Cell& cell = grid().cells[*at];
     switch (role) {
     case Qt::DisplayRole:
-        return qt(shortTextOf(cell));
+        return shortTextOf(cell);
     case Qt::ToolTipRole:
         return plainTip(m_contents.tipOf(cell));
     case Qt::AccessibleTextRole:

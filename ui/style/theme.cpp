@@ -119,6 +119,7 @@ QString styleSheetOf(const Colors& c) {
         QSplitter::handle { background: @border; }
         QHeaderView::section { background: @window; color: @muted; border: none; border-bottom: 1px solid @border;
                                padding: 3px 7px; }
+        QTableCornerButton::section { background: @window; border: none; }
         QLineEdit { border: 1px solid @border; border-radius: 3px; padding: 2px; background: @base; }
         QLineEdit:disabled { background: @window; }
         QLineEdit:focus { border-color: @accent; }

@@ -5,6 +5,7 @@
 #include "ui/model/strings.h"
 #include "ui/style/icons.h"
 
+#include <QCoreApplication>
 #include <QEvent>
 #include <QFileDialog>
 #include <QHeaderView>
@@ -36,8 +37,11 @@ void setRole(QLabel* label, LabelRole role) {
     if (label->property("role").toString() == name)
         return;
     label->setProperty("role", name);
-    if (label->testAttribute(Qt::WA_WState_Polished))
-        label->style()->polish(label);
+    if (!label->testAttribute(Qt::WA_WState_Polished))
+        return;
+    label->style()->polish(label);
+    QEvent change(QEvent::StyleChange); // without it, the label keeps the padding of its earlier role
+    QCoreApplication::sendEvent(label, &change);
 }
 
 void showText(QLabel* label, const QString& text, LabelRole role) {
