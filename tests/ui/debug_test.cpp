@@ -161,7 +161,7 @@ private slots:
         QCOMPARE(user.item(), "(8, 0)");
         QCOMPARE(user.text("debugWriter"), "c[8] was last written by step 0 (launch product).");
         QVERIFY(user.text("debugComparison").contains("agrees with the plain run in the 64 values"));
-        QCOMPARE(user.rowText("accesses", 0), QStringList({"wrote", "c[8]", "1920"}));
+        QCOMPARE(user.rowText("accesses", 0), QStringList({"write", "c[8]", "1920"}));
 
         user.clickLine(14);
         user.press(Qt::Key_F4, Qt::ControlModifier);
@@ -349,7 +349,7 @@ private slots:
         QCOMPARE(recordFromStep(3000), "");
         QVERIFY(user.text("stepNumber").startsWith("Step 3,000 of "));
         QTest::keyClick(user.find("traceSlider"), Qt::Key_End);
-        QCOMPARE(user.rowText("accesses", 0), QStringList({"wrote", "out[5]", "1605"}));
+        QCOMPARE(user.rowText("accesses", 0), QStringList({"write", "out[5]", "1605"}));
 
         user.click("recordOnlyThisItem");
         QCOMPARE(user.waitForRecording(), "");
@@ -368,7 +368,7 @@ private slots:
         QCOMPARE(user.waitForRecording(), "");
         QCOMPARE(user.item(), "1000");
         QCOMPARE(user.place(), "no_bounds_check.cl:4");
-        QCOMPARE(user.rowText("accesses", 0)[0], "read out of bounds");
+        QCOMPARE(user.rowText("accesses", 0)[0], "invalid read");
         QVERIFY(!user.text("stepFaults").isEmpty());
     }
 

@@ -133,9 +133,9 @@ void DebugMarks::askForCondition(int line) {
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(tr("Breakpoint"));
     dialog->setLabelText(
-        tr("Stop on line %1 if this holds after the line has run, as in k == 3 && sum > 0.\nLeave it empty to stop "
-           "every time.")
-            .arg(line));
+        withoutMnemonics(tr("Stop on line %1 if this holds after the line has run, as in k == 3 && sum > 0.\n"
+                            "Leave it empty to stop every time.")
+                             .arg(line)));
     dialog->setTextValue(qt(conditionOn(line).value_or("")));
     connect(dialog, &QInputDialog::textValueSelected, this,
             [this, line](const QString& text) { setBreakpoint(line, text.trimmed().toStdString()); });

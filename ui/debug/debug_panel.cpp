@@ -35,9 +35,9 @@ bool hasOrigin(const ShownAccess& access) {
 
 QString kindText(const ShownAccess& access) {
     const QString kind = access.isAtomic ? QObject::tr("atomic")
-                         : access.writes ? QObject::tr("wrote")
+                         : access.writes ? QObject::tr("write")
                                          : QObject::tr("read");
-    return access.isRefused ? QObject::tr("%1 out of bounds").arg(kind) : kind;
+    return access.isRefused ? QObject::tr("invalid %1").arg(kind) : kind;
 }
 
 } // namespace

@@ -39,6 +39,10 @@ LoopPanel::LoopPanel(DebugController& debugger) : m_debugger(debugger) {
 }
 
 void LoopPanel::refresh() {
+    const auto firstShown = [this] {
+        return m_loop && !m_loop->rows.empty() ? std::optional(m_loop->rows.front().first) : std::nullopt;
+    };
+    const std::optional<Moment> firstBefore = firstShown();
     m_loop = m_debugger.hasStep() ? m_debugger.replay()->loopAt(m_debugger.moment()) : std::nullopt;
     if (!m_loop) {
         m_title->setText(tr("This step is in no loop. Inside one, each of its passes has a row here."));
@@ -55,7 +59,7 @@ void LoopPanel::refresh() {
     for (const LoopTable::Row& row : m_loop->rows)
         rows.push_back({QStringList(qt(grouped(std::uint64_t{row.pass} + 1))) + qt(row.cells)});
     m_model->setHeaders(QStringList(tr("Pass")) + qt(m_loop->columns));
-    const bool isNewTable = m_model->rowCount() != std::ssize(rows);
+    const bool isNewTable = m_model->rowCount() != std::ssize(rows) || firstShown() != firstBefore;
     m_model->setRows(std::move(rows));
     m_table->setCurrentIndex(m_model->index(static_cast<int>(m_loop->currentRow), 0));
     if (isNewTable)
