@@ -239,7 +239,7 @@ private slots:
         // What is opened stays open, and the items that skipped the line are grey.
         auto* variables = user.find<QTreeView>("variables");
         variables->expand(user.indexNamed("variables", "v"));
-        user.selectNamed("variables", "total");
+        user.clickRow("variables", user.indexNamed("variables", "total").row());
         user.press(Qt::Key_F10, Qt::ControlModifier);
         user.press(Qt::Key_F10, Qt::ControlModifier);
         QCOMPARE(user.place(), "k.cl:14");
