@@ -65,7 +65,8 @@ std::string groupSizeText(const Profile& profile) {
 
 std::string launchText(const Profile& profile) {
     std::string text =
-        formatted("{}: {} of {}", profile.label, counted(profile.groups, "work-group"), groupSizeText(profile));
+        formatted("{}{}: {} of {}", profile.label, profile.passes > 1 ? formatted(", pass {}", profile.at.pass) : "",
+                  counted(profile.groups, "work-group"), groupSizeText(profile));
     if (profile.groupsCounted < profile.groups)
         text += formatted(", scaled up from {}", grouped(profile.groupsCounted));
     text += ".";

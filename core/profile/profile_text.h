@@ -13,7 +13,7 @@ std::string percentText(double share); ///< "25%", "<1%"
 /// "line 8", or "line 8 of util.h" for another file than the kernel's.
 std::string placeText(const Profile& profile, const std::string& file, int line);
 
-/// "step 0 (launch k): 64 work-groups of 16 × 16, of which 8 were counted and scaled up"
+/// "step 0 (launch k): 64 work-groups of 16 × 16, scaled up from 8."
 std::string launchText(const Profile& profile);
 /// "16 × 16"
 std::string groupSizeText(const Profile& profile);

@@ -86,6 +86,23 @@ class ProfileTest(ClwbTest):
         self.assertEqual(("bytes_are_counted" in first, second["bytes_are_estimated"], second["flops"]), (False, True, None))
         self.expect(self.profile(KERNELS / "reduction.json", *small, "--step", 1), 11, executions=4, global_read=16)
 
+    def test_a_pass_of_a_loop_is_profiled_and_its_step_keeps_the_estimate(self):
+        path = self.experiment("""#include "halves.h"
+        kernel void k(global float *c, local float *tile, int count) {
+            event_t copied = async_work_group_copy(tile, c, 48, 0);
+            wait_group_events(1, &copied);
+            if (I < count)
+                halve(c);
+        }""", [buffer("c", "float", fill=1)],
+                               [{"repeat": 4, "counter": "pass", "steps": [
+                                   launch(local=[64], args={"tile": {"local_bytes": 256}, "count": "8 * pass"})]}])
+        self.write("halves.h", "\n" * 19 + "void halve(global float *c) { c[I] *= 0.5f; }")
+        report = self.profile(path, "--pass", 3)
+        self.expect(report, 4, global_read=48 * 4, local_written=48 * 4, sectors_per_request=None)  # once for the group
+        self.expect(report, 20, executions=24, flops=24, global_read=96, global_written=96, sectors_per_request=3)
+        self.assertEqual([line["file"] for line in report["lines"] if line["line"] == 20], ["halves.h"])
+        self.assertTrue(report["kernels"][0]["bytes_are_estimated"])
+
     def test_the_histogram_counts_an_atomic_as_a_read_and_a_write(self):
         report = self.profile(KERNELS / "histogram.json", *settings(N=1024, GROUPS=2))
         self.expect(report, 13, executions=2 * 256, local_written=2 * 256 * 4, bank_ways=1)
