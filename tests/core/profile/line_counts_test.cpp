@@ -2,6 +2,9 @@
 #include "core/studies/variant_comparison.h"
 #include "tests/core/support.h"
 
+#include <nlohmann/json.hpp>
+#include <rapidcheck.h>
+
 using namespace clwb;
 using recording_layout::Event;
 
