@@ -53,11 +53,6 @@ RecordRequest requestOf(const DebugOptions& options) {
     return request;
 }
 
-/// There is nothing to record after a run that was refused, did not build, or was stopped by the user.
-bool isWorthRecording(Status plainRun) {
-    return plainRun != Status::Invalid && plainRun != Status::BuildFailed && plainRun != Status::Cancelled;
-}
-
 /// Adds the recording's diagnostics that the report lacks, and returns them as text. A failure to record replaces any
 /// milder status, so that a script does not take the exit code to mean that there is a trace.
 std::string addRecordingProblems(Report& report, const DebugOutcome& outcome) {
@@ -88,7 +83,7 @@ int perform(const DebugOptions& options) {
 
     DebugOutcome outcome;
     std::string problems;
-    if (!loaded.failure && isWorthRecording(report.status)) {
+    if (!loaded.failure && canBeRecorded(report.status)) {
         request.mayRunPlainKernels = mayRunPlainKernels(report.status);
         outcome = recordOnDevice(client, loaded.job, request, calls);
         problems = addRecordingProblems(report, outcome);

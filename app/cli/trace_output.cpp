@@ -100,7 +100,8 @@ Json lastWriteJson(const LastWrite& write, const std::string& element) {
     return {{"step", write.at ? Json(write.at->step) : Json()},
             {"pass", write.at ? Json(write.at->pass) : Json()},
             {"items", write.items},
-            {"certain", !write.mayHaveMissedWrites},
+            {"certain", !write.mayHaveMissedWrites && !write.mayNotHaveWritten && !write.plainRunDiffers &&
+                            write.itemsWithFaults == 0},
             {"message", lastWriteText(element, write)}};
 }
 

@@ -2,7 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/base/hash.h"
-#include "core/engine/recorder.h"
+#include "core/engine/command_recorder.h"
 #include "core/host/host_array.h"
 #include "core/platform/files.h"
 

@@ -227,19 +227,24 @@ CheckedLaunch CheckedKernel::run(const SanitizedLaunch& launch, Execution& execu
     return result;
 }
 
-/// It leaves the count zeroed for the next launch.
+/// It leaves the counts zeroed for the next launch.
 WatchedWrites CheckedKernel::readWriters(const Queue& queue) const {
-    std::uint32_t count = 0;
-    const std::uint32_t zero = 0;
-    queue.read({m_tallies, 0, sizeof count}, &count).wait(m_tallies.name);
-    if (count == 0)
-        return {};
-    queue.write({m_tallies, 0, sizeof zero}, &zero).wait(m_tallies.name);
-    std::vector<recording_layout::Writer> ring(std::min<std::size_t>(count, layout::logCapacity));
+    std::array<std::uint32_t, 2> counts{};
+    const std::array<std::uint32_t, 2> zeros{};
+    queue.read({m_tallies, 0, sizeof counts}, counts.data()).wait(m_tallies.name);
+    if (counts != zeros)
+        queue.write({m_tallies, 0, sizeof zeros}, zeros.data()).wait(m_tallies.name);
+    const auto [writers, faulty] = counts;
+    if (writers == 0)
+        return {.itemsWithFaults = faulty};
+    std::vector<recording_layout::Writer> ring(std::min<std::size_t>(writers, layout::logCapacity));
     queue.read({m_log, 0, ring.size() * sizeof(recording_layout::Writer)}, ring.data()).wait(m_log.name);
-    std::ranges::rotate(ring, ring.begin() + static_cast<std::ptrdiff_t>(count % ring.size()));
+    std::ranges::rotate(ring, ring.begin() + static_cast<std::ptrdiff_t>(writers % ring.size()));
     std::ranges::reverse(ring);
-    return {count, std::ranges::max(ring, {}, &recording_layout::Writer::barriers).item};
+    // Barriers order the writes of one group, and say nothing of another's.
+    std::erase_if(ring,
+                  [last = ring.front().group](const recording_layout::Writer& writer) { return writer.group != last; });
+    return {writers, std::ranges::max(ring, {}, &recording_layout::Writer::barriers).item, faulty};
 }
 
 /// It leaves the tallies zeroed for the next launch.

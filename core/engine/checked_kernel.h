@@ -17,8 +17,8 @@ struct SiteFinding {
 /// The work-items of one launch that wrote the watched bytes.
 struct WatchedWrites {
     std::uint64_t items = 0;
-    std::uint64_t lastItem =
-        0; ///< the linear global id of the one that wrote after the most barriers, and then ended last
+    std::uint64_t lastItem = 0;        ///< the linear global id of the last to write in the group that ended last
+    std::uint64_t itemsWithFaults = 0; ///< whether or not they wrote: see LastWrite
 };
 
 struct CheckedLaunch {

@@ -4,7 +4,7 @@
 #include "core/base/limits.h"
 #include "core/base/wording.h"
 #include "core/diagnostics/build_log.h"
-#include "core/engine/recorder.h"
+#include "core/engine/command_recorder.h"
 
 #include <algorithm>
 

@@ -57,7 +57,7 @@ void Execution::finishQueues() const {
         queue.finish();
 }
 
-void Execution::createRoot(Recorder& recorder, std::size_t root) {
+void Execution::createRoot(CommandRecorder& recorder, std::size_t root) {
     const PlannedBuffer& buffer = m_setup.plan.buffers[root];
     const Context& context = m_setup.context;
     const ArrayView host = m_data.hostArray(root).withGuard();
@@ -130,7 +130,7 @@ void Execution::setArguments(cl::Kernel& kernel, std::size_t step) {
     }
 }
 
-std::size_t Execution::editOnHost(Recorder& recorder, const PlannedStep& step, Command command) {
+std::size_t Execution::editOnHost(CommandRecorder& recorder, const PlannedStep& step, Command command) {
     const ArrayView host = m_data.host(step.buffer);
     if (step.via == Via::Host) {
         command.kind = CommandKind::HostEdit;
@@ -146,7 +146,7 @@ std::size_t Execution::editOnHost(Recorder& recorder, const PlannedStep& step, C
                        });
 }
 
-std::size_t Execution::takeSnapshot(Recorder& recorder, std::size_t index, Command command) {
+std::size_t Execution::takeSnapshot(CommandRecorder& recorder, std::size_t index, Command command) {
     const PlannedStep& step = m_setup.plan.steps[index];
     const Region region = valuesOf(step.buffer);
     const ArrayView host = m_data.host(step.buffer);
@@ -163,7 +163,7 @@ std::size_t Execution::takeSnapshot(Recorder& recorder, std::size_t index, Comma
                            [&] { getUntimed(m_setup.context, m_queues[step.spec.queue], region, to); });
 }
 
-std::optional<std::size_t> Execution::runStep(Recorder& recorder, std::size_t index, Command command) {
+std::optional<std::size_t> Execution::runStep(CommandRecorder& recorder, std::size_t index, Command command) {
     using LastCommand = std::optional<std::size_t>;
     const PlannedStep& step = m_setup.plan.steps[index];
     command.bytes = step.launch() ? step.bytes : m_setup.plan.buffers[step.buffer].sizeBytes();
@@ -201,7 +201,7 @@ std::optional<std::size_t> Execution::runStep(Recorder& recorder, std::size_t in
         [](const RepeatStep&) { return LastCommand(); }); // the plan has no loops left
 }
 
-void Execution::runSteps(Recorder& recorder, const ProgressSink& progress, std::size_t count) {
+void Execution::runSteps(CommandRecorder& recorder, const ProgressSink& progress, std::size_t count) {
     const Plan& plan = m_setup.plan;
     const std::string stage = stepsStage(plan);
     const std::size_t firstCommand = recorder.size();
@@ -225,7 +225,7 @@ void Execution::runSteps(Recorder& recorder, const ProgressSink& progress, std::
     finishQueues();
 }
 
-Readings Execution::readResults(Recorder& recorder, const std::vector<HostArray>& initial) {
+Readings Execution::readResults(CommandRecorder& recorder, const std::vector<HostArray>& initial) {
     const Plan& plan = m_setup.plan;
     Readings readings{std::vector<HostArray>(plan.buffers.size()), std::vector<HostArray>(plan.buffers.size()),
                       std::exchange(m_snapshots, std::vector<HostArray>(plan.steps.size()))};
@@ -266,7 +266,7 @@ Readings Execution::readResults(Recorder& recorder, const std::vector<HostArray>
     return readings;
 }
 
-void Execution::createBuffers(Recorder& recorder, Report& report, const ProgressSink& progress) {
+void Execution::createBuffers(CommandRecorder& recorder, Report& report, const ProgressSink& progress) {
     progress({"uploading the buffers"});
     for (std::size_t i = 0; i < m_memories.size(); ++i)
         if (m_setup.plan.buffers[i].ownsMemory())
@@ -277,18 +277,18 @@ void Execution::createBuffers(Recorder& recorder, Report& report, const Progress
 }
 
 void Execution::prepare(const ProgressSink& progress) {
-    Recorder recorder(m_queues);
+    CommandRecorder recorder(m_queues);
     Report unused;
     createBuffers(recorder, unused, progress);
 }
 
 void Execution::runFirstSteps(std::size_t count, const ProgressSink& progress) {
-    Recorder recorder(m_queues);
+    CommandRecorder recorder(m_queues);
     runSteps(recorder, progress, count);
 }
 
 Readings Execution::verdictPass(Report& report, const ProgressSink& progress) {
-    Recorder recorder(m_queues);
+    CommandRecorder recorder(m_queues);
     createBuffers(recorder, report, progress);
     runSteps(recorder, progress);
     progress({"downloading the results"});
@@ -307,7 +307,7 @@ Readings Execution::rerun(const std::vector<HostArray>& initial) {
             std::memcpy(m_data.host(root).data, values.data, values.sizeBytes());
         putUntimed(m_setup.context, m_queues[0], valuesOf(root), values.data);
     }
-    Recorder recorder(m_queues);
+    CommandRecorder recorder(m_queues);
     runSteps(recorder, [](const Progress&) {});
     return readResults(recorder, initial);
 }
@@ -319,8 +319,15 @@ void Execution::restore() {
         putUntimed(m_setup.context, m_queues[0], valuesOf(root), m_data.initial(root).data);
 }
 
+void Execution::restoreAll() {
+    restore();
+    for (std::size_t root = 0; root < m_memories.size(); ++root)
+        if (m_setup.plan.buffers[root].ownsMemory() && std::ranges::count(m_changedOnDevice, root) == 0)
+            putUntimed(m_setup.context, m_queues[0], valuesOf(root), m_data.initial(root).data);
+}
+
 std::vector<Command> Execution::timingPass() {
-    Recorder recorder(m_queues);
+    CommandRecorder recorder(m_queues);
     runSteps(recorder, [](const Progress&) {});
     std::vector<QueueReport> queues = m_setup.queues;
     return recorder.collect(queues);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/engine/command_recorder.h"
 #include "core/engine/host_data.h"
-#include "core/engine/recorder.h"
 
 namespace clwb {
 
@@ -31,6 +31,8 @@ public:
     Readings rerun(const std::vector<HostArray>& initial);
     /// Puts back what the steps change.
     void restore();
+    /// Puts back every buffer, even one that the steps should not change or never read.
+    void restoreAll();
     /// Runs the steps again.
     std::vector<Command> timingPass();
 
@@ -48,15 +50,15 @@ public:
     const std::vector<Memory>& memories() const { return m_memories; }
 
 private:
-    void createBuffers(Recorder& recorder, Report& report, const ProgressSink& progress);
-    void createRoot(Recorder& recorder, std::size_t root);
+    void createBuffers(CommandRecorder& recorder, Report& report, const ProgressSink& progress);
+    void createRoot(CommandRecorder& recorder, std::size_t root);
     void createViews(Report& report);
-    void runSteps(Recorder& recorder, const ProgressSink& progress, std::size_t count = SIZE_MAX);
-    std::optional<std::size_t> runStep(Recorder& recorder, std::size_t index, Command command);
-    std::size_t editOnHost(Recorder& recorder, const PlannedStep& step, Command command);
-    std::size_t takeSnapshot(Recorder& recorder, std::size_t index, Command command);
+    void runSteps(CommandRecorder& recorder, const ProgressSink& progress, std::size_t count = SIZE_MAX);
+    std::optional<std::size_t> runStep(CommandRecorder& recorder, std::size_t index, Command command);
+    std::size_t editOnHost(CommandRecorder& recorder, const PlannedStep& step, Command command);
+    std::size_t takeSnapshot(CommandRecorder& recorder, std::size_t index, Command command);
     /// A pure output is read into its own array of `initial`.
-    Readings readResults(Recorder& recorder, const std::vector<HostArray>& initial);
+    Readings readResults(CommandRecorder& recorder, const std::vector<HostArray>& initial);
     Region guardOf(std::size_t root) const;
 
     Setup& m_setup;

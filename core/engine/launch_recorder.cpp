@@ -241,10 +241,12 @@ CountedLaunch LaunchRecorder::count() {
         CountedLaunch::Group& added = counted.groups.emplace_back();
         if (standsForOthers)
             added.weight = static_cast<double>(grid.groupCount() - 2) / static_cast<double>(groups.size() - 2);
-        for (std::size_t item = 0; item < grid.itemsPerGroup; ++item)
+        for (std::size_t item = 0; item < grid.itemsPerGroup; ++item) {
+            counted.itemsWithFaults += m_counted.headerOf(group, item).hasFault() ? 1 : 0;
             added.items.push_back(
                 {{reinterpret_cast<const std::uint32_t*>(m_counted.sliceOf(group, item) + headerSlots), sites.size()},
                  m_counted.eventsOf(group, item)});
+        }
     }
     return counted;
 }

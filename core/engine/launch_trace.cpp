@@ -39,22 +39,22 @@ std::uint64_t LaunchTracer::wholeCost() const {
            m_saved.sizeBytes() / savedBytesPerEvent;
 }
 
-LaunchTracer::Recording LaunchTracer::recordWithin(std::uint64_t budget) {
+LaunchTracer::Traced LaunchTracer::recordWithin(std::uint64_t budget) {
     // Groups that were not counted may have longer items, and so may a launch whose items contend for an atomic.
     constexpr int mostAttempts = 3;
     const GroupGrid grid = m_launch.grid();
-    Recording recording = record(extentWithin(budget, grid, m_longestItem));
-    for (int attempt = 1; attempt < mostAttempts && !recording.outcome.spoilsTrace(); ++attempt) {
-        const std::uint64_t longest = recording.trace.longestItem();
+    Traced traced = record(extentWithin(budget, grid, m_longestItem));
+    for (int attempt = 1; attempt < mostAttempts && !traced.outcome.spoilsTrace(); ++attempt) {
+        const std::uint64_t longest = traced.trace.longestItem();
         TraceExtent larger = extentWithin(budget, grid, longest * static_cast<std::uint64_t>(attempt));
-        if (longest <= recording.trace.eventsPerItem || larger.eventsPerItem <= recording.trace.eventsPerItem)
+        if (longest <= traced.trace.eventsPerItem || larger.eventsPerItem <= traced.trace.eventsPerItem)
             break;
-        recording = record(std::move(larger));
+        traced = record(std::move(larger));
     }
-    return recording;
+    return traced;
 }
 
-LaunchTracer::Recording LaunchTracer::record(TraceExtent extent) {
+LaunchTracer::Traced LaunchTracer::record(TraceExtent extent) {
     const std::uint64_t itemsPerGroup = m_launch.grid().itemsPerGroup;
     const std::uint64_t events = extent.groups.size() * itemsPerGroup * (extent.eventsPerItem + 1);
     const HostArray host({ScalarKind::UChar}, events * sizeof(TraceEvent));

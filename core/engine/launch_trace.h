@@ -10,7 +10,7 @@ namespace clwb {
 /// traced launch. The constructor and the calls throw as CheckedKernel does. No command may be running.
 class LaunchTracer {
 public:
-    struct Recording {
+    struct Traced {
         Trace trace;
         CheckedLaunch outcome;
         HostArray memory; ///< holds the trace's events
@@ -21,10 +21,10 @@ public:
     /// What a trace of all groups would take of the budget, going by a few of them. Saving and restoring count too.
     std::uint64_t wholeCost() const;
     /// Traces as many groups as fit this many events.
-    Recording recordWithin(std::uint64_t budget);
+    Traced recordWithin(std::uint64_t budget);
 
 private:
-    Recording record(TraceExtent extent);
+    Traced record(TraceExtent extent);
 
     const SanitizedLaunch& m_launch;
     CheckedKernel& m_kernel;

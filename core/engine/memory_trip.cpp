@@ -3,7 +3,7 @@
 #include "core/authoring/memory_strategy.h"
 #include "core/base/format.h"
 #include "core/base/wording.h"
-#include "core/engine/recorder.h"
+#include "core/engine/command_recorder.h"
 #include "core/host/chunks.h"
 #include "core/host/host_array.h"
 

@@ -48,7 +48,8 @@ void RecordedWrites::addRuns(const recording_layout::Event& event) {
     if (event.part() != recording_layout::Part::Main || event.site() >= m_launch.kernel.sites.size())
         return;
     const Site& site = m_launch.kernel.sites[event.site()];
-    if ((site.kind != SiteKind::Access && site.kind != SiteKind::Pixel) || !site.writes || site.isAtomic)
+    if ((site.kind != SiteKind::Access && site.kind != SiteKind::Pixel) || !site.writes || site.isAtomic ||
+        site.hasRoughExtent)
         return;
     const BoundArgument* argument = m_launch.argumentOf(event.object());
     if (!argument || !argument->buffer || event.offset() < 0)
@@ -95,8 +96,10 @@ void RecordedWrites::compareBuffer(std::size_t buffer, const WrittenBuffer& writ
         const Number recorded = loadScalar(kind, ours), wanted = loadScalar(kind, theirs);
         if (std::isnan(recorded.real()) && std::isnan(wanted.real()))
             return;
-        if (comparison.different++ == 0)
-            comparison.first = {part.name, index, kind, recorded, wanted};
+        ++comparison.different;
+        const PlainDifference difference{part.name, index, kind, recorded, wanted};
+        if (!comparison.first || (comparison.first->isOfRoundingSize() && !difference.isOfRoundingSize()))
+            comparison.first = difference;
     };
     for (const auto& [from, to] : written.runs)
         for (std::uint64_t element = from / elementBytes; element * elementBytes < to; ++element)

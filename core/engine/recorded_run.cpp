@@ -62,12 +62,13 @@ Event RecordedRun::launchPlainKernel(std::size_t step) {
 Event RecordedRun::launch(std::size_t step) {
     m_execution.finishQueues();
     const Watch* watch = m_watch && std::ranges::binary_search(m_watch->launches(), step) ? m_watch : nullptr;
-    if (!watch && m_mayRunPlainKernels)
+    if (!watch && m_mayRunPlainKernels && m_itemsWithFaults == 0)
         return launchPlainKernel(step);
     CheckedKernel& kernel = checkedKernelOf(step, CheckedKernel::Mode::Checks);
     m_progress({watch ? "looking for the work-item that wrote it" : stepsStage(m_setup.plan)});
     const SanitizedLaunch launch{m_setup, step, sourceOf(step)};
     const CheckedLaunch done = kernel.launch(launch, m_execution, recorderSetupOf(launch, {}, watch));
+    m_itemsWithFaults += done.watched.itemsWithFaults;
     if (done.watched.items > 0)
         m_lastWriter = {step, done.watched};
     return done.event;
@@ -76,18 +77,35 @@ Event RecordedRun::launch(std::size_t step) {
 void RecordedRun::runUpTo(std::size_t step) {
     if (std::exchange(m_hasRun, true))
         m_execution.restore();
+    m_itemsWithFaults = 0;
     m_execution.runFirstSteps(step, m_progress);
 }
 
 LastWrite RecordedRun::findLastWrite(const Watch& watch, RecordRequest& request) {
     const std::vector<std::size_t>& launches = watch.launches();
-    if (!launches.empty()) {
-        m_watch = &watch;
-        runUpTo(launches.back() + 1);
-        m_watch = nullptr;
-    }
     LastWrite last{.isFilled = watch.isFilled()};
+    // A kernel may write where no watch sees it, or write otherwise with checks. Only the plain kernels can tell.
+    std::optional<std::vector<std::byte>> plainBytes;
+    if (m_mayRunPlainKernels && watch.end() > 0) {
+        runUpTo(watch.end());
+        plainBytes = watch.read(m_execution);
+        m_execution.restoreAll();
+        m_hasRun = false;
+    }
+    if (plainBytes || !launches.empty()) {
+        m_watch = &watch;
+        runUpTo(watch.end());
+        m_watch = nullptr;
+        last.itemsWithFaults = m_itemsWithFaults;
+        last.choseLocalSize = !m_withChosenLocalSize.empty();
+    }
     const std::optional<std::size_t> step = m_lastWriter ? m_lastWriter->step : watch.lastOtherWriter();
+    if (plainBytes) {
+        // Where no write was seen, the bytes must be as they began.
+        if (!step)
+            m_execution.restoreAll();
+        last.plainRunDiffers = watch.differ(*plainBytes, watch.read(m_execution));
+    }
     last.mayHaveMissedWrites = std::ranges::any_of(
         launches, [&](std::size_t each) { return each >= step.value_or(0) && mayWriteUntraced(sourceOf(each)); });
     if (!step)
@@ -96,6 +114,10 @@ LastWrite RecordedRun::findLastWrite(const Watch& watch, RecordRequest& request)
     last.label = m_setup.plan.steps[*step].label;
     if (m_lastWriter) {
         last.items = m_lastWriter->writes.items;
+        last.mayNotHaveWritten = std::ranges::any_of(sourceOf(*step).sites, [](const Site& site) {
+            return site.writes && site.space == AddressSpace::Global &&
+                   (site.isCompareAndSwap || (site.hasRoughExtent && !site.isCollective));
+        });
         request.step = last.at->step;
         request.pass = last.at->pass;
         request.item = SanitizedLaunch{m_setup, *step, sourceOf(*step)}.idsOf(m_lastWriter->writes.lastItem);
@@ -122,12 +144,12 @@ void RecordedRun::record(RecordRequest request, RecordReply& reply) {
     LaunchRecorder recorder(launch, kernel, m_execution);
     Recording recording = recorder.record(request, watch ? &*watch : nullptr);
     recording.launch.choseLocalSize = m_withChosenLocalSize.contains(step);
+    recording.launch.followsFault = m_itemsWithFaults > 0;
 
     // A plain kernel that passed its run may still go out of bounds, which is not to be repeated.
-    const bool hasBadAccess = std::ranges::any_of(recording.items, [](const RecordedItem& item) {
-        return item.header.findingCodes[static_cast<std::size_t>(device_layout::FindingClass::Memory)] != 0;
-    });
-    if (m_mayRunPlainKernels && !hasBadAccess) {
+    const bool hasFault =
+        std::ranges::any_of(recording.items, [](const RecordedItem& item) { return item.header.hasFault(); });
+    if (m_mayRunPlainKernels && !hasFault) {
         m_progress({"comparing with the plain kernel " + launch.kernel.name});
         const RecordedWrites writes(launch, recording, m_execution);
         recorder.restoreBuffers();
@@ -147,6 +169,7 @@ Profile RecordedRun::profile(const ProfileRequest& request) {
     LaunchRecorder recorder(launch, kernel, m_execution);
     CountedLaunch counted = recorder.count();
     counted.launch.choseLocalSize = m_withChosenLocalSize.contains(step);
+    counted.launch.followsFault = m_itemsWithFaults > 0;
 
     const cl::Kernel& plain = m_setup.launches[step].kernel;
     const auto lanes = request.takesLanesFromDevice ? lanesOfDevice(launch.device(), plain) : std::nullopt;

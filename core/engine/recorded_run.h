@@ -45,7 +45,8 @@ private:
     std::set<std::size_t> m_withChosenLocalSize; ///< steps
     bool m_mayRunPlainKernels = true;
     bool m_hasRun = false;
-    const Watch* m_watch = nullptr; ///< while the last writer is looked for
+    std::uint64_t m_itemsWithFaults = 0; ///< in the launches of the latest runUpTo()
+    const Watch* m_watch = nullptr;      ///< while the last writer is looked for
     std::optional<LastWriter> m_lastWriter;
 };
 

@@ -61,11 +61,11 @@ Event SanitizedRun::launch(std::size_t step) {
         return builds.checking.launch(launch, m_execution).event;
 
     Passes& passes = m_passes.at(launch.step().authored);
-    std::optional<LaunchTracer::Recording> recording;
+    std::optional<LaunchTracer::Traced> traced;
     if (needsTrace(launch)) {
         ++m_coverage.launches;
         m_coverage.groups += launch.grid().groupCount();
-        recording = trace(launch, builds, passes);
+        traced = trace(launch, builds, passes);
     }
     ++passes.done;
     announce(stepsStage(m_setup.plan), step);
@@ -81,16 +81,15 @@ Event SanitizedRun::launch(std::size_t step) {
         else
             m_findings.add(wordFinding(launch, finding));
     }
-    if (recording && !checked.spoilsTrace() && !recording->outcome.spoilsTrace()) {
+    if (traced && !checked.spoilsTrace() && !traced->outcome.spoilsTrace()) {
         announce("looking for races in " + launch.kernel.name, step);
-        judgeTrace(launch, *recording);
+        judgeTrace(launch, *traced);
     }
     return checked.event;
 }
 
 /// A launch that cannot be traced is still checked. Nothing is returned for it, nor for a pass that is left out.
-std::optional<LaunchTracer::Recording> SanitizedRun::trace(const SanitizedLaunch& launch, Builds& builds,
-                                                           Passes& passes) {
+std::optional<LaunchTracer::Traced> SanitizedRun::trace(const SanitizedLaunch& launch, Builds& builds, Passes& passes) {
     if (passes.traced && !std::ranges::binary_search(*passes.traced, passes.done))
         return std::nullopt;
     try {
@@ -115,8 +114,8 @@ std::optional<LaunchTracer::Recording> SanitizedRun::trace(const SanitizedLaunch
     }
 }
 
-void SanitizedRun::judgeTrace(const SanitizedLaunch& launch, const LaunchTracer::Recording& recording) {
-    const Trace& trace = recording.trace;
+void SanitizedRun::judgeTrace(const SanitizedLaunch& launch, const LaunchTracer::Traced& traced) {
+    const Trace& trace = traced.trace;
     ++m_coverage.launchesTraced;
     m_coverage.groupsTraced += trace.groups.size();
     m_coverage.cutTraces += trace.cutItems();
@@ -127,7 +126,7 @@ void SanitizedRun::judgeTrace(const SanitizedLaunch& launch, const LaunchTracer:
         m_findings.addUnchecked(trace.sites[index].file, trace.sites[index].line,
                                 "whether fences and atomics order this access, which would otherwise race", count);
     const bool mayLackWrites =
-        recording.outcome.has(device_layout::FindingClass::LostPointer) || mayWriteUntraced(launch.kernel);
+        traced.outcome.has(device_layout::FindingClass::LostPointer) || mayWriteUntraced(launch.kernel);
     for (const UnwrittenRead& read : findUnwrittenReads(trace)) {
         const Site& site = trace.sites[read.first.site];
         if (mayLackWrites)

@@ -38,8 +38,8 @@ private:
     void chooseLocalSize(std::size_t step, const Builds& builds);
     void noteUncheckedSites(const InstrumentedKernel& kernel);
     Event launch(std::size_t step);
-    std::optional<LaunchTracer::Recording> trace(const SanitizedLaunch& launch, Builds& builds, Passes& passes);
-    void judgeTrace(const SanitizedLaunch& launch, const LaunchTracer::Recording& recording);
+    std::optional<LaunchTracer::Traced> trace(const SanitizedLaunch& launch, Builds& builds, Passes& passes);
+    void judgeTrace(const SanitizedLaunch& launch, const LaunchTracer::Traced& traced);
     void announce(const std::string& stage, std::size_t step) const;
 
     const std::string& m_options;

@@ -15,7 +15,7 @@ Region stagingFor(const Context& context, const Region& region) {
         Memory::buffer(context, "the staging copy of " + region.memory.name, {}, region.sizeBytes, nullptr));
 }
 
-std::size_t uploadByMap(Recorder& recorder, Command command, const Region& to, const std::byte* from) {
+std::size_t uploadByMap(CommandRecorder& recorder, Command command, const Region& to, const std::byte* from) {
     // Mapping a USE_HOST_PTR buffer may overwrite the borrowed array, as a device that caches the array does. Values
     // that come from that array are therefore set aside first.
     std::vector<std::byte> setAside;
@@ -30,14 +30,14 @@ std::size_t uploadByMap(Recorder& recorder, Command command, const Region& to, c
 
 } // namespace
 
-std::size_t upload(Recorder& recorder, Command command, const Region& to, const std::byte* from, Via via) {
+std::size_t upload(CommandRecorder& recorder, Command command, const Region& to, const std::byte* from, Via via) {
     if (via == Via::Map)
         return uploadByMap(recorder, std::move(command), to, from);
     return recorder.enqueue(describing(std::move(command), CommandKind::Write, to),
                             [&](const Queue& queue, const Events& waits) { return queue.write(to, from, waits); });
 }
 
-std::size_t download(Recorder& recorder, Command command, const Region& from, std::byte* to, Via via) {
+std::size_t download(CommandRecorder& recorder, Command command, const Region& from, std::byte* to, Via via) {
     if (via != Via::Map)
         return recorder.enqueue(describing(std::move(command), CommandKind::Read, from),
                                 [&](const Queue& queue, const Events& waits) { return queue.read(from, to, waits); });
@@ -47,8 +47,8 @@ std::size_t download(Recorder& recorder, Command command, const Region& from, st
     return unmap;
 }
 
-std::size_t whileMapped(Recorder& recorder, Command command, const Region& region, MapMode mode, CommandKind kind,
-                        const std::function<void(const Mapping&)>& work) {
+std::size_t whileMapped(CommandRecorder& recorder, Command command, const Region& region, MapMode mode,
+                        CommandKind kind, const std::function<void(const Mapping&)>& work) {
     Mapping mapping{region};
     command.waits = {
         recorder.enqueue(describing(command, CommandKind::Map, region),

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/recorder.h"
+#include "core/engine/command_recorder.h"
 #include "core/model/experiment.h"
 
 namespace clwb {
@@ -8,11 +8,11 @@ namespace clwb {
 // Recorded transfers. `command` gives the queue, the step and the waits; the result is the last command's index. A
 // write or a read only enqueues, while a map has to wait for the mapping.
 
-std::size_t upload(Recorder& recorder, Command command, const Region& to, const std::byte* from, Via via);
-std::size_t download(Recorder& recorder, Command command, const Region& from, std::byte* to, Via via);
+std::size_t upload(CommandRecorder& recorder, Command command, const Region& to, const std::byte* from, Via via);
+std::size_t download(CommandRecorder& recorder, Command command, const Region& from, std::byte* to, Via via);
 /// Maps, does `work` as a host command of this kind, and unmaps.
-std::size_t whileMapped(Recorder& recorder, Command command, const Region& region, MapMode mode, CommandKind kind,
-                        const std::function<void(const Mapping&)>& work);
+std::size_t whileMapped(CommandRecorder& recorder, Command command, const Region& region, MapMode mode,
+                        CommandKind kind, const std::function<void(const Mapping&)>& work);
 
 // Transfers that only the tool needs. They block, are not recorded, and go through a staging buffer where the
 // host-access flags forbid the direct way.

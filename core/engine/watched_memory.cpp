@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/base/wording.h"
+#include "core/engine/transfers.h"
 
 #include <algorithm>
 #include <span>
@@ -14,7 +15,9 @@ std::size_t planIndexOf(const Plan& plan, const StepPass& at) {
         if (plan.steps[i].authored == at.step && passes++ == at.pass)
             return i;
     refuse(Code::Usage, {},
-           passes == 0 ? formatted("there is no step {} that does anything itself; steps count from 0", at.step)
+           passes == 0 ? formatted("step {} is a repeat, or does not exist: steps count from 0, and a repeat and each "
+                                   "step inside it have a number",
+                                   at.step)
                        : formatted("step {} has no pass {}: its passes go from 0 to {}", at.step, at.pass, passes - 1));
 }
 
@@ -49,6 +52,7 @@ Watch::Watch(const Setup& setup, const WatchedMemory& memory) : m_setup(setup) {
         }
         m_isOnHost = false;
     }
+    m_end = end;
     while (end-- > 0 && !m_lastOtherWriter) {
         if (!isWrittenBy(end, false))
             continue;
@@ -118,6 +122,30 @@ bool Watch::isWrittenBy(std::size_t step, bool onHost) const {
     return std::ranges::any_of(m_setup.schedule.steps[step].accesses, [&](const Access& access) {
         return access.writes && access.onHost == onHost && reaches(m_setup.plan.buffers[access.buffer]);
     });
+}
+
+std::vector<std::byte> Watch::read(const Execution& execution) const {
+    const std::size_t root = m_setup.plan.buffers[m_buffer].root;
+    Region region = execution.valuesOf(root);
+    const std::uint64_t first = std::min(m_offsetBytes, region.sizeBytes),
+                        count = std::min(m_bytes, region.sizeBytes - first);
+    if (count == 0)
+        return {};
+    if (!m_setup.plan.buffers[root].image()) // which is read only as a whole
+        region = {region.memory, first, count};
+    std::vector<std::byte> bytes(region.sizeBytes);
+    getUntimed(m_setup.context, execution.queues().front(), region, bytes.data());
+    const auto begin = bytes.begin() + static_cast<std::ptrdiff_t>(first - region.offsetBytes);
+    return {begin, begin + static_cast<std::ptrdiff_t>(count)};
+}
+
+bool Watch::differ(const std::vector<std::byte>& first, const std::vector<std::byte>& second) const {
+    const ScalarKind kind = m_setup.plan.buffers[m_buffer].type.scalar;
+    if (first == second || first.size() != sizeOf(kind))
+        return first != second;
+    return !PlainDifference{
+        .kind = kind, .recorded = loadScalar(kind, first.data()), .plain = loadScalar(kind, second.data())}
+                .isOfRoundingSize();
 }
 
 recording_layout::WatchedBytes Watch::seenFrom(const BoundArgument& argument) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/engine/execution.h"
 #include "core/engine/setup.h"
 #include "core/trace/recording.h"
 
@@ -21,6 +22,12 @@ public:
     std::optional<std::size_t> lastOtherWriter() const { return m_lastOtherWriter; }
     /// The launches after that step which can reach the bytes, in their order.
     const std::vector<std::size_t>& launches() const { return m_launches; }
+    /// How many of the plan's steps come before the moment in question. 0 if only the host's array matters.
+    std::size_t end() const { return m_end; }
+    /// What the device has there now.
+    std::vector<std::byte> read(const Execution& execution) const;
+    /// Whether two readings differ by more than rounding.
+    bool differ(const std::vector<std::byte>& first, const std::vector<std::byte>& second) const;
     bool isFilled() const { return m_setup.plan.isFilled(m_buffer); }
     /// Where the bytes lie for one argument of a launch.
     recording_layout::WatchedBytes seenFrom(const BoundArgument& argument) const;
@@ -35,6 +42,7 @@ private:
     const Setup& m_setup;
     std::size_t m_buffer = 0;
     bool m_isOnHost = false;
+    std::size_t m_end = 0;
     std::uint64_t m_offsetBytes = 0; ///< in the buffer's root
     std::uint64_t m_bytes = 0;
     std::optional<std::size_t> m_lastOtherWriter;

@@ -132,9 +132,12 @@ private:
             const std::uint64_t bytes = m_scope.types.targetOf(given).value().value_or(ElementType{}).sizeBytes();
             const std::string held = m_scope.declare(qualifierOf(target.space) + " void *", "held");
             const Pointer pointer = m_memory.pointer(written);
-            const std::size_t site = m_scope.additions.addSite(
-                m_call,
-                {.reads = !writes, .writes = writes, .bytes = bytes, .isCollective = true, .space = target.space});
+            const std::size_t site = m_scope.additions.addSite(m_call, {.reads = !writes,
+                                                                        .writes = writes,
+                                                                        .bytes = bytes,
+                                                                        .isCollective = true,
+                                                                        .space = target.space,
+                                                                        .hasRoughExtent = isStrided && !isLocal});
             before +=
                 formatted("{0} = ({1} void *)({2}), {3} *= clwb_range(clwb, {4}, (ulong)(size_t){0}, {3}, {5}, {6}, "
                           "{7}{8}, {9}), ",

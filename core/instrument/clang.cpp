@@ -45,11 +45,11 @@ void appendAvailable(WatchedDescriptor& stream, std::string& to) {
 } // namespace
 
 ClangMissing::ClangMissing(const std::string& cause)
-    : Failure(Status::Invalid,
-              {.code = Code::NoSanitizer,
-               .message = formatted("Sanitize needs Clang {} or later on this machine, and {}: install it (on Debian: "
-                                    "apt install clang-{}), or name it in CLWB_CLANG",
-                                    oldestClang, cause, preferredClang)}) {}
+    : Failure(Status::Invalid, {.code = Code::NoSanitizer,
+                                .message = formatted("Sanitize, the debugger and the profile need Clang {} or later on "
+                                                     "this machine, and {}: install it (on Debian: "
+                                                     "apt install clang-{}), or name it in CLWB_CLANG",
+                                                     oldestClang, cause, preferredClang)}) {}
 
 const Diagnostic& ClangOutput::firstError() const {
     return *std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity);

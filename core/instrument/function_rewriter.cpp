@@ -26,6 +26,13 @@ std::size_t afterLeadingPragmas(const std::string& block) {
     }
 }
 
+/// Whether a statement's text ends with a block's brace, so that a semicolon after it is not its own.
+bool endsInBlock(const SyntaxNode& node) {
+    const bool endsInStatement =
+        node.kind.ends_with("Stmt") && node.kind != "DoStmt" && node.kind != "ReturnStmt" && !node.children.empty();
+    return node.kind == "CompoundStmt" || (endsInStatement && endsInBlock(node.children.back()));
+}
+
 class FunctionRewriter {
 public:
     FunctionRewriter(const ProgramIndex& program, const BarrierPlan& barriers, Additions& additions,
@@ -129,7 +136,7 @@ private:
             parts[&first] = m_variables.trackedInLoopHead(first, rewrite(first));
         std::string start = m_probes && !node.condition() ? m_probes->condition(node, "1") + "; " : "";
         if (!node.condition() && !m_barriers.hasBarrier(node))
-            start += "if (!clwb_may_loop(clwb)) break; ";
+            start += "if (!clwb_may_loop(clwb, 1)) break; ";
         if (!start.empty())
             parts[&body] = inBlock(body, start + rewrite(body) + ";");
         return m_scope.spliced(node, parts);
@@ -146,8 +153,8 @@ private:
     /// Statements in the place of one, whose own semicolon may lie outside its text and so come after them.
     std::string inBlock(const SyntaxNode& replaced, const std::string& statements) const {
         const std::string& text = m_scope.program.text();
-        const bool lacksSemicolon = text[text.find_first_not_of(" \t\n", replaced.end)] == ';' &&
-                                    (text[replaced.end - 1] != '}' || replaced.kind == "DoStmt");
+        const bool lacksSemicolon =
+            text[text.find_first_not_of(" \t\n", replaced.end)] == ';' && !endsInBlock(replaced);
         return formatted("if (1) {{\n{} }} else {}", statements, lacksSemicolon ? "(void)0" : "{}");
     }
 
@@ -206,16 +213,18 @@ private:
             return {{condition, node.kind == "SwitchStmt"
                                     ? formatted("({})clwb_vote_on_value(clwb, {}, ({}))",
                                                 m_scope.typeOfValue(*condition), site, text)
-                                    : formatted("clwb_vote(clwb, {}, ({}) ? 1 : 0, 0)", site, text)}};
+                                    : formatted("clwb_vote(clwb, {}, ({}) != 0, 0)", site, text)}};
         }
         // After a bad access, a loop that waits for a value from memory might never see it.
         const auto readsMemory = [](const SyntaxNode& part) {
             return part.kind == "ArraySubscriptExpr" || part.kind == "CallExpr" || part.isArrow ||
                    (part.kind == "UnaryOperator" && part.operation == "*");
         };
-        if (condition && node.isLoop() && !m_barriers.hasBarrier(node) &&
-            (isRecorded || node.kind != "ForStmt" || anyNode(*condition, readsMemory)))
-            return {{condition, formatted("({}) && clwb_may_loop(clwb)", rewritten())}};
+        if (condition && node.isLoop() && !m_barriers.hasBarrier(node)) {
+            const bool mayWait = node.kind != "ForStmt" || anyNode(*condition, readsMemory);
+            if (mayWait || isRecorded)
+                return {{condition, formatted("({}) && clwb_may_loop(clwb, {:d})", rewritten(), mayWait)}};
+        }
         return isRecorded ? Replacements{{condition, rewritten()}} : Replacements();
     }
 

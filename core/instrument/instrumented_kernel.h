@@ -84,7 +84,10 @@ struct Site {
 
     // Only for Purpose::Record. The indices are into the tables of the ProgramOutline.
     AddressSpace space = AddressSpace::Private; ///< of an Access, as its pointer's type says; Global for a Pixel
-    std::size_t type = 0;     ///< of the value of an Access, a Pixel, an Assignment or a Result, with all its lanes
+    std::size_t type = 0; ///< of the value of an Access, a Pixel, an Assignment or a Result, with all its lanes
+    /// The Access uses only some of the bytes that its events name: a lane chosen at run time, a packed member, a
+    /// strided copy.
+    bool hasRoughExtent = false;
     std::uint32_t object = 0; ///< of an Assignment
     std::uint32_t flops = 0;  ///< float operations in one execution of a Statement or of Operations
     // Of an Entry, a Statement or a Resumption.

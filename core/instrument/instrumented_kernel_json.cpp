@@ -24,6 +24,7 @@ void fields(auto& field, Site& value) {
     field.ifSet("stores_constant", value.storesConstant);
     field.ifSet("space", value.space);
     field.ifSet("type", value.type);
+    field.ifSet("rough_extent", value.hasRoughExtent);
     field.ifSet("object", value.object);
     field.ifSet("flops", value.flops);
     field.ifSet("function", value.function);

@@ -31,6 +31,7 @@ std::string MemoryChecks::accessCall(const SyntaxNode& node, Site site, const Ty
     if (m_probes) {
         site.space = type.space;
         site.type = additions.valueTypes.indexOf(type);
+        site.hasRoughExtent = std::string_view(more).find("clwb_untraced") != std::string_view::npos;
     }
     const std::size_t number = additions.addSite(node, site);
     const std::string call =

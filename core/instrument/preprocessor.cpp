@@ -116,7 +116,7 @@ void refuseUnaskedMacros(const ClangOutput& output, const ProgramText& program, 
 void refuseUnreadable(Diagnostic error) {
     error.severity = Severity::Error;
     error.code = Code::NoSanitizer;
-    error.message = "Sanitize cannot add its checks, because Clang cannot read the program: " + error.message;
+    error.message = "the kernel cannot be checked or recorded, because Clang cannot read the program: " + error.message;
     throw Failure(Status::Invalid, std::move(error));
 }
 

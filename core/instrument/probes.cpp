@@ -133,8 +133,13 @@ std::string Probes::afterDeclarations(const SyntaxNode& declarations) {
 /// A for loop's head has no room for a statement, so its step goes into the first initial value.
 std::string Probes::initializer(const SyntaxNode& value, const std::string& text) {
     const SyntaxNode* head = m_outline.loopHeadBegunBy(value);
-    const std::string begin = head ? declarationStep(*head) : std::string();
-    return begin.empty() ? text : formatted("({}, {})", begin, text);
+    std::string begin = head ? declarationStep(*head) : std::string();
+    if (begin.empty())
+        return text;
+    for (const auto& [index, loop] : m_outline.loops())
+        if (&loop->children.front() == head) // a goto may have come back to the loop
+            begin += formatted(", {} = {}", m_passCounters.at(index), counterStartOf(*loop));
+    return formatted("({}, {})", begin, text);
 }
 
 std::string Probes::holding(const SyntaxNode& node, const std::string& text,
@@ -157,7 +162,7 @@ std::string Probes::condition(const SyntaxNode& statement, const std::string& te
             return formatted("clwb_branch(clwb, {}, (uint){})", branch, value);
         });
 
-    const std::string outcome = formatted("{}, clwb_branch(clwb, {}, ({}) ? 1 : 0)", begin, branch, text);
+    const std::string outcome = formatted("{}, clwb_branch(clwb, {}, ({}) != 0)", begin, branch, text);
     const std::optional<std::size_t> loop = m_outline.loopOf(statement);
     if (!statement.isLoop() || !loop)
         return "(" + outcome + ")";

@@ -6,7 +6,8 @@
 
 enum { clwb_main = 0, clwb_value_read = 1 << 20, clwb_value_written = 2 << 20, clwb_refused = 3 << 20 };
 enum { clwb_always_kept = 1 << 22 }; // with clwb_value_written: it is kept before the first recorded step too
-enum { clwb_header_slots = 4 };
+enum { clwb_first_item, clwb_first_step, clwb_last_step, clwb_events_per_site, clwb_count_slots }; // as in RecorderSettings
+enum { clwb_header_slots = 4, clwb_most_passes_after_fault = 4096 };
 
 struct clwb_Recorder {
     __global uint4 *slice; // null in an item that is not recorded
@@ -129,9 +130,12 @@ CLWB_INLINE uint clwb_branch(CLWB_ITEM, uint site, uint outcome) {
     return outcome;
 }
 
-// Whether an item may begin another pass of a loop that has no barrier.
-CLWB_INLINE int clwb_may_loop(CLWB_ITEM) {
-    return (clwb->code[clwb_memory] == 0) & (!CLWB_TRACING || clwb->steps <= clwb->recorder->lastStep);
+// Whether an item may begin another pass of a loop that has no barrier. After an invalid access, a loop that waits for a
+// value from memory might never see it, so such loops get only so many more passes.
+CLWB_INLINE int clwb_may_loop(CLWB_ITEM, int mayWaitForMemory) {
+    clwb->passesAfterFault += mayWaitForMemory & (clwb->code[clwb_memory] != 0);
+    return (!mayWaitForMemory | (clwb->passesAfterFault <= clwb_most_passes_after_fault)) &
+           (!CLWB_TRACING || clwb->steps <= clwb->recorder->lastStep);
 }
 
 // ---- What runtime.cl calls
@@ -179,32 +183,33 @@ CLWB_INLINE int2 clwb_on_pixel(CLWB_ITEM, uint site, CLWB_BOUNDS image, int2 at,
 
 CLWB_INLINE int clwb_start(CLWB_ITEM, __global const ulong *setup, __global ulong *log, __global uint4 *trace) {
     clwb_reset(clwb, log);
-    clwb->steps = clwb->barriers = clwb->watchedAt = 0;
+    clwb->steps = clwb->barriers = clwb->passesAfterFault = clwb->watchedAt = 0;
     clwb->foundAt[0] = clwb->foundAt[1] = clwb->foundAt[2] = clwb->foundAt[3] = clwb->foundAt[4] = clwb->foundAt[5] = 0;
 #ifdef CLWB_TRACE
     __global const ulong *settings = CLWB_RECORDER_SETTINGS(setup);
     const long position = clwb_position_of_group(setup);
-    const ulong item = clwb_local_index() - settings[0], ahead = clwb_header_slots + settings[4];
-    const int isRecorded = (position >= 0) & (item < setup[1]);
+    const ulong item = clwb_local_index() - settings[clwb_first_item], ahead = clwb_header_slots + settings[clwb_count_slots];
+    const int isRecorded = (position >= 0) & (item < setup[clwb_items_per_group]);
     CLWB_RECORDER = clwb->recorder;
-    recorder->slice = isRecorded ? trace + (position * setup[1] + item) * (ahead + setup[0]) : 0;
+    recorder->slice = isRecorded ? trace + (position * setup[clwb_items_per_group] + item) * (ahead + setup[clwb_events_per_item]) : 0;
     recorder->room = isRecorded ? recorder->slice + ahead : 0;
     recorder->events = recorder->context = recorder->hasBegun = 0;
-    recorder->eventsThatFit = (uint)setup[0];
-    recorder->firstStep = (uint)settings[1];
-    recorder->lastStep = (uint)settings[2];
-    recorder->eventsPerSite = (uint)settings[3];
-    return position >= 0 || setup[3] != 0;
+    recorder->eventsThatFit = (uint)setup[clwb_events_per_item];
+    recorder->firstStep = (uint)settings[clwb_first_step];
+    recorder->lastStep = (uint)settings[clwb_last_step];
+    recorder->eventsPerSite = (uint)settings[clwb_events_per_site];
+    return position >= 0 || setup[clwb_other_groups_run] != 0;
 #else
     return 1;
 #endif
 }
 
 #ifdef CLWB_TRACE
-CLWB_NOT_INLINED void clwb_write_header(CLWB_RECORDER, uint steps, uint watchedStep, uint4 second, uint4 third, uint4 fourth) {
+CLWB_NOT_INLINED void clwb_write_header(CLWB_RECORDER, uint steps, uint watchedStep, int leftLoop, uint4 second, uint4 third,
+                                        uint4 fourth) {
     if (!recorder->slice)
         return;
-    recorder->slice[0] = (uint4)(recorder->events, steps, watchedStep, steps > recorder->lastStep);
+    recorder->slice[0] = (uint4)(recorder->events, steps, watchedStep, leftLoop | (steps > recorder->lastStep));
     recorder->slice[1] = second;
     recorder->slice[2] = third;
     recorder->slice[3] = fourth;
@@ -214,14 +219,18 @@ CLWB_NOT_INLINED void clwb_write_header(CLWB_RECORDER, uint steps, uint watchedS
 CLWB_INLINE void clwb_finish(CLWB_ITEM, volatile __global uint *tallies, __global ulong *log) {
 #ifdef CLWB_TRACE
     const uint memoryCode = clwb->code[0] == CLWB_CLOSED ? 0 : clwb->code[0];
-    clwb_write_header(clwb->recorder, clwb->steps, clwb->watchedAt, (uint4)(memoryCode, clwb->code[1], clwb->code[2], clwb->code[3]),
+    clwb_write_header(clwb->recorder, clwb->steps, clwb->watchedAt, clwb->passesAfterFault > clwb_most_passes_after_fault,
+                      (uint4)(memoryCode, clwb->code[1], clwb->code[2], clwb->code[3]),
                       (uint4)(clwb->code[4], clwb->code[5], memoryCode ? clwb->foundAt[0] : 0, clwb->foundAt[1]),
                       (uint4)(clwb->foundAt[2], clwb->foundAt[3], clwb->foundAt[4], clwb->foundAt[5]));
 #else
+    if (clwb->code[clwb_memory] != 0) // which a split sets too
+        atomic_inc(tallies + 1);
     if (clwb->watchedAt == 0)
         return;
     __global ulong *entry = log + 4 * (atomic_inc(tallies) % CLWB_LOG_CAPACITY);
     entry[0] = clwb_global_index();
     entry[1] = clwb->watchedAt - 1;
+    entry[2] = clwb_group_index();
 #endif
 }

@@ -16,8 +16,8 @@ namespace recording_layout {
 
 struct RecorderSettings {
     std::uint64_t firstItem = 0; ///< by linear local id. SetupHeader::itemsPerGroup items are recorded from there
-    std::uint64_t firstStep =
-        0; ///< earlier steps leave no events, but for those that set the kernel's unchanging variables
+    /// Earlier steps leave no events, but for those that set the kernel's unchanging variables.
+    std::uint64_t firstStep = 0;
     std::uint64_t lastStep = 0; ///< past it, an item leaves each loop that has no barrier
     /// 0 records everything. Otherwise the run is counting: it counts each site's executions, and keeps only the first
     /// few Branch events and accesses to memory that is not private, this many for each site and item.
@@ -32,11 +32,13 @@ struct WatchedBytes {
 };
 
 /// An item that wrote the watched bytes. The log holds these in place of findings, as a ring in the order in which the
-/// items ended, and the first uint of the tallies counts them.
+/// items ended, and the first uint of the tallies counts them. The second counts the items with a Memory or Split
+/// finding.
 struct Writer {
     std::uint64_t item = 0;     ///< the linear global id
     std::uint64_t barriers = 0; ///< how many it had passed at its last such write
-    std::array<std::uint64_t, 2> padding{};
+    std::uint64_t group = 0;
+    std::uint64_t padding = 0;
 };
 
 /// An item's steps are its Entry, Statement and Resumption events, and are numbered from 1.
@@ -44,10 +46,17 @@ struct SliceHeader {
     std::uint32_t events = 0; ///< how many it would have kept with enough room
     std::uint32_t steps = 0;
     std::uint32_t watchedStep = 0; ///< the last that wrote the watched bytes, or 0
-    std::uint32_t wasStopped = 0;  ///< 1 if it passed RecorderSettings::lastStep, so that it may have had more steps
+    std::uint32_t wasStopped = 0;  ///< 1 if it was made to leave a loop, past `lastStep` or long after a fault
     /// For each FindingClass, the site of the item's first finding (with an object above its 20 bits), and its step.
     std::array<std::uint32_t, device_layout::findingClasses> findingCodes{};
     std::array<std::uint32_t, device_layout::findingClasses> findingSteps{};
+
+    /// Whether the checks made the item do something else than a plain kernel would.
+    bool hasFault() const {
+        using enum device_layout::FindingClass;
+        return findingCodes[static_cast<std::size_t>(Memory)] != 0 ||
+               findingCodes[static_cast<std::size_t>(Split)] != 0;
+    }
 };
 
 enum class Part : std::uint32_t {
@@ -67,8 +76,7 @@ enum class Part : std::uint32_t {
 ///                                  has its events, and context() is its length in bytes.
 ///   Pixel                          as an Access, where offset() is the pixel's index, or -1 if that is not known
 ///   Assignment, Result             only values. A pointer whose object is known has one Main event in their place,
-///   with
-///                                  object() and offset()
+///                                  with object() and offset()
 ///   Operations                     none: it is only counted
 ///
 /// A value comes in pieces of up to 8 bytes, in rising order. It is always that of the whole vector, whichever lanes

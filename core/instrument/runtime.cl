@@ -19,6 +19,7 @@
 
 enum { clwb_memory, clwb_arithmetic, clwb_overflow, clwb_uninitialized, clwb_split, clwb_lost_pointer, clwb_classes };
 enum { clwb_local = 1, clwb_global = 2 }; // as in AddressSpace
+enum { clwb_events_per_item, clwb_items_per_group, clwb_traced_groups, clwb_other_groups_run }; // as in SetupHeader
 enum { clwb_reads = 1, clwb_writes = 2, clwb_in_bounds = 4, clwb_untraced = 8, clwb_any_lane = 16 };
 
 // The object that a pointer was made from. It travels beside the pointer, in a variable or a parameter of its own.
@@ -45,7 +46,7 @@ typedef struct {
     uint round;
 #if CLWB_RECORDS
     __private struct clwb_Recorder *recorder;
-    uint steps, barriers, foundAt[clwb_classes];
+    uint steps, barriers, passesAfterFault, foundAt[clwb_classes];
     uint watchedAt; // at its last write to the watched bytes: the step with CLWB_TRACE, and otherwise 1 + the barriers
 #else
     __global uint4 *slice;
@@ -55,7 +56,7 @@ typedef struct {
 
 #define CLWB_ITEM __private clwb_Item *clwb
 #define CLWB_BOUNDS __private clwb_Bounds *
-#define CLWB_RECORDER_SETTINGS(setup) ((setup) + 4 + 3 * CLWB_PARAMETERS + (setup)[2])
+#define CLWB_RECORDER_SETTINGS(setup) ((setup) + 4 + 3 * CLWB_PARAMETERS + (setup)[clwb_traced_groups])
 
 CLWB_INLINE clwb_Bounds clwb_bounds(ulong base, ulong readable, ulong writable, uint object, uint space, uint traced) {
     clwb_Bounds bounds = {base, readable, writable, object, space, traced, 0};
@@ -324,14 +325,18 @@ CLWB_INLINE void clwb_reset(CLWB_ITEM, __global ulong *log) {
     clwb->round = 0;
 }
 
+CLWB_INLINE ulong clwb_group_index(void) {
+    return get_group_id(0) + (ulong)get_num_groups(0) * (get_group_id(1) + (ulong)get_num_groups(1) * get_group_id(2));
+}
+
 // The position of the item's group among those to trace, or -1.
 CLWB_INLINE long clwb_position_of_group(__global const ulong *setup) {
     __global const ulong *groups = setup + 4 + 3 * CLWB_PARAMETERS;
-    const ulong group = get_group_id(0) + (ulong)get_num_groups(0) * (get_group_id(1) + (ulong)get_num_groups(1) * get_group_id(2));
+    const ulong group = clwb_group_index();
     ulong first = 0;
-    for (ulong count = setup[2]; count > 1; count -= count / 2)
+    for (ulong count = setup[clwb_traced_groups]; count > 1; count -= count / 2)
         first += groups[first + count / 2] <= group ? count / 2 : 0;
-    return setup[2] > 0 && groups[first] == group ? (long)first : -1;
+    return setup[clwb_traced_groups] > 0 && groups[first] == group ? (long)first : -1;
 }
 
 CLWB_INLINE ulong clwb_global_index(void) {

@@ -36,7 +36,7 @@ CLWB_INLINE void clwb_on_copy(CLWB_ITEM, uint site, int isValid, CLWB_BOUNDS bou
 }
 
 // Whether an item may begin another pass of a loop that has no barrier.
-CLWB_INLINE int clwb_may_loop(CLWB_ITEM) {
+CLWB_INLINE int clwb_may_loop(CLWB_ITEM, int mayWaitForMemory) {
     return clwb->code[clwb_memory] == 0;
 }
 
@@ -48,10 +48,10 @@ CLWB_INLINE int clwb_start(CLWB_ITEM, __global const ulong *setup, __global ulon
 #ifdef CLWB_TRACE
     const long position = clwb_position_of_group(setup);
     const int isTraced = position >= 0;
-    clwb->slice = isTraced ? trace + (position * setup[1] + clwb_local_index()) * (setup[0] + 1) : (__global uint4 *)clwb->globalScratch;
-    clwb->eventsThatFit = isTraced ? (uint)setup[0] : 0;
+    clwb->slice = isTraced ? trace + (position * setup[clwb_items_per_group] + clwb_local_index()) * (setup[clwb_events_per_item] + 1) : (__global uint4 *)clwb->globalScratch;
+    clwb->eventsThatFit = isTraced ? (uint)setup[clwb_events_per_item] : 0;
     clwb->events = 0;
-    return isTraced || setup[3] != 0;
+    return isTraced || setup[clwb_other_groups_run] != 0;
 #else
     return 1;
 #endif

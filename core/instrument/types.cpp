@@ -37,7 +37,7 @@ std::optional<ScalarKind> scalarNamed(const std::string& name) {
                                                          {"half", Half},
                                                          {"float", Float},
                                                          {"double", Double}};
-    const auto found = kinds.find(name.starts_with("enum ") ? "unsigned int" : name);
+    const auto found = kinds.find(name.starts_with("enum ") ? "int" : name);
     return found == kinds.end() ? std::nullopt : std::optional(found->second);
 }
 
@@ -90,6 +90,7 @@ TypeTable::TypeTable(const SyntaxNode& tree) {
 
 void TypeTable::addDeclarations(const SyntaxNode& scope) {
     const SyntaxNode* unnamed = nullptr; // the declarations that follow such a struct give it its name
+    const SyntaxNode* enumeration = nullptr;
     for (const SyntaxNode& node : scope.children) {
         if (node.kind == "RecordDecl" && !node.children.empty()) {
             unnamed = node.name.empty() ? &node : nullptr;
@@ -98,6 +99,13 @@ void TypeTable::addDeclarations(const SyntaxNode& scope) {
             for (const SyntaxNode& field : node.children)
                 if (field.kind == "FieldDecl" && (isPackedDeclaration(node) || isPackedDeclaration(field)))
                     m_packedFields.insert(field.id);
+            continue;
+        }
+        if (node.kind == "EnumDecl")
+            enumeration = &node;
+        if (node.kind == "TypedefDecl" && enumeration && node.begin <= enumeration->begin &&
+            node.end >= enumeration->end && node.type.find_first_of("*[") == std::string::npos) {
+            m_typedefs[node.name] = "int";
             continue;
         }
         const bool declaresUnnamed = unnamed && node.begin <= unnamed->begin && node.end >= unnamed->end;

@@ -118,7 +118,8 @@ Profile profileOf(const InstrumentedKernel& kernel, const CountedLaunch& counted
                     .local = {launch.local.begin(), launch.local.begin() + dimensions},
                     .choseLocalSize = launch.choseLocalSize,
                     .groups = counted.groupsInLaunch,
-                    .groupsCounted = counted.groups.size()};
+                    .groupsCounted = counted.groups.size(),
+                    .hasFaults = counted.itemsWithFaults > 0 || launch.followsFault};
     const std::vector<SiteTally> tallies = profiling::tallySites(kernel, counted, profile.model);
     if (std::ranges::any_of(tallies, &SiteTally::isThinned))
         profile.executionsExamined = counted.eventsPerSite;
@@ -143,7 +144,7 @@ Profile profileOf(const InstrumentedKernel& kernel, const CountedLaunch& counted
 
 void applyCounts(const Profile& profile, Report& report) {
     for (KernelTiming& timing : report.kernels) {
-        if (timing.step != profile.at.step || timing.name != profile.kernel || profile.passes > 1)
+        if (timing.step != profile.at.step || timing.name != profile.kernel || profile.passes > 1 || profile.hasFaults)
             continue;
         if (timing.bytesAreEstimated || timing.bytesAreCounted) {
             timing.bytes = profile.traffic.offChip();

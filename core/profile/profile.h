@@ -115,6 +115,9 @@ struct Profile {
     std::uint64_t groupsCounted = 0; ///< if these are fewer, the counts are scaled up from them
     /// If not 0, some item ran a place more often than this, and the means rest on only this many of its executions.
     std::uint64_t executionsExamined = 0;
+    /// The checks held back an invalid access or a split at a barrier, in this launch or an earlier one, so a plain run
+    /// may do other work.
+    bool hasFaults = false;
 
     Traffic traffic;
     std::uint64_t flops = 0;
@@ -133,7 +136,8 @@ struct ProfileReply : Outcome {
 Profile profileOf(const InstrumentedKernel& kernel, const CountedLaunch& counted, const HardwareModel& model);
 
 /// Puts the counted bytes and float operations in place of the report's estimates, where the experiment gives none. A
-/// step in a loop keeps its estimates, because its time is that of all passes and the counts are those of one.
+/// step in a loop keeps its estimates, because its time is that of all passes and the counts are those of one. So does
+/// a launch with faults.
 void applyCounts(const Profile& profile, Report& report);
 
 /// The keys "lines", "findings" and "profile", which `clwb profile` adds to a report.

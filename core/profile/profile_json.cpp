@@ -68,6 +68,7 @@ void fields(auto& field, Profile& value) {
     field("groups", value.groups);
     field("groups_counted", value.groupsCounted);
     field.ifSet("executions_examined", value.executionsExamined);
+    field("has_faults", value.hasFaults);
     field("lanes", value.model.lanes);
     field("lanes_are_from_device", value.lanesAreFromDevice);
     field("sector_bytes", value.model.sectorBytes);

@@ -72,6 +72,9 @@ std::string launchText(const Profile& profile) {
     text += ".";
     if (profile.choseLocalSize)
         text += " The experiment gives no local size, so the driver may choose another.";
+    if (profile.hasFaults)
+        text += " A kernel has an invalid access or a split at a barrier, which the checks held back, so a plain run "
+                "may do other work: run Sanitize first.";
     if (profile.executionsExamined > 0)
         text += formatted(" In long loops, sectors, bank ways and divergence are those of the first {} passes.",
                           grouped(profile.executionsExamined));

@@ -52,6 +52,7 @@ void fields(auto& field, RecordedLaunch& value) {
     field("local", value.local);
     field("offset", value.offset);
     field("chose_local_size", value.choseLocalSize);
+    field("follows_fault", value.followsFault);
 }
 
 void fields(auto& field, RecordedMemory& value) {
@@ -105,6 +106,10 @@ void fields(auto& field, LastWrite& value) {
     field("items", value.items);
     field("is_filled", value.isFilled);
     field("may_have_missed_writes", value.mayHaveMissedWrites);
+    field("may_not_have_written", value.mayNotHaveWritten);
+    field("items_with_faults", value.itemsWithFaults);
+    field("plain_run_differs", value.plainRunDiffers);
+    field("chose_local_size", value.choseLocalSize);
 }
 
 void fields(auto& field, RecordReply& value) {

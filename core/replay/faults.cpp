@@ -8,7 +8,8 @@ namespace {
 using device_layout::FindingClass;
 
 std::string faultText(const Site& site, FindingClass findingClass, const std::string& object) {
-    constexpr const char* notTheDevices = " From here on, the values need not be those of a run without checks.";
+    constexpr const char* notTheDevices =
+        " From here on, the values need not be those of a run without checks, and further faults are not marked.";
     const std::string what = site.text.empty() ? "This statement" : site.text;
     const std::string memory = !object.empty() ? object : !site.name.empty() ? site.name : "memory";
     switch (findingClass) {
@@ -23,7 +24,9 @@ std::string faultText(const Site& site, FindingClass findingClass, const std::st
                          what, site.writes ? "write to" : "read of", memory, notTheDevices);
     case FindingClass::Arithmetic:
         if (site.kind == SiteKind::Division)
-            return formatted("{} divides an integer by zero, for which each device has its own result.", what);
+            return formatted(
+                "{} divides an integer by zero, for which each device has its own result. The recording divided by 1.",
+                what);
         if (site.kind == SiteKind::Conversion)
             return formatted("{} converts a value to {}, which cannot hold it.", what, site.name);
         return formatted("{} has an operand that does not fit 24 bits.", what);

@@ -54,10 +54,6 @@ void fitToType(Contents& value, const ValueType& type) {
 
 } // namespace
 
-bool isStepSite(const Site& site) {
-    return site.kind == SiteKind::Entry || site.kind == SiteKind::Statement || site.kind == SiteKind::Resumption;
-}
-
 const ValueType& typeAt(const InstrumentedKernel& kernel, std::size_t type) {
     static const ValueType unknown;
     return type < kernel.outline.types.size() ? kernel.outline.types[type] : unknown;
@@ -231,7 +227,7 @@ Extent ItemIndex::extentOf(const Effect& effect) const {
     } else if (site.kind == SiteKind::Access) {
         constexpr std::uint64_t mostEventBytes = 1023;
         offset = event.offset();
-        if (site.isCollective)
+        if (site.isCollective && !site.hasRoughExtent) // a strided copy is shown as its first element
             return {{offset, event.context()}};
         bytes = event.bytes() < mostEventBytes ? event.bytes() : std::max({mostEventBytes, site.bytes, bytes});
     }

@@ -107,8 +107,6 @@ inline Index lastBefore(const std::vector<Index>& indices, Index end) {
     return found == indices.begin() ? noIndex : found[-1];
 }
 
-bool isStepSite(const Site& site);
-
 /// An Opaque type if the kernel has none at this index.
 const ValueType& typeAt(const InstrumentedKernel& kernel, std::size_t type);
 

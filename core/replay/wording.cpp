@@ -6,51 +6,62 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cmath>
 
 namespace clwb {
 namespace {
 
-/// Whether two floats differ only in their last few bits, as when one build fuses a multiplication and an addition.
-bool isOfRoundingSize(const PlainDifference& difference) {
-    const double recorded = difference.recorded.real(), plain = difference.plain.real();
-    if (!isFloating(difference.kind) || !std::isfinite(recorded) || !std::isfinite(plain))
-        return false;
-    const double share = difference.kind == ScalarKind::Half    ? 4e-3
-                         : difference.kind == ScalarKind::Float ? 1e-5
-                                                                : 1e-13;
-    return std::abs(recorded - plain) <= share * std::max(std::abs(recorded), std::abs(plain));
+/// Why the search for a last writer may have seen other writes than a plain run makes. Empty if there is no such
+/// reason.
+std::string doubtsText(const LastWrite& write) {
+    std::string text;
+    if (write.plainRunDiffers)
+        text += " A plain run leaves another value there than this search did, so that is not the whole story.";
+    if (write.itemsWithFaults > 0)
+        text += formatted(" The search held back an invalid access or a split at a barrier in {}, which may have "
+                          "changed it: run Sanitize first.",
+                          counted(write.itemsWithFaults, "work-item"));
+    else if (write.plainRunDiffers && write.choseLocalSize)
+        text +=
+            " The experiment leaves the local size to the driver, and the search had to choose one: give a local size.";
+    else if (write.plainRunDiffers)
+        text += " Sanitize can find a race or a stray write.";
+    if (write.mayHaveMissedWrites)
+        text += " A kernel has writes that cannot be watched.";
+    return text;
 }
 
 } // namespace
 
 std::string lastWriteText(const std::string& element, const LastWrite& write) {
-    std::string text;
-    if (!write.at && write.mayHaveMissedWrites)
-        return formatted("No write to {} was seen, but a kernel has writes that cannot be watched.", element);
-    if (!write.at) {
-        text = formatted("Nothing wrote {}: it still holds {}.", element,
+    const std::string doubts = doubtsText(write);
+    if (!write.at && !doubts.empty())
+        return formatted("No write to {} was seen.{}", element, doubts);
+    if (!write.at)
+        return formatted("Nothing wrote {}: it still holds {}.", element,
                          write.isFilled ? "its fill" : "the poison that a buffer without a fill starts with");
-    } else {
-        const std::string step = (write.at->pass > 0 ? formatted("pass {} of ", write.at->pass) : "") + write.label;
-        text = formatted("{} was last written by {}", element, step);
-        if (write.items == 0)
-            text += ", which runs no kernel, so there is nothing to step through.";
-        else if (write.items == 1)
-            text += ".";
-        else
-            text += formatted(", where {} wrote it. The one shown is among the last to do so, and another run may "
-                              "order them differently.",
-                              counted(write.items, "work-item"));
-    }
-    if (write.mayHaveMissedWrites)
-        text += " A kernel has writes that cannot be watched, so one of those may have come later.";
-    return text;
+    const std::string step = (write.at->pass > 0 ? formatted("pass {} of ", write.at->pass) : "") + write.label;
+    std::string text = formatted("{} was last written by {}", element, step);
+    if (write.items == 0)
+        text += ", which runs no kernel, so there is nothing to step through.";
+    else if (write.items == 1)
+        text += ".";
+    else
+        text += formatted(", where {} wrote it. The one shown is among the last to do so, and another run may order "
+                          "them differently.",
+                          counted(write.items, "work-item"));
+    if (write.mayNotHaveWritten)
+        text += " A compare-and-swap, or a write to another lane or packed member of the element, counts as a write "
+                "even if it left the value alone.";
+    return text + doubts;
 }
 
 std::string comparisonText(const Recording& recording) {
     if (!recording.comparison)
-        return "The recorded run was not compared with a plain run, since a run without checks may crash or hang.";
+        return std::string("The recorded run was not compared with a plain run, since a run without checks may crash "
+                           "or hang.") +
+               (recording.launch.followsFault ? " An earlier launch had a fault that the checks held back, so the "
+                                                "inputs here may differ from a plain run's."
+                                              : "");
     const PlainComparison& comparison = *recording.comparison;
     if (comparison.compared == 0)
         return "The recorded work-items wrote nothing that can be compared with the plain run.";
@@ -63,9 +74,10 @@ std::string comparisonText(const Recording& recording) {
     if (const auto& first = comparison.first)
         text += formatted(": {}[{}] is {} here and {} there", first->buffer, first->index,
                           scalarText(first->kind, first->recorded), scalarText(first->kind, first->plain));
-    if (comparison.first && isOfRoundingSize(*comparison.first))
+    if (comparison.first && comparison.first->isOfRoundingSize())
         return text + ". That difference is the size of a rounding error, which another build of a kernel may make.";
-    text += ". The result may depend on a race or on undefined behaviour, which Sanitize can find";
+    text += ". Unless the driver has miscompiled one of the two, the result depends on a race or on undefined "
+            "behaviour, which Sanitize can find";
     if (recording.launch.choseLocalSize)
         text += formatted(", or on the local size: the experiment leaves that to the driver, and the recording used {}",
                           itemText(recording.launch.local, recording.launch.dimensions));
@@ -88,6 +100,8 @@ std::string extentText(const Recording& recording, std::size_t item) {
                          recorded.isCut() ? " It ran out of room before the work-item ended." : "");
     if (recorded.isCut())
         return formatted("The recording ran out of room, so it has only the first part of this work-item's {}.", steps);
+    if (recorded.header.wasStopped != 0)
+        return "After its invalid access, this work-item stayed in a loop for long, so the recording left that loop.";
     return {};
 }
 

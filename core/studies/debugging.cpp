@@ -50,6 +50,10 @@ ProfileReply profileOnDevice(Client& client, const Job& job, const ProfileReques
     });
 }
 
+bool canBeRecorded(Status plainRun) {
+    return plainRun != Status::Invalid && plainRun != Status::BuildFailed && plainRun != Status::Cancelled;
+}
+
 bool mayRunPlainKernels(Status plainRun) {
     return plainRun == Status::Passed || plainRun == Status::Unverified || plainRun == Status::Mismatch;
 }

@@ -22,6 +22,9 @@ DebugOutcome recordOnDevice(Client& client, const Job& job, const RecordRequest&
 /// The same for a profile.
 ProfileReply profileOnDevice(Client& client, const Job& job, const ProfileRequest& request, const CallOptions& options);
 
+/// Whether a launch can be recorded or profiled after a plain run that ended so.
+bool canBeRecorded(Status plainRun);
+
 /// Whether a run that ended so can safely be repeated without checks: see RecordRequest::mayRunPlainKernels.
 bool mayRunPlainKernels(Status plainRun);
 

@@ -9,14 +9,10 @@
 
 namespace clwb {
 
-bool canBeProfiled(Status plainRun) {
-    return plainRun != Status::Invalid && plainRun != Status::BuildFailed && plainRun != Status::Cancelled;
-}
-
 ProfiledRun runAndProfile(Client& client, const Job& job, ProfileRequest request, const CallOptions& options) {
     ProfiledRun run{client.run(job, options), {}};
     Report& report = run.report;
-    if (!canBeProfiled(report.status))
+    if (!canBeRecorded(report.status))
         return run;
     request.mayRunPlainKernels = mayRunPlainKernels(report.status);
     ProfileReply reply = profileOnDevice(client, job, request, options);

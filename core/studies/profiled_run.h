@@ -13,9 +13,6 @@ struct ProfiledRun {
     std::optional<Profile> profile;
 };
 
-/// Whether a launch can be profiled after a plain run that ended so.
-bool canBeProfiled(Status plainRun);
-
 /// Sets the request's `mayRunPlainKernels` itself. Every failure is in the report.
 ProfiledRun runAndProfile(Client& client, const Job& job, ProfileRequest request, const CallOptions& options);
 

@@ -41,8 +41,9 @@ struct RecordRequest {
 
     bool onlyThisItem = false;   ///< gives the whole budget to the item, and records no other of its group
     std::uint64_t firstStep = 0; ///< records a later part, from this step of each item
-    /// False after a plain run that crashed, hung or had a fault. Then only kernels with checks run, endless loops are
-    /// left, and nothing is compared.
+    /// False after a plain run that crashed, hung or had a fault. Then only kernels with checks run, and nothing is
+    /// compared. Unless memory is watched, the recorded items also leave loops without a barrier once their slices are
+    /// full.
     bool mayRunPlainKernels = true;
 };
 
@@ -55,6 +56,9 @@ struct RecordedLaunch {
     Triple local{1, 1, 1};
     Triple offset{};
     bool choseLocalSize = false; ///< the experiment leaves it to the driver, which may choose another
+    /// An earlier launch ran with checks and had an invalid access or a split at a barrier, so the inputs may differ
+    /// from a plain run's.
+    bool followsFault = false;
 };
 
 /// The memory behind an object of the kernel, in one launch.
@@ -80,13 +84,16 @@ struct PlainDifference {
     ScalarKind kind = ScalarKind::Float;
     Number recorded;
     Number plain;
+
+    /// Whether two floats differ only in their last few bits, as when one build fuses a multiplication and an addition.
+    bool isOfRoundingSize() const;
 };
 
 /// The recorded group's writes to global memory, held against those of the plain kernel.
 struct PlainComparison {
     std::uint64_t compared = 0; ///< scalars; what atomics wrote is left out
     std::uint64_t different = 0;
-    std::optional<PlainDifference> first;
+    std::optional<PlainDifference> first; ///< that rounding does not explain, or else the first of all
 };
 
 /// One work-group of one launch. Its events mean nothing without the InstrumentedKernel that made them.
@@ -111,6 +118,14 @@ struct LastWrite {
     std::uint64_t items = 0;          ///< how many work-items of that launch wrote there; 0 for a step of another kind
     bool isFilled = false;            ///< the memory began with a fill, and not with poison
     bool mayHaveMissedWrites = false; ///< a later or the same launch has writes that cannot be watched
+    /// That launch's kernel has a write that counts even where it changes nothing: see Site::hasRoughExtent, or a
+    /// compare-and-swap.
+    bool mayNotHaveWritten = false;
+    /// Work-items with an invalid access or a split at a barrier. The checks held those back, so their writes may
+    /// differ.
+    std::uint64_t itemsWithFaults = 0;
+    bool plainRunDiffers = false; ///< the plain kernels leave another value in the memory than the watched ones did
+    bool choseLocalSize = false;  ///< for a watched launch: see RecordedLaunch
 };
 
 /// The status is `built` unless the request failed.
@@ -119,6 +134,8 @@ struct RecordReply : Outcome {
     std::optional<Recording> recording; ///< nothing after a failure, or if no launch wrote the watched memory
 };
 
+/// Whether the site's events begin a step.
+bool isStepSite(const Site& site);
 /// How many of the events begin a step.
 std::uint64_t stepsAmong(std::span<const recording_layout::Event> events, std::span<const Site> sites);
 
@@ -139,6 +156,7 @@ struct CountedLaunch {
     std::vector<Group> groups;
     std::uint64_t groupsInLaunch = 0;
     std::uint64_t eventsPerSite = 0;
+    std::uint64_t itemsWithFaults = 0; ///< among those counted: see LastWrite
 };
 
 } // namespace clwb

@@ -2,6 +2,7 @@
 import os
 import statistics
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -79,3 +80,10 @@ def answers(request: Callable[[], str], *command: str | Path) -> Iterator[Sample
             print(request(), file=process.stdin, flush=True)
             return float(process.stdout.readline())
         yield sample
+
+
+@contextmanager
+def with_empty_caches() -> Iterator[list[str]]:
+    """The words to put before a command, so that it finds nothing built or instrumented."""
+    with tempfile.TemporaryDirectory() as cache:
+        yield ["env", f"XDG_CACHE_HOME={cache}", f"CUDA_CACHE_PATH={cache}"]

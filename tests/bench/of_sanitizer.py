@@ -1,9 +1,8 @@
 """What Sanitize's checks cost, against the plain kernel on the same device."""
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from measuring import HERE, KERNELS, Benchmark, Outcome, WholeProcess, medians
+from measuring import HERE, KERNELS, Benchmark, Outcome, WholeProcess, medians, with_empty_caches
 from of_engine import answer, has_gpu
 
 
@@ -32,8 +31,8 @@ def checks(programs: Path) -> Iterator[Outcome]:
 
 def sanitize(programs: Path) -> Iterator[Outcome]:
     def from_empty_caches(*flags: str) -> float:
-        with tempfile.TemporaryDirectory() as cache:
-            return WholeProcess("env", f"XDG_CACHE_HOME={cache}", f"CUDA_CACHE_PATH={cache}", programs / "clwb", "run",
+        with with_empty_caches() as env:
+            return WholeProcess(*env, programs / "clwb", "run",
                                 HERE / "float_add.json", "--set", f"N={1 << 24}", "--samples", "0", *flags)()
     yield Outcome("Sanitizing a vector add of 2^24, from empty caches", "an uncached build and plain run",
                   *medians(lambda: from_empty_caches("--sanitize"), from_empty_caches, 3, 0), 6)

@@ -1,12 +1,10 @@
 """Benchmarks of the window. They need a display."""
 import itertools
 import sys
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-from measuring import HERE, KERNELS, Benchmark, Outcome, WholeProcess, answers, medians, output_of
+from measuring import HERE, KERNELS, Benchmark, Outcome, WholeProcess, answers, medians, output_of, with_empty_caches
 
 KERNEL = KERNELS / "vector_add.cl"
 FRAME_MS = 16
@@ -46,13 +44,6 @@ def paging(programs: Path) -> Iterator[Outcome]:
     _, page_ms, kilobytes = large_run(programs, 1 << 28)
     yield Outcome("Slowest jump in a table of 2^28 floats", "one frame", page_ms, FRAME_MS, 1)
     yield Outcome("The window's memory meanwhile", "one buffer", kilobytes * 1024 / 1e6, 4 * 2**28 / 1e6, 0.25, "MB")
-
-
-@contextmanager
-def with_empty_caches() -> Iterator[list[str]]:
-    """The words to put before a command, so that it finds nothing built or instrumented."""
-    with tempfile.TemporaryDirectory() as cache:
-        yield ["env", f"XDG_CACHE_HOME={cache}", f"CUDA_CACHE_PATH={cache}"]
 
 
 def debug_start(programs: Path) -> Iterator[Outcome]:

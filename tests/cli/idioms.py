@@ -14,6 +14,7 @@ void fill(int *p, int count) { for (int j = 0; j < count; ++j) p[j] = j; }
 int __attribute__((overloadable)) twice(int x) { return 2 * x; }
 float __attribute__((overloadable)) twice(float x) { return 2 * x; }
 void synchronize(void) { barrier(CLK_LOCAL_MEM_FENCE); }
+Either either_of(int x) { if (x) return (Either){{1}}; else return (Either){{2}}; }
 """
 SIGNATURE = ("global int *a, global int *c, global float *f, constant int *fixed, global Particle *particles, global Packed *packed, "
              "local int *shared, global int *nothing, int zero")
@@ -37,6 +38,8 @@ WITH_MEMORY = [
     "const int width = 2, size = width * 2; int own[size] = {[2] = i * i}; c[i] = own[2] + sizeof(own[i + 9]);",
     "switch (l % 3) { case 1 + 1: c[i] = 1; break; default: c[i] = i / (l + 1); }",
     "c[i] = convert_uchar_sat(f[i] * 1e9f) + (int)(-0.5f * f[i]) + (uint)(f[i] * -0.001f) + mul24(-i, 8388607);",
+    "float x = f[i]; if (x) c[i] = 1; while (x) x = 0;",
+    "typedef enum { Off, On } State; State state = l ? On : Off; c[i] = either_of(state).bits;",
 ]
 WITH_GROUPS = [
     "shared[l] = i; synchronize(); c[i] = shared[15 - l];",
@@ -50,6 +53,8 @@ WITH_GROUPS = [
     "some[l].id = i; synchronize(); particles[i] = some[15 - l];",
     "event_t e = async_work_group_strided_copy(shared, a, 16, 4, 0); wait_group_events(1, &e); c[i] = shared[l];",
     "int seen = c[0], before; do { before = seen; seen = atomic_cmpxchg(c, before, before + i); } while (seen != before);",
+    "if (f[i / 16]) synchronize(); c[i] = 1;",
+    "shared[l] = i; synchronize(); event_t e = async_work_group_strided_copy(c + i / 16, shared, 16, 4, 0); wait_group_events(1, &e);",
 ]
 
 

@@ -32,6 +32,9 @@ class RecorderTest(ClwbTest):
     def test_the_values_that_each_form_sets(self):
         rows = [("int x = 1, y; y = x++ + 5; x = y = --x;", [{"x": 1}, {"x": 2, "y": 6}, {"x": 1, "y": 1}]),
                 ("int j = 0; do j += 2; while (j < 3); for (;;) if (++j > 5) break;", [{"j": n} for n in (0, 2, 4, 5, 6)]),
+                ("int n = 0; top: for (int j = 5; j < 6; ++j) {} if (!n++) goto top;", [{"n": 0}, {"n": 1}, {"n": 2}] + [{"j": 5}, {"j": 6}] * 2),
+                ("typedef enum { Low = -1 } Level; Level level = Low;", [{"level": -1}]),
+                ("int own[1] = {0}, s = 0; for (int j = -1; j < 1; ++j) s = own[l + j] * 0 + 7;", [{"own": [0], "s": 0}, {"j": -1}, {"s": 7}, {"j": 0}, {"s": 7}, {"j": 1}]),
                 ("int j = 0; again: if (++j < 2) goto again;", [{"j": 0}, {"j": 1}, {"j": 2}]),
                 ("int s = 0;\n#pragma unroll\nfor (int j = 1, m = 3; j < m; ++j) s += j;",
                  [{"s": 0}, {"j": 1, "m": 3}, {"s": 1}, {"j": 2}, {"s": 3}, {"j": 3}]),
@@ -60,6 +63,31 @@ class RecorderTest(ClwbTest):
             with self.subTest(statement):
                 self.assertEqual(report["item"], [3, 0, 0])
                 self.assertEqual([step["line"] for step in report["trace"] if step.get("wrote_element")], [line])
+
+    def test_a_write_that_the_watch_cannot_see_is_not_denied(self):
+        rows = [("global int (*rows)[4] = (global int (*)[4])c; if (I == 0) rows[0][I + 5] = 9;", "global int *c", "c[5]", "run Sanitize first"),
+                ("((global int *)c)[I] = 9;", "global const int *c", "c[5]", "A plain run leaves another value"),
+                ("if (I == 0) ((global int4 *)c)[0][I] = 9;", "global int *c", "c[3]", "even if it left the value alone")]
+        for body, parameter, element, doubt in rows:
+            with self.subTest(body):
+                path = self.experiment(f"kernel void k({parameter}) {{ {body} }}", [buffer("c", fill=0)])
+                last = self.report(["unverified", "kernel_fault"], "debug", path, "--element", element)["last_write"]
+                self.assertFalse(last["certain"])
+                self.assertIn(doubt, last["message"])
+                self.assertNotIn("Nothing wrote", last["message"])
+
+    def test_a_difference_is_not_called_rounding_for_its_first_value(self):
+        path = self.experiment("kernel void k(global float *c) { c[I] = I ? get_local_size(0) : 1 + get_local_size(0) * 1e-9f; }",
+                               [buffer("c", "float", 1 << 16)], [launch(size=1 << 16)])
+        comparison = self.report("unverified", "debug", path, "--item", 0)["comparison"]
+        self.assertEqual(comparison["first_difference"]["index"], 1)
+        self.assertIn("local size", comparison["message"])
+
+    def test_a_profile_says_that_the_checks_held_a_fault_back(self):
+        path = self.experiment("kernel void k(global int *c) { int own[2] = {0, 0};\nfor (int j = 0; j < 3; ++j)\nc[I] += own[j] * 0; }", [buffer("c", fill=0)])
+        report = self.report("unverified", "profile", path)
+        self.assertTrue(report["profile"]["has_faults"])
+        self.assertEqual(report["lines"][-1]["executions"], 3 * 64)
 
     def test_a_finding_names_its_launch_and_item(self):
         path = self.experiment("kernel void k(global int *c, int by) { c[I + by] = 1; }", [buffer("c", fill=0)],

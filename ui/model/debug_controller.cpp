@@ -7,6 +7,7 @@
 #include "core/studies/debugging.h"
 #include "ui/model/devices.h"
 #include "ui/model/document.h"
+#include "ui/model/measurements.h"
 #include "ui/model/run_controller.h"
 #include "ui/model/runner_thread.h"
 
@@ -31,8 +32,9 @@ std::string recordingFailureText(const DebugOutcome& outcome) {
 
 } // namespace
 
-DebugController::DebugController(Document& document, Devices& devices, JobSource& jobs, RunController& runs)
-    : m_document(document), m_devices(devices), m_jobs(jobs), m_runs(runs) {
+DebugController::DebugController(Document& document, Devices& devices, JobSource& jobs, RunController& runs,
+                                 Measurements& measurements)
+    : m_document(document), m_devices(devices), m_jobs(jobs), m_runs(runs), m_measurements(measurements) {
     connect(&document, &Document::replaced, this, &DebugController::end);
     connect(&runs, &RunController::stateChanged, this, &DebugController::stateChanged);
     connect(&devices, &Devices::aboutToReplaceRunner, this, [this] {
@@ -124,7 +126,7 @@ void DebugController::recordFromStep(std::uint64_t number) {
 void DebugController::record(Request request) {
     if (!canRecord())
         return;
-    m_runs.stop(); // ends the timing, which the recording would have to wait for
+    m_measurements.stopAll(); // the recording would have to wait for a timing, and would spoil a tuner's times
     abandonRecording();
     m_latestRequest = request;
     m_isRecording = true;

@@ -10,6 +10,7 @@ struct DebugOutcome;
 
 namespace clwb::ui {
 
+class Measurements;
 class RunController;
 
 /// A debugging session: it has launches recorded, and holds the place in the recording that the window shows.
@@ -23,7 +24,8 @@ public:
         bool isError = false;
     };
 
-    DebugController(Document& document, Devices& devices, JobSource& jobs, RunController& runs);
+    DebugController(Document& document, Devices& devices, JobSource& jobs, RunController& runs,
+                    Measurements& measurements);
 
     // Each of these three begins a session if there is none, and replaces a recording that is under way.
 
@@ -132,6 +134,7 @@ private:
     Devices& m_devices;
     JobSource& m_jobs;
     RunController& m_runs;
+    Measurements& m_measurements;
     bool m_isActive = false;
     bool m_isRecording = false;
     bool m_isStale = false;

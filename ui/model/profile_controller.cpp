@@ -31,7 +31,7 @@ Diagnostic reasonForNoProfile(Status status, const std::vector<Diagnostic>& diag
 
 ProfileController::ProfileController(Document& document, Devices& devices, JobSource& jobs, RunController& runs,
                                      Measurements& measurements)
-    : m_document(document), m_devices(devices), m_jobs(jobs), m_runs(runs) {
+    : m_document(document), m_devices(devices), m_jobs(jobs), m_runs(runs), m_measurements(measurements) {
     // Queued, because a run is idle for a moment when it is stopped or replaced, and mustStop() may come after that.
     connect(&runs, &RunController::stateChanged, this, &ProfileController::countIfRunHasEnded, Qt::QueuedConnection);
     connect(&runs, &RunController::progressed, this, [this](const Progress& progress) {
@@ -65,11 +65,13 @@ ProfileController::Origin ProfileController::currentOrigin() const {
 
 bool ProfileController::hasCurrentRun() const {
     const std::optional<Report>& report = m_runs.report();
-    return report && !report->sanitized && !m_runs.isOutOfDate() && canBeProfiled(report->status);
+    return report && !report->sanitized && !m_runs.isOutOfDate() && canBeRecorded(report->status);
 }
 
 void ProfileController::start(const ProfileRequest& request) {
     cancel();
+    if (m_measurements.isMeasuring()) // counting would spoil a tuner's times
+        m_measurements.stopAll();
     emit m_jobs.aboutToPrepare(); // what is being typed into a form may put the last run out of date
     m_document.refreshFromDisk();
     if (m_runs.isRunning() || !hasCurrentRun())
@@ -104,7 +106,7 @@ void ProfileController::countIfRunHasEnded() {
     const std::optional<Report>& report = m_runs.report();
     if (!report)
         return end(profileWasStopped());
-    if (!canBeProfiled(report->status))
+    if (!canBeRecorded(report->status))
         return end(reasonForNoProfile(report->status, report->diagnostics));
     try {
         count();

@@ -55,6 +55,7 @@ private:
     Devices& m_devices;
     JobSource& m_jobs;
     RunController& m_runs;
+    Measurements& m_measurements;
     Stage m_stage = Stage::Idle;
     ProfileRequest m_request;
     Progress m_progress;

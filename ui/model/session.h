@@ -23,7 +23,7 @@ private:
     RunController m_runs{document(), devices(), jobs(), checker()};
     Measurements m_measurements{devices(), m_runs};
     ProfileController m_profiler{document(), devices(), jobs(), m_runs, m_measurements};
-    DebugController m_debugger{document(), devices(), jobs(), m_runs};
+    DebugController m_debugger{document(), devices(), jobs(), m_runs, m_measurements};
 };
 
 } // namespace clwb::ui

@@ -13,9 +13,9 @@ namespace clwb {
 using Waits = std::vector<std::size_t>;
 
 /// Issues the commands of one pass and keeps their times.
-class Recorder {
+class CommandRecorder {
 public:
-    explicit Recorder(const std::vector<Queue>& queues);
+    explicit CommandRecorder(const std::vector<Queue>& queues);
 
     /// Makes `call` on the command's queue with the events of its waits, and flushes. Returns the command's index.
     std::size_t enqueue(Command command, const std::function<Event(const Queue&, const Events&)>& call);

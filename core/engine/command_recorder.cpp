@@ -1,4 +1,4 @@
-#include "core/engine/recorder.h"
+#include "core/engine/command_recorder.h"
 
 #include <algorithm>
 #include <chrono>
@@ -47,9 +47,9 @@ std::int64_t nowNs() {
     return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-Recorder::Recorder(const std::vector<Queue>& queues) : m_queues(queues), m_originNs(nowNs()) {}
+CommandRecorder::CommandRecorder(const std::vector<Queue>& queues) : m_queues(queues), m_originNs(nowNs()) {}
 
-std::size_t Recorder::enqueue(Command command, const std::function<Event(const Queue&, const Events&)>& call) {
+std::size_t CommandRecorder::enqueue(Command command, const std::function<Event(const Queue&, const Events&)>& call) {
     Events events;
     for (const std::size_t wait : command.waits)
         if (const auto& event = m_entries[wait].event)
@@ -64,7 +64,7 @@ std::size_t Recorder::enqueue(Command command, const std::function<Event(const Q
     return m_entries.size() - 1;
 }
 
-std::size_t Recorder::onHost(Command command, const std::function<void()>& work) {
+std::size_t CommandRecorder::onHost(Command command, const std::function<void()>& work) {
     for (const std::size_t earlier : command.waits)
         wait(earlier);
     command.queue.reset();
@@ -76,12 +76,12 @@ std::size_t Recorder::onHost(Command command, const std::function<void()>& work)
     return m_entries.size() - 1;
 }
 
-void Recorder::wait(std::size_t command) const {
+void CommandRecorder::wait(std::size_t command) const {
     if (const Entry& entry = m_entries[command]; entry.event)
         entry.event->wait(entry.command.label);
 }
 
-std::vector<Command> Recorder::collect(std::vector<QueueReport>& queues) const {
+std::vector<Command> CommandRecorder::collect(std::vector<QueueReport>& queues) const {
     std::vector<Command> commands;
     std::vector<std::optional<EventTimes>> times;
     std::map<std::size_t, ClockOffset> offsets;
@@ -109,7 +109,7 @@ std::vector<Command> Recorder::collect(std::vector<QueueReport>& queues) const {
 }
 
 /// Without profiling, a command's time runs from when it could have started until the driver told of its end.
-void Recorder::addWallTimes(std::vector<Command>& commands, const std::vector<QueueReport>& queues) const {
+void CommandRecorder::addWallTimes(std::vector<Command>& commands, const std::vector<QueueReport>& queues) const {
     constexpr std::int64_t callbackPatienceNs = 100'000'000;
     const std::int64_t deadline = nowNs() + callbackPatienceNs;
     std::vector<std::int64_t> queueFreeAt(queues.size());
