@@ -201,6 +201,18 @@ CheckedLaunch CheckedKernel::launchInto(const SanitizedLaunch& launch, Execution
     return result;
 }
 
+std::vector<std::uint64_t> CheckedKernel::askForLocalSize(const SanitizedLaunch& launch, Execution& execution,
+                                                          const std::vector<std::uint64_t>& recorderSetup) {
+    std::vector<std::uint64_t> setup = setupWords(launch, nullptr, recorderSetup);
+    setup[offsetof(layout::SetupHeader, otherGroupsRun) / sizeof(std::uint64_t)] = 0;
+    run(launch, execution, std::move(setup), nullptr);
+    std::vector<std::uint64_t> size(launch.size().global.size());
+    execution.queues()[launch.step().spec.queue]
+        .read({m_log, 0, size.size() * sizeof(std::uint64_t)}, size.data())
+        .wait(m_log.name);
+    return size;
+}
+
 CheckedLaunch CheckedKernel::run(const SanitizedLaunch& launch, Execution& execution, std::vector<std::uint64_t> setup,
                                  const Memory* trace) {
     checkRoom(launch);

@@ -53,6 +53,10 @@ public:
     /// one.
     bool chooseLocalSize(Setup& setup, std::size_t step, const InstrumentedKernel& kernel) const;
 
+    /// The local size that the driver gives a launch without one. Only for Purpose::Record. No work-item does anything.
+    std::vector<std::uint64_t> askForLocalSize(const SanitizedLaunch& launch, Execution& execution,
+                                               const std::vector<std::uint64_t>& recorderSetup);
+
     // These launch on the step's queue, and wait for the end. `recorderSetup` is for Purpose::Record.
     CheckedLaunch launch(const SanitizedLaunch& launch, Execution& execution,
                          const std::vector<std::uint64_t>& recorderSetup = {});

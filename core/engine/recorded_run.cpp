@@ -43,8 +43,17 @@ CheckedKernel& RecordedRun::checkedKernelOf(std::size_t step, CheckedKernel::Mod
     const InstrumentedKernel& source = sourceOf(step);
     CheckedKernel& kernel =
         m_builds.try_emplace({source.name, mode}, m_builder, source, m_options, mode, m_progress).first->second;
-    if (kernel.chooseLocalSize(m_setup, step, source))
-        m_withChosenLocalSize.insert(step);
+    WorkSize& size = m_setup.launches[step].size;
+    if (!size.local.empty())
+        return kernel;
+    m_withChosenLocalSize.insert(step);
+    // Smaller groups than a CPU driver's leave each item more of the recording, but only if the kernel cannot tell.
+    if (source.usesGroups) {
+        const SanitizedLaunch launch{m_setup, step, source};
+        size.local = kernel.askForLocalSize(launch, m_execution, recorderSetupOf(launch, {}, nullptr));
+    } else {
+        kernel.chooseLocalSize(m_setup, step, source);
+    }
     return kernel;
 }
 
@@ -97,7 +106,8 @@ LastWrite RecordedRun::findLastWrite(const Watch& watch, RecordRequest& request)
         runUpTo(watch.end());
         m_watch = nullptr;
         last.itemsWithFaults = m_itemsWithFaults;
-        last.choseLocalSize = !m_withChosenLocalSize.empty();
+        last.choseLocalSize =
+            std::ranges::any_of(m_withChosenLocalSize, [this](std::size_t step) { return sourceOf(step).usesGroups; });
     }
     const std::optional<std::size_t> step = m_lastWriter ? m_lastWriter->step : watch.lastOtherWriter();
     if (plainBytes) {

@@ -8,7 +8,7 @@ namespace clwb {
 
 GroupGrid SanitizedLaunch::grid() const {
     GroupGrid grid;
-    for (std::size_t d = 0; d < size().global.size(); ++d) {
+    for (std::size_t d = 0; d < size().local.size(); ++d) {
         grid.groups.at(d) = (size().global[d] + size().local[d] - 1) / size().local[d];
         grid.itemsPerGroup *= size().local[d];
     }

@@ -120,7 +120,8 @@ struct InstrumentedKernel {
     std::vector<MemoryObject> objects;
     std::uint64_t scratchBytes = 0; ///< the largest access that may have to be sent to scratch memory
     Purpose purpose = Purpose::Sanitize;
-    ProgramOutline outline; ///< empty unless the purpose is Record
+    ProgramOutline outline;  ///< empty unless the purpose is Record
+    bool usesGroups = false; ///< what it computes may depend on the local size
 };
 
 } // namespace clwb

@@ -98,6 +98,7 @@ void fields(auto& field, InstrumentedKernel& value) {
     field("scratch_bytes", value.scratchBytes);
     field("purpose", value.purpose);
     field("outline", value.outline);
+    field("uses_groups", value.usesGroups);
 }
 
 Json toJson(const InstrumentedKernel& kernel) {

@@ -181,8 +181,19 @@ CLWB_INLINE int2 clwb_on_pixel(CLWB_ITEM, uint site, CLWB_BOUNDS image, int2 at,
 
 // ---- The start and the end of a work-item
 
+CLWB_NOT_INLINED void clwb_report_local_size(__global ulong *log, int isWanted, ulong x, ulong y, ulong z) {
+    if (!isWanted)
+        return;
+    log[0] = x;
+    log[1] = y;
+    log[2] = z;
+}
+
+// Returns 0 if the item's group is to do nothing. A launch in which no group does anything asks for the local size.
 CLWB_INLINE int clwb_start(CLWB_ITEM, __global const ulong *setup, __global ulong *log, __global uint4 *trace) {
     clwb_reset(clwb, log);
+    const int runsNothing = (setup[clwb_traced_groups] | setup[clwb_other_groups_run]) == 0;
+    clwb_report_local_size(log, runsNothing & (clwb_global_index() == 0), get_local_size(0), get_local_size(1), get_local_size(2));
     clwb->steps = clwb->barriers = clwb->passesAfterFault = clwb->watchedAt = 0;
     clwb->foundAt[0] = clwb->foundAt[1] = clwb->foundAt[2] = clwb->foundAt[3] = clwb->foundAt[4] = clwb->foundAt[5] = 0;
 #ifdef CLWB_TRACE
@@ -200,7 +211,7 @@ CLWB_INLINE int clwb_start(CLWB_ITEM, __global const ulong *setup, __global ulon
     recorder->eventsPerSite = (uint)settings[clwb_events_per_site];
     return position >= 0 || setup[clwb_other_groups_run] != 0;
 #else
-    return 1;
+    return !runsNothing;
 #endif
 }
 

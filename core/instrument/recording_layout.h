@@ -11,7 +11,8 @@ namespace clwb {
 ///
 /// The hidden buffers are those of device_layout.h, with two changes. The setup has RecorderSettings after its groups.
 /// The trace has a slice for each recorded item of each group: a SliceHeader, a count for each site if the run is
-/// counting, padding to a whole Event, and then the events.
+/// counting, padding to a whole Event, and then the events. A launch that traces no group and runs no other only writes
+/// its local size to the log, as three ulongs.
 namespace recording_layout {
 
 struct RecorderSettings {

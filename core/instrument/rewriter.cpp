@@ -71,11 +71,21 @@ public:
         InstrumentedKernel& kernel = m_additions.kernel;
         kernel.scratchBytes =
             std::max<std::uint64_t>(sizeof(device_layout::Event), m_additions.scratchBytes(AddressSpace::Global));
+        kernel.usesGroups = std::ranges::any_of(m_program.functions(),
+                                                [this](const SyntaxNode* function) { return usesGroups(*function); });
         kernel.source = runtime() + program();
         return std::move(kernel);
     }
 
 private:
+    bool usesGroups(const SyntaxNode& function) const {
+        return anyNode(function, [this](const SyntaxNode& node) {
+            const std::string called = m_program.builtInOf(node);
+            return called.find("local") != std::string::npos || called.find("group") != std::string::npos ||
+                   called == "barrier" || m_program.types.of(node).space == AddressSpace::Local;
+        });
+    }
+
     std::string helperBody(const SyntaxNode& function) {
         std::vector<std::string> bounds;
         while (bounds.size() < parametersOf(function).size())

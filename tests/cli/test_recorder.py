@@ -1,6 +1,6 @@
 """A recorded kernel computes what the plain one does, and its events are those of the source, for many forms of OpenCL C."""
 from idioms import ARGUMENTS, BUFFERS, HELPERS, LOCAL_VARIABLES, WITH_GROUPS, WITH_MEMORY, choosing_kernel
-from support import ClwbTest, buffer, launch
+from support import ClwbTest, buffer, launch, result
 
 
 class RecorderTest(ClwbTest):
@@ -76,12 +76,21 @@ class RecorderTest(ClwbTest):
                 self.assertIn(doubt, last["message"])
                 self.assertNotIn("Nothing wrote", last["message"])
 
+    def test_a_kernel_that_uses_groups_is_recorded_in_the_drivers_own(self):
+        path = self.experiment("kernel void k(global int *c) { c[I] = get_local_size(0); }", [buffer("c", count=1 << 16)], [launch(size=1 << 16)])
+        report = self.report("unverified", "debug", path, "--element", "c[60000]")
+        size = result(report, "c")["sum"] >> 16
+        self.assertEqual(report["trace"][0]["accesses"][0]["value"], size)
+        self.assertEqual((report["comparison"]["compared"], report["comparison"]["different"]), (size, 0))
+
     def test_a_difference_is_not_called_rounding_for_its_first_value(self):
-        path = self.experiment("kernel void k(global float *c) { c[I] = I ? get_local_size(0) : 1 + get_local_size(0) * 1e-9f; }",
-                               [buffer("c", "float", 1 << 16)], [launch(size=1 << 16)])
-        comparison = self.report("unverified", "debug", path, "--item", 0)["comparison"]
-        self.assertEqual(comparison["first_difference"]["index"], 1)
-        self.assertIn("local size", comparison["message"])
+        # Only the recording runs no group but its own.
+        path = self.experiment("kernel void k(global float *c, global int *groups) { if (get_local_id(0) == 0) ++*groups;\n"
+                               "barrier(CLK_GLOBAL_MEM_FENCE); c[I] = I % 16 ? *groups : 1 + *groups * 2e-7f; }",
+                               [buffer("c", "float"), buffer("groups", count=1, fill=0)], [launch(local=[16])])
+        comparison = self.report("unverified", "debug", path, "--item", 63, env={"POCL_MAX_PTHREAD_COUNT": "1"})["comparison"]
+        self.assertEqual(comparison["first_difference"], {"buffer": "c", "index": 49, "recorded": 1, "plain": 4})
+        self.assertIn("race", comparison["message"])
 
     def test_a_profile_says_that_the_checks_held_a_fault_back(self):
         path = self.experiment("kernel void k(global int *c) { int own[2] = {0, 0};\nfor (int j = 0; j < 3; ++j)\nc[I] += own[j] * 0; }", [buffer("c", fill=0)])
