@@ -33,6 +33,32 @@ WatchedMemory parseElement(std::string_view element) {
                      inQuotes(element)));
 }
 
+[[noreturn]] void refuseLackOfTarget() {
+    refuse(Code::Usage, {}, "say what to debug: a work-item, as in --item 5, or a value, as in --element 'c[7]'");
+}
+
+WatchedMemory firstMismatchOf(const Report& report) {
+    for (const Result& result : report.results)
+        if (report.status == Status::Mismatch && result.firstMismatch)
+            return {.name = result.name, .scalar = result.firstMismatch->index};
+    refuseLackOfTarget();
+}
+
+/// Refuses "c[0][8]", which parseElement() has read as scalar 8 of a result named "c[0]".
+void refuseTwoIndices(const WatchedMemory& element, const Report& report) {
+    if (!element.name.ends_with(']') || std::ranges::count(report.results, element.name, &Result::name) > 0)
+        return;
+    const WatchedMemory row = parseElement(element.name);
+    const std::uint64_t y = row.scalar.value_or(0), x = element.scalar.value_or(0);
+    std::string message = "--element takes one index, since elements are counted flat, row after row";
+    const auto result = std::ranges::find(report.results, row.name, &Result::name);
+    if (result != report.results.end() && result->shape.size() == 2 && y < result->shape[0] && x < result->shape[1])
+        message += formatted(": row {}, column {} is '{}[{}]'", y, x, row.name,
+                             (y * result->shape[1] + x) * result->type.lanes);
+    refuse(Code::Usage, {}, message);
+}
+
+/// It names neither an item nor memory if the first mismatch is meant.
 RecordRequest requestOf(const DebugOptions& options) {
     RecordRequest request{.step = options.step,
                           .pass = options.pass.value_or(0),
@@ -47,8 +73,8 @@ RecordRequest requestOf(const DebugOptions& options) {
                    formatted(
                        "--item needs a global id of one to three whole numbers, such as 5 or 5,2, and {} is not that",
                        inQuotes(*options.item)));
-    } else {
-        refuse(Code::Usage, {}, "say what to debug: a work-item, as in --item 5, or a value, as in --element 'c[7]'");
+    } else if (options.step || options.pass) {
+        refuseLackOfTarget();
     }
     return request;
 }
@@ -78,12 +104,17 @@ int perform(const DebugOptions& options) {
         loadJob(client, options.file, options.experiment, {.device = options.device.selector, .samples = 0}, calls);
     Report report = loaded.failure ? *loaded.failure : client.run(loaded.job, calls);
     report.diagnostics.insert(report.diagnostics.end(), loaded.notes.begin(), loaded.notes.end());
+    const bool canRecord = !loaded.failure && canBeRecorded(report.status);
+    if (canRecord && request.watched)
+        refuseTwoIndices(*request.watched, report);
+    else if (canRecord && !request.item)
+        request.watched = firstMismatchOf(report);
     if (!options.common.json)
         printReport(report, false);
 
     DebugOutcome outcome;
     std::string problems;
-    if (!loaded.failure && canBeRecorded(report.status)) {
+    if (canRecord) {
         request.mayRunPlainKernels = mayRunPlainKernels(report.status);
         outcome = recordOnDevice(client, loaded.job, request, calls);
         problems = addRecordingProblems(report, outcome);

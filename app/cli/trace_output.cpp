@@ -253,8 +253,9 @@ std::string traceText(const DebugOutcome& outcome, const std::string& element, c
         return text;
     const Replay& replay = *outcome.replay;
     const RecordedLaunch& launch = replay.recording().launch;
-    text += formatted("\nWork-item {} in {}{}\n", itemText(replay.recording().item, launch.dimensions),
-                      launch.passes > 1 ? formatted("pass {} of ", launch.at.pass) : "", launch.label);
+    text +=
+        formatted("\nWork-item {} in {}{}\n", itemText(replay.recording().item, launch.dimensions),
+                  launch.passes > 1 ? formatted("pass {} of ", launch.at.pass) : "", experimentStepText(launch.label));
     return text + stepListing(replay, element, sources) + "\n" + missingStepsText(replay, element) +
            comparisonText(replay.recording()) + "\n";
 }

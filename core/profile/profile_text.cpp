@@ -26,12 +26,12 @@ Cell shareCell(std::optional<double> share) {
     return share ? Cell{percentText(*share), *share} : Cell();
 }
 
-/// "32 (4)", where the number in brackets is the least possible.
+/// "32 (ideal 4)"
 Cell meanCell(std::optional<double> mean, std::optional<double> least) {
     if (!mean)
         return {};
     const std::string text = meanText(*mean), leastText = meanText(least.value_or(*mean));
-    return {text == leastText ? text : formatted("{} ({})", text, leastText), *mean};
+    return {text == leastText ? text : formatted("{} (ideal {})", text, leastText), *mean};
 }
 
 /// The longer lines are cut short, at a space.
@@ -68,7 +68,7 @@ std::string launchText(const Profile& profile) {
         formatted("{}{}: {} of {}", profile.label, profile.passes > 1 ? formatted(", pass {}", profile.at.pass) : "",
                   counted(profile.groups, "work-group"), groupSizeText(profile));
     if (profile.groupsCounted < profile.groups)
-        text += formatted(", scaled up from {}", grouped(profile.groupsCounted));
+        text += formatted(", of which {} were counted and the rest estimated", grouped(profile.groupsCounted));
     text += ".";
     if (profile.choseLocalSize)
         text += " The experiment gives no local size, so the driver may choose another.";
@@ -78,6 +78,20 @@ std::string launchText(const Profile& profile) {
     if (profile.executionsExamined > 0)
         text += formatted(" In long loops, sectors, bank ways and divergence are those of the first {} passes.",
                           grouped(profile.executionsExamined));
+    return text;
+}
+
+std::string withQuotationMarks(std::string_view message) {
+    std::string text;
+    bool isQuoted = false;
+    for (const char character : message) {
+        if (character != '`') {
+            text += character;
+            continue;
+        }
+        text += isQuoted ? "”" : "“";
+        isQuoted = !isQuoted;
+    }
     return text;
 }
 
@@ -165,8 +179,9 @@ ProfileTable tableOf(const Profile& profile, const Sources& sources) {
         "Different words in one bank, for the line's worst access to local memory, and in brackets the "
         "least for its bytes",
         [](const LineProfile& line) { return meanCell(line.bankWays, line.leastBankWays); });
-    add("Divergence", "How often the lanes of a set went different ways at the line's condition",
-        [](const LineProfile& line) { return shareCell(line.divergence); });
+    if (std::ranges::any_of(profile.lines, [](const LineProfile& line) { return line.divergence > 0; }))
+        add("Divergence", "How often the lanes of a set went different ways at the line's condition",
+            [](const LineProfile& line) { return shareCell(line.divergence); });
     if (hasIdleLanes)
         add("Lanes", "The share of a set's lanes that take part when the set runs the line",
             [](const LineProfile& line) { return shareCell(line.activeLanes); });

@@ -13,7 +13,7 @@ std::string percentText(double share); ///< "25%", "<1%"
 /// "line 8", or "line 8 of util.h" for another file than the kernel's.
 std::string placeText(const Profile& profile, const std::string& file, int line);
 
-/// "step 0 (launch k): 64 work-groups of 16 × 16, scaled up from 8."
+/// "step 0 (launch k): 64 work-groups of 16 × 16, of which 8 were counted and the rest estimated."
 std::string launchText(const Profile& profile);
 /// "16 × 16"
 std::string groupSizeText(const Profile& profile);
@@ -25,6 +25,9 @@ std::vector<std::string> trafficTexts(const Traffic& traffic);
 std::string accessCostText(const AccessProfile& access);
 /// All that is known of a line, as several lines of text.
 std::string lineDetailsText(const Profile& profile, const LineProfile& line);
+
+/// A finding's message with quotation marks in place of its backticks, for the window.
+std::string withQuotationMarks(std::string_view message);
 
 constexpr const char* noFindingsText = "No findings: under this model, no line wastes much.";
 

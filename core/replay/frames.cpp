@@ -23,6 +23,7 @@ struct Selection {
     Contents contents;
     ValueType type;
     std::int64_t offset = 0;
+    std::string name; ///< of the last part of the path
 };
 
 bool selectMember(const InstrumentedKernel& kernel, Selection& selection, const ValueType& record, std::int64_t offset,
@@ -101,6 +102,30 @@ std::optional<std::string> applySelector(const RecordedGroup& group, Moment mome
     return std::string(name);
 }
 
+std::optional<Selection> selectPath(const RecordedGroup& group, Moment moment, const std::string& path,
+                                    std::size_t frame) {
+    const InstrumentedKernel& kernel = group.kernel();
+    const ItemIndex& index = group.index(moment.item);
+    const std::vector<Index> steps = frameSteps(index, stepIndexOf(moment));
+    if (frame >= steps.size())
+        return std::nullopt;
+    std::string_view rest = path;
+    std::optional<std::string> name(takeIdentifier(rest));
+    const std::vector<const OutlineVariable*> variables = variablesInScope(kernel, index.siteOf(steps[frame]));
+    const auto found = std::ranges::find_if(
+        variables, [&](const OutlineVariable* variable) { return kernel.objects[variable->object].name == name; });
+    if (found == variables.end())
+        return std::nullopt;
+    const std::uint32_t object = (*found)->object;
+    Selection selection{object, contentsAt(group, moment, object), typeAt(kernel, kernel.objects[object].type), 0, {}};
+    while (name && !rest.empty())
+        name = applySelector(group, moment, selection, rest);
+    if (!name)
+        return std::nullopt;
+    selection.name = *name;
+    return selection;
+}
+
 } // namespace
 
 std::vector<Index> frameSteps(const ItemIndex& index, Index step) {
@@ -160,27 +185,31 @@ std::vector<ShownFrame> showStack(const RecordedGroup& group, Moment moment) {
 
 std::optional<ShownValue> showPath(const RecordedGroup& group, Moment moment, const std::string& path,
                                    std::size_t frame, PartLimit limit) {
-    const InstrumentedKernel& kernel = group.kernel();
+    const std::optional<Selection> selection = selectPath(group, moment, path, frame);
+    if (!selection)
+        return std::nullopt;
+    return ValueDisplay(group.kernel(), selection->contents,
+                        group.privateMemory(moment.item).rangesSetBy(stepIndexOf(moment), selection->object), limit)
+        .show(selection->type, selection->offset, selection->name, path);
+}
+
+std::optional<Index> lastSettingStep(const RecordedGroup& group, Moment moment, const std::string& path,
+                                     std::size_t frame) {
+    const std::optional<Selection> selection = selectPath(group, moment, path, frame);
+    if (!selection)
+        return std::nullopt;
     const ItemIndex& index = group.index(moment.item);
-    const std::vector<Index> steps = frameSteps(index, stepIndexOf(moment));
-    if (frame >= steps.size())
-        return std::nullopt;
-    std::string_view rest = path;
-    std::optional<std::string> name(takeIdentifier(rest));
-    const std::vector<const OutlineVariable*> variables = variablesInScope(kernel, index.siteOf(steps[frame]));
-    const auto found = std::ranges::find_if(
-        variables, [&](const OutlineVariable* variable) { return kernel.objects[variable->object].name == name; });
-    if (found == variables.end())
-        return std::nullopt;
-    const std::uint32_t object = (*found)->object;
-    Selection selection{object, contentsAt(group, moment, object), typeAt(kernel, kernel.objects[object].type)};
-    while (name && !rest.empty())
-        name = applySelector(group, moment, selection, rest);
-    if (!name)
-        return std::nullopt;
-    return ValueDisplay(kernel, selection.contents,
-                        group.privateMemory(moment.item).rangesSetBy(stepIndexOf(moment), selection.object), limit)
-        .show(selection.type, selection.offset, *name, path);
+    const PrivateMemory& memory = group.privateMemory(moment.item);
+    const ByteRange part{selection->offset, static_cast<std::int64_t>(selection->type.bytes)};
+    for (Index effect = memory.lastChange(selection->object, index.endEffect(stepIndexOf(moment)));
+         effect != noIndex && memory.setsVariable(index.effects()[effect]);
+         effect = memory.lastChange(selection->object, effect)) {
+        const Index step = index.stepOf(effect);
+        if (std::ranges::any_of(memory.rangesSetBy(step, selection->object),
+                                [&](const ByteRange& range) { return range.overlaps(part); }))
+            return step;
+    }
+    return std::nullopt;
 }
 
 } // namespace clwb::replaying

@@ -22,4 +22,8 @@ std::vector<ShownFrame> showStack(const RecordedGroup& group, Moment moment);
 std::optional<ShownValue> showPath(const RecordedGroup& group, Moment moment, const std::string& path,
                                    std::size_t frame, PartLimit limit = PartLimit::ForTree);
 
+/// See Replay::lastSettingOf().
+std::optional<Index> lastSettingStep(const RecordedGroup& group, Moment moment, const std::string& path,
+                                     std::size_t frame);
+
 } // namespace clwb::replaying

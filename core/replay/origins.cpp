@@ -128,10 +128,13 @@ bool isWholeGroup(const RecordedGroup& group) {
            std::ranges::none_of(recording.items, &RecordedItem::isCut);
 }
 
-std::string unorderedRemark(const RecordedGroup& group, const FoundWrite& write, const ShownAccess& read) {
+std::string unorderedRemark(const RecordedGroup& group, const FoundWrite& write, const ShownAccess& read,
+                            bool isOrigin) {
     const int line = group.index(write.moment.item).siteOf(stepIndexOf(write.moment)).line;
     if (write.isAtomic && read.isAtomic)
         return formatted("Atomics of other work-items also change {}, in an order that is not recorded.", read.place);
+    if (isOrigin)
+        return "No barrier orders the write before the read.";
     return formatted("At line {}, {} writes {}, and no barrier orders that write before this read.", line,
                      group.itemName(write.moment.item), read.place);
 }
@@ -161,7 +164,7 @@ Origin findOrigin(const RecordedGroup& group, Moment moment, const ShownAccess& 
         unordered && (ordered ? unordered->storedWhatWasRead == true && ordered->storedWhatWasRead != true
                               : unordered->storedWhatWasRead == true || memory.buffer.empty());
     if (unordered)
-        remarks.push_back(unorderedRemark(group, *unordered, read));
+        remarks.push_back(unorderedRemark(group, *unordered, read, onlyUnorderedFits));
     if (onlyUnorderedFits) {
         origin.moment = unordered->moment;
     } else if (ordered) {

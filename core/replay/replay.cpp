@@ -128,6 +128,12 @@ Origin Replay::originOf(Moment moment, const ShownAccess& read) const {
     return m_state->has(moment) ? replaying::findOrigin(*m_state, moment, read) : Origin();
 }
 
+std::optional<Moment> Replay::lastSettingOf(Moment moment, const std::string& path, std::size_t frame) const {
+    if (!m_state->has(moment))
+        return std::nullopt;
+    return momentAt(moment.item, replaying::lastSettingStep(*m_state, moment, path, frame));
+}
+
 std::optional<LoopTable> Replay::loopAt(Moment moment) const {
     return m_state->has(moment) ? replaying::tabulateLoop(*m_state, moment) : std::nullopt;
 }

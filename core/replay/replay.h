@@ -178,6 +178,8 @@ public:
     ValueGrid localMemoryAt(Moment moment, std::uint32_t object) const;
     /// `read` is one of the step's accesses.
     Origin originOf(Moment moment, const ShownAccess& read) const;
+    /// The latest step, up to and including the moment, that set the private variable or the part of one at `path`.
+    std::optional<Moment> lastSettingOf(Moment moment, const std::string& path, std::size_t frame = 0) const;
     /// Of the innermost loop around the moment, or around its call.
     std::optional<LoopTable> loopAt(Moment moment) const;
 

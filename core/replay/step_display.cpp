@@ -7,6 +7,8 @@
 #include "core/replay/places.h"
 #include "core/replay/value_display.h"
 
+#include <set>
+
 namespace clwb::replaying {
 namespace {
 
@@ -71,6 +73,27 @@ Index firstCurrentStep(const InstrumentedKernel& kernel, const LoopIndex& loops,
         }
     }
     return 0;
+}
+
+bool isIncrement(const LoopIndex& loops, Index step) {
+    return loops.passOfStep[step] != noIndex && loops.passes[loops.passOfStep[step]].increment == step;
+}
+
+/// The values of the line that `step` is on. In a loop's head, the text also names the part that the step ran.
+std::string currentLineText(const ItemIndex& index, const LoopIndex& loops, Index step, ShownStep line) {
+    const Site& site = index.siteOf(step);
+    if (isIncrement(loops, step))
+        return "increment: " + line.text();
+    if (site.isLoopCondition && line.condition) {
+        const std::string outcome = *line.condition ? "condition: true" : "condition: false";
+        line.condition.reset();
+        const std::string values = line.text();
+        return values.empty() ? outcome : values + "   " + outcome;
+    }
+    const bool startsLoop = step + 1 < index.stepCount() && site.kind == SiteKind::Statement &&
+                            index.siteOf(step + 1).isLoopCondition && index.siteOf(step + 1).loop != site.loop &&
+                            isOnLine(index.siteOf(step + 1), lineOf(site));
+    return startsLoop ? "start: " + line.text() : line.text();
 }
 
 } // namespace
@@ -164,12 +187,26 @@ std::vector<LineValues> showLineValues(const RecordedGroup& group, Moment moment
     }
     std::ranges::sort(steps);
     std::map<std::pair<std::string, int>, ShownStep> lines;
-    for (const Index step : steps)
-        addLaterStep(lines[{index.siteOf(step).file, index.siteOf(step).line}], showStep(group, {moment.item, step}));
+    std::set<const ShownStep*> loopHeads;
+    for (const Index step : steps) {
+        const Site& site = index.siteOf(step);
+        ShownStep& line = lines[{site.file, site.line}];
+        ShownStep later = showStep(group, {moment.item, step});
+        if (site.kind == SiteKind::Entry) // "a = a" says nothing
+            std::erase_if(later.values, [](const ShownValue& value) { return value.text == value.path; });
+        if (loopHeads.contains(&line) && isIncrement(loops, step)) // the outcome was that of the values before it
+            line.condition.reset();
+        if (site.isLoopCondition)
+            loopHeads.insert(&line);
+        addLaterStep(line, std::move(later));
+    }
+    const Site& current = index.siteOf(now);
     std::vector<LineValues> values;
-    for (const auto& [place, line] : lines)
-        if (std::string text = line.text(); !text.empty())
+    for (const auto& [place, line] : lines) {
+        const bool isCurrent = place == std::pair(current.file, current.line);
+        if (std::string text = isCurrent ? currentLineText(index, loops, now, line) : line.text(); !text.empty())
             values.push_back({{place.first, place.second}, std::move(text)});
+    }
     return values;
 }
 

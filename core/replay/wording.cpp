@@ -30,7 +30,26 @@ std::string doubtsText(const LastWrite& write) {
     return text;
 }
 
+/// A sentence with a space before it. Empty if the experiment gives the local size.
+std::string localSizeText(const RecordedLaunch& launch) {
+    if (!launch.choseLocalSize)
+        return {};
+    return formatted(" The experiment gives no local size, and the recording used {}.",
+                     itemText(launch.local, launch.dimensions));
+}
+
 } // namespace
+
+std::string experimentStepText(const std::string& label) {
+    constexpr std::string_view launch = "launch ";
+    const std::size_t bracket = label.find(" (");
+    if (bracket == std::string::npos || !label.ends_with(')'))
+        return label;
+    const std::string step = label.substr(0, bracket), action = label.substr(bracket + 2, label.size() - bracket - 3);
+    if (action.starts_with(launch))
+        return formatted("the launch of {} ({} of the experiment)", action.substr(launch.size()), step);
+    return formatted("{} of the experiment ({})", step, action);
+}
 
 std::string lastWriteText(const std::string& element, const LastWrite& write) {
     const std::string doubts = doubtsText(write);
@@ -39,7 +58,8 @@ std::string lastWriteText(const std::string& element, const LastWrite& write) {
     if (!write.at)
         return formatted("Nothing wrote {}: it still holds {}.", element,
                          write.isFilled ? "its fill" : "the poison that a buffer without a fill starts with");
-    const std::string step = (write.at->pass > 0 ? formatted("pass {} of ", write.at->pass) : "") + write.label;
+    const std::string step =
+        (write.at->pass > 0 ? formatted("pass {} of ", write.at->pass) : "") + experimentStepText(write.label);
     std::string text = formatted("{} was last written by {}", element, step);
     if (write.items == 0)
         text += ", which runs no kernel, so there is nothing to step through.";
@@ -55,33 +75,38 @@ std::string lastWriteText(const std::string& element, const LastWrite& write) {
     return text + doubts;
 }
 
-std::string comparisonText(const Recording& recording) {
+std::string comparisonText(const Recording& recording, bool lackedPlainRun) {
+    const std::string localSize = localSizeText(recording.launch);
     if (!recording.comparison)
-        return std::string("The recorded run was not compared with a plain run, since a run without checks may crash "
-                           "or hang.") +
+        return std::string(lackedPlainRun
+                               ? "The recorded run was not compared, since there was no current plain run. If the "
+                                 "kernel is safe to run, press F5 and then Record again."
+                               : "The recorded run was not compared with a plain run, since a run without checks may "
+                                 "crash or hang.") +
                (recording.launch.followsFault ? " An earlier launch had a fault that the checks held back, so the "
                                                 "inputs here may differ from a plain run's."
-                                              : "");
+                                              : "") +
+               localSize;
     const PlainComparison& comparison = *recording.comparison;
     if (comparison.compared == 0)
-        return "The recorded work-items wrote nothing that can be compared with the plain run.";
+        return "The recorded work-items wrote nothing that can be compared with the plain run." + localSize;
     if (comparison.different == 0)
-        return formatted("The recorded run agrees with the plain run in the {} that {} wrote.",
+        return formatted("The recorded run agrees with the plain run in the {} that {} wrote.{}",
                          counted(comparison.compared, "value"),
-                         recording.items.size() == 1 ? "this work-item" : "this work-group");
+                         recording.items.size() == 1 ? "this work-item" : "this work-group", localSize);
     std::string text = formatted("The recorded run differs from the plain run in {} of {}",
                                  grouped(comparison.different), counted(comparison.compared, "value"));
     if (const auto& first = comparison.first)
         text += formatted(": {}[{}] is {} here and {} there", first->buffer, first->index,
                           scalarText(first->kind, first->recorded), scalarText(first->kind, first->plain));
+    text += "." + localSize;
+    if (!localSize.empty())
+        text += " The plain run may have had another, so set a local size.";
     if (comparison.first && comparison.first->isOfRoundingSize())
-        return text + ". That difference is the size of a rounding error, which another build of a kernel may make.";
-    text += ". Unless the driver has miscompiled one of the two, the result depends on a race or on undefined "
-            "behaviour, which Sanitize can find";
-    if (recording.launch.choseLocalSize)
-        text += formatted(", or on the local size: the experiment leaves that to the driver, and the recording used {}",
-                          itemText(recording.launch.local, recording.launch.dimensions));
-    return text + ".";
+        return text + " The difference is the size of a rounding error, which another build of a kernel may make.";
+    return text + (localSize.empty() ? " Unless" : " If they still differ, then unless") +
+           " the driver has miscompiled one of the two, the result depends on a race or on undefined behaviour, which "
+           "Sanitize can find.";
 }
 
 std::string extentText(const Recording& recording, std::size_t item) {

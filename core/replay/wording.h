@@ -9,8 +9,13 @@ namespace clwb {
 /// One or more sentences on who last wrote `element`, which is named as the user would: "c[7]".
 std::string lastWriteText(const std::string& element, const LastWrite& write);
 
-/// One or more sentences on whether the recorded group wrote what the plain kernel writes.
-std::string comparisonText(const Recording& recording);
+/// Turns a step's label into "the launch of add (step 2 of the experiment)", which cannot be taken for one of a
+/// work-item's steps.
+std::string experimentStepText(const std::string& label);
+
+/// One or more sentences on whether the recorded group wrote what the plain kernel writes. They name the local size if
+/// the experiment gives none.
+std::string comparisonText(const Recording& recording, bool lackedPlainRun = false);
 
 /// A sentence on which of an item's steps are missing. Empty if there is none. `item` indexes Recording::items.
 std::string extentText(const Recording& recording, std::size_t item);

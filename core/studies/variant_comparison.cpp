@@ -47,10 +47,14 @@ constexpr std::array lineMeasures{LineMeasure{"sectors for each request", &LineP
                                   LineMeasure{"bank ways", &LineProfile::bankWays, meanText},
                                   LineMeasure{"divergence", &LineProfile::divergence, percentText}};
 
+constexpr const char* noneText = "none";
+
 std::string worstText(const Profile& profile, const LineMeasure& measure) {
     const auto worst = std::ranges::max_element(profile.lines, {}, measure.value);
     if (worst == profile.lines.end() || !(*worst.*measure.value))
         return {};
+    if (*(*worst.*measure.value) == 0)
+        return noneText;
     return formatted("{} at {}", measure.text(*(*worst.*measure.value)), placeText(profile, worst->file, worst->line));
 }
 
@@ -127,7 +131,7 @@ Table VariantComparison::table() const {
     Table table{{"", variants[0].name, variants[1].name}};
     const auto add = [&](const std::string& name, const std::function<std::string(const ProfiledVariant&)>& textOf) {
         std::vector<std::string> row{name, textOf(variants[0]), textOf(variants[1])};
-        if (!row[1].empty() || !row[2].empty())
+        if ((!row[1].empty() && row[1] != noneText) || (!row[2].empty() && row[2] != noneText))
             table.push_back(std::move(row));
     };
     const auto addCount = [&](const std::string& name, const std::function<std::string(const Profile&)>& textOf) {
@@ -205,9 +209,14 @@ std::string VariantComparison::summary() const {
 }
 
 std::string VariantComparison::modelNote() const {
-    for (const ProfiledVariant& variant : variants)
-        if (variant.run.profile)
-            return modelText(*variant.run.profile, "The rows below the registers");
+    for (const ProfiledVariant& variant : variants) {
+        if (!variant.run.profile)
+            continue;
+        const bool isOnCpu = std::ranges::count(variant.run.report.devices, DeviceKind::Cpu, &DeviceSummary::kind) > 0;
+        return modelText(*variant.run.profile, "The rows below the registers") +
+               (isOnCpu ? " This device is a CPU, which has no such banks or sectors, so a fix may gain nothing here."
+                        : "");
+    }
     return {};
 }
 

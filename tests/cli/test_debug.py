@@ -69,10 +69,17 @@ class DebugTest(ClwbTest):
 
     def test_the_text_lists_each_line_with_its_values(self):
         text = clwb("debug", self.types(), "--element", "c[21]").stdout
-        self.assertIn("c[21] was last written by step 0 (launch k).\n\nWork-item 5 in step 0 (launch k)\n", text)
+        self.assertIn("c[21] was last written by the launch of k (step 0 of the experiment).\n\n"
+                      "Work-item 5 in the launch of k (step 0 of the experiment)\n", text)
         self.assertRegex(text, r"k\.cl:6 +v\.x \+= 1; +v = \(6, 1\)\n")
         self.assertRegex(text, r"c\[5\]\.yw = \(6, 1\) +← the last write to c\[21\]\n")
         self.assertIn("agrees with the plain run", text)
+
+    def test_the_first_mismatch_is_the_default_and_elements_are_counted_flat(self):
+        path = self.experiment("kernel void k(global int *c) { c[get_global_id(0)] = get_global_id(0) == 11; }",
+                               [{"name": "c", "type": "int", "shape": [8, 8], "expect": "0"}], [launch()])
+        self.assertEqual(self.debug("mismatch", path)["item"], [11, 0, 0])
+        self.said(self.debug("invalid", path, "--element", "c[1][3]"), "usage", "row 1, column 3 is 'c[11]'")
 
     def test_the_last_writer_is_found_across_steps(self):
         path = self.experiment(PIPELINE, [buffer("from", fill="i"), buffer("to"), buffer("c", count=128), buffer("d"),

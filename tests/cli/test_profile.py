@@ -203,7 +203,7 @@ class ProfileTest(ClwbTest):
     def test_the_text_has_the_table_the_findings_and_the_counted_rates(self):
         done = clwb("profile", KERNELS / "transpose.json", *settings(N=64), "--samples", 3)
         self.assertEqual(done.returncode, 0, done.stdout)
-        for part in [r"B/s \(counted\)", r"\n  17 +\d+% +4,096 +4 +32 \(1\) +16 KiB +16 KiB +out\[", "pad its rows to 33",
+        for part in [r"B/s \(counted\)", r"\n  17 +\d+% +4,096 +4 +32 \(ideal 1\) +16 KiB +16 KiB +out\[", "pad its rows to 33",
                      "counts under a model of the hardware, not times: sets of 32 lanes"]:
             self.assertRegex(done.stdout, part)
 

@@ -2,6 +2,8 @@
 #include "ui/debug/debug_marks.h"
 #include "ui/plots/heat_map.h"
 
+#include <QDialogButtonBox>
+
 using namespace clwb;
 using namespace clwb::ui;
 
@@ -159,9 +161,14 @@ private slots:
         user.testModels();
         QCOMPARE(user.place(), "wrong_tile.cl:17");
         QCOMPARE(user.item(), "(8, 0)");
-        QCOMPARE(user.text("debugWriter"), "c[8] was last written by step 0 (launch product).");
+        QCOMPARE(user.text("debugWriter"),
+                 "c[8] was last written by the launch of product (step 0 of the experiment).");
         QVERIFY(user.text("debugComparison").contains("agrees with the plain run in the 64 values"));
         QCOMPARE(user.rowText("accesses", 0), QStringList({"write", "c[8]", "1920"}));
+        user.selectNamed("variables", "sum");
+        user.click("goToOrigin");
+        QCOMPARE(user.place(), "wrong_tile.cl:14");
+        user.click("goBack");
 
         user.clickLine(14);
         user.press(Qt::Key_F4, Qt::ControlModifier);
@@ -293,7 +300,7 @@ private slots:
         QTest::keyClick(user.find("accesses"), Qt::Key_Return);
         QCOMPARE(user.waitForRecording(), "");
         QCOMPARE(user.place(), "k.cl:4");
-        QCOMPARE(user.text("debugWriter"), "a[2] was last written by step 0 (launch fill).");
+        QCOMPARE(user.text("debugWriter"), "a[2] was last written by the launch of fill (step 0 of the experiment).");
         user.press(Qt::Key_Left, Qt::AltModifier);
         QCOMPARE(user.place(), "k.cl:10");
 
@@ -334,7 +341,7 @@ private slots:
         user.trigger("debugItem");
         QCOMPARE(user.waitForRecording(), "");
         QCOMPARE(user.item(), "5");
-        QCOMPARE(user.text("debugComparison"), "The recorded run was not compared with a plain run.");
+        QVERIFY(user.text("debugComparison").contains("there was no current plain run"));
         QVERIFY(user.text("debugState").contains("ran out of room"));
         QCOMPARE(user.rowText("groupGrid", 63).size(), 16);
         const auto recordFromStep = [&](int number) {
@@ -370,6 +377,39 @@ private slots:
         QCOMPARE(user.place(), "no_bounds_check.cl:4");
         QCOMPARE(user.rowText("accesses", 0)[0], "invalid read");
         QVERIFY(!user.text("stepFaults").isEmpty());
+        QVERIFY(user.text("debugComparison").contains("may crash or hang"));
+
+        user.click("endDebugging");
+        user.click("verdictDebug");
+        QCOMPARE(user.waitForRecording(), "");
+        QCOMPARE(user.item(), "1000");
+        user.type("debuggedItem", "3"); // of another group
+        QCOMPARE(user.waitForRecording(), "");
+        QCOMPARE(user.item(), "3");
+        QCOMPARE(user.place(), "no_bounds_check.cl:4");
+    }
+
+    void aRecordingThatDiffersFromThePlainRunSaysSo() {
+        DebugDriver user;
+        user.openTwoLaunches();
+        // The address of a private variable depends on how the kernel was built.
+        user.replaceInSource("total + v.x;", "(int)(size_t)&total;");
+        QCOMPARE(user.run(), "Mismatch");
+        user.click("verdictDebug");
+        QCOMPARE(user.waitForRecording(), "");
+        QVERIFY2(user.text("debugComparison").contains("differs from the plain run in 4 of 4 values"),
+                 qPrintable(user.text("debugComparison")));
+    }
+
+    void aConditionThatCannotBeParsedIsRefusedAsItIsTyped() {
+        DebugDriver user;
+        user.press(Qt::Key_F9, Qt::ShiftModifier);
+        auto* dialog = user.find<QInputDialog>({});
+        const QPushButton* ok = dialog->findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Ok);
+        dialog->setTextValue("k ==");
+        QVERIFY(!ok->isEnabled() && dialog->labelText().contains("not a condition"));
+        dialog->setTextValue("k == 2");
+        QVERIFY(ok->isEnabled());
     }
 
     void aRecordingThatIsStoppedOrFailsSaysSo() {

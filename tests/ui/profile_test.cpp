@@ -53,10 +53,10 @@ private slots:
         QVERIFY(waitForProfile(user));
         QCOMPARE(user.verdict(), "Passed");
         QCOMPARE(user.rowText("profileFindings", 0).value(0),
-                 "line 17 reads a column of `tile`: a 32-way bank conflict; pad its rows to 33");
+                 "line 17 reads a column of “tile”: a 32-way bank conflict; pad its rows to 33");
         QVERIFY(user.text("profileNote").contains("not times"));
         QCOMPARE(user.rowText("profileTable", 0).value(0), "17");
-        QCOMPARE(cell(user, "17", "Bank ways"), "32 (1)");
+        QCOMPARE(cell(user, "17", "Bank ways"), "32 (ideal 1)");
         QCOMPARE(user.find("profileRequest")->accessibleDescription(),
                  "32 banks, with up to 32 words in one; 1 would do");
         user.choose("profileAccess", user.find<QComboBox>("profileAccess")->itemText(1));
@@ -66,6 +66,7 @@ private slots:
         // The margin is reddest at that line, and its tooltip has the counts.
         QVERIFY(costMarksAt(user, 17) > costMarksAt(user, 14) && costMarksAt(user, 14) > 0 &&
                 costMarksAt(user, 1) == 0);
+        QVERIFY(costMarksAt(user, 17) >= 1U << 8 && costMarksAt(user, 14) < 1U << 8); // only the first is red
         QCOMPARE(caretLine(user), 17);
         user.editor()->setCursorPosition(0, 0);
         user.clickRow("profileFindings", 0);
@@ -159,6 +160,8 @@ private slots:
                  QStringList({"32 at line 17", "1 at line 14"}));
         QVERIFY(user.rowNamed("comparisonTable", "Findings").value(1).contains("pad its rows to 33"));
         QVERIFY2(user.text("comparisonState").contains("the earlier run"), qPrintable(user.text("comparisonState")));
+        QVERIFY(user.text("comparisonState").contains("with the source edited"));
+        QVERIFY(user.text("comparisonNote").contains("is a CPU"));
         user.find<QDialog>("variantComparison")->close();
         EVENTUALLY(!user.session().measurements().isMeasuring());
 

@@ -143,8 +143,15 @@ void DebugCommands::addOrigins() {
     addSeparator();
     add(
         "goToOrigin", "bullseye", tr("&Go to origin"), Qt::CTRL | Qt::Key_B,
-        [this] { return m_debugger.canStep() && m_access; }, [this] { m_debugger.goToOrigin(m_access.value_or(0)); })
-        ->setToolTip(tr("Go to the work-item and line that wrote the value of the selected read (Ctrl+B)"));
+        [this] { return m_debugger.canStep() && (m_access || !m_debugger.variable().empty()); },
+        [this] {
+            if (m_access)
+                m_debugger.goToOrigin(*m_access);
+            else
+                m_debugger.goToOriginOfVariable();
+        })
+        ->setToolTip(tr("Go to the write behind the selected read, or else to the step that last set the selected "
+                        "variable (Ctrl+B)"));
     add(
         "goBack", "arrow-left", tr("&Back"), Qt::ALT | Qt::Key_Left, [this] { return m_debugger.canGoBack(); },
         [this] { m_debugger.goBack(); })

@@ -1,11 +1,16 @@
 #include "ui/debug/debug_marks.h"
 
+#include "core/expr/expression.h"
 #include "ui/editor/code_editor.h"
 #include "ui/model/strings.h"
+#include "ui/style/icons.h"
 #include "ui/style/theme.h"
 
+#include <QDialogButtonBox>
 #include <QHelpEvent>
 #include <QInputDialog>
+#include <QLabel>
+#include <QPushButton>
 #include <QRegularExpression>
 #include <QToolTip>
 
@@ -18,6 +23,17 @@ constexpr int conditionMarker = breakpointMarker + 1;
 constexpr int arrowMarker = breakpointMarker + 2;
 constexpr int currentLineMarker = breakpointMarker + 3;
 
+/// Why a breakpoint's condition cannot be parsed. Empty if it can.
+QString syntaxErrorIn(const QString& condition) {
+    try {
+        if (!condition.trimmed().isEmpty())
+            Expression::parse(condition.toStdString());
+        return {};
+    } catch (const ExpressionError& error) {
+        return QObject::tr("This is not a condition yet: %1").arg(qt(error.what()));
+    }
+}
+
 } // namespace
 
 DebugMarks& DebugMarks::of(const CodeEditor& editor) {
@@ -27,7 +43,6 @@ DebugMarks& DebugMarks::of(const CodeEditor& editor) {
 DebugMarks::DebugMarks(CodeEditor& editor, DebugController& debugger)
     : QObject(&editor), m_editor(editor), m_debugger(debugger) {
     editor.markerDefine(CodeEditor::Circle, breakpointMarker);
-    editor.markerDefine(CodeEditor::Circle, conditionMarker);
     editor.markerDefine(CodeEditor::RightArrow, arrowMarker);
     editor.SendScintilla(CodeEditor::SCI_MARKERDEFINE, arrowMarker, CodeEditor::SC_MARK_SHORTARROW);
     editor.markerDefine(CodeEditor::Background, currentLineMarker);
@@ -50,11 +65,11 @@ DebugMarks::DebugMarks(CodeEditor& editor, DebugController& debugger)
     });
 }
 
-/// Breakpoints are blue, since a red dot in the same margin marks an error.
+/// Breakpoints are blue, since red in the same margin marks an error.
 void DebugMarks::applyTheme() {
+    m_editor.defineIconMarker(conditionMarker, icon("question-circle-fill", &Colors::accent));
     const QColor yellow(0xf5c33b);
     for (const auto& [marker, outline, fill] : {std::tuple(breakpointMarker, colors().accent, colors().accent),
-                                                {conditionMarker, colors().accent, tint(colors().accent, 0.25)},
                                                 {arrowMarker, colors().warning, yellow},
                                                 {currentLineMarker, colors().warning, tint(yellow, 0.2)}}) {
         m_editor.setMarkerForegroundColor(outline, marker);
@@ -132,14 +147,22 @@ void DebugMarks::askForCondition(int line) {
     auto* dialog = new QInputDialog(&m_editor);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(tr("Breakpoint"));
-    dialog->setLabelText(
-        withoutMnemonics(tr("Stop on line %1 if this holds after the line has run, as in k == 3 && sum > 0.\n"
-                            "Leave it empty to stop every time.")
-                             .arg(line)));
+    const auto explain = [dialog, line](const QString& error) {
+        dialog->setLabelText(withoutMnemonics(
+            tr("Stop on line %1 if this holds after the line has run, as in k == 3 && sum > 0.\n").arg(line) +
+            (error.isEmpty() ? tr("Leave it empty to stop every time.") : error)));
+    };
+    explain({});
     dialog->setTextValue(qt(conditionOn(line).value_or("")));
     connect(dialog, &QInputDialog::textValueSelected, this,
             [this, line](const QString& text) { setBreakpoint(line, text.trimmed().toStdString()); });
     dialog->open();
+    dialog->findChild<QLabel*>()->setTextFormat(Qt::PlainText);
+    connect(dialog, &QInputDialog::textValueChanged, dialog, [dialog, explain](const QString& text) {
+        const QString error = syntaxErrorIn(text);
+        explain(error);
+        dialog->findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Ok)->setEnabled(error.isEmpty());
+    });
 }
 
 int DebugMarks::lineAt(QPoint point) const {

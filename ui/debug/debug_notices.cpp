@@ -63,7 +63,7 @@ void DebugNotices::refresh() {
     showText(m_writer, isRecording || needsRecording ? QString() : qt(m_debugger.lastWriter()),
              recording ? LabelRole::Hint : LabelRole::Warning);
     const bool differs = recording && recording->comparison && recording->comparison->different > 0;
-    showText(m_comparison, recording ? qt(comparisonText(*recording)) : QString(),
+    showText(m_comparison, recording ? qt(comparisonText(*recording, m_debugger.lackedPlainRun())) : QString(),
              differs ? LabelRole::Error : LabelRole::Hint);
 
     constexpr int steps = 1000;

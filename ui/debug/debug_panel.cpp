@@ -74,15 +74,17 @@ QLayout* DebugPanel::makeStepButtons() {
     const auto button = [this](const char* name, const QString& text = {}) {
         return makeCommandButton(m_commands.named(name), text);
     };
-    auto* divider = new QFrame;
-    divider->setFrameShape(QFrame::VLine);
-    divider->setForegroundRole(QPalette::Mid);
-    QHBoxLayout* row =
-        makeRow({button("previousBreakpoint"), button("stepBackOut"), button("stepBackInto"), button("stepBackOver"),
-                 divider, button("stepOver", tr("Over")), button("stepInto", tr("Into")), button("stepOut", tr("Out")),
-                 button("runToCursor"), button("nextBreakpoint"), nullptr, button("endDebugging", tr("End"))});
-    row->setSpacing(0);
-    return row;
+    auto* rows = new QVBoxLayout;
+    rows->setSpacing(0);
+    for (QHBoxLayout* row :
+         {makeRow({button("stepOver", tr("Over")), button("stepInto", tr("Into")), button("stepOut", tr("Out")),
+                   button("runToCursor"), button("nextBreakpoint"), nullptr, button("endDebugging", tr("End"))}),
+          makeRow({button("stepBackOver", tr("Back over")), button("stepBackInto", tr("Back into")),
+                   button("stepBackOut", tr("Back out")), button("previousBreakpoint"), nullptr})}) {
+        row->setSpacing(0);
+        rows->addLayout(row);
+    }
+    return rows;
 }
 
 QWidget* DebugPanel::makePlace() {
@@ -144,7 +146,16 @@ QWidget* DebugPanel::makeDetails() {
             m_debugger.selectFrame(static_cast<std::size_t>(index.row()));
     });
     connect(m_accesses->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &DebugPanel::selectAccess);
-    connect(m_accesses, &QTreeView::activated, m_commands.named("goToOrigin"), &QAction::trigger);
+    connect(m_accesses, &QTreeView::activated, this, [this](const QModelIndex& index) {
+        const auto row = static_cast<std::size_t>(index.row());
+        if (row < m_debugger.step().accesses.size() && hasOrigin(m_debugger.step().accesses[row]))
+            m_debugger.goToOrigin(row);
+    });
+    // Go to origin follows whichever the user selected last, a read or a variable.
+    connect(&m_debugger, &DebugController::variableSelected, this, [this] {
+        m_accesses->selectionModel()->clear();
+        selectAccess();
+    });
     return details;
 }
 
@@ -166,10 +177,10 @@ void DebugPanel::showPlace() {
     const Moment moment = m_debugger.moment();
     const bool hasItem = moment.item < recording.items.size();
     m_item->setText(qt(itemText(hasItem ? replay->globalIdOf(moment.item) : recording.item, launch.dimensions)));
-    m_launch->setText(launch.passes > 1
-                          ? tr("in %1, pass %2 of %3")
-                                .arg(qt(launch.label), qt(grouped(launch.at.pass + 1)), qt(grouped(launch.passes)))
-                          : tr("in %1").arg(qt(launch.label)));
+    m_launch->setText(launch.passes > 1 ? tr("in %1, pass %2 of %3")
+                                              .arg(qt(experimentStepText(launch.label)),
+                                                   qt(grouped(launch.at.pass + 1)), qt(grouped(launch.passes)))
+                                        : tr("in %1").arg(qt(experimentStepText(launch.label))));
     const QSignalBlocker blocker(m_slider);
     const int steps = static_cast<int>(replay->stepCount(moment.item));
     m_slider->setRange(0, std::max(0, steps - 1));

@@ -7,6 +7,8 @@
 #include "ui/debug/loop_panel.h"
 #include "ui/editor/editor_panel.h"
 
+#include <QTabBar>
+
 namespace clwb::ui {
 
 DebugTabs::DebugTabs(DebugController& debugger, DebugCommands& commands, EditorPanel& editors, QTabWidget& side,
@@ -44,6 +46,7 @@ void DebugTabs::followStep() {
     add(tr("Group"), [this] { return new GroupPanel(m_debugger); });
     add(tr("Local"), [this] { return new LocalMemoryPanel(m_debugger); });
     add(tr("Loop"), [this] { return new LoopPanel(m_debugger); });
+    m_below.tabBar()->setStyleSheet("QTabBar::tab { padding: 6px 6px; }"); // so that all fit a small window
     m_below.setCurrentIndex(0);
 }
 
@@ -59,6 +62,7 @@ void DebugTabs::removePanels() {
     };
     remove(m_side, {std::exchange(m_sidePanel, nullptr)}, m_sideBefore);
     remove(m_below, std::exchange(m_panelsBelow, {}), m_belowBefore);
+    m_below.tabBar()->setStyleSheet({});
 }
 
 } // namespace clwb::ui

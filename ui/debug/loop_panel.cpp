@@ -48,9 +48,10 @@ void LoopPanel::refresh() {
         m_title->setText(tr("This step is in no loop. Inside one, each of its passes has a row here."));
         return m_model->setHeaders({});
     }
-    QString title = tr("The loop on line %1, with %2 %3. Click a row to go there.")
-                        .arg(m_loop->place.line)
-                        .arg(qt(grouped(m_loop->passes)), m_loop->passes == 1 ? tr("pass") : tr("passes"));
+    QString title =
+        tr("The loop on line %1, with %2 %3. A row has the values at the end of its pass. Click one to go there.")
+            .arg(m_loop->place.line)
+            .arg(qt(grouped(m_loop->passes)), m_loop->passes == 1 ? tr("pass") : tr("passes"));
     if (m_loop->rows.size() < m_loop->passes)
         title += tr(" The table has the %1 around this step.").arg(m_loop->rows.size());
     m_title->setText(title);

@@ -99,15 +99,19 @@ void CodeEditor::applyTheme() {
         const QColor color = colorOf(severity);
         indicatorDefine(SquiggleIndicator, errorIndicator + offset);
         setIndicatorForegroundColor(color, errorIndicator + offset);
-        markerDefine(severity == Severity::Error ? Circle : RightTriangle, errorMarker + offset);
-        setMarkerBackgroundColor(color, errorMarker + offset);
-        setMarkerForegroundColor(color, errorMarker + offset);
+        // A dot would look like a breakpoint, and an arrow like the debugger's current line.
+        defineIconMarker(errorMarker + offset, icon("exclamation-triangle-fill",
+                                                    severity == Severity::Error ? &Colors::bad : &Colors::warning));
         SendScintilla(SCI_STYLESETFORE, style, color);
         SendScintilla(SCI_STYLESETBACK, style, tint(color, 0.1));
         SendScintilla(SCI_STYLESETFONT, style, font().family().toUtf8().constData());
         SendScintilla(SCI_STYLESETSIZE, style, codeFont().pointSize());
     }
     fitLineNumbers();
+}
+
+void CodeEditor::defineIconMarker(int marker, const QIcon& picture) {
+    markerDefine(picture.pixmap(QSize(14, 14), 1.0), marker);
 }
 
 void CodeEditor::fitLineNumbers() {
@@ -186,8 +190,13 @@ void CodeEditor::goTo(int line, int column) {
 void CodeEditor::showLine(int line) {
     const long row = SendScintilla(SCI_VISIBLEFROMDOCLINE, line - 1) - firstVisibleLine();
     SendScintilla(SCI_SETEMPTYSELECTION, positionOf(line, 0));
-    if (row < 1 || row >= SendScintilla(SCI_LINESONSCREEN) - 1)
-        SendScintilla(SCI_VERTICALCENTRECARET);
+    const long rowsOnScreen = SendScintilla(SCI_LINESONSCREEN);
+    if (row >= 1 && row < rowsOnScreen - 1)
+        return;
+    // The line goes to the middle, unless that would leave empty space below the end of the file.
+    const long rows = SendScintilla(SCI_VISIBLEFROMDOCLINE, lines());
+    const long top = std::min(firstVisibleLine() + row - rowsOnScreen / 2, rows - rowsOnScreen);
+    setFirstVisibleLine(static_cast<int>(std::max(0L, top)));
 }
 
 int CodeEditor::caretLine() const {

@@ -46,6 +46,8 @@ public:
     void goTo(int line, int column);
     /// Puts the caret on a line and scrolls to it if it is near an edge. The focus stays where it is.
     void showLine(int line);
+    /// Makes a marker of the margin show this icon.
+    void defineIconMarker(int marker, const QIcon& picture);
     /// From 1.
     int caretLine() const;
 

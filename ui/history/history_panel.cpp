@@ -33,6 +33,36 @@ QString whenText(const HistoryEntry& entry) {
     return time.toString(time.date() == QDate::currentDate() ? "HH:mm:ss" : "yyyy-MM-dd HH:mm");
 }
 
+/// "PAD=1" for each param and define that `other` lacks or gives another value.
+QStringList valuesThatDiffer(const Experiment& experiment, const Experiment& other) {
+    QStringList values;
+    for (const auto list : {&Experiment::params, &Experiment::defines})
+        for (const auto& entry : experiment.*list)
+            if (std::ranges::count(other.*list, entry) == 0)
+                values.append(qt(entry.first + "=" + entry.second));
+    return values;
+}
+
+void addDifferencesToNames(Variant& earlier, Variant& later) {
+    const QStringList before = valuesThatDiffer(earlier.experiment, later.experiment);
+    QStringList after = valuesThatDiffer(later.experiment, earlier.experiment);
+    const bool isEdited = std::ranges::any_of(later.sources, [&](const SourceFile& file) {
+        const auto old = std::ranges::find(earlier.sources, file.name, &SourceFile::name);
+        return old != earlier.sources.end() && old->text != file.text;
+    });
+    if (isEdited)
+        after.append(QObject::tr("the source edited"));
+    Experiment withOldValues = later.experiment;
+    withOldValues.params = earlier.experiment.params;
+    withOldValues.defines = earlier.experiment.defines;
+    if (withOldValues != earlier.experiment)
+        after.append(QObject::tr("the setup changed"));
+    if (!before.isEmpty())
+        earlier.name += " with " + before.join(", ").toStdString();
+    if (!after.isEmpty())
+        later.name += " with " + after.join(", ").toStdString();
+}
+
 } // namespace
 
 HistoryPanel::HistoryPanel(Workspace& workspace, Measurements& measurements, HistoryKeeper& keeper)
@@ -116,15 +146,17 @@ void HistoryPanel::showComparison() {
 
 void HistoryPanel::profileSelected() {
     const std::vector<std::size_t> rows = selection();
+    if (rows.empty() || rows.size() > 2)
+        return;
     const auto variantOf = [this](std::size_t row, const QString& name) {
         return Variant{name.arg(whenText(*m_rows[row])).toStdString(), m_rows[row]->experiment, m_rows[row]->sources};
     };
-    if (rows.size() == 1)
-        showSideBySide(this, m_workspace, m_measurements,
-                       {variantOf(rows[0], tr("the run of %1")), Variant::current(m_workspace.document())});
-    else if (rows.size() == 2)
-        showSideBySide(this, m_workspace, m_measurements,
-                       {variantOf(rows[1], tr("the earlier run (%1)")), variantOf(rows[0], tr("the later run (%1)"))});
+    std::array variants =
+        rows.size() == 1
+            ? std::array{variantOf(rows[0], tr("the run of %1")), Variant::current(m_workspace.document())}
+            : std::array{variantOf(rows[1], tr("the earlier run (%1)")), variantOf(rows[0], tr("the later run (%1)"))};
+    addDifferencesToNames(variants[0], variants[1]);
+    showSideBySide(this, m_workspace, m_measurements, variants);
 }
 
 void HistoryPanel::restoreSelected() {

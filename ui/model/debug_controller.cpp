@@ -30,6 +30,10 @@ std::string recordingFailureText(const DebugOutcome& outcome) {
     return "The launch could not be recorded: " + (error->file.empty() ? "" : error->place() + ": ") + error->message;
 }
 
+bool isSameLine(const SourceLine& first, const SourceLine& second) {
+    return first.line == second.line && first.file == second.file;
+}
+
 } // namespace
 
 DebugController::DebugController(Document& document, Devices& devices, JobSource& jobs, RunController& runs,
@@ -88,6 +92,7 @@ DebugController::Request DebugController::requestForShownItem() const {
     request.record.onlyThisItem = m_visit.request.record.onlyThisItem;
     request.record.firstStep = recording.firstStep;
     request.stepNumber.reset();
+    request.line.reset();
     request.replacesVisit = true;
     return request;
 }
@@ -145,6 +150,9 @@ void DebugController::record(Request request) {
     const std::optional<Report>& report = m_runs.report();
     request.record.mayRunPlainKernels =
         report && !report->sanitized && !m_runs.isOutOfDate() && mayRunPlainKernels(report->status);
+    const bool foundFault =
+        report && !m_runs.isOutOfDate() && canBeRecorded(report->status) && !mayRunPlainKernels(report->status);
+    request.lackedPlainRun = !request.record.mayRunPlainKernels && !foundFault;
     m_devices.runner().submit(
         RunnerThread::Lane::Debug,
         [makeJob, wanted = request.record](Client& client, const CallOptions& options) {
@@ -192,6 +200,8 @@ void DebugController::takeOutcome(Visit visit, const DebugOutcome& outcome) {
             const std::uint64_t first = recorded->numberOf({item, 0});
             visit.moment.step = std::clamp(*request.stepNumber, first, first + count - 1) - first;
         }
+        if (request.line && !isSameLine(recorded->stepAt(visit.moment).place, *request.line))
+            visit.moment = recorded->findingAt(item, *request.line).value_or(recorded->start());
     }
     if (!request.replacesVisit)
         rememberVisit();
@@ -282,8 +292,8 @@ std::string DebugController::variable() const {
 }
 
 void DebugController::selectVariable(const std::string& path) {
-    if (std::exchange(m_selectedVariable, path) != path)
-        emit variableSelected();
+    m_selectedVariable = path;
+    emit variableSelected();
 }
 
 void DebugController::goTo(Moment moment) {
@@ -351,9 +361,29 @@ void DebugController::switchToItemWithId(const Triple& globalId) {
     if (!replay())
         return;
     if (const auto item = replay()->itemWithId(globalId); item && canStep())
-        switchToItem(*item);
-    else
-        debugItem(replay()->recording().launch.at, globalId);
+        return switchToItem(*item);
+    const StepPass launch = replay()->recording().launch.at;
+    Request request{.record = {.step = launch.step, .pass = launch.pass, .item = globalId}};
+    if (canStep()) {
+        request.stepNumber = replay()->numberOf(moment());
+        request.line = m_step.place;
+    }
+    record(std::move(request));
+}
+
+void DebugController::goToOriginOfVariable() {
+    const std::string path = variable();
+    if (!canStep() || path.empty())
+        return;
+    const std::optional<Moment> setting = replay()->lastSettingOf(moment(), path, m_frame);
+    if (!setting)
+        return say({formatted("No recorded step has set {}.", path)});
+    if (*setting == moment())
+        return say({formatted("This step set {}. To go further back, select a read or another variable.", path)});
+    const std::string text =
+        formatted("This step gave {} the value that it has at line {}.", path, m_stack[m_frame].place.line);
+    rememberVisit();
+    showMoment(*setting, {text});
 }
 
 void DebugController::goToOrigin(std::size_t access) {

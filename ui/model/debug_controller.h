@@ -54,6 +54,8 @@ public:
     const std::string& failure() const { return m_failure; }
     /// Who last wrote the value that was asked about, or that nothing did.
     const std::string& lastWriter() const { return m_visit.lastWriter; }
+    /// Whether the recording was made without a current plain run, which it could have been compared with.
+    bool lackedPlainRun() const { return m_visit.request.lackedPlainRun; }
     const Remark& remark() const { return m_remark; }
     /// Whether the experiment, a source or the device has changed since the recording. Its lines may then be wrong.
     bool isStale() const { return m_isStale; }
@@ -85,6 +87,8 @@ public:
     void switchToItemWithId(const Triple& globalId);
     /// Goes to the write behind a read among step().accesses. If an earlier launch made it, that launch is recorded.
     void goToOrigin(std::size_t access);
+    /// Goes to the step that last set variable().
+    void goToOriginOfVariable();
     bool canGoBack() const { return !m_earlierVisits.empty() && !m_isRecording; }
     /// Returns to where the latest jump, or the latest request for another value or item, began.
     void goBack();
@@ -106,6 +110,8 @@ private:
         std::string originRemark; ///< what Replay::originOf() said of that memory
         std::optional<SourceLine> finding;
         std::optional<std::uint64_t> stepNumber;
+        std::optional<SourceLine> line; ///< to go to if the step of that number is on another line
+        bool lackedPlainRun = false;
         bool replacesVisit = false; ///< it records the same launch again, so goBack() has no use for the old recording
     };
 

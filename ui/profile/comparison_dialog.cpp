@@ -1,5 +1,6 @@
 #include "ui/profile/comparison_dialog.h"
 
+#include "core/profile/profile_text.h"
 #include "core/studies/variant_comparison.h"
 #include "ui/model/measurements.h"
 #include "ui/model/runner_thread.h"
@@ -31,6 +32,13 @@ public:
         return QIdentityProxyModel::data(index, role);
     }
 };
+
+QString findingsText(const ProfiledVariant& variant) {
+    QStringList sentences;
+    for (const std::string& finding : variant.findings())
+        sentences.append(qt(withQuotationMarks(finding)));
+    return sentences.join('\n');
+}
 
 class ComparisonDialog : public QDialog {
 public:
@@ -128,11 +136,11 @@ private:
             rows.push_back({qt(table[i])});
         // The findings come right after the verdict and the time, which they explain.
         const auto position = std::min<std::ptrdiff_t>(2, std::ssize(rows));
-        rows.insert(rows.begin() + position, {{tr("Findings"), qt(comparison.variants[0].findings()).join('\n'),
-                                               qt(comparison.variants[1].findings()).join('\n')}});
+        rows.insert(rows.begin() + position,
+                    {{tr("Findings"), findingsText(comparison.variants[0]), findingsText(comparison.variants[1])}});
         m_rows->setRows(std::move(rows));
         m_note->setText(qt(comparison.modelNote()));
-        m_task->showIdle(qt(comparison.summary()));
+        m_task->showIdle(tr("Both were run again just now. %1").arg(qt(comparison.summary())));
     }
 
     Workspace& m_workspace;

@@ -14,7 +14,9 @@ namespace clwb::ui {
 namespace {
 
 constexpr int costShades = 8;
-static_assert(costShades <= CodeEditor::profileMarkerCount);
+/// The shades of lines without a finding come first, and then those of lines with one.
+constexpr int costMarkers = 2 * costShades;
+static_assert(costMarkers <= CodeEditor::profileMarkerCount);
 constexpr int costMarginWidth = 10;
 
 } // namespace
@@ -22,7 +24,7 @@ constexpr int costMarginWidth = 10;
 CostMargin::CostMargin(CodeEditor& editor, const ProfileController& profiler)
     : QObject(&editor), m_editor(editor), m_profiler(profiler) {
     editor.setMarginType(CodeEditor::profileMargin, CodeEditor::SymbolMargin);
-    editor.setMarginMarkerMask(CodeEditor::profileMargin, ((1 << costShades) - 1) << CodeEditor::firstProfileMarker);
+    editor.setMarginMarkerMask(CodeEditor::profileMargin, ((1 << costMarkers) - 1) << CodeEditor::firstProfileMarker);
     editor.viewport()->installEventFilter(this);
     defineMarkers();
     refresh();
@@ -32,16 +34,18 @@ CostMargin::CostMargin(CodeEditor& editor, const ProfileController& profiler)
 }
 
 void CostMargin::defineMarkers() {
-    for (int shade = 0; shade < costShades; ++shade) {
-        m_editor.markerDefine(CodeEditor::FullRectangle, CodeEditor::firstProfileMarker + shade);
-        m_editor.setMarkerBackgroundColor(tint(colors().bad, 0.1 + 0.9 * shade / (costShades - 1)),
-                                          CodeEditor::firstProfileMarker + shade);
+    for (int marker = 0; marker < costMarkers; ++marker) {
+        const double share = static_cast<double>(marker % costShades) / (costShades - 1);
+        m_editor.markerDefine(CodeEditor::FullRectangle, CodeEditor::firstProfileMarker + marker);
+        m_editor.setMarkerBackgroundColor(marker < costShades ? tint(colors().accent, 0.1 + 0.4 * share)
+                                                              : tint(colors().bad, 0.4 + 0.6 * share),
+                                          CodeEditor::firstProfileMarker + marker);
     }
 }
 
 void CostMargin::refresh() {
-    for (int shade = 0; shade < costShades; ++shade)
-        m_editor.markerDeleteAll(CodeEditor::firstProfileMarker + shade);
+    for (int marker = 0; marker < costMarkers; ++marker)
+        m_editor.markerDeleteAll(CodeEditor::firstProfileMarker + marker);
     bool hasMarks = false;
     if (const std::optional<Profile>& profile = m_profiler.profile(); profile && !m_profiler.isStale()) {
         double most = 0;
@@ -51,7 +55,10 @@ void CostMargin::refresh() {
             if (line.file != m_editor.fileName() || line.cost <= 0)
                 continue;
             const auto shade = static_cast<int>(std::lround(line.cost / most * (costShades - 1)));
-            m_editor.markerAdd(line.line - 1, CodeEditor::firstProfileMarker + shade);
+            const bool wastes = std::ranges::any_of(profile->findings, [&](const ProfileFinding& finding) {
+                return finding.line == line.line && finding.file == line.file;
+            });
+            m_editor.markerAdd(line.line - 1, CodeEditor::firstProfileMarker + (wastes ? costShades : 0) + shade);
             hasMarks = true;
         }
     }

@@ -56,7 +56,12 @@ ProfilePanel::ProfilePanel(ProfileController& profiler, Document& document, Edit
     auto* body = new QSplitter;
     body->setHandleWidth(1);
     body->setChildrenCollapsible(false);
-    body->addWidget(m_table);
+    auto* lists = new QWidget;
+    QVBoxLayout* listColumn = makeColumn(lists, false);
+    listColumn->setSpacing(4);
+    listColumn->addWidget(m_findingList, 1);
+    listColumn->addWidget(m_table, 3);
+    body->addWidget(lists);
     body->addWidget(makeDetails());
     body->setSizes({6000, 4000});
     QVBoxLayout* column = makeColumn(this, true);
@@ -126,7 +131,6 @@ QWidget* ProfilePanel::makeDetails() {
     QVBoxLayout* column = makeColumn(m_details, false);
     column->setContentsMargins(6, 0, 0, 0);
     column->setSpacing(4);
-    column->addWidget(m_findingList, 1);
     column->addWidget(m_access);
     column->addWidget(m_request, 1);
     return m_details;
@@ -177,12 +181,13 @@ void ProfilePanel::showProfile() {
     m_table->sortByColumn(ProfileModel::costColumn, Qt::DescendingOrder);
     offerSorting();
     m_details->setVisible(hasProfile);
+    m_findingList->setVisible(hasProfile);
     m_note->setVisible(hasProfile);
     m_note->setText(qt(modelText(profile)));
 
     std::vector<TableModel::Row> rows;
     for (const ProfileFinding& finding : profile.findings)
-        rows.push_back({{qt(finding.message)}, iconOf(Severity::Warning)});
+        rows.push_back({{qt(withQuotationMarks(finding.message))}, iconOf(Severity::Warning)});
     if (rows.empty())
         rows.push_back({{qt(noFindingsText)}, iconOf(Status::Passed)});
     m_findingList->selectionModel()->clear();
@@ -251,7 +256,7 @@ void ProfilePanel::revealSelectedLine() {
     QWidget* focused = window()->focusWidget();
     if (!line || m_profiler.isStale() || !isAncestorOf(focused))
         return;
-    m_editor.reveal({.file = line->file, .line = line->line});
+    m_editor.showLine(line->file, line->line);
     focused->setFocus();
 }
 

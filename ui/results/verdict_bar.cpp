@@ -50,8 +50,12 @@ VerdictBar::VerdictBar(RunController& runs, BuildChecker& checker, DebugControll
     m_debug->setObjectName("verdictDebug");
     m_debug->setIcon(icon("bug"));
     m_debug->setText(tr("Debug this"));
-    connect(m_debug, &QPushButton::clicked, this,
-            [this, &debugger] { debugger.debugValue(m_wrongResult, m_wrongScalar); });
+    connect(m_debug, &QPushButton::clicked, this, [this, &debugger] {
+        if (m_finding)
+            debugger.debugFinding(*m_finding);
+        else
+            debugger.debugValue(m_wrongResult, m_wrongScalar);
+    });
     QHBoxLayout* row = makeRow({m_headline, m_detail, m_debug, m_offer, m_progressBar});
     row->setStretch(1, 1);
     row->setSpacing(10);
@@ -116,6 +120,16 @@ void VerdictBar::offerSanitize(const Report& report) {
 }
 
 void VerdictBar::offerDebugging(const Report& report) {
+    m_finding.reset();
+    for (const Diagnostic& diagnostic : report.diagnostics) {
+        if (report.status != Status::KernelFault || diagnostic.severity != Severity::Error ||
+            !DebugController::canDebug(diagnostic))
+            continue;
+        m_finding = diagnostic;
+        m_debug->setToolTip(
+            plainTip(tr("Step through the work-item of the finding at %1").arg(qt(diagnostic.place()))));
+        return m_debug->show();
+    }
     for (const Result& result : report.results) {
         if (report.status != Status::Mismatch || !result.firstMismatch)
             continue;

@@ -36,6 +36,7 @@ private:
     QPushButton* m_offer = new QPushButton;
     std::string m_offeredSettings;
     QPushButton* m_debug = new QPushButton;
+    std::optional<Diagnostic> m_finding; ///< what m_debug goes to, in place of a wrong value
     std::string m_wrongResult;
     std::uint64_t m_wrongScalar = 0;
     QProgressBar* m_progressBar = new QProgressBar;

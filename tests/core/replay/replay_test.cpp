@@ -247,6 +247,22 @@ private slots:
         COMPARE_TEXT(lineTextAt(replay, firstOn(21), 5), "nothing");
     }
 
+    void aLoopsHeadNamesThePartThatRan() {
+        std::vector<std::string> texts;
+        for (std::optional<Moment> at = firstOn(16); at; at = m_private->nextStop(*at, {{line(16), ""}}, true))
+            texts.push_back(lineTextAt(*m_private, *at, 16));
+        COMPARE_TEXT(joined(texts, "|"),
+                     "start: j = 0|j = 0   condition: true|increment: j = 1|j = 1   condition: true|"
+                     "increment: j = 2|j = 2   condition: true|increment: j = 3|j = 3   condition: false");
+    }
+
+    void aVariableLeadsToTheStepThatLastSetIt() {
+        QCOMPARE(m_private->lastSettingOf(firstOn(20), "total"), lastOn(*m_private, 5, 18));
+        QCOMPARE(m_private->lastSettingOf(firstOn(21), "total"), lastOn(*m_private, 5, 4)); // through a pointer
+        QCOMPARE(m_private->lastSettingOf(firstOn(21), "t[0]"), firstOn(17));
+        QVERIFY(!m_private->lastSettingOf(firstOn(21), "missing"));
+    }
+
     void aLoopIsATable() {
         const LoopTable table = m_private->loopAt(lastOn(*m_private, 5, 18)).value();
         QCOMPARE(std::tuple(table.place.line, table.passes, table.rows.size(), table.currentRow),
@@ -335,7 +351,7 @@ private slots:
         QCOMPARE(originOn(7).moment, lastOn(replay, 6, 4));
         COMPARE_TEXT(originOn(7).remark, "");
         QCOMPARE(originOn(11).moment, lastOn(replay, 2, 10));
-        VERIFY_CONTAINS(originOn(11).remark, "work-item (2, 0) writes spare[2], and no barrier orders");
+        COMPARE_TEXT(originOn(11).remark, "No barrier orders the write before the read.");
         QVERIFY(!originOn(12).moment && !originOn(12).earlier);
         VERIFY_CONTAINS(originOn(12).remark, "Nothing wrote spare[9]");
         const WatchedMemory earlier = originOn(4).earlier.value();
@@ -387,7 +403,9 @@ private slots:
         VERIFY_CONTAINS(comparisonText(recording), "the size of a rounding error");
         recording.comparison->first->plain = 2.0;
         VERIFY_CONTAINS(comparisonText(recording), "in 1 of 8 values: c[3] is 1 here and 2 there");
-        VERIFY_CONTAINS(comparisonText(recording), "the recording used 64");
+        VERIFY_CONTAINS(comparisonText(recording),
+                        "there. The experiment gives no local size, and the recording used 64");
+        VERIFY_CONTAINS(comparisonText(recording), "set a local size");
     }
 };
 
