@@ -91,9 +91,9 @@ struct Experiment::State {
         Job job{.experiment = loadExperiment(file), .device = device, .samples = samples};
         for (const auto& [name, value] : settings)
             job.experiment.set(name, value);
-        const FileReader read = diskReader(file.parent_path());
-        job.sources = collectSources(job.experiment, read);
-        job.data = collectData(job.experiment, read);
+
+        job.sources = collectSources(job.experiment, diskReader(file.parent_path()));
+        job.data = collectData(job.experiment, diskDataReader(file.parent_path()));
         return job;
     }
 };

@@ -24,7 +24,7 @@ namespace fs = std::filesystem;
 
 bool holdsSomethingElse(const fs::path& path, const std::string& text) {
     try {
-        return fs::exists(fs::symlink_status(path)) && readFile(path) != text;
+        return fs::exists(fs::symlink_status(path)) && readFile(path, UINT64_MAX) != text;
     } catch (const std::runtime_error&) {
         return true;
     }

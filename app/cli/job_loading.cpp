@@ -83,7 +83,10 @@ LoadedJob loadJob(Client& client, const std::string& file, const ExperimentOptio
             experiment.set(name, value);
         }
         loaded.job.sources = collectSources(experiment, read);
-        loaded.job.data = collectData(experiment, read);
+        loaded.job.data = collectData(experiment, [&](const fs::path& name) {
+            loaded.files.insert(folder / name);
+            return diskDataReader(folder)(name);
+        });
     } catch (const Failure& failure) {
         loaded.failure = Report::of(failure);
     }

@@ -1,6 +1,7 @@
 #include "core/client/client.h"
 
 #include "core/base/format.h"
+#include "core/base/wording.h"
 #include "core/data/npy.h"
 #include "core/protocol/message_json.h"
 
@@ -59,11 +60,37 @@ typename Request::Reply Client::send(const Request& request, const CallOptions& 
     }
 }
 
+void Client::sendFiles(const std::vector<DataFile>& files, const CallOptions& options) {
+    constexpr std::uint64_t pieceBytes = std::uint64_t{4} << 20;
+    if (files.empty())
+        return;
+    const auto start = std::chrono::steady_clock::now();
+    for (const std::string& key : send(requests::OfferFiles{files}, options)) {
+        const auto file = std::ranges::find(files, key, &DataFile::key);
+        for (std::uint64_t first = 0; file != files.end() && first < file->sizeBytes; first += pieceBytes) {
+            if (options.progress)
+                options.progress(
+                    {"sending " + file->name, static_cast<double>(first) / static_cast<double>(file->sizeBytes)});
+            requests::AddToFile piece{key};
+            try {
+                piece.bytes = file->read(first, std::min(pieceBytes, file->sizeBytes - first));
+            } catch (const std::runtime_error& error) {
+                refuse(Code::FileError, "/buffers",
+                       formatted("cannot read {}: {}", inQuotes(file->name), error.what()));
+            }
+            send(piece, options.after(std::chrono::steady_clock::now() - start));
+        }
+    }
+}
+
 template <class Request>
 typename Request::Reply Client::ask(const Request& request, const CallOptions& options) {
     typename Request::Reply reply;
     try {
-        reply = withHostName(send(request, options), host());
+        const auto start = std::chrono::steady_clock::now();
+        if constexpr (requires { Request::needsFiles; })
+            sendFiles(request.job.data, options);
+        reply = withHostName(send(request, options.after(std::chrono::steady_clock::now() - start)), host());
     } catch (const Failure& failure) {
         reply.status = failure.status;
         reply.diagnostics = {failure.diagnostic};

@@ -57,6 +57,8 @@ private:
     /// Throws a Failure.
     template <class Request>
     typename Request::Reply send(const Request& request, const CallOptions& options);
+    /// Sends those that the runner does not have. Throws a Failure.
+    void sendFiles(const std::vector<DataFile>& files, const CallOptions& options);
     /// For a request whose reply has a status: a Failure becomes such a reply.
     template <class Request>
     typename Request::Reply ask(const Request& request, const CallOptions& options);

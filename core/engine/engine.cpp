@@ -76,8 +76,9 @@ Report reported(Work work) {
 
 /// The parts of a run that are kept after its verdict, so that it can be timed.
 struct LiveRun {
-    LiveRun(Setup checked, const Job& job, CCompiler& compiler, InputCache& cache, const ProgressSink& progress)
-        : setup(std::move(checked)), data(setup, job.data, compiler, cache, progress), execution(setup, data) {}
+    LiveRun(Setup checked, const Job& job, const ReceivedFiles& files, CCompiler& compiler, InputCache& cache,
+            const ProgressSink& progress)
+        : setup(std::move(checked)), data(setup, job.data, files, compiler, cache, progress), execution(setup, data) {}
 
     Setup setup;
     HostData data;
@@ -177,7 +178,7 @@ public:
 
     void execute(Job& job, const std::vector<InstrumentedKernel>* instrumented, Builder& builder, Setup checked,
                  const Program& program, Report& report, const ProgressSink& progress) {
-        auto run = std::make_unique<LiveRun>(std::move(checked), job, m_compiler, m_inputs, progress);
+        auto run = std::make_unique<LiveRun>(std::move(checked), job, files, m_compiler, m_inputs, progress);
         const Setup& setup = run->setup;
         const HostData& data = run->data;
         Execution& execution = run->execution;
@@ -244,7 +245,8 @@ public:
             if (!program.isBuilt())
                 return;
             Plan plan = makePlan(job.experiment, {builder.context().alignmentBytes(), report.build->records});
-            LiveRun run(setUp(job, builder, std::move(plan), program, report), job, m_compiler, m_inputs, progress);
+            LiveRun run(setUp(job, builder, std::move(plan), program, report), job, files, m_compiler, m_inputs,
+                        progress);
             report.diagnostics.clear(); // the run itself has given these warnings
             const OutputCapture repeatedOutput;
             RecordedRun recorded(kernels, job.sources.options, builder, run.setup, run.execution, progress);
@@ -265,6 +267,7 @@ public:
     ResultStore results;
     std::map<std::string, HostArray> earlier;
     LeftOutDrivers leftOut;
+    ReceivedFiles files;
 
 private:
     std::optional<Machine> m_machine;
@@ -414,6 +417,10 @@ MemoryReply Engine::measureMemory(const MemoryRequest& request, const ProgressSi
         reply = measureTrips(m_state->builderFor({.device = request.device}, report, progress), request, progress);
     });
     return reply.point ? reply : MemoryReply{{.status = failed.status, .diagnostics = failed.diagnostics}};
+}
+
+ReceivedFiles& Engine::files() {
+    return m_state->files;
 }
 
 const ResultStore& Engine::results() const {

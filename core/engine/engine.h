@@ -13,6 +13,7 @@
 
 namespace clwb {
 
+class ReceivedFiles;
 class ResultStore;
 
 /// Experiment in, Report out. It loads the drivers into this process and runs the user's code there, so anything can
@@ -48,6 +49,8 @@ public:
 
     MemoryReply measureMemory(const MemoryRequest& request, const ProgressSink& progress);
 
+    /// Where a job's data files must be before it is run or recorded.
+    ReceivedFiles& files();
     /// The last run's values.
     const ResultStore& results() const;
 

@@ -18,12 +18,11 @@ std::string stepsStage(const Plan& plan) {
     return formatted("running the kernel{} {}", kernels.size() == 1 ? "" : "s", joined(kernels));
 }
 
-Execution::Execution(Setup& setup, const HostData& data)
-    : m_setup(setup), m_data(data), m_memories(setup.plan.buffers.size()) {
+Execution::Execution(Setup& setup, const HostData& data) : m_setup(setup), m_data(data), m_buffers(setup, data) {
     for (const QueueReport& queue : setup.queues)
         m_queues.emplace_back(setup.context, setup.devices[queue.device], queue.outOfOrder, queue.profiling);
     m_snapshots.resize(setup.plan.steps.size());
-    for (std::size_t i = 0; i < m_memories.size(); ++i) {
+    for (std::size_t i = 0; i < setup.plan.buffers.size(); ++i) {
         if (!setup.plan.buffers[i].ownsMemory() || setup.isPureOutput(i))
             continue;
         const bool onHost =
@@ -40,16 +39,6 @@ Execution::~Execution() {
     for (const Queue& queue : m_queues)
         queue.handle().finish();
     m_setup.launches.clear(); // some drivers' kernels keep their arguments alive
-    while (!m_memories.empty())
-        m_memories.pop_back();
-}
-
-Region Execution::valuesOf(std::size_t buffer) const {
-    return {m_memories[buffer], 0, m_setup.plan.buffers[buffer].sizeBytes()};
-}
-
-Region Execution::guardOf(std::size_t root) const {
-    return {m_memories[root], m_setup.plan.buffers[root].sizeBytes(), m_data.initialArray(root).guard().sizeBytes()};
 }
 
 void Execution::finishQueues() const {
@@ -57,77 +46,8 @@ void Execution::finishQueues() const {
         queue.finish();
 }
 
-void Execution::createRoot(CommandRecorder& recorder, std::size_t root) {
-    const PlannedBuffer& buffer = m_setup.plan.buffers[root];
-    const Context& context = m_setup.context;
-    const ArrayView host = m_data.hostArray(root).withGuard();
-    const auto create = [&] {
-        m_memories[root] = match(
-            buffer.storage,
-            [&](const LinearStorage&) {
-                return Memory::buffer(context, buffer.name, buffer.flags, host.sizeBytes(), host.data);
-            },
-            [&](const ImageShape& image) {
-                return Memory::image2d(context, buffer.name, buffer.flags, image, host.data);
-            });
-    };
-    const bool takesPointer = buffer.flags.takesHostPointer();
-    if (takesPointer) {
-        recorder.onHost({.kind = CommandKind::Create, .label = buffer.name, .bytes = buffer.sizeBytes()}, create);
-    } else {
-        create();
-        putUntimed(context, m_queues[0], guardOf(root), m_data.initialArray(root).guard().data);
-    }
-    const std::byte* values = (buffer.upload == Via::Pinned ? m_data.host(root) : m_data.initial(root)).data;
-    if (buffer.upload != Via::Default || (!takesPointer && m_setup.plan.isFilled(root) && buffer.flags.hostMayWrite()))
-        recorder.wait(upload(recorder, {.queue = 0}, valuesOf(root), values, buffer.upload));
-    else if (!takesPointer)
-        putUntimed(context, m_queues[0], valuesOf(root), values);
-}
-
-void Execution::createViews(Report& report) {
-    const Plan& plan = m_setup.plan;
-    for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
-        const PlannedBuffer& buffer = plan.buffers[i];
-        if (buffer.origin == PlannedBuffer::Origin::Alias) {
-            m_memories[i] = m_memories[buffer.source];
-            m_memories[i].name = buffer.name;
-        }
-        if (buffer.origin != PlannedBuffer::Origin::SubBuffer)
-            continue;
-        std::optional<Diagnostic> misaligned = misalignment(plan, buffer);
-        try {
-            m_memories[i] = m_memories[buffer.root].subBuffer(buffer.name, buffer.ownFlags, buffer.offsetBytes(),
-                                                              buffer.sizeBytes());
-        } catch (const OpenClError& error) {
-            if (!misaligned || error.code != CL_MISALIGNED_SUB_BUFFER_OFFSET)
-                throw;
-            misaligned->severity = Severity::Error;
-            misaligned->detail = error.diagnostic.message;
-            throw Failure(Status::Invalid, *misaligned);
-        }
-        if (misaligned) {
-            misaligned->message += ". This driver accepts it, but others refuse it, so the code is not portable";
-            report.diagnostics.push_back(*misaligned);
-        }
-    }
-}
-
 void Execution::setArguments(cl::Kernel& kernel, std::size_t step) {
-    cl_uint index = 0;
-    for (const BoundArgument& argument : m_setup.schedule.steps[step].arguments) {
-        const auto set = [&](std::size_t size, const void* value) {
-            check(kernel.setArg(index++, size, value), "clSetKernelArg", argument.parameter.name);
-        };
-        if (argument.parameter.takesMemory())
-            set(sizeof(cl_mem), argument.buffer ? &m_memories[*argument.buffer].handle() : nullptr);
-        else if (argument.parameter.kind == ParameterKind::Sampler)
-            set(sizeof(cl_sampler), &m_samplers.emplace_back(makeSampler(m_setup.context, argument.sampler))());
-        else if (argument.parameter.kind == ParameterKind::Local)
-            set(argument.localBytes, nullptr);
-        else
-            set(argument.value.size(), argument.value.data());
-    }
+    m_buffers.setArguments(kernel, m_setup.schedule.steps[step].arguments);
 }
 
 std::size_t Execution::editOnHost(CommandRecorder& recorder, const PlannedStep& step, Command command) {
@@ -170,7 +90,7 @@ std::optional<std::size_t> Execution::runStep(CommandRecorder& recorder, std::si
     command.flops = step.flops;
     const auto copyToDestination = [&]() -> LastCommand {
         command.kind = CommandKind::Copy;
-        command.label += " to " + m_memories[step.destination].name;
+        command.label += " to " + memories()[step.destination].name;
         return recorder.enqueue(command, [&](const Queue& queue, const Events& waits) {
             return queue.copy(valuesOf(step.buffer), valuesOf(step.destination), waits);
         });
@@ -190,14 +110,14 @@ std::optional<std::size_t> Execution::runStep(CommandRecorder& recorder, std::si
         [&](const UploadStep&) -> LastCommand {
             // This upload reads the borrowed array before it enqueues anything, so the queue's order does not hold it
             // back.
-            if (step.via == Via::Map && m_memories[step.buffer].borrowed && !m_setup.queues[step.spec.queue].outOfOrder)
+            if (step.via == Via::Map && memories()[step.buffer].borrowed && !m_setup.queues[step.spec.queue].outOfOrder)
                 m_queues[step.spec.queue].finish();
             return upload(recorder, command, valuesOf(step.buffer), m_data.host(step.buffer).data, step.via);
         },
         [&](const DownloadStep&) -> LastCommand {
             return download(recorder, command, valuesOf(step.buffer), m_data.host(step.buffer).data, step.via);
         },
-        [](const AliasStep&) { return LastCommand(); },   // createViews() has made it
+        [](const AliasStep&) { return LastCommand(); },   // DeviceBuffers has made it
         [](const RepeatStep&) { return LastCommand(); }); // the plan has no loops left
 }
 
@@ -254,7 +174,7 @@ Readings Execution::readResults(CommandRecorder& recorder, const std::vector<Hos
         }
         if (m_setup.guardElements[i] > 0) {
             readings.guards[i] = HostArray(buffer.type, m_setup.guardElements[i]);
-            getUntimed(m_setup.context, m_queues[0], guardOf(i), readings.guards[i].values().data);
+            getUntimed(m_setup.context, m_queues[0], m_buffers.guardOf(i), readings.guards[i].values().data);
         }
     }
     for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
@@ -268,10 +188,7 @@ Readings Execution::readResults(CommandRecorder& recorder, const std::vector<Hos
 
 void Execution::createBuffers(CommandRecorder& recorder, Report& report, const ProgressSink& progress) {
     progress({"uploading the buffers"});
-    for (std::size_t i = 0; i < m_memories.size(); ++i)
-        if (m_setup.plan.buffers[i].ownsMemory())
-            createRoot(recorder, i);
-    createViews(report);
+    m_buffers.create(recorder, m_queues[0], report);
     for (std::size_t step = 0; step < m_setup.launches.size(); ++step)
         setArguments(m_setup.launches[step].kernel, step);
 }
@@ -321,7 +238,7 @@ void Execution::restore() {
 
 void Execution::restoreAll() {
     restore();
-    for (std::size_t root = 0; root < m_memories.size(); ++root)
+    for (std::size_t root = 0; root < memories().size(); ++root)
         if (m_setup.plan.buffers[root].ownsMemory() && std::ranges::count(m_changedOnDevice, root) == 0)
             putUntimed(m_setup.context, m_queues[0], valuesOf(root), m_data.initial(root).data);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/command_recorder.h"
+#include "core/engine/device_buffers.h"
 #include "core/engine/host_data.h"
 
 namespace clwb {
@@ -42,24 +43,22 @@ public:
     /// Gives `kernel` the arguments of a launch step.
     void setArguments(cl::Kernel& kernel, std::size_t step);
     void finishQueues() const;
-    Region valuesOf(std::size_t buffer) const;
+    Region valuesOf(std::size_t buffer) const { return m_buffers.valuesOf(buffer); }
 
     std::size_t reruns() const { return m_reruns; }
     const std::vector<Queue>& queues() const { return m_queues; }
     /// For each of the plan's buffers.
-    const std::vector<Memory>& memories() const { return m_memories; }
+    const std::vector<Memory>& memories() const { return m_buffers.memories(); }
 
 private:
     void createBuffers(CommandRecorder& recorder, Report& report, const ProgressSink& progress);
-    void createRoot(CommandRecorder& recorder, std::size_t root);
-    void createViews(Report& report);
+
     void runSteps(CommandRecorder& recorder, const ProgressSink& progress, std::size_t count = SIZE_MAX);
     std::optional<std::size_t> runStep(CommandRecorder& recorder, std::size_t index, Command command);
     std::size_t editOnHost(CommandRecorder& recorder, const PlannedStep& step, Command command);
     std::size_t takeSnapshot(CommandRecorder& recorder, std::size_t index, Command command);
     /// A pure output is read into its own array of `initial`.
     Readings readResults(CommandRecorder& recorder, const std::vector<HostArray>& initial);
-    Region guardOf(std::size_t root) const;
 
     Setup& m_setup;
     const HostData& m_data;
@@ -68,8 +67,7 @@ private:
     std::vector<HostArray> m_snapshots; ///< of the pass under way, for each step
     std::size_t m_reruns = 0;
     std::vector<Queue> m_queues;
-    std::vector<Memory> m_memories;
-    std::vector<cl::Sampler> m_samplers;
+    DeviceBuffers m_buffers;
     std::function<Event(std::size_t)> m_replacedLaunch;
 };
 

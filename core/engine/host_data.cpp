@@ -1,5 +1,6 @@
 #include "core/engine/host_data.h"
 
+#include "core/host/file_source.h"
 #include "core/host/markers.h"
 
 #include <algorithm>
@@ -25,14 +26,14 @@ FractionDone beginStage(const ProgressSink& progress, const std::string& stage) 
 }
 
 ValueSource HostData::sourceOf(const PlannedValues& values, const PlannedBuffer& target,
-                               const std::vector<SourceFile>& files) const {
+                               const std::vector<DataFile>& files, const ReceivedFiles& received) const {
     if (values.kind != PlannedValues::Kind::File)
         return values
                    ? makeValueSource(
                          m_setup.plan, values, target, [this](std::size_t input) { return initial(input); }, m_compiler)
                    : ValueSource();
-    const auto file = std::ranges::find(files, values.file, &SourceFile::name);
-    return fileSource(values, target, file == files.end() ? std::string_view() : file->text);
+    const auto file = std::ranges::find(files, values.file, &DataFile::name);
+    return fileSource(m_setup.plan, values, target, file == files.end() ? SharedBytes() : received.bytesOf(*file));
 }
 
 void HostData::fill(const std::vector<ValueSource>& fills, const ProgressSink& progress) {
@@ -108,8 +109,8 @@ void HostData::computeReference(const std::string& key, InputCache& cache, const
             m_expected[i] = m_reference.buffers.at(check.buffer).values;
 }
 
-HostData::HostData(const Setup& setup, const std::vector<SourceFile>& files, CCompiler& compiler, InputCache& cache,
-                   const ProgressSink& progress)
+HostData::HostData(const Setup& setup, const std::vector<DataFile>& files, const ReceivedFiles& received,
+                   CCompiler& compiler, InputCache& cache, const ProgressSink& progress)
     : m_setup(setup), m_compiler(compiler) {
     const Plan& plan = setup.plan;
     const std::size_t count = plan.buffers.size();
@@ -125,14 +126,16 @@ HostData::HostData(const Setup& setup, const std::vector<SourceFile>& files, CCo
     compileExpressions(plan, setup.checks, compiler);
     std::vector<ValueSource> fills;
     for (const PlannedBuffer& buffer : plan.buffers)
-        fills.push_back(sourceOf(buffer.fill, buffer, files));
+        fills.push_back(isReused(buffer) ? ValueSource() : sourceOf(buffer.fill, buffer, files, received));
     for (const Check& check : setup.checks.checks)
-        m_expected.push_back(sourceOf(check.expected, plan.buffers[check.buffer], files));
+        m_expected.push_back(sourceOf(check.expected, plan.buffers[check.buffer], files, received));
     for (const PlannedStep& step : plan.steps)
         if (step.value) // compiled now, so that a fault in it is refused before any launch
-            sourceOf(step.value, plan.buffers[step.buffer], files);
+            sourceOf(step.value, plan.buffers[step.buffer], files, received);
 
     fill(fills, progress);
+    fills.clear();
+    received.releaseMemory();
     if (setup.reference)
         computeReference(referenceKey, cache, progress);
     for (std::size_t i = 0; i < count; ++i)

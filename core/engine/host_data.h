@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/input_cache.h"
+#include "core/engine/received_files.h"
 #include "core/host/value_source.h"
 #include "core/report/progress.h"
 
@@ -11,8 +12,8 @@ class HostData {
 public:
     /// Compiles every expression and computes the fills, but for those that `cache` holds. It leaves its own there, and
     /// nothing else. Throws a Failure.
-    HostData(const Setup& setup, const std::vector<SourceFile>& files, CCompiler& compiler, InputCache& cache,
-             const ProgressSink& progress);
+    HostData(const Setup& setup, const std::vector<DataFile>& files, const ReceivedFiles& received, CCompiler& compiler,
+             InputCache& cache, const ProgressSink& progress);
 
     /// The names of the buffers whose fills came from the cache, and "the reference" if its outputs did.
     const std::vector<std::string>& reused() const { return m_reused; }
@@ -41,8 +42,8 @@ public:
 private:
     ArrayView regionOf(const std::vector<HostArray>& arrays, std::size_t buffer) const;
 
-    ValueSource sourceOf(const PlannedValues& values, const PlannedBuffer& target,
-                         const std::vector<SourceFile>& files) const;
+    ValueSource sourceOf(const PlannedValues& values, const PlannedBuffer& target, const std::vector<DataFile>& files,
+                         const ReceivedFiles& received) const;
     void allocate(const std::vector<std::string>& keys, std::map<std::string, HostArray> kept);
     bool isReused(const PlannedBuffer& buffer) const;
     bool staysAsFilled(std::size_t root) const;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/setup.h"
+#include "core/model/data_file.h"
 
 namespace clwb {
 
@@ -12,6 +13,6 @@ struct InputCache {
 };
 
 /// Equal for roots whose initial values and guards are equal. Empty for a buffer that owns no memory.
-std::string fillKey(const Setup& setup, std::size_t root, const std::vector<SourceFile>& files);
+std::string fillKey(const Setup& setup, std::size_t root, const std::vector<DataFile>& files);
 
 } // namespace clwb

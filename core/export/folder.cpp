@@ -75,9 +75,9 @@ std::string Folder::add(const std::string& path, const std::string& text) {
 }
 
 std::string Folder::addData(const PlannedValues& values, const PlannedBuffer& target) {
-    const auto file = std::ranges::find(m_job.data, values.file, &SourceFile::name);
+    const auto file = std::ranges::find(m_job.data, values.file, &DataFile::name);
     try {
-        const std::string_view bytes = file == m_job.data.end() ? std::string_view() : file->text;
+        const std::string bytes = file == m_job.data.end() ? std::string() : file->contents();
         const NpyHeader header = parseNpyHeader(bytes);
         if (header.kind != target.type.scalar || header.scalars() != target.scalars())
             throw std::runtime_error(formatted("it must hold {} of {}", counted(target.scalars(), "value"),
@@ -85,7 +85,7 @@ std::string Folder::addData(const PlannedValues& values, const PlannedBuffer& ta
         const std::string flat = npyValues(header, bytes);
         if (!header.isComplex && !header.isFortranOrder && !header.descr.starts_with('>') &&
             flat == bytes.substr(header.dataOffset))
-            return add(values.file, file->text);
+            return add(values.file, bytes);
         return add(portablePath(values.file).stem().string() + "_flat.npy",
                    npyPrefix(*header.kind, {header.scalars()}) + flat);
     } catch (const std::runtime_error& error) {

@@ -23,9 +23,6 @@ void compileExpressions(const Plan& plan, const CheckPlan& checks, const CCompil
 ValueSource makeValueSource(const Plan& plan, const PlannedValues& values, const PlannedBuffer& target,
                             const InputArrays& inputs, CCompiler& compiler);
 
-/// The values of a .npy file, which must be as many as the target's and of its very type. Throws a Failure.
-ValueSource fileSource(const PlannedValues& values, const PlannedBuffer& target, std::string_view bytes);
-
 void fillArray(const ArrayView& array, const ValueSource& source, const FractionDone& progress = {});
 
 } // namespace clwb

@@ -57,8 +57,10 @@ struct SubBufferSpec {
 
 struct ImageSpec {
     Expr width;
-    Expr height;
+    Expr height; ///< empty for a 1-D image
     ImageFormat format;
+    Expr depth;  ///< of a 3-D image
+    Expr layers; ///< of an array of images
 
     bool operator==(const ImageSpec&) const = default;
 };
@@ -70,6 +72,7 @@ struct BufferSpec {
     std::string name;
     MemorySpec memory;
     MemoryFlags flags;
+    Svm svm = Svm::None;
     Values fill;
     Via upload = Via::Default;
     Via download = Via::Default;

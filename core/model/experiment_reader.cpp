@@ -148,16 +148,29 @@ ElementType readType(const Field& field) {
     field.refuseChoice(ElementType::allNames());
 }
 
+FileReading readFileReading(const Field& field) {
+    field.allowKeys({"file", "array", "column", "offset", "convert"});
+    FileReading reading;
+    field.read("array", reading.array, &Field::text);
+    if (const auto column = field.find("column"); column && column->json().is_number())
+        reading.columnIndex = column->natural();
+    else
+        field.read("column", reading.column, &Field::text);
+    field.read("offset", reading.offsetBytes, &Field::natural);
+    field.read("convert", reading.converts, &Field::boolean);
+    return reading;
+}
+
 Values readValues(const Field& field) {
     if (field.json().is_array())
         return {.kind = Values::Kind::List, .list = field.exprs()};
     if (!field.json().is_object())
         return Values::of(field.expr());
-    field.allowKeys({"random", "seed", "file"});
+    field.allowKeys({"random", "seed", "file", "array", "column", "offset", "convert"});
     if (const auto file = field.find("file")) {
-        field.allowKeys({"file"});
-        return {.kind = Values::Kind::File, .file = file->text()};
+        return {.kind = Values::Kind::File, .file = file->text(), .reading = readFileReading(field)};
     }
+    field.allowKeys({"random", "seed", "file"});
     std::vector<Expr> range;
     field.read("random", range, &Field::exprs);
     if (range.size() != 2)
@@ -177,10 +190,12 @@ Tolerance readTolerance(const Field& field) {
 }
 
 ImageSpec readImage(const Field& field) {
-    field.allowKeys({"width", "height", "order", "channel_type"});
+    field.allowKeys({"width", "height", "depth", "layers", "order", "channel_type"});
     ImageSpec image;
     field.read("width", image.width, &Field::expr);
     field.read("height", image.height, &Field::expr);
+    field.read("depth", image.depth, &Field::expr);
+    field.read("layers", image.layers, &Field::expr);
     field.read("order", image.format.order, &Field::choice<ChannelOrder>);
     field.read("channel_type", image.format.channelType, &Field::choice<ChannelType>);
     return image;
@@ -278,7 +293,8 @@ private:
 };
 
 BufferSpec readBuffer(const Field& field) {
-    std::vector<std::string> keys{"name", "flags", "fill", "upload", "download", "expect", "tolerance", "reinterpret"};
+    std::vector<std::string> keys{"name",     "flags",  "svm",       "fill",       "upload",
+                                  "download", "expect", "tolerance", "reinterpret"};
     keys.insert(keys.begin() + 1, MemoryKeys::all.begin(), MemoryKeys::all.end());
     field.allowKeys(keys);
     BufferSpec buffer;
@@ -288,6 +304,7 @@ BufferSpec readBuffer(const Field& field) {
     buffer.misplacedKeys = memory.misplaced();
     field.read("flags", buffer.flags,
                [](const Field& flags) { return MemoryFlags::parse(flags.texts(), flags.pointer()); });
+    field.read("svm", buffer.svm, &Field::choice<Svm>);
     field.read("fill", buffer.fill, readValues);
     field.read("upload", buffer.upload, viaReader(uploadWays));
     field.read("download", buffer.download, viaReader(downloadWays));

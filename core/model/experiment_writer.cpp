@@ -39,6 +39,15 @@ void put(Json& object, const char* key, const Json& value) {
         object[key] = value;
 }
 
+void putFileReading(Json& object, const FileReading& reading) {
+    put(object, "array", reading.array);
+    put(object, "column", reading.columnIndex ? Json(*reading.columnIndex) : Json(reading.column));
+    if (reading.offsetBytes > 0)
+        object["offset"] = reading.offsetBytes;
+    if (reading.converts)
+        object["convert"] = true;
+}
+
 void putValues(Json& object, const char* key, const Values& values) {
     switch (values.kind) {
     case Values::Kind::None:
@@ -51,6 +60,7 @@ void putValues(Json& object, const char* key, const Values& values) {
         break;
     case Values::Kind::File:
         object[key]["file"] = values.file;
+        putFileReading(object[key], values.reading);
         break;
     case Values::Kind::Random:
         object[key]["random"] = writeExprs({values.low, values.high});
@@ -99,10 +109,12 @@ void putMemory(Json& json, const MemorySpec& memory) {
             putElements(region.type, region.record, region.extent);
         },
         [&](const ImageSpec& image) {
-            json["image"] = {{"width", writeExpr(image.width)},
-                             {"height", writeExpr(image.height)},
-                             {"order", nameOf(image.format.order)},
-                             {"channel_type", nameOf(image.format.channelType)}};
+            Json& written = json["image"] = {{"width", writeExpr(image.width)}};
+            put(written, "height", writeExpr(image.height));
+            put(written, "depth", writeExpr(image.depth));
+            put(written, "layers", writeExpr(image.layers));
+            written["order"] = nameOf(image.format.order);
+            written["channel_type"] = nameOf(image.format.channelType);
         });
 }
 
@@ -113,6 +125,7 @@ Json writeBuffer(const BufferSpec& buffer) {
         if (!json.contains(key)) // an edit may have changed the kind of memory to one that has this key
             json[key] = Json::parse(text);
     put(json, "flags", buffer.flags.names());
+    put(json, "svm", nameOf(buffer.svm));
     putValues(json, "fill", buffer.fill);
     put(json, "upload", nameOf(buffer.upload));
     put(json, "download", nameOf(buffer.download));

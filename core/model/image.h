@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/element_type.h"
+#include <algorithm>
 
 namespace clwb {
 
@@ -35,7 +36,13 @@ struct ImageFormat {
 struct ImageShape {
     ImageFormat format;
     std::uint64_t width = 0;
-    std::uint64_t height = 0;
+    std::uint64_t height = 0; ///< 0 for a 1-D image
+    std::uint64_t depth = 0;  ///< 0 unless it is a 3-D image
+    std::uint64_t layers = 0; ///< 0 unless it is an array of images
+
+    std::uint64_t rows() const { return std::max<std::uint64_t>(1, height); }
+    /// The slices of a volume or the images of an array, which lie one after another.
+    std::uint64_t slices() const { return std::max<std::uint64_t>({1, depth, layers}); }
 
     bool operator==(const ImageShape&) const = default;
 };

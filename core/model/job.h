@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/data_file.h"
 #include "core/model/sources.h"
 
 namespace clwb {
@@ -10,7 +11,7 @@ struct Job {
     Sources sources;
     std::string device;                 ///< replaces the first queue's, unless empty
     std::optional<std::size_t> samples; ///< timing passes; nothing for as many as fit a short time
-    std::vector<SourceFile> data;       ///< the .npy files; a check needs none
+    std::vector<DataFile> data;         ///< a check needs none
     bool coldCache = false;             ///< empty the device's caches before each timing pass
     bool briefTiming = false; ///< stop sampling as soon as the median is stable, as a sweep's first round does
     bool sanitize = false;    ///< run under Oclgrind; the runner must not have loaded the drivers yet

@@ -19,6 +19,12 @@ constexpr auto namesOf(HostAccess) {
     return std::array{"", "HOST_READ_ONLY", "HOST_WRITE_ONLY", "HOST_NO_ACCESS"};
 }
 
+/// Whether a buffer is shared virtual memory, and of which grain.
+enum class Svm { None, Coarse, Fine };
+constexpr auto namesOf(Svm) {
+    return std::array{"", "coarse", "fine"};
+}
+
 /// One choice from each group of CL_MEM_ flags, so every value is one of the 80 legal sets.
 struct MemoryFlags {
     KernelAccess kernel = KernelAccess::Default;

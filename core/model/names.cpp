@@ -56,6 +56,8 @@ void visitNames(BufferSpec& buffer, const TextVisitor& visit) {
         [&](ImageSpec& image) {
             visit(image.width);
             visit(image.height);
+            visit(image.depth);
+            visit(image.layers);
         });
 }
 

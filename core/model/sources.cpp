@@ -307,25 +307,4 @@ std::string Sources::wholeText() const {
     return text;
 }
 
-std::vector<SourceFile> collectData(Experiment experiment, const FileReader& read) {
-    std::vector<SourceFile> data;
-    std::size_t total = 0;
-    for (const Values* values : valuesIn(experiment)) {
-        if (values->kind != Values::Kind::File || std::ranges::count(data, values->file, &SourceFile::name) > 0)
-            continue;
-        try {
-            auto bytes = read(portablePath(values->file));
-            if (!bytes)
-                throw std::runtime_error("it does not exist; paths are relative to the experiment file");
-            if ((total += bytes->size()) > limits::dataBytes)
-                throw std::runtime_error(
-                    formatted("data files are limited to {} together", bytesText(limits::dataBytes)));
-            data.push_back({values->file, std::move(*bytes)});
-        } catch (const std::runtime_error& error) {
-            refuse("/buffers", formatted("cannot read {}: {}", inQuotes(values->file), error.what()));
-        }
-    }
-    return data;
-}
-
 } // namespace clwb

@@ -51,9 +51,6 @@ FileReader diskReader(const std::filesystem::path& folder);
 /// Throws a Failure for a source that is missing or unreadable, and for options that are none.
 Sources collectSources(const Experiment& experiment, const FileReader& read);
 
-/// The .npy files that the fills and expectations name. Throws a Failure.
-std::vector<SourceFile> collectData(Experiment experiment, const FileReader& read);
-
 /// Throws a Failure that names the file.
 Experiment loadExperiment(const std::filesystem::path& file);
 

@@ -73,11 +73,13 @@ struct SnapshotStep {
     std::string buffer;
     Via via = Via::Default;
     StepResult result;
+    Expr every; ///< in a loop, each pass whose number is a multiple of this is kept
 
     std::vector<StepField> fields() {
         using namespace step_field;
         return {{key, "Buffer", BufferName{&buffer}},
                 {"via", "Through", Way{&via, ways}},
+                {"every", "Every", Formula{&every}},
                 {"as", "Named", NewName{&result.name}},
                 {"expect", "Expect", Expected{&result.expect}},
                 {"tolerance", "Tolerance", Allowance{&result.tolerance}}};

@@ -8,6 +8,17 @@
 
 namespace clwb {
 
+/// Which values of a data file are meant. The file's ending tells its format.
+struct FileReading {
+    std::string array;                        ///< of an .npz file
+    std::string column;                       ///< of a table, by its heading
+    std::optional<std::uint64_t> columnIndex; ///< or else from 0
+    std::uint64_t offsetBytes = 0;            ///< in a raw file
+    bool converts = false;                    ///< a fill may have another scalar type than its buffer
+
+    bool operator==(const FileReading&) const = default;
+};
+
 /// A fill or an expectation.
 struct Values {
     enum class Kind { None, Expression, List, File, Random };
@@ -19,6 +30,7 @@ struct Values {
     Expr high;
     std::optional<std::uint64_t> seed;
     std::string file;
+    FileReading reading;
 
     static Values of(Expr expression) { return {.kind = Kind::Expression, .expression = std::move(expression)}; }
     bool operator==(const Values&) const = default;

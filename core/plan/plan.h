@@ -17,6 +17,8 @@ struct PlannedValues {
     Expression expression;
     std::vector<std::size_t> inputs; ///< the buffers that the expression reads
     std::string file;
+    FileReading reading;
+    bool isExpectation = false;
     std::string pointer;
     std::string what; ///< "the fill of a"
 
@@ -60,6 +62,7 @@ struct PlannedBuffer {
     Storage storage;
     MemoryFlags flags;    ///< in force
     MemoryFlags ownFlags; ///< as written
+    Svm svm = Svm::None;  ///< that of its root
     PlannedValues fill;
     Via upload = Via::Default;
     Via download = Via::Default;

@@ -117,6 +117,8 @@ PlannedValues planValues(const Plan& plan, const Values& values, ValueUse use, c
     case Values::Kind::File:
         planned.kind = PlannedValues::Kind::File;
         planned.file = values.file;
+        planned.reading = values.reading;
+        planned.isExpectation = use == ValueUse::Expectation;
         break;
     case Values::Kind::List:
         if (values.list.size() != target.scalars())

@@ -1,10 +1,9 @@
 #include "core/platform/files.h"
 
 #include "core/base/format.h"
-#include "core/base/limits.h"
-#include "core/base/text.h"
 #include "core/base/wording.h"
 #include "core/platform/descriptor.h"
+#include "core/platform/large_files.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -16,26 +15,12 @@
 namespace clwb {
 namespace fs = std::filesystem;
 
-std::string readFile(const fs::path& path) {
-    // Without O_NONBLOCK, opening a named pipe would wait for ever.
-    const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-    struct stat status {};
-    if (!file || ::fstat(file.number(), &status) != 0)
-        throwSystemError();
-    if (!S_ISREG(status.st_mode))
-        throw std::runtime_error(S_ISDIR(status.st_mode) ? "it is a folder" : "it is not a regular file");
-    const auto size = static_cast<std::size_t>(status.st_size);
-    const std::size_t limit = lowered(path.extension().string()) == ".npy" ? limits::dataBytes : limits::fileBytes;
-    if (size > limit)
-        throw std::runtime_error(formatted("it has {}, and the limit is {}", bytesText(size), bytesText(limit)));
-    std::string bytes(size, '\0');
-    for (std::size_t done = 0; done < size;) {
-        const std::size_t count = file.readSome(bytes.data() + done, size - done);
-        if (count == 0)
-            throw std::runtime_error("it could not be read to its end");
-        done += count;
-    }
-    return bytes;
+std::string readFile(const fs::path& path, std::uint64_t mostBytes) {
+    const InputFile file(path);
+    if (file.sizeBytes() > mostBytes)
+        throw std::runtime_error(
+            formatted("it has {}, and the limit is {}", bytesText(file.sizeBytes()), bytesText(mostBytes)));
+    return file.read(0, file.sizeBytes());
 }
 
 void writeFileAtomically(const fs::path& path, std::string_view bytes) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/limits.h"
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -8,8 +10,8 @@ namespace clwb {
 
 // Failures throw std::runtime_error, whose text is the cause alone ("Permission denied").
 
-/// A regular file's bytes, up to limits::dataBytes for a .npy file and limits::fileBytes for any other.
-std::string readFile(const std::filesystem::path& path);
+/// A regular file's bytes. One that has more than `mostBytes` is refused.
+std::string readFile(const std::filesystem::path& path, std::uint64_t mostBytes = limits::fileBytes);
 
 /// Replaces the file in one step, so that a failure leaves the old one whole. Keeps permissions and follows links.
 void writeFileAtomically(const std::filesystem::path& path, std::string_view bytes);

@@ -20,6 +20,14 @@ std::string tooLong(std::size_t size) {
 } // namespace
 
 std::string frame(const Json& message) {
+    if (const auto body = message.find("body");
+        body != message.end() && body->contains("payload") && body->at("payload").is_string()) {
+        Json rest = message;
+        const std::string payload = std::move(rest["body"]["payload"].get_ref<std::string&>());
+        rest["body"].erase("payload");
+        rest["payload_bytes"] = payload.size();
+        return frame(rest) + payload;
+    }
     std::string bytes(magic);
     bytes.resize(headerBytes);
     Json::to_cbor(message, bytes);
@@ -47,6 +55,17 @@ std::optional<Json> FrameReader::take() {
     Json message = parseCbor(pending.substr(headerBytes, size));
     if (!message.is_object())
         throw std::runtime_error("a message is not an object");
+    if (const auto length = message.find("payload_bytes"); length != message.end()) {
+        if (!length->is_number_unsigned() || *length > limits::messageBytes || !message.contains("body") ||
+            !message["body"].is_object())
+            throw std::runtime_error("a message announces a payload that it cannot have");
+        const auto payloadBytes = length->get<std::size_t>();
+        if (pending.size() < headerBytes + size + payloadBytes)
+            return std::nullopt;
+        message["body"]["payload"] = pending.substr(headerBytes + size, payloadBytes);
+        message.erase("payload_bytes");
+        size += payloadBytes;
+    }
     m_pending.erase(0, headerBytes + size);
     return message;
 }

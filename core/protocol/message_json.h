@@ -35,6 +35,12 @@ void fields(auto& field, SourceFile& value) {
     field("text", value.text);
 }
 
+void fields(auto& field, DataFile& value) {
+    field("name", value.name);
+    field("key", value.key);
+    field("bytes", value.sizeBytes);
+}
+
 void fields(auto& field, Job& value) {
     experimentField(field, value.experiment);
     field("files", value.sources.files);

@@ -44,6 +44,7 @@ void fields(auto& field, Check& request) {
 
 struct Run {
     static constexpr std::string_view action = "run";
+    static constexpr bool needsFiles = true;
     using Reply = Report;
     Job job;
 };
@@ -53,6 +54,7 @@ void fields(auto& field, Run& request) {
 
 struct Sanitize {
     static constexpr std::string_view action = "sanitize";
+    static constexpr bool needsFiles = true;
     using Reply = Report;
     Job job;
     std::vector<InstrumentedKernel> kernels; ///< one for each distinct kernel that the steps launch
@@ -64,6 +66,7 @@ void fields(auto& field, Sanitize& request) {
 
 struct RecordLaunch {
     static constexpr std::string_view action = "record";
+    static constexpr bool needsFiles = true;
     using Reply = RecordReply;
     Job job;
     std::vector<InstrumentedKernel> kernels;
@@ -77,6 +80,7 @@ void fields(auto& field, RecordLaunch& request) {
 
 struct ProfileLaunch {
     static constexpr std::string_view action = "profile";
+    static constexpr bool needsFiles = true;
     using Reply = ProfileReply;
     Job job;
     std::vector<InstrumentedKernel> kernels;
@@ -95,6 +99,27 @@ struct Probe {
 };
 void fields(auto& field, Probe& request) {
     field("job", request.job);
+}
+
+/// Comes before each request that `needsFiles`, if its job has any.
+struct OfferFiles {
+    static constexpr std::string_view action = "offer_files";
+    using Reply = std::vector<std::string>; ///< the keys of the files to send
+    std::vector<DataFile> files;
+};
+void fields(auto& field, OfferFiles& request) {
+    field("files", request.files);
+}
+
+struct AddToFile {
+    static constexpr std::string_view action = "add_to_file";
+    using Reply = bool;
+    std::string key;
+    std::string bytes;
+};
+void fields(auto& field, AddToFile& request) {
+    field("key", request.key);
+    field("payload", request.bytes); // see frame()
 }
 
 struct Time {
@@ -179,8 +204,8 @@ struct Table {
 };
 
 /// The client does not compile if it sends a request that is missing here, nor the server if it has no handler for one.
-using All = Table<ListDevices, Check, Run, Sanitize, RecordLaunch, ProfileLaunch, Probe, Time, Compile, MeasureCeilings,
-                  MeasureMemory, GetPage, FindMismatch, GetOverview, GetBytes>;
+using All = Table<ListDevices, Check, Run, Sanitize, RecordLaunch, ProfileLaunch, Probe, OfferFiles, AddToFile, Time,
+                  Compile, MeasureCeilings, MeasureMemory, GetPage, FindMismatch, GetOverview, GetBytes>;
 
 } // namespace requests
 } // namespace clwb

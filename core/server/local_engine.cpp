@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/base/wording.h"
+#include "core/engine/received_files.h"
 #include "core/engine/result_store.h"
 #include "core/protocol/message_json.h"
 #include "core/server/pocl_cache.h"
@@ -31,6 +32,11 @@ struct Handlers {
         return engine.profile(request.job, request.kernels, request.request, progress);
     }
     auto operator()(requests::Probe request) { return engine.probe(std::move(request.job), progress); }
+    auto operator()(const requests::OfferFiles& request) { return engine.files().keepOnly(request.files); }
+    auto operator()(const requests::AddToFile& request) {
+        engine.files().add(request.key, request.bytes);
+        return true;
+    }
     auto operator()(const requests::Time& request) { return engine.time(request.sliceNs, progress); }
     auto operator()(const requests::Compile& request) { return engine.compile(request.job, progress); }
     auto operator()(const requests::MeasureCeilings& request) {

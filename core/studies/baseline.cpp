@@ -1,7 +1,6 @@
 #include "core/studies/baseline.h"
 
 #include "core/base/format.h"
-#include "core/base/limits.h"
 #include "core/base/wording.h"
 #include "core/model/earlier_results.h"
 #include "core/model/names.h"
@@ -21,16 +20,10 @@ void dropExpectations(Job& job) {
 
 void expectResults(Job& job, Client& client, const Report& report, const CallOptions& options) {
     dropExpectations(job);
-    std::uint64_t total = 0;
-    for (const SourceFile& file : job.data)
-        total += file.text.size();
     for (std::size_t i = 0; i < report.results.size(); ++i) {
         const Result& result = report.results[i];
-        if ((total += result.scalars() * sizeOf(result.type.scalar)) > limits::dataBytes)
-            refuse(Code::TooLarge, "/buffers",
-                   formatted("results can serve as expectations up to {} together: make the buffers smaller",
-                             bytesText(limits::dataBytes)));
-        job.data.push_back({std::string(earlierResultsPrefix) + result.name, client.npyOf(i, result, options)});
+        job.data.push_back(DataFile::inMemory(std::string(earlierResultsPrefix) + result.name,
+                                              SharedBytes::of(client.npyOf(i, result, options))));
         if (Values* expect = expectationOf(job.experiment, result.name))
             *expect = {.kind = Values::Kind::File, .file = job.data.back().name};
     }

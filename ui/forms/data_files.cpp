@@ -47,7 +47,7 @@ void chooseNpy(Workspace& workspace, const Locator<Values>& values, QWidget* par
         return;
     NpyHeader header;
     try {
-        header = parseNpyHeader(readFile(path.toStdString()));
+        header = parseNpyHeader(readFile(path.toStdString(), UINT64_MAX));
     } catch (const std::runtime_error& error) {
         return showProblem(parent, QObject::tr("Cannot use %1").arg(QFileInfo(path).fileName()), qt(error.what()));
     }

@@ -280,11 +280,13 @@ FileReader Document::reader() {
     };
 }
 
-FileReader Document::dataReader() {
+DataReader Document::dataReader() {
     watchDataFiles();
-    return [attachments = m_state.attachments, read = readerOf(m_state.folder)](const std::filesystem::path& name) {
+    return [attachments = m_state.attachments,
+            read = dataReaderOf(m_state.folder)](const std::filesystem::path& name) -> std::optional<DataFile> {
         const auto attached = attachments.find(name);
-        return attached == attachments.end() ? read(name) : std::optional(*attached->second);
+        return attached == attachments.end() ? read(name)
+                                             : DataFile::inMemory(name, {*attached->second, attached->second});
     };
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/data_file.h"
 #include "ui/model/document_state.h"
 #include "ui/model/file_watcher.h"
 
@@ -65,7 +66,7 @@ public:
     /// conflict, since the user may believe that the disk's version is the one that runs.
     FileReader reader();
     /// Reads the data files, on any thread and at any time.
-    FileReader dataReader();
+    DataReader dataReader();
 
     /// Picks up what other programs have changed. Unsaved text is never replaced: it is marked as in conflict.
     void refreshFromDisk();

@@ -90,7 +90,8 @@ DocumentState readState(const QString& folder) {
         }
     }
     for (const std::string name : json.at("attachments"))
-        state.attachments[name] = std::make_shared<const std::string>(readFile(attachmentFile(folder, name)));
+        state.attachments[name] =
+            std::make_shared<const std::string>(readFile(attachmentFile(folder, name), UINT64_MAX));
     return state;
 }
 

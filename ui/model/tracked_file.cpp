@@ -98,6 +98,15 @@ FileReader readerOf(const QString& folder) {
     return isBundled(folder) ? bundledReader(folder) : diskReader(folder.toStdString());
 }
 
+DataReader dataReaderOf(const QString& folder) {
+    return [folder](const std::filesystem::path& name) -> std::optional<DataFile> {
+        if (name.is_absolute() || !(folder.isEmpty() || isBundled(folder)))
+            return diskDataReader(folder.toStdString())(name);
+        std::optional<std::string> bytes = readerOf(folder)(name);
+        return bytes ? std::optional(DataFile::inMemory(name, SharedBytes::of(std::move(*bytes)))) : std::nullopt;
+    };
+}
+
 void saveFile(const std::filesystem::path& path, std::string_view bytes) {
     try {
         writeFileAtomically(path, bytes);

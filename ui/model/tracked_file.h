@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/data_file.h"
 #include "core/model/sources.h"
 
 #include <QString>
@@ -57,6 +58,8 @@ std::string conflictMessage(const TrackedFile& file);
 
 /// Reads relative to a folder on the disk or among the examples. With no folder, only absolute paths are found.
 FileReader readerOf(const QString& folder);
+/// The same for data files.
+DataReader dataReaderOf(const QString& folder);
 
 /// Replaces the file in one step. Throws a Failure that tells the user that nothing is lost.
 void saveFile(const std::filesystem::path& path, std::string_view bytes);

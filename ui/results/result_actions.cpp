@@ -117,10 +117,10 @@ void ResultActions::fetch(const QString& title, std::function<std::string(Client
 
 void ResultActions::fetchNpy(const QString& title, std::function<void(const std::string&)> done) {
     const Result& result = m_model.result();
-    if (result.scalars() * sizeOf(result.type.scalar) > limits::dataBytes - 1024)
+    if (result.scalars() * sizeOf(result.type.scalar) > limits::windowResultBytes)
         return showProblem(&m_table, title,
                            tr("The window takes results of up to %1. 'clwb run --save' writes any size.")
-                               .arg(qt(bytesText(limits::dataBytes))));
+                               .arg(qt(bytesText(limits::windowResultBytes))));
     fetch(
         title,
         [index = m_model.resultIndex(), result](Client& client, const CallOptions& options) {
