@@ -3,8 +3,8 @@
 #include "core/base/format.h"
 
 #include <cerrno>
+#include <chrono>
 #include <cstdlib>
-#include <ctime>
 #include <fcntl.h>
 #include <random>
 #include <sys/mman.h>
@@ -27,18 +27,26 @@ std::string stampOf(const struct stat& status) {
                      status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
 }
 
+/// Whether the file's clock may still show the time of its last change. Some file systems count only whole seconds.
+bool mayChangeUnseen(const struct stat& status) {
+    using namespace std::chrono;
+    const nanoseconds tick = status.st_ctim.tv_nsec == 0 ? seconds(2) : milliseconds(50);
+    return abs(system_clock::now().time_since_epoch() - seconds(status.st_ctim.tv_sec) -
+               nanoseconds(status.st_ctim.tv_nsec)) <= tick;
+}
+
 } // namespace
 
 // Without O_NONBLOCK, opening a named pipe would wait for ever.
 InputFile::InputFile(const std::filesystem::path& path)
     : m_file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
-    constexpr std::time_t coarsestClockSeconds = 2;
+
     const struct stat status = statusOfOpenFile(m_file);
     if (!S_ISREG(status.st_mode))
         throw std::runtime_error(S_ISDIR(status.st_mode) ? "it is a folder" : "it is not a regular file");
     m_sizeBytes = static_cast<std::uint64_t>(status.st_size);
     m_version = m_stamp = stampOf(status);
-    if (std::abs(std::time(nullptr) - status.st_ctim.tv_sec) <= coarsestClockSeconds)
+    if (mayChangeUnseen(status))
         m_version += formatted(" {:x}{:x}", std::random_device()(), std::random_device()());
 }
 

@@ -1,6 +1,7 @@
 """Benchmarks of clwb. Those in ON_GPU are meant for one, and run on whatever device "auto" is."""
 import json
 import re
+import shutil
 import sys
 import tempfile
 import time
@@ -46,6 +47,17 @@ def large(programs: Path) -> Iterator[Outcome]:
     yield Outcome("Fill, run and verify 2^26 floats", "PyOpenCL script", *medians(run, baseline, 7, 1), 0.6)
     yield Outcome("The same, each side's best of three", "PyOpenCL script", *best_of(run, baseline), 0.6)
     yield Outcome("Its peak memory", "PyOpenCL script", run.megabytes, baseline.megabytes, 0.65, "MB")
+
+
+def data_file(programs: Path) -> Iterator[Outcome]:
+    with tempfile.TemporaryDirectory() as folder:
+        for name in ("from_file.json", "from_file.cl"):
+            shutil.copy(HERE / name, folder)
+        with open(Path(folder) / "values.bin", "wb") as file:
+            file.writelines(b"\x01" * (1 << 20) for _ in range(1 << 10))
+        run = WholeProcess(programs / "clwb", "run", Path(folder) / "from_file.json", "--samples", "0")
+        run()
+    yield Outcome("Peak memory of a run on a data file", "the file", run.megabytes, (1 << 30) / 1e6, 3.3, "MB")
 
 
 def scaling(programs: Path) -> Iterator[Outcome]:
@@ -103,5 +115,5 @@ def tuning(programs: Path) -> Iterator[Outcome]:
     yield Outcome("Tuning the matrix product", "the driver's builds and kernels", *medians(whole_process, drivers, 3, 0), 1.2, "s")
 
 
-BENCHMARKS: list[Benchmark] = [devices, small, large, scaling]
+BENCHMARKS: list[Benchmark] = [devices, small, large, data_file, scaling]
 ON_GPU: list[Benchmark] = [accuracy, tuned, ceilings, tuning]

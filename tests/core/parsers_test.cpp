@@ -238,8 +238,14 @@ private slots:
         QVERIFY(rc::check([] {
             std::vector<Json> messages(below(4));
             std::string stream;
-            for (Json& message : messages)
-                stream += frame(message = anyObject());
+            for (Json& message : messages) {
+                message =
+                    below(2) == 0
+                        ? anyObject()
+                        : Json{{"body",
+                                {{"key", 1}, {"payload", std::string(below(300), static_cast<char>(below(256)))}}}};
+                stream += frame(message);
+            }
             RC_ASSERT(messagesIn(stream, [] { return std::string::npos; }) == messages);
             RC_ASSERT(messagesIn(stream, [] { return std::size_t{1}; }) == messages);
             RC_ASSERT(messagesIn(stream, [] { return 1 + below(100); }) == messages);
