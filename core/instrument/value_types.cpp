@@ -24,8 +24,7 @@ std::string ValueTypes::nameFor(const Type& type) const {
 
 std::size_t ValueTypes::indexOf(const Type& type) {
     constexpr std::uint64_t pointerBytes = 8;
-    if (m_table.empty())
-        m_table.emplace_back();
+
     const std::string name = nameFor(type);
     const auto [known, isNew] = m_indices.try_emplace(name, m_table.size());
     const std::size_t index = known->second;

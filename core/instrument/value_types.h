@@ -12,7 +12,9 @@ namespace clwb::instrumenting {
 class ValueTypes {
 public:
     /// Both must outlive this.
-    ValueTypes(const TypeTable& types, std::vector<ValueType>& table) : m_types(types), m_table(table) {}
+    ValueTypes(const TypeTable& types, std::vector<ValueType>& table) : m_types(types), m_table(table) {
+        m_table.resize(1); // the type that is not known
+    }
 
     /// The type's index in the table, to which it is added with its parts if it is new.
     std::size_t indexOf(const Type& type);

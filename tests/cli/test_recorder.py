@@ -98,6 +98,10 @@ class RecorderTest(ClwbTest):
         self.assertTrue(report["profile"]["has_faults"])
         self.assertEqual(report["lines"][-1]["executions"], 3 * 64)
 
+    def test_a_kernel_without_any_variable(self):
+        path = self.experiment("kernel void k() { barrier(CLK_LOCAL_MEM_FENCE); }", [])
+        self.assertEqual([step["line"] for step in self.report("unverified", "debug", path, "--item", 0)["trace"]], [2])
+
     def test_a_finding_names_its_launch_and_item(self):
         path = self.experiment("kernel void k(global int *c, int by) { c[I + by] = 1; }", [buffer("c", fill=0)],
                                [{"repeat": 2, "counter": "pass", "steps": [launch(args={"by": "pass"})]}])

@@ -5,6 +5,7 @@
 #include "ui/model/strings.h"
 #include "ui/style/icons.h"
 
+#include <QPaintEvent>
 #include <QPainter>
 #include <QRegularExpression>
 #include <Qsci/qscicommandset.h>
