@@ -22,6 +22,7 @@ public:
     /// Waits for the command's waits, then does `work` on this thread.
     std::size_t onHost(Command command, const std::function<void()>& work);
 
+    const Queue& queueOf(const Command& command) const { return m_queues[*command.queue]; }
     std::size_t size() const { return m_entries.size(); }
     void wait(std::size_t command) const;
 

@@ -90,6 +90,7 @@ std::optional<std::size_t> Execution::runStep(CommandRecorder& recorder, std::si
     command.flops = step.flops;
     const auto copyToDestination = [&]() -> LastCommand {
         command.kind = CommandKind::Copy;
+        command.isSvm = memories()[step.buffer].svm != Svm::None && memories()[step.destination].svm != Svm::None;
         command.label += " to " + memories()[step.destination].name;
         return recorder.enqueue(command, [&](const Queue& queue, const Events& waits) {
             return queue.copy(valuesOf(step.buffer), valuesOf(step.destination), waits);

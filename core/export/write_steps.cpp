@@ -211,7 +211,10 @@ private:
                               m_draft.countOf(buffer, buffer.type.lanes),
                               m_dialect.pick("[&](auto mapped) { ", "lambda mapped: ") +
                                   editedValues(pass, edit, "mapped") + m_dialect.pick("; }", "")};
-        return m_dialect.typedCall("while_mapped", buffer.type.scalar, onQueue(pass, arguments, waits));
+        const char* helper = buffer.svm == Svm::None     ? "while_mapped"
+                             : buffer.svm == Svm::Coarse ? "while_svm_mapped"
+                                                         : "with_fine_svm";
+        return m_dialect.typedCall(helper, buffer.type.scalar, onQueue(pass, arguments, waits));
     }
 
     std::string transfer(const PlannedStep& pass, bool toDevice, const std::string& array, const Texts& waits) {
@@ -229,7 +232,10 @@ private:
         const PlannedBuffer &from = m_draft.buffer(source), &to = m_draft.buffer(destination);
         if (from.image() || to.image())
             refuseExport(pass.pointer, formatted("{}, which copies to or from an image", pass.label));
-        return call("copy_buffer", onQueue(pass, {m_draft.handleOf(to), m_draft.bytesOf(from)}, waits));
+        if ((from.svm == Svm::None) != (to.svm == Svm::None))
+            refuseExport(pass.pointer, formatted("{}, which copies between SVM and a buffer object", pass.label));
+        return call(from.svm == Svm::None ? "copy_buffer" : "copy_svm",
+                    onQueue(pass, {m_draft.handleOf(to), m_draft.bytesOf(from)}, waits));
     }
 
     void declareAlias(const AliasStep& step) {

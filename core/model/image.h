@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/base/element_type.h"
+
 #include <algorithm>
+#include <vector>
 
 namespace clwb {
 
@@ -33,6 +35,12 @@ struct ImageFormat {
     bool operator==(const ImageFormat&) const = default;
 };
 
+/// The names are those of the types in OpenCL C.
+enum class ImageKind { OneD, OneDArray, TwoD, TwoDArray, ThreeD };
+constexpr auto namesOf(ImageKind) {
+    return std::array{"image1d_t", "image1d_array_t", "image2d_t", "image2d_array_t", "image3d_t"};
+}
+
 struct ImageShape {
     ImageFormat format;
     std::uint64_t width = 0;
@@ -40,6 +48,18 @@ struct ImageShape {
     std::uint64_t depth = 0;  ///< 0 unless it is a 3-D image
     std::uint64_t layers = 0; ///< 0 unless it is an array of images
 
+    ImageKind kind() const {
+        using enum ImageKind;
+        if (height == 0)
+            return layers > 0 ? OneDArray : OneD;
+        return depth > 0 ? ThreeD : layers > 0 ? TwoDArray : TwoD;
+    }
+    /// One size for each coordinate that a kernel gives, with the layers last.
+    std::vector<std::uint64_t> sizes() const {
+        std::vector<std::uint64_t> all{width, height, depth, layers};
+        std::erase(all, 0);
+        return all;
+    }
     std::uint64_t rows() const { return std::max<std::uint64_t>(1, height); }
     /// The slices of a volume or the images of an array, which lie one after another.
     std::uint64_t slices() const { return std::max<std::uint64_t>({1, depth, layers}); }

@@ -14,6 +14,7 @@ struct Memory {
     std::uint64_t sizeBytes = 0;
     std::optional<ImageShape> image;
     const std::byte* borrowed = nullptr; ///< with USE_HOST_PTR, where it starts in the host's array
+    Svm svm = Svm::None;
 
     /// `host` is passed on only where the flags ask for it. With USE_HOST_PTR it must outlive the object.
     static Memory buffer(const Context& context, std::string name, const MemoryFlags& flags, std::uint64_t sizeBytes,

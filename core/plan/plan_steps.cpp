@@ -51,6 +51,7 @@ void addCloneOrAlias(Plan& plan, PlannedStep& step, const StepResult& result, bo
                          .count = source.count,
                          .storage = source.storage,
                          .flags = isAlias ? source.flags : MemoryFlags{},
+                         .svm = source.svm,
                          .reinterpret = source.reinterpret,
                          .shape = source.shape,
                          .record = source.record};

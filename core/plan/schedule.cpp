@@ -85,7 +85,8 @@ private:
     void warnOfOverlap(const PlannedStep& step, const std::vector<Access>& accesses) {
         for (auto a = accesses.begin(); a != accesses.end(); ++a)
             for (auto b = a + 1; b != accesses.end(); ++b)
-                if (handleOf(a->buffer) != handleOf(b->buffer) && conflict(*a, *b))
+                if (handleOf(a->buffer) != handleOf(b->buffer) && conflict(*a, *b) &&
+                    bufferOf(*a).svm == Svm::None) // pointers into shared virtual memory may overlap
                     warn(Code::OverlappingSubBuffers, step.pointer,
                          formatted("{} and {} overlap and {} may write one of them, which OpenCL leaves undefined: "
                                    "use regions that do not overlap",

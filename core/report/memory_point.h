@@ -36,7 +36,8 @@ struct MemoryPoint {
     /// The fastest single write and read of a buffer that is already in use, for the strategies that make them.
     std::optional<std::int64_t> writeNs;
     std::optional<std::int64_t> readNs;
-    std::string problem; ///< why it was not measured, or that its data came back wrong
+    std::string problem;        ///< why it was not measured, or that its data came back wrong
+    bool isUnsupported = false; ///< the device lacks this kind of memory, as `problem` says
 
     bool isGood() const { return problem.empty() && samples > 0; }
 };

@@ -139,6 +139,7 @@ struct Command {
     std::optional<std::uint64_t> bytes;
     std::optional<double> flops;
     std::vector<std::size_t> waits; ///< indices of the commands whose events it waited on
+    bool isSvm = false;             ///< a clEnqueueSVM call, or the host's work on shared virtual memory
 
     std::optional<std::int64_t> durationNs() const;
     /// Whether its time is that of moving `bytes`. Creating and mapping may move none, or leave it for later.
@@ -199,6 +200,8 @@ struct LiveObject {
     Info info;
     std::uint64_t guardBytes = 0;       ///< the part of a buffer's size that is its guard
     std::vector<std::string> arguments; ///< a kernel's, as declared
+    /// What made a pointer to shared virtual memory, about which a driver answers no query. Empty for an object.
+    std::string svmOrigin;
 };
 
 struct LiveObjects {

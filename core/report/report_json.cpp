@@ -117,6 +117,7 @@ void fields(auto& field, Command& value) {
     field.ifSet("bytes", value.bytes);
     field.ifSet("flops", value.flops);
     field("waits", value.waits);
+    field.ifSet("svm", value.isSvm);
 }
 
 void fields(auto& field, KernelTiming& value) {
@@ -158,6 +159,7 @@ void fields(auto& field, LiveObject& value) {
     infoField(field, value.info);
     field.ifSet("guard_bytes", value.guardBytes);
     field.ifSet("arguments", value.arguments);
+    field.ifSet("svm_origin", value.svmOrigin);
 }
 
 void fields(auto& field, LiveObjects& value) {
