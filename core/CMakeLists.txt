@@ -2,6 +2,10 @@ find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(pugixml REQUIRED)
+find_package(PNG REQUIRED)
+foreach(library csv png z)
+    find_library(${library}_ARCHIVE lib${library}.a REQUIRED)
+endforeach()
 find_path(FMT_INCLUDE_DIR fmt/core.h REQUIRED)
 find_path(DTL_INCLUDE_DIR dtl/dtl.hpp REQUIRED)
 find_path(CLHPP_INCLUDE_DIR CL/opencl.hpp REQUIRED)
@@ -35,6 +39,11 @@ target_link_libraries(clwb_platform PRIVATE ${CMAKE_DL_LIBS})
 
 # Plain values, and the computations on them. They use OpenCL's constants, and never its library.
 clwb_core_folder(data base)
+# Static archives, so that clwb can be copied to a machine that lacks these libraries. The other programs share libpng
+# and zlib with Qt.
+set(is_clwb $<STREQUAL:$<TARGET_PROPERTY:NAME>,clwb>)
+target_link_libraries(clwb_data INTERFACE ${csv_ARCHIVE} $<IF:${is_clwb},${png_ARCHIVE},PNG::PNG>
+                                          $<IF:${is_clwb},${z_ARCHIVE},ZLIB::ZLIB>)
 clwb_core_folder(report data)
 clwb_core_folder(queries report)
 clwb_core_folder(source report)

@@ -17,8 +17,8 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/kernels ${CMAKE_CURRENT_BINARY_DIR}/re
 
 # The notices of what is compiled into the programs, as the system that built them has them.
 set(notices)
-foreach(package bootstrap-icons libcli11-dev libdtl-dev libfmt-dev libpugixml-dev nlohmann-json3-dev
-                opencl-clhpp-headers)
+foreach(package bootstrap-icons libcli11-dev libcsv-dev libdtl-dev libfmt-dev libpng-dev
+                libpugixml-dev nlohmann-json3-dev opencl-clhpp-headers zlib1g-dev)
     if(EXISTS /usr/share/doc/${package}/copyright)
         configure_file(/usr/share/doc/${package}/copyright third-party/${package}.txt COPYONLY)
         list(APPEND notices ${CMAKE_CURRENT_BINARY_DIR}/third-party/${package}.txt)

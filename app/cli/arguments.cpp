@@ -97,8 +97,8 @@ void addOptions(CLI::App& command, RunOptions& options) {
         ->required();
     addColdFlag(command, options.cold);
     addOptions(command, options.experiment);
-    command.add_option("--save", options.saves, "Write a result as a NumPy file")
-        ->type_name("BUFFER=FILE.npy")
+    command.add_option("--save", options.saves, "Write a result as .npy, .png, .csv, .tsv, .txt, .bin or .raw")
+        ->type_name("BUFFER=FILE")
         ->allow_extra_args(false);
     command
         .add_option("--against", options.against, "Compare with the results of this other device, not with the host")

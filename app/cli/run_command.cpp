@@ -6,6 +6,7 @@
 #include "app/cli/terminal.h"
 #include "core/base/format.h"
 #include "core/base/wording.h"
+#include "core/plan/file_values.h"
 #include "core/platform/files.h"
 #include "core/report/timeline.h"
 #include "core/studies/baseline.h"
@@ -23,24 +24,31 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void writeOutput(const std::string& path, std::string_view bytes) {
+void writeOutput(const std::string& path, const std::function<std::string()>& contents) {
     try {
-        writeFileAtomically(path, bytes);
+        writeFileAtomically(path, contents());
     } catch (const std::runtime_error& error) {
         refuse(Code::FileError, {}, formatted("cannot write {}: {}", inQuotes(path), error.what()));
     }
 }
 
-void writeOutputs(Client& client, const RunOptions& options, const Report& report, const CallOptions& calls) {
+void saveResult(Client& client, const Experiment& experiment, std::size_t index, const Result& result,
+                const std::string& path, const CallOptions& calls) {
+    std::string npy = client.npyOf(index, result, calls);
+    writeOutput(path, [&] { return resultFile(path, experiment, result, std::move(npy)); });
+}
+
+void writeOutputs(Client& client, const RunOptions& options, const Experiment& experiment, const Report& report,
+                  const CallOptions& calls) {
     if (!options.trace.empty() && !report.commands.empty())
-        writeOutput(options.trace, chromeTrace(report));
+        writeOutput(options.trace, [&] { return chromeTrace(report); });
     std::vector<std::string> names;
     std::ranges::transform(report.results, std::back_inserter(names), &Result::name);
     for (const std::string& save : options.saves) {
-        const auto [name, path] = splitSetting(save, "--save needs BUFFER=FILE.npy");
+        const auto [name, path] = splitSetting(save, "--save needs BUFFER=FILE");
         const auto index = static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
         if (index < names.size())
-            writeOutput(path, client.npyOf(index, report.results[index], calls));
+            saveResult(client, experiment, index, report.results[index], path, calls);
         else if (exitCodeOf(report.status) <= 1)
             refuse(Code::Usage, {},
                    formatted("there is no result {} to save: {}", inQuotes(name), choiceHint(name, names)));
@@ -85,7 +93,7 @@ Report runLoaded(Client& client, const RunOptions& options, const LoadedJob& loa
     client.refine(report, calls);
     report.diagnostics.insert(report.diagnostics.end(), loaded.notes.begin(), loaded.notes.end());
     try {
-        writeOutputs(client, options, report, calls);
+        writeOutputs(client, options, loaded.job.experiment, report, calls);
     } catch (const Failure& failure) {
         report.fail(failure);
     }
@@ -157,7 +165,7 @@ int runFiles(Client& client, const RunOptions& options, const CallOptions& calls
     showProgress({});
     try {
         if (!options.junit.empty())
-            writeOutput(options.junit, junitOf(list, options.strict));
+            writeOutput(options.junit, [&] { return junitOf(list, options.strict); });
     } catch (const Failure& failure) {
         list.runs.back().report.fail(failure);
     }

@@ -1,7 +1,10 @@
 #include "core/data/npy.h"
 
 #include "core/base/format.h"
+#include "core/base/limits.h"
+#include "core/base/text.h"
 #include "core/base/wording.h"
+#include "core/data/python_literal.h"
 
 #include <algorithm>
 #include <charconv>
@@ -12,93 +15,179 @@ namespace {
 
 constexpr std::string_view magic = "\x93NUMPY";
 
+/// Sizes stop growing here, which is more than any file holds.
+constexpr std::uint64_t hugeSize = std::uint64_t{1} << 60;
+
+std::uint64_t cappedProduct(std::uint64_t a, std::uint64_t b) {
+    return static_cast<std::uint64_t>(std::min<Int128>(Int128{std::min(a, hugeSize)} * b, hugeSize));
+}
+
+std::uint64_t cappedProduct(const std::vector<std::uint64_t>& sizes) {
+    std::uint64_t product = 1;
+    for (const std::uint64_t size : sizes)
+        product = cappedProduct(product, size);
+    return product;
+}
+
 std::string codeOf(ScalarKind kind) {
     return formatted("{}{}", isFloating(kind) ? 'f' : lowestOf(kind) < 0 ? 'i' : 'u', sizeOf(kind));
 }
 
-/// What follows a key of the header's Python dictionary.
-std::string_view after(std::string_view header, const std::string& key) {
-    const std::size_t at = header.find(key), colon = header.find(':', at);
-    if (at == header.npos || colon == header.npos)
-        throw std::runtime_error("its header lacks " + inQuotes(key));
-    return trimmed(header.substr(colon + 1));
+/// A type's letter and its size in bytes, from any of the names that NumPy has for it on 64-bit Linux.
+std::string usualCode(const std::string& name) {
+    constexpr std::array spellings{"b1 ? bool bool_ bool8",
+                                   "i1 b int8 byte",
+                                   "u1 B uint8 ubyte",
+                                   "i2 h int16 short",
+                                   "u2 H uint16 ushort",
+                                   "i4 i int32 intc",
+                                   "u4 I uint32 uintc",
+                                   "i8 l q p n int64 int int_ intp int0 long longlong",
+                                   "u8 L Q P N uint64 uint uintp uint0 ulong ulonglong",
+                                   "f2 e float16 half",
+                                   "f4 f float32 single",
+                                   "f8 d float64 float float_ double",
+                                   "c8 F complex64 csingle singlecomplex",
+                                   "c16 D complex128 complex complex_ cdouble cfloat"};
+    for (const char* line : spellings)
+        if (const std::vector<std::string> names = splitWords(line); std::ranges::count(names, name) > 0)
+            return names.front();
+    return name;
 }
 
-std::vector<std::uint64_t> shapeIn(std::string_view text) {
+const PythonLiteral& entryOf(const PythonLiteral& header, const std::string& key) {
+    for (std::size_t i = 0; header.kind == PythonLiteral::Kind::Dictionary && i < header.items.size(); i += 2)
+        if (header.items[i].text == key)
+            return header.items[i + 1];
+    throw std::runtime_error("its header lacks " + inQuotes(key));
+}
+
+std::vector<std::uint64_t> shapeIn(const PythonLiteral& tuple) {
     constexpr std::size_t mostDimensions = 64;
-    std::vector<std::uint64_t> shape;
-    if (!text.starts_with('('))
+    if (tuple.kind != PythonLiteral::Kind::Tuple)
         throw std::runtime_error("its shape is no tuple");
-    for (text = trimmed(text.substr(1)); !text.starts_with(')');) {
-        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), shape.emplace_back());
-        if (error != std::errc() || shape.size() > mostDimensions)
+    std::vector<std::uint64_t> shape;
+    for (const PythonLiteral& size : tuple.items) {
+        const char* last =
+            size.text.data() + size.text.size() - (size.text.ends_with('L') ? 1 : 0); // Python 2 wrote 3L
+        const auto [end, error] = std::from_chars(size.text.data(), last, shape.emplace_back());
+        if (error != std::errc() || end != last || shape.size() > mostDimensions)
             throw std::runtime_error("its shape is no tuple of sizes");
-        text.remove_prefix(static_cast<std::size_t>(end - text.data()));
-        text.remove_prefix(std::min(text.size(), text.find_first_not_of("L, "))); // Python 2 wrote 3L
     }
     return shape;
 }
 
-} // namespace
-
-std::uint64_t NpyHeader::scalars() const {
-    Int128 product = 1;
-    for (const std::uint64_t size : shape)
-        product = std::min(product * size, Int128{1} << 60);
-    return static_cast<std::uint64_t>(product);
+/// Adds a field of `repeats` values of one type after those that the header has.
+void addField(NpyHeader& header, const std::string& name, const std::string& descr, std::uint64_t repeats) {
+    const std::string code = usualCode(descr.substr(descr.find_first_of("<>|=") == 0 ? 1 : 0));
+    std::uint64_t size = 0;
+    if (code.empty() || std::from_chars(code.data() + 1, code.data() + code.size(), size).ec != std::errc() ||
+        code.starts_with('O') || code.find(',') != code.npos)
+        throw std::runtime_error(
+            formatted("it holds {}, which are no numbers of OpenCL's: convert the file with astype", inQuotes(descr)));
+    NpyField field{.name = name, .descr = descr, .isComplex = code == "c8" || code == "c16"};
+    field.lanes = cappedProduct(repeats, field.isComplex ? 2 : 1);
+    field.offsetBytes = header.itemBytes;
+    const std::string scalar = field.isComplex ? formatted("f{}", size / 2) : code == "b1" ? "u1" : code;
+    for (std::size_t kind = 0; kind < namesOf(ScalarKind{}).size(); ++kind)
+        if (codeOf(static_cast<ScalarKind>(kind)) == scalar)
+            field.kind = static_cast<ScalarKind>(kind);
+    const std::uint64_t valueBytes = cappedProduct(size, code.starts_with('U') ? 4 : 1); // U counts UTF-32 characters
+    header.itemBytes = std::min(header.itemBytes + cappedProduct(valueBytes, repeats), hugeSize);
+    if (!header.hasRecords || !name.empty()) // padding has no name
+        header.fields.push_back(std::move(field));
 }
 
-NpyHeader parseNpyHeader(std::string_view bytes) {
-    if (!bytes.starts_with(magic) || bytes.size() < 12)
-        throw std::runtime_error(bytes.starts_with("PK") ? "it is an .npz archive: save one array with numpy.save"
-                                                         : "it is no .npy file: write one with numpy.save");
-    if (bytes[6] < 1 || bytes[6] > 3)
-        throw std::runtime_error(formatted("it has version {} of the format, and 1 to 3 are known", int{bytes[6]}));
-    const std::size_t start = bytes[6] == 1 ? 10 : 12;
-    std::size_t length = 0;
-    for (std::size_t i = start; i-- > 8;)
-        length = length << 8 | static_cast<unsigned char>(bytes[i]);
-    if (length > bytes.size() - start)
-        throw std::runtime_error("it is cut short within its header");
-    const std::string_view text = bytes.substr(start, length), descr = after(text, "descr");
-    const bool isPlain = descr.starts_with('\'') || descr.starts_with('"');
-    NpyHeader header{.descr = isPlain ? std::string(descr.substr(1, descr.find(descr[0], 1) - 1)) : "records",
-                     .shape = shapeIn(after(text, "shape")),
-                     .isFortranOrder = after(text, "fortran_order").starts_with("True"),
-                     .dataOffset = start + length};
-    std::string code = header.descr.substr(header.descr.find_first_of("<>|=") == 0 ? 1 : 0);
-    header.isComplex = code == "c8" || code == "c16";
-    if (header.isComplex) {
-        code = code == "c8" ? "f4" : "f8";
-        header.shape.push_back(2);
+/// A type is a string, a tuple of a type and a shape, or a list of fields. A field is a name, a type and maybe a shape.
+void addType(NpyHeader& header, const std::string& name, const PythonLiteral& type, std::uint64_t repeats) {
+    using enum PythonLiteral::Kind;
+    const auto repeatsIn = [](const PythonLiteral& shape) {
+        return cappedProduct(shapeIn(shape.kind == Word ? PythonLiteral{Tuple, {}, {shape}} : shape));
+    };
+    if (type.kind == String)
+        return addField(header, name, type.text, repeats);
+    if (type.kind == Tuple && type.items.size() == 2)
+        return addType(header, name, type.items[0], cappedProduct(repeats, repeatsIn(type.items[1])));
+    if (type.kind != List)
+        throw std::runtime_error("its header names no type");
+    header.hasRecords = true;
+    NpyHeader inner{.hasRecords = true};
+    for (const PythonLiteral& field : type.items) {
+        if (field.items.size() != 2 && field.items.size() != 3)
+            throw std::runtime_error("its header has a field without a name and a type");
+        const PythonLiteral& label = field.items[0]; // a name, or a title and a name
+        addType(inner, label.items.empty() ? label.text : label.items.back().text, field.items[1],
+                field.items.size() == 3 ? repeatsIn(field.items[2]) : 1);
     }
-    for (std::size_t kind = 0; kind < namesOf(ScalarKind{}).size(); ++kind)
-        if (codeOf(static_cast<ScalarKind>(kind)) == code)
-            header.kind = static_cast<ScalarKind>(kind);
-    if (header.kind && header.scalars() * sizeOf(*header.kind) > bytes.size() - header.dataOffset)
+    if (repeats != 1) // no struct has fields within an array of structs, so only its size matters
+        return addField(header, name, formatted("V{}", inner.itemBytes), repeats);
+    for (NpyField& field : inner.fields) {
+        if (name.size() + field.name.size() > limits::nameLength)
+            throw std::runtime_error("its header has a field whose name is too long");
+        field.name.insert(0, name.empty() ? "" : name + ".");
+        field.offsetBytes += header.itemBytes;
+        header.fields.push_back(std::move(field));
+    }
+    header.itemBytes = std::min(header.itemBytes + inner.itemBytes, hugeSize);
+}
+
+} // namespace
+
+std::uint64_t NpyHeader::items() const {
+    return cappedProduct(shape);
+}
+
+std::uint64_t NpyHeader::scalarsOf(const NpyField& field) const {
+    return cappedProduct(items(), field.lanes);
+}
+
+bool isNpy(std::string_view bytes) {
+    return bytes.starts_with(magic);
+}
+
+NpyHeader parseNpyHeader(std::string_view start, std::uint64_t sizeBytes) {
+    start = start.substr(0, longestNpyHeader);
+    if (!isNpy(start) || start.size() < 12)
+        throw std::runtime_error(start.starts_with("PK") ? "it is an archive: end its name in .npz"
+                                                         : "it is no .npy file: write one with numpy.save");
+    if (start[6] < 1 || start[6] > 3)
+        throw std::runtime_error(formatted("it has version {} of the format, and 1 to 3 are known", int{start[6]}));
+    const std::size_t textOffset = start[6] == 1 ? 10 : 12;
+    std::size_t length = 0;
+    for (std::size_t i = textOffset; i-- > 8;)
+        length = length << 8 | static_cast<unsigned char>(start[i]);
+    if (length > start.size() - textOffset)
+        throw std::runtime_error("it is cut short within its header");
+    const PythonLiteral entries = PythonLiteral::parse(start.substr(textOffset, length));
+    const std::string& order = entryOf(entries, "fortran_order").text;
+    if (order != "True" && order != "False")
+        throw std::runtime_error("its 'fortran_order' is neither True nor False");
+    NpyHeader header{.shape = shapeIn(entryOf(entries, "shape")),
+                     .isFortranOrder = order == "True",
+                     .dataOffset = textOffset + length};
+    addType(header, "", entryOf(entries, "descr"), 1);
+    if (sizeBytes < header.dataOffset ||
+        cappedProduct(header.items(), header.itemBytes) > std::min(sizeBytes - header.dataOffset, hugeSize - 1))
         throw std::runtime_error(
-            formatted("it is cut short: its header promises {}", counted(header.scalars(), "value")));
+            formatted("it is cut short: its header promises {}", counted(header.items(), "value")));
     return header;
 }
 
-std::string npyValues(const NpyHeader& header, std::string_view bytes) {
-    const std::size_t scalarBytes = sizeOf(*header.kind);
-    bytes = bytes.substr(header.dataOffset, header.scalars() * scalarBytes);
-    std::string values(bytes);
-    if (header.isFortranOrder && !values.empty()) {
-        const std::size_t dimensions = header.shape.size() - (header.isComplex ? 1 : 0),
-                          size = scalarBytes * (header.isComplex ? 2 : 1);
-        for (std::size_t to = 0; to < values.size() / size; ++to) {
-            std::size_t from = 0, rest = to;
-            for (std::size_t d = dimensions; d-- > 0; rest /= header.shape[d])
-                from = from * header.shape[d] + rest % header.shape[d];
-            values.replace(to * size, size, bytes.substr(from * size, size));
-        }
-    }
-    if (header.descr.starts_with('>'))
-        for (char* scalar = values.data(); scalar < values.data() + values.size(); scalar += scalarBytes)
-            std::reverse(scalar, scalar + scalarBytes);
-    return values;
+StoredArray npyArray(const NpyHeader& header, const NpyField& field, const SharedBytes& file) {
+    const std::uint64_t scalars = header.scalarsOf(field);
+    return {.bytes = {file.view.substr(scalars == 0 ? 0 : header.dataOffset + field.offsetBytes), file.owner},
+            .kind = *field.kind,
+            .scalars = scalars,
+            .lanes = field.lanes,
+            .strideBytes = header.itemBytes,
+            .isBigEndian = field.descr.starts_with('>'),
+            .fortranShape = header.isFortranOrder ? header.shape : std::vector<std::uint64_t>()};
+}
+
+bool isPlainNpyOf(std::string_view file, ScalarKind kind, std::string_view values) {
+    const NpyHeader header = parseNpyHeader(file);
+    return !header.hasRecords && !header.isFortranOrder && header.fields.front().descr.substr(1) == codeOf(kind) &&
+           !header.fields.front().descr.starts_with('>') && file.substr(header.dataOffset) == values;
 }
 
 std::string npyPrefix(ScalarKind kind, const std::vector<std::uint64_t>& shape) {

@@ -1,7 +1,7 @@
 #include "core/engine/host_data.h"
 
-#include "core/host/file_source.h"
 #include "core/host/markers.h"
+#include "core/plan/file_values.h"
 
 #include <algorithm>
 #include <utility>
@@ -33,7 +33,7 @@ ValueSource HostData::sourceOf(const PlannedValues& values, const PlannedBuffer&
                          m_setup.plan, values, target, [this](std::size_t input) { return initial(input); }, m_compiler)
                    : ValueSource();
     const auto file = std::ranges::find(files, values.file, &DataFile::name);
-    return fileSource(m_setup.plan, values, target, file == files.end() ? SharedBytes() : received.bytesOf(*file));
+    return fileValues(m_setup.plan, values, target, file == files.end() ? SharedBytes() : received.bytesOf(*file));
 }
 
 void HostData::fill(const std::vector<ValueSource>& fills, const ProgressSink& progress) {

@@ -145,7 +145,7 @@ std::string Draft::array(const PlannedValues& planned, const Values& written, co
     case PlannedValues::Kind::Constant:
         return dialect.typedCall("filled", kind, {count, dialect.number(planned.numbers[0])});
     case PlannedValues::Kind::File:
-        return dialect.typedCall("load_npy", kind, {count, dialect.string(folder.addData(planned, target))});
+        return dialect.typedCall("load_npy", kind, {count, dialect.string(folder.addData(plan, planned, target))});
     case PlannedValues::Kind::Random:
         return dialect.typedCall(
             isFloating(kind) ? "random_reals" : "random_integers", kind,

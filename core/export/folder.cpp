@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/base/wording.h"
 #include "core/data/npy.h"
+#include "core/plan/file_values.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -74,23 +75,21 @@ std::string Folder::add(const std::string& path, const std::string& text) {
     return name;
 }
 
-std::string Folder::addData(const PlannedValues& values, const PlannedBuffer& target) {
+std::string Folder::addData(const Plan& plan, const PlannedValues& values, const PlannedBuffer& target) {
     const auto file = std::ranges::find(m_job.data, values.file, &DataFile::name);
+    SharedBytes bytes;
     try {
-        const std::string bytes = file == m_job.data.end() ? std::string() : file->contents();
-        const NpyHeader header = parseNpyHeader(bytes);
-        if (header.kind != target.type.scalar || header.scalars() != target.scalars())
-            throw std::runtime_error(formatted("it must hold {} of {}", counted(target.scalars(), "value"),
-                                               numpyNameOf(target.type.scalar)));
-        const std::string flat = npyValues(header, bytes);
-        if (!header.isComplex && !header.isFortranOrder && !header.descr.starts_with('>') &&
-            flat == bytes.substr(header.dataOffset))
-            return add(values.file, bytes);
-        return add(portablePath(values.file).stem().string() + "_flat.npy",
-                   npyPrefix(*header.kind, {header.scalars()}) + flat);
+        bytes = SharedBytes::of(file == m_job.data.end() ? std::string() : file->contents());
     } catch (const std::runtime_error& error) {
-        refuse(values.pointer, formatted("{} cannot be {}: {}", values.what, inQuotes(values.file), error.what()));
+        refuse(values.pointer, formatted("cannot read {}: {}", inQuotes(values.file), error.what()));
     }
+    const ScalarKind kind = target.type.scalar;
+    const ScalarReader read = fileValues(plan, values, target, bytes);
+    std::string flat(target.scalars() * sizeOf(kind), '\0');
+    read(0, target.scalars(), reinterpret_cast<std::byte*>(flat.data()));
+    if (values.file.ends_with(".npy") && isPlainNpyOf(bytes.view, kind, flat))
+        return add(values.file, std::string(bytes.view));
+    return add(portablePath(values.file).stem().string() + "_flat.npy", npyPrefix(kind, {target.scalars()}) + flat);
 }
 
 void Folder::addReference(const ReferenceText& reference, const Plan& plan, const Schedule& schedule) {

@@ -16,8 +16,9 @@ public:
     explicit Folder(const Job& job);
 
     const std::vector<std::string>& kernelFiles() const { return m_kernelFiles; }
-    /// Copies the .npy file of these values, and gives its name. Throws a Failure if it does not suit the buffer.
-    std::string addData(const PlannedValues& values, const PlannedBuffer& target);
+    /// Adds these values as a .npy file, and gives its name. That is a copy of the user's file if the program can load
+    /// it as it is. Throws a Failure if the file does not suit the buffer.
+    std::string addData(const Plan& plan, const PlannedValues& values, const PlannedBuffer& target);
     /// Copies the reference, with a C file whose call_reference() takes pointers, int64_ts and doubles.
     void addReference(const ReferenceText& reference, const Plan& plan, const Schedule& schedule);
     void addCMakeLists();

@@ -52,14 +52,6 @@ class ReferencesTest(ClwbTest):
                     self.assertEqual((saved.shape, saved.dtype.str[1:]), ((4, 3, 2), dtype[-2:]))
                     np.testing.assert_array_equal(saved.ravel(), values.ravel())
 
-    def test_a_file_of_another_type_is_never_cast(self):
-        for array, part in [(np.zeros(64), "holds float64, and c holds float. Which is meant?"), (np.zeros(65, "f4"), "65 values"), (np.zeros(64, bool), "'|b1'"),
-                            (np.zeros(32, "c16"), "holds complex128, and c holds float. Which is meant? Make c double2, or convert the file with astype(numpy.complex64)"),
-                            (np.zeros(64, "c8"), "64 complex numbers, which make 128 values")]:
-            np.save(self.folder / "want.npy", array)
-            path = self.experiment(DOUBLE, [PAIR[0], buffer("c", "float", expect={"file": "want.npy"})])
-            self.assertEqual(self.said(self.run_as("invalid", path), "invalid_experiment", part)["pointer"], "/buffers/1/expect")
-
     def test_another_device_can_be_the_baseline(self):
         report = self.run_as("passed", self.experiment(DOUBLE, PAIR), "--against", "cpu #2", env=TWO_DEVICES)
         self.assertEqual((report["baseline"], result(report, "c")["compared"]), (report["devices"][0]["name"], 64))

@@ -81,6 +81,10 @@ std::string npyFile(std::size_t version, const std::string& descr, bool isFortra
     return "\x93NUMPY" + littleEndian(version, 2) + littleEndian(header.size(), version == 1 ? 2 : 4) + header + values;
 }
 
+std::string npyValues(const NpyHeader& header, std::string_view file) {
+    return npyArray(header, header.fields.front(), {file}).all();
+}
+
 Json anyObject(int depth = 2) {
     Json object = Json::object();
     for (std::size_t keys = below(4); keys > 0; --keys) {
@@ -199,7 +203,7 @@ private slots:
             const std::string values = anyBytes(productOf(shape) * sizeOf(kind));
             const std::string file = npyPrefix(kind, shape) + values;
             const NpyHeader header = parseNpyHeader(file);
-            RC_ASSERT(header.kind == kind && header.shape == shape && header.dataOffset % 64 == 0);
+            RC_ASSERT(header.fields.front().kind == kind && header.shape == shape && header.dataOffset % 64 == 0);
             RC_ASSERT(npyValues(header, file) == values);
         }));
     }

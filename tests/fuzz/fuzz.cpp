@@ -1,7 +1,7 @@
 // The libFuzzer entry point, for the parser that CLWB_FUZZ names. run.sh builds and runs it.
 
 #include "core/base/text.h"
-#include "core/data/npy.h"
+#include "core/data/data_formats.h"
 #include "core/diagnostics/build_log.h"
 #include "core/diagnostics/sanitizer_log.h"
 #include "core/protocol/framing.h"
@@ -43,15 +43,47 @@ void fuzzSanitizerLog(std::string_view input) {
     }
 }
 
-void fuzzNpy(std::string_view input) {
-    NpyHeader header;
+/// Reads all the values that the file says it has, whole and as the member `x` of structs.
+void fuzzDataFile(std::string_view name, std::string_view input, const DataSelection& selection) {
+    constexpr std::uint64_t mostScalars = 1 << 16;
     try {
-        header = parseNpyHeader(input);
-    } catch (const std::runtime_error&) {
-        return;
+        const DataSummary summary = summarizeDataFile(name, {input}, selection);
+        DataTarget target{.name = "a", .type = {summary.kind.value_or(ScalarKind::Float)}, .count = summary.lanes};
+        for (const std::uint64_t size : summary.shape)
+            target.count = std::min(target.count * std::min(size, mostScalars), mostScalars);
+        if (target.count == 0)
+            return;
+        if (summary.hasRecords) {
+            target.member = "x";
+            target.structBytes = 16;
+        }
+        const ScalarReader read = readDataFile(name, {input}, selection, target);
+        const std::size_t size = sizeOf(target.type.scalar);
+        std::vector<std::byte> all(target.count * size), last(size);
+        read(0, target.count, all.data());
+        read(target.count - 1, 1, last.data());
+        require(std::equal(last.rbegin(), last.rend(), all.rbegin()), "a value is the same in any stretch");
+    } catch (const std::runtime_error& error) {
+        require(*error.what() != 0, "a refusal has a cause");
     }
-    if (header.kind)
-        require(npyValues(header, input).size() == header.scalars() * sizeOf(*header.kind), "all values are there");
+}
+
+void fuzzNpy(std::string_view input) {
+    fuzzDataFile("a.npy", input, {.converts = true});
+}
+
+void fuzzNpz(std::string_view input) {
+    fuzzDataFile("a.npz", input, {.converts = true});
+}
+
+void fuzzPng(std::string_view input) {
+    fuzzDataFile("a.png", input, {});
+}
+
+void fuzzTable(std::string_view input) {
+    for (const DataSelection& selection :
+         {DataSelection{}, DataSelection{.column = "x"}, DataSelection{.columnIndex = 1}})
+        fuzzDataFile("a.csv", input, selection);
 }
 
 void readStream(std::string_view stream) {
@@ -90,12 +122,15 @@ Target chosenTarget() {
     const std::map<std::string_view, Target> targets{{"build_log", fuzzBuildLog},
                                                      {"sanitizer_log", fuzzSanitizerLog},
                                                      {"npy", fuzzNpy},
+                                                     {"npz", fuzzNpz},
+                                                     {"png", fuzzPng},
+                                                     {"table", fuzzTable},
                                                      {"message", fuzzMessage},
                                                      {"c_text", fuzzCText}};
     const char* name = std::getenv("CLWB_FUZZ");
     if (name && targets.contains(name))
         return targets.at(name);
-    std::fputs("set CLWB_FUZZ to build_log, sanitizer_log, npy, message or c_text\n", stderr);
+    std::fputs("set CLWB_FUZZ to build_log, sanitizer_log, npy, npz, png, table, message or c_text\n", stderr);
     std::_Exit(2);
 }
 

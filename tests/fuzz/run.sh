@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-parsers=(build_log sanitizer_log npy message c_text)
+parsers=(build_log sanitizer_log npy npz png table message c_text)
 needs="It needs Debian's clang-16 and libclang-rt-16-dev."
 if [[ ! ${1:-} =~ ^[1-9][0-9]*$ ]]; then
     printf '%s\n' "usage: $0 SECONDS_FOR_EACH [PARSER...]" "The parsers: ${parsers[*]}." "$needs" >&2
@@ -25,7 +25,8 @@ flags=(-std=c++20 -O1 -gline-tables-only -I. -DFMT_HEADER_ONLY=1 -D_GLIBCXX_ASSE
 build() {
     local source object objects=()
     mkdir -p "$out"
-    for source in tests/fuzz/fuzz.cpp core/base/{element_type,format,json,number,text,wording}.cpp core/data/npy.cpp \
+    for source in tests/fuzz/fuzz.cpp core/base/{element_type,format,json,number,text,wording}.cpp \
+        core/data/{data_formats,npy,npz,pixels,png_file,python_literal,stored_array,table,table_rows,zip}.cpp \
         core/diagnostics/{build_log,sanitizer_log}.cpp core/protocol/framing.cpp core/source/c_text.cpp; do
         object=$out/$(basename "$source" .cpp).o
         objects+=("$object")
@@ -34,7 +35,7 @@ build() {
             clang++-16 "${flags[@]}" -c "$source" -o "$object"
         fi
     done
-    clang++-16 "${flags[@]}" "${objects[@]}" -o "$out/fuzz"
+    clang++-16 "${flags[@]}" "${objects[@]}" -lcsv -lpng -lz -o "$out/fuzz"
 }
 
 # seed PARSER FOLDER
@@ -61,6 +62,20 @@ seed() {
             printf '\x93NUMPY\x01\x00\x46\x00%-70s%096d' \
                 "{'descr': '$descr', 'fortran_order': True, 'shape': (2, 3, 2), }" 0 >"$2/${descr:1}"
         done
+        /usr/bin/python3 -c 'import numpy, sys; numpy.save(sys.argv[1], numpy.ones(2, [("n", "S2"), ("x", ">f4")]))' "$2/records"
+        ;;
+    npz)
+        /usr/bin/python3 -c 'import numpy, sys
+numpy.savez(sys.argv[1] + "/stored", numpy.arange(4))
+numpy.savez_compressed(sys.argv[1] + "/deflated", numpy.ones(2, [("x", "f4")]))' "$2"
+        ;;
+    png)
+        cp tests/cases/data/png-in-and-out/in.png "$2"
+        ;;
+    table)
+        printf 'Title\r\n\r\nx;"y ""z"""\r\n1,5;-2e3\r\n3;nan\r\n' >"$2/semicolons"
+        printf '# x y\n1.0e+00  2\n3 4\n' >"$2/spaces"
+        printf '\xff\xfex\0\t\0y\0\n\0001\0\t\0002\0' >"$2/utf-16"
         ;;
     message)
         printf 'CLWB\x0b\x00\x00\x00\xa1\x68protocol\x01' >"$2/greeting"

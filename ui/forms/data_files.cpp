@@ -33,8 +33,8 @@ bool shouldFollow(QWidget* parent, const BufferSpec& buffer, const PlannedBuffer
     box.setText(
         QObject::tr(
             "The file holds %1 of %2, and %3 holds %4 of %5. Nothing is converted. Change %3 to match the file?")
-            .arg(qt(counted(header.scalars(), "value")), qt(nameOf(*header.kind)), qt(buffer.name),
-                 qt(grouped(planned.scalars())), qt(nameOf(planned.type.scalar))));
+            .arg(qt(counted(header.scalarsOf(header.fields.front()), "value")), qt(nameOf(*header.fields.front().kind)),
+                 qt(buffer.name), qt(grouped(planned.scalars())), qt(nameOf(planned.type.scalar))));
     return box.exec() == QMessageBox::Yes;
 }
 
@@ -58,14 +58,17 @@ void chooseNpy(Workspace& workspace, const Locator<Values>& values, QWidget* par
         edited.buffers, [&](const BufferSpec& spec) { return &spec.fill == &target || &spec.expect == &target; });
     try {
         ArraySpec* array = buffer == edited.buffers.end() ? nullptr : buffer->as<ArraySpec>();
-        if (array && array->type && header.kind) {
+        if (array && array->type && !header.hasRecords && header.fields.front().kind) {
             const PlannedBuffer planned = planLayout(edited, workspace.checker().target())
                                               .buffers[static_cast<std::size_t>(buffer - edited.buffers.begin())];
-            if ((planned.type.scalar != header.kind || planned.scalars() != header.scalars()) &&
+            if ((planned.type.scalar != header.fields.front().kind ||
+                 planned.scalars() != header.scalarsOf(header.fields.front())) &&
                 shouldFollow(parent, *buffer, planned, header)) {
-                array->type = {*header.kind, header.scalars() % planned.type.lanes == 0 ? planned.type.lanes : 1};
+                array->type = {*header.fields.front().kind,
+                               header.scalarsOf(header.fields.front()) % planned.type.lanes == 0 ? planned.type.lanes
+                                                                                                 : 1};
                 array->extent.shape.clear();
-                setSize(edited, array->extent.count, header.scalars() / array->type->lanes);
+                setSize(edited, array->extent.count, header.scalarsOf(header.fields.front()) / array->type->lanes);
             }
         }
     } catch (const Failure&) {
