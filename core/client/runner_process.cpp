@@ -151,6 +151,8 @@ Json RunnerProcess::exchange(std::string_view request, const CallOptions& option
                 if (!progress.crashCause.empty())
                     m_crashCause = progress.crashCause;
                 lastHeard = SteadyClock::now();
+                if (!progress.pass.empty())
+                    *options.loopAdvancedAt = lastHeard;
                 if (options.progress)
                     options.progress(progress);
             } else {
@@ -160,7 +162,7 @@ Json RunnerProcess::exchange(std::string_view request, const CallOptions& option
         const auto elapsed = SteadyClock::now() - start;
         if (options.stop.stop_requested())
             fail(Status::Cancelled, Code::Cancelled, "stopped while " + m_stage);
-        if (options.timeout && elapsed > *options.timeout)
+        if (options.timeout && options.charged(elapsed) > *options.timeout)
             fail(Status::TimedOut, Code::TimedOut,
                  formatted("still {} when the time was up: look for an endless loop, or allow more time", m_stage));
         if (const auto timeout = driverTimeout(m_command.environment);

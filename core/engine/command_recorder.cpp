@@ -4,6 +4,7 @@
 #include <chrono>
 #include <map>
 #include <thread>
+#include <utility>
 
 namespace clwb {
 namespace {
@@ -47,21 +48,37 @@ std::int64_t nowNs() {
     return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-CommandRecorder::CommandRecorder(const std::vector<Queue>& queues) : m_queues(queues), m_originNs(nowNs()) {}
+CommandRecorder::CommandRecorder(const std::vector<Queue>& queues)
+    : m_queues(queues), m_originNs(nowNs()), m_lastEndedAt(queues.size()) {
+    for (const Queue& queue : queues)
+        m_isInOrder.push_back(
+            (queue.handle().getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0);
+}
 
 std::size_t CommandRecorder::enqueue(Command command, const std::function<Event(const Queue&, const Events&)>& call) {
+    const std::size_t own = *command.queue;
     Events events;
-    for (const std::size_t wait : command.waits)
-        if (const auto& event = m_entries[wait].event)
-            events.push_back(*event);
-    const Queue& queue = m_queues[*command.queue];
+    for (const std::size_t wait : command.waits) {
+        if (wait < m_settled)
+            continue;
+        const Entry& earlier = m_pending[wait - m_settled];
+        // A long loop is spared the waits that its queue's order implies.
+        if (earlier.event && (m_isListing || !m_isInOrder[own] || earlier.command.queue != own))
+            events.push_back(*earlier.event);
+    }
+    const Queue& queue = m_queues[own];
     command.callStartNs = nowNs() - m_originNs;
-    const Event event = call(queue, events);
+    Event event = call(queue, events);
     command.callEndNs = nowNs() - m_originNs;
     command.clock = queue.isTimed() ? Clock::Device : Clock::Wall;
-    m_entries.push_back({std::move(command), event, queue.isTimed() ? nullptr : stampWhenEnded(event)});
-    queue.flush(); // another queue may be about to wait on it
-    return m_entries.size() - 1;
+    Entry& entry = m_pending.emplace_back(Entry{std::move(command), m_isListing, std::move(event)});
+    if (!queue.isTimed())
+        entry.endedAt = stampWhenEnded(*entry.event);
+    if (m_isInOrder[own])
+        entry.previousEndedAt = std::exchange(m_lastEndedAt[own], entry.endedAt);
+    if (m_isListing || m_queues.size() > 1 || size() % m_batch == 0)
+        queue.flush(); // another queue may be about to wait on it
+    return size() - 1;
 }
 
 std::size_t CommandRecorder::onHost(Command command, const std::function<void()>& work) {
@@ -72,62 +89,114 @@ std::size_t CommandRecorder::onHost(Command command, const std::function<void()>
     command.startNs = command.callStartNs = nowNs() - m_originNs;
     work();
     command.endNs = command.callEndNs = nowNs() - m_originNs;
-    m_entries.push_back({std::move(command)});
-    return m_entries.size() - 1;
+    m_pending.push_back({std::move(command), m_isListing});
+    return size() - 1;
 }
 
 void CommandRecorder::wait(std::size_t command) const {
-    if (const Entry& entry = m_entries[command]; entry.event)
+    if (command < m_settled)
+        return;
+    if (const Entry& entry = m_pending[command - m_settled]; entry.event)
         entry.event->wait(entry.command.label);
 }
 
-std::vector<Command> CommandRecorder::collect(std::vector<QueueReport>& queues) const {
-    std::vector<Command> commands;
-    std::vector<std::optional<EventTimes>> times;
-    std::map<std::size_t, ClockOffset> offsets;
-    for (const Entry& entry : m_entries) {
-        wait(commands.size());
-        const Command& command = commands.emplace_back(entry.command);
-        times.push_back(command.clock == Clock::Device ? entry.event->times() : std::nullopt);
-        if (times.back())
-            offsets[queues[*command.queue].device].narrow(command, times.back()->queuedNs);
+void CommandRecorder::settleSome() {
+    // To sleep until each short command has ended would slow it down, and to wait for many long ones hides progress.
+    constexpr std::int64_t momentNs = 10'000'000;
+    constexpr std::size_t largestBatch = 256;
+    const std::size_t count = std::min(m_batch, m_pending.size());
+    const std::int64_t start = nowNs();
+    for (std::size_t i = count; i-- > 0;)
+        wait(m_settled + i);
+    m_batch = nowNs() - start < momentNs ? std::min(2 * m_batch, largestBatch) : std::max<std::size_t>(1, m_batch / 4);
+    for (std::size_t i = 0; i < count; ++i, ++m_settled) {
+        settle(m_pending.front());
+        m_pending.pop_front();
     }
-    for (std::size_t i = 0; i < commands.size(); ++i) {
-        if (!times[i])
-            continue;
-        Command& command = commands[i];
-        QueueReport& queue = queues[*command.queue];
-        const ClockOffset& offset = offsets[queue.device];
-        queue.clockErrorNs = offset.error();
-        command.queuedNs = times[i]->queuedNs + offset.best();
-        command.submitNs = times[i]->submitNs + offset.best();
-        command.startNs = times[i]->startNs + offset.best();
-        command.endNs = times[i]->endNs + offset.best();
+}
+
+void CommandRecorder::settle(Entry& entry) {
+    std::vector<std::size_t> waits;
+    for (const std::size_t earlier : entry.command.waits)
+        if (const auto listed = m_listedIndices.find(earlier); entry.isListed && listed != m_listedIndices.end())
+            waits.push_back(listed->second);
+    entry.command.waits = std::move(waits);
+    if (entry.command.clock == Clock::Device)
+        entry.times = entry.event->times();
+    else if (entry.endedAt)
+        takeWallTime(entry);
+    entry.event.reset();
+    if (!entry.isListed)
+        return addToSum(entry);
+    m_listedIndices[m_settled] = m_listed.size();
+    m_listed.push_back(std::move(entry));
+}
+
+void CommandRecorder::addToSum(const Entry& entry) {
+    const Command& pass = entry.command;
+    const auto [found, isFirst] = m_sums.try_emplace({*pass.step, pass.kind}, Sum{m_listed.size()});
+    if (isFirst)
+        m_listed.push_back(entry);
+    Entry& sum = m_listed[found->second.entry];
+    Command& all = sum.command;
+    ++all.laterPasses;
+    if (entry.times && sum.times)
+        sum.times->endNs = std::max(sum.times->endNs, entry.times->endNs);
+    all.endNs = std::max(all.endNs, pass.endNs);
+    all.wallEndNs = std::max(all.wallEndNs, pass.wallEndNs);
+    all.wallNs.reset();
+    if (const auto duration = entry.times ? entry.times->endNs - entry.times->startNs : pass.durationNs()) {
+        all.busyNs = all.busyNs.value_or(0) + *duration;
+        found->second.durations.add(*duration);
     }
-    addWallTimes(commands, queues);
-    return commands;
 }
 
 /// Without profiling, a command's time runs from when it could have started until the driver told of its end.
-void CommandRecorder::addWallTimes(std::vector<Command>& commands, const std::vector<QueueReport>& queues) const {
+void CommandRecorder::takeWallTime(Entry& entry) const {
     constexpr std::int64_t callbackPatienceNs = 100'000'000;
-    const std::int64_t deadline = nowNs() + callbackPatienceNs;
-    std::vector<std::int64_t> queueFreeAt(queues.size());
-    for (std::size_t i = 0; i < commands.size(); ++i) {
-        const Stamp& stamp = m_entries[i].endedAt;
-        while (stamp && *stamp == 0 && nowNs() < deadline)
-            std::this_thread::yield();
-        if (!stamp || *stamp == 0)
-            continue;
-        Command& command = commands[i];
-        std::int64_t ready = std::max(command.callStartNs, queueFreeAt[*command.queue]);
-        for (const std::size_t earlier : command.waits)
-            ready = std::max(ready, commands[earlier].endNs.value_or(commands[earlier].wallEndNs.value_or(0)));
-        command.wallEndNs = std::max(*stamp - m_originNs, ready);
-        command.wallNs = *command.wallEndNs - ready;
-        if (!queues[*command.queue].outOfOrder)
-            queueFreeAt[*command.queue] = *command.wallEndNs;
+    for (const std::int64_t deadline = nowNs() + callbackPatienceNs; *entry.endedAt == 0 && nowNs() < deadline;)
+        std::this_thread::yield();
+    if (*entry.endedAt == 0)
+        return;
+    Command& command = entry.command;
+    std::int64_t ready = command.callStartNs;
+    if (entry.previousEndedAt)
+        ready = std::max(ready, *entry.previousEndedAt - m_originNs);
+    for (const std::size_t index : command.waits) {
+        const Command& earlier = m_listed[index].command;
+        const std::optional<EventTimes>& times = m_listed[index].times;
+        ready = std::max(ready, times ? earlier.callStartNs + times->endNs - times->queuedNs
+                                      : earlier.endNs.value_or(earlier.wallEndNs.value_or(0)));
     }
+    command.wallEndNs = std::max(*entry.endedAt - m_originNs, ready);
+    command.wallNs = *command.wallEndNs - ready;
+    *entry.endedAt =
+        *command.wallEndNs + m_originNs; // callbacks may come out of order, and the next command starts here
+}
+
+std::vector<Command> CommandRecorder::collect(std::vector<QueueReport>& queues) {
+    while (!m_pending.empty())
+        settleSome();
+    for (const auto& [key, sum] : m_sums)
+        m_listed[sum.entry].command.samplesNs = sum.durations.values();
+    std::map<std::size_t, ClockOffset> offsets;
+    for (const Entry& entry : m_listed)
+        if (entry.times)
+            offsets[queues[*entry.command.queue].device].narrow(entry.command, entry.times->queuedNs);
+    std::vector<Command> commands;
+    for (Entry& entry : m_listed) {
+        Command& command = commands.emplace_back(std::move(entry.command));
+        if (!entry.times)
+            continue;
+        QueueReport& queue = queues[*command.queue];
+        const ClockOffset& offset = offsets[queue.device];
+        queue.clockErrorNs = offset.error();
+        command.queuedNs = entry.times->queuedNs + offset.best();
+        command.submitNs = entry.times->submitNs + offset.best();
+        command.startNs = entry.times->startNs + offset.best();
+        command.endNs = entry.times->endNs + offset.best();
+    }
+    return commands;
 }
 
 } // namespace clwb

@@ -379,8 +379,7 @@ TimingReply Engine::time(std::int64_t sliceNs, const ProgressSink& progress) {
         if (!run)
             return;
         const OutputCapture repeatedOutput;
-        run->timer->advance(run->execution, sliceNs,
-                            beginStage(progress, stepsStage(run->setup.plan) + " again, for timing"));
+        run->timer->advance(run->execution, sliceNs, stepsStage(run->setup.plan) + " again, for timing", progress);
         report.kernels = run->timer->kernels();
         report.timingIsPending = !run->timer->isDone();
         if (report.timingIsPending)

@@ -1,12 +1,37 @@
 #include "core/engine/execution.h"
 
 #include "core/base/format.h"
+#include "core/engine/step_progress.h"
 #include "core/engine/transfers.h"
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 
 namespace clwb {
+
+namespace {
+
+/// How many passes of each step the report lists one by one.
+std::uint64_t listedPassesOf(const Plan& plan) {
+    constexpr std::size_t listedInLoops = 1000;
+    std::set<std::size_t> looped;
+    for (const PlannedStep& step : plan.steps)
+        if (step.spec.depth > 0)
+            looped.insert(step.authored);
+    return std::max<std::size_t>(1, listedInLoops / std::max<std::size_t>(1, looped.size()));
+}
+
+/// Passes on only that a loop has got further.
+ProgressSink onlyLoops(const ProgressSink& progress, const char* purpose) {
+    return [&progress, purpose](Progress now) {
+        now.stage += purpose;
+        if (!now.pass.empty())
+            progress(now);
+    };
+}
+
+} // namespace
 
 std::string stepsStage(const Plan& plan) {
     std::vector<std::string> kernels;
@@ -18,10 +43,14 @@ std::string stepsStage(const Plan& plan) {
     return formatted("running the kernel{} {}", kernels.size() == 1 ? "" : "s", joined(kernels));
 }
 
-Execution::Execution(Setup& setup, const HostData& data) : m_setup(setup), m_data(data), m_buffers(setup, data) {
+Execution::Execution(Setup& setup, const HostData& data)
+    : m_setup(setup), m_data(data), m_scope(setup.plan.scope), m_buffers(setup, data) {
     for (const QueueReport& queue : setup.queues)
         m_queues.emplace_back(setup.context, setup.devices[queue.device], queue.outOfOrder, queue.profiling);
     m_snapshots.resize(setup.plan.steps.size());
+    for (const Check& check : setup.checks.checks)
+        if (check.snapshotStep)
+            m_snapshotSteps[setup.plan.steps[*check.snapshotStep].authored] = *check.snapshotStep;
     for (std::size_t i = 0; i < setup.plan.buffers.size(); ++i) {
         if (!setup.plan.buffers[i].ownsMemory() || setup.isPureOutput(i))
             continue;
@@ -66,14 +95,14 @@ std::size_t Execution::editOnHost(CommandRecorder& recorder, const PlannedStep& 
                        });
 }
 
-std::size_t Execution::takeSnapshot(CommandRecorder& recorder, std::size_t index, Command command) {
-    const PlannedStep& step = m_setup.plan.steps[index];
+std::size_t Execution::takeSnapshot(CommandRecorder& recorder, const StepVisit& visit, Command command) {
+    const PlannedStep& step = m_setup.plan.steps[visit.step];
     const Region region = valuesOf(step.buffer);
     const ArrayView host = m_data.host(step.buffer);
-    HostArray& snapshot = m_snapshots[index];
+    HostArray& snapshot = m_snapshots[m_snapshotSteps.at(step.authored)];
     if (!snapshot)
-        snapshot = HostArray(host.type, host.count);
-    std::byte* to = snapshot.values().data;
+        snapshot = HostArray(host.type, host.count * step.snapshots);
+    std::byte* to = snapshot.values().slice(step.every > 0 ? visit.pass / step.every * host.count : 0, host.count).data;
     command.kind = CommandKind::HostCopy;
     if (step.via == Via::Host)
         return recorder.onHost(std::move(command), [&] { std::memcpy(to, host.data, host.sizeBytes()); });
@@ -83,7 +112,8 @@ std::size_t Execution::takeSnapshot(CommandRecorder& recorder, std::size_t index
                            [&] { getUntimed(m_setup.context, m_queues[step.spec.queue], region, to); });
 }
 
-std::optional<std::size_t> Execution::runStep(CommandRecorder& recorder, std::size_t index, Command command) {
+std::optional<std::size_t> Execution::runStep(CommandRecorder& recorder, const StepVisit& visit, Command command) {
+    const std::size_t index = visit.step;
     using LastCommand = std::optional<std::size_t>;
     const PlannedStep& step = m_setup.plan.steps[index];
     command.bytes = step.launch() ? step.bytes : m_setup.plan.buffers[step.buffer].sizeBytes();
@@ -100,13 +130,13 @@ std::optional<std::size_t> Execution::runStep(CommandRecorder& recorder, std::si
         step.spec.action,
         [&](const LaunchStep& spec) -> LastCommand {
             const Launch& launch = m_setup.launches[index];
-            return recorder.enqueue(command, [&](const Queue& queue, const Events& waits) {
+            return recorder.enqueue(std::move(command), [&](const Queue& queue, const Events& waits) {
                 return m_replacedLaunch ? m_replacedLaunch(index)
                                         : queue.launch(launch.kernel, spec.kernel, launch.size, waits);
             });
         },
         [&](const HostEditStep&) -> LastCommand { return editOnHost(recorder, step, command); },
-        [&](const SnapshotStep&) -> LastCommand { return takeSnapshot(recorder, index, command); },
+        [&](const SnapshotStep&) -> LastCommand { return takeSnapshot(recorder, visit, command); },
         [&](const CopyStep&) { return copyToDestination(); }, [&](const CloneStep&) { return copyToDestination(); },
         [&](const UploadStep&) -> LastCommand {
             // This upload reads the borrowed array before it enqueues anything, so the queue's order does not hold it
@@ -119,30 +149,75 @@ std::optional<std::size_t> Execution::runStep(CommandRecorder& recorder, std::si
             return download(recorder, command, valuesOf(step.buffer), m_data.host(step.buffer).data, step.via);
         },
         [](const AliasStep&) { return LastCommand(); },   // DeviceBuffers has made it
-        [](const RepeatStep&) { return LastCommand(); }); // the plan has no loops left
+        [](const RepeatStep&) { return LastCommand(); }); // the plan has only its steps
 }
 
-void Execution::runSteps(CommandRecorder& recorder, const ProgressSink& progress, std::size_t count) {
+void Execution::setUpLaunch(const StepWalk& walk) {
+    const std::size_t index = walk.here().step;
+    const PlannedStep& step = m_setup.plan.steps[index];
+    Launch& launch = m_setup.launches[index];
+    launch.visit = walk.here();
+    if (step.times == 1 || step.counters.empty())
+        return;
+    walk.setCounters(m_scope);
+    recountOffset(launch.size.offset, step, m_scope);
+    std::vector<BoundArgument>& arguments = m_setup.schedule.steps[index].arguments;
+    for (cl_uint i = 0; i < arguments.size(); ++i) {
+        if (arguments[i].counted.empty())
+            continue;
+        recountArgument(arguments[i], step, m_scope);
+        check(launch.kernel.setArg(i, arguments[i].value.size(), arguments[i].value.data()), "clSetKernelArg",
+              arguments[i].parameter.name);
+    }
+}
+
+void Execution::runSteps(CommandRecorder& recorder, const ProgressSink& progress, std::uint64_t count) {
+    constexpr std::size_t mostPending = 1024; // enough to keep a device busy
     const Plan& plan = m_setup.plan;
-    const std::string stage = stepsStage(plan);
-    const std::size_t firstCommand = recorder.size();
-    std::vector<std::optional<std::size_t>> lastCommandOf;
-    for (std::size_t i = 0; i < std::min(count, plan.steps.size()); ++i) {
-        const PlannedStep& step = plan.steps[i];
+    const std::uint64_t listedPasses = listedPassesOf(plan);
+    const bool hasOutOfOrderQueue = std::ranges::any_of(m_setup.queues, &QueueReport::outOfOrder);
+    StepProgress steps(plan, count, stepsStage(plan), progress);
+    const auto settleDownTo = [&](std::size_t pending) {
+        while (recorder.size() - recorder.settled() > pending) {
+            steps.announceWait();
+            recorder.settleSome();
+            steps.noteEnded(recorder.settled());
+        }
+    };
+    std::vector<std::optional<std::size_t>> lastCommandOf(plan.steps.size());
+    for (StepWalk walk(plan); !walk.isDone(); walk.advance()) {
+        const StepVisit& visit = walk.here();
+        const PlannedStep& step = plan.steps[visit.step];
+        if (step.launch())
+            setUpLaunch(walk);
+        if (visit.position == count)
+            break;
+        // The round that has ended takes the place of the steps before the cycle, which the next round waits for.
+        if (const Cycle* cycle = walk.repeatedCycle())
+            for (std::size_t i = cycle->begin, length = cycle->end - cycle->begin; i < cycle->end; ++i)
+                lastCommandOf[i - length] = std::max(lastCommandOf[i - length], lastCommandOf[i]);
+        // A later step waits only for the last rounds, which on such a queue need not be the last to end.
+        if (walk.hasLeftCycle() && hasOutOfOrderQueue)
+            settleDownTo(0);
+        const std::uint64_t every = std::max<std::uint64_t>(1, step.every);
+        if ((visit.pass + 1) % every != 0)
+            continue;
         Command command{.label = step.spec.subject(), .queue = step.spec.queue, .step = step.authored};
-        for (const std::size_t earlier : m_setup.schedule.steps[i].waits)
+        for (const std::size_t earlier : m_setup.schedule.steps[visit.step].waits)
             if (lastCommandOf[earlier])
                 command.waits.push_back(*lastCommandOf[earlier]);
-        progress({step.value && command.waits.empty() ? "computing " + step.value.what : stage});
-        lastCommandOf.push_back(runStep(recorder, i, std::move(command)));
+        steps.announce(visit, !command.waits.empty());
+        recorder.setListing(visit.pass / every < listedPasses);
+        lastCommandOf[visit.step] = runStep(recorder, visit, std::move(command));
+        steps.noteIssued(visit, recorder.size());
+        // A step that held up the host shows progress long before there is anything to settle.
+        const bool hasWaited = m_replacedLaunch || step.blocksHost || step.via == Via::Map;
+        if (hasWaited && step.spec.depth > 0)
+            steps.noteEnded(recorder.size());
+        settleDownTo(mostPending);
     }
-    // Everything is enqueued by now, on every queue.
-    for (std::size_t i = firstCommand; i < recorder.size(); ++i) {
-        const auto done = static_cast<double>(i - firstCommand) / static_cast<double>(recorder.size() - firstCommand);
-
-        progress({stage, done > 0 ? std::optional(done) : std::nullopt});
-        recorder.wait(i);
-    }
+    recorder.setListing(true);
+    settleDownTo(0);
     finishQueues();
 }
 
@@ -200,7 +275,7 @@ void Execution::prepare(const ProgressSink& progress) {
     createBuffers(recorder, unused, progress);
 }
 
-void Execution::runFirstSteps(std::size_t count, const ProgressSink& progress) {
+void Execution::runFirstSteps(std::uint64_t count, const ProgressSink& progress) {
     CommandRecorder recorder(m_queues);
     runSteps(recorder, progress, count);
 }
@@ -215,7 +290,7 @@ Readings Execution::verdictPass(Report& report, const ProgressSink& progress) {
     return readings;
 }
 
-Readings Execution::rerun(const std::vector<HostArray>& initial) {
+Readings Execution::rerun(const std::vector<HostArray>& initial, const ProgressSink& progress) {
     ++m_reruns;
     for (std::size_t root = 0; root < initial.size(); ++root) {
         if (!initial[root])
@@ -226,7 +301,7 @@ Readings Execution::rerun(const std::vector<HostArray>& initial) {
         putUntimed(m_setup.context, m_queues[0], valuesOf(root), values.data);
     }
     CommandRecorder recorder(m_queues);
-    runSteps(recorder, [](const Progress&) {});
+    runSteps(recorder, onlyLoops(progress, " again, from changed inputs"));
     return readResults(recorder, initial);
 }
 
@@ -244,9 +319,9 @@ void Execution::restoreAll() {
             putUntimed(m_setup.context, m_queues[0], valuesOf(root), m_data.initial(root).data);
 }
 
-std::vector<Command> Execution::timingPass() {
+std::vector<Command> Execution::timingPass(const ProgressSink& progress) {
     CommandRecorder recorder(m_queues);
-    runSteps(recorder, [](const Progress&) {});
+    runSteps(recorder, onlyLoops(progress, " again, for timing"));
     std::vector<QueueReport> queues = m_setup.queues;
     return recorder.collect(queues);
 }

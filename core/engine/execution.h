@@ -10,7 +10,7 @@ namespace clwb {
 struct Readings {
     std::vector<HostArray> buffers;   ///< the final contents of each root that holds a result or is exposed
     std::vector<HostArray> guards;    ///< the final guard of each root that has one
-    std::vector<HostArray> snapshots; ///< for each step
+    std::vector<HostArray> snapshots; ///< for each step that a check names
 };
 
 /// The device's side of a run: its queues and memory objects, and the passes over the steps.
@@ -25,17 +25,17 @@ public:
     Readings verdictPass(Report& report, const ProgressSink& progress);
     /// In place of verdictPass(): only makes and uploads the buffers.
     void prepare(const ProgressSink& progress);
-    /// Runs this many of the plan's steps, from the first.
-    void runFirstSteps(std::size_t count, const ProgressSink& progress);
+    /// Runs the steps up to this StepVisit::position. A launch that stands there is then set up for that pass.
+    void runFirstSteps(std::uint64_t count, const ProgressSink& progress);
     /// Runs the steps again from other initial values, given for each root, and reads the results back. Nothing is
-    /// timed.
-    Readings rerun(const std::vector<HostArray>& initial);
+    /// timed, and only a loop's progress is told.
+    Readings rerun(const std::vector<HostArray>& initial, const ProgressSink& progress);
     /// Puts back what the steps change.
     void restore();
     /// Puts back every buffer, even one that the steps should not change or never read.
     void restoreAll();
-    /// Runs the steps again.
-    std::vector<Command> timingPass();
+    /// Runs the steps again. Only a loop's progress is told.
+    std::vector<Command> timingPass(const ProgressSink& progress);
 
     /// From now on, `launch` runs each launch step in place of the step's own kernel. It gets the step's index, and
     /// must wait for all earlier commands.
@@ -53,10 +53,12 @@ public:
 private:
     void createBuffers(CommandRecorder& recorder, Report& report, const ProgressSink& progress);
 
-    void runSteps(CommandRecorder& recorder, const ProgressSink& progress, std::size_t count = SIZE_MAX);
-    std::optional<std::size_t> runStep(CommandRecorder& recorder, std::size_t index, Command command);
+    void runSteps(CommandRecorder& recorder, const ProgressSink& progress, std::uint64_t count = UINT64_MAX);
+    /// Gives a launch the arguments and the offset of the walk's pass.
+    void setUpLaunch(const StepWalk& walk);
+    std::optional<std::size_t> runStep(CommandRecorder& recorder, const StepVisit& visit, Command command);
     std::size_t editOnHost(CommandRecorder& recorder, const PlannedStep& step, Command command);
-    std::size_t takeSnapshot(CommandRecorder& recorder, std::size_t index, Command command);
+    std::size_t takeSnapshot(CommandRecorder& recorder, const StepVisit& visit, Command command);
     /// A pure output is read into its own array of `initial`.
     Readings readResults(CommandRecorder& recorder, const std::vector<HostArray>& initial);
 
@@ -64,7 +66,9 @@ private:
     const HostData& m_data;
     std::vector<std::size_t> m_changedOnHost; ///< roots, as are the next
     std::vector<std::size_t> m_changedOnDevice;
-    std::vector<HostArray> m_snapshots; ///< of the pass under way, for each step
+    std::vector<HostArray> m_snapshots;                 ///< of the pass under way, for each step
+    std::map<std::size_t, std::size_t> m_snapshotSteps; ///< Check::snapshotStep, by PlannedStep::authored
+    Scope m_scope;                                      ///< with the counters of the latest launch that needed them
     std::size_t m_reruns = 0;
     std::vector<Queue> m_queues;
     DeviceBuffers m_buffers;

@@ -37,15 +37,13 @@ std::string stepPrefix(const SanitizedLaunch& launch) {
         std::ranges::count_if(steps, [](const PlannedStep& step) { return step.launch() != nullptr; });
     if (launches == 1)
         return {};
-    const bool isInLoop = std::ranges::count(steps, launch.step().authored, &PlannedStep::authored) > 1;
-    return formatted("in {}{}, ",
-                     isInLoop ? formatted("pass {} of ", stepPassOf(launch.setup.plan, launch.index).pass) : "",
-                     launch.step().label);
+    const bool isInLoop = passesOf(launch.setup.plan, launch.step().authored) > 1;
+    return formatted("in {}{}, ", isInLoop ? formatted("pass {} of ", launch.at().pass) : "", launch.step().label);
 }
 
 Diagnostic diagnosticAt(const SanitizedLaunch& launch, const Site& site, std::uint64_t item, Code code,
                         const std::string& message) {
-    const StepPass at = stepPassOf(launch.setup.plan, launch.index);
+    const StepPass at = launch.at();
     return {.code = code,
             .message = stepPrefix(launch) + message,
             .file = site.file,

@@ -128,7 +128,7 @@ HostData::HostData(const Setup& setup, const std::vector<DataFile>& files, const
     for (const PlannedBuffer& buffer : plan.buffers)
         fills.push_back(isReused(buffer) ? ValueSource() : sourceOf(buffer.fill, buffer, files, received));
     for (const Check& check : setup.checks.checks)
-        m_expected.push_back(sourceOf(check.expected, plan.buffers[check.buffer], files, received));
+        m_expected.push_back(sourceOf(check.expected, check.layout(plan), files, received));
     for (const PlannedStep& step : plan.steps)
         if (step.value) // compiled now, so that a fault in it is refused before any launch
             sourceOf(step.value, plan.buffers[step.buffer], files, received);

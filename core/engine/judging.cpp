@@ -70,16 +70,17 @@ Judgement judge(const Setup& setup, const HostData& data, Readings readings, con
     const Plan& plan = setup.plan;
     Judgement judgement{std::move(readings)};
     for (const Check& check : setup.checks.checks) {
-        const PlannedBuffer& buffer = plan.buffers[check.buffer];
+        const PlannedBuffer buffer = check.layout(plan);
+        const PlannedStep* series = check.isSeries(plan) ? &plan.steps[*check.snapshotStep] : nullptr;
         const ArrayView got = deviceValuesOf(check, plan, judgement.readings);
         const bool isWritten = setup.schedule.writes(plan, check.holder, false);
-        const Comparison::Rules rules{check.tolerance,
-                                      check.startsAsPoison,
-                                      check.expectsFromPoison,
-                                      gapsIn(setup, check, data, got, trial),
-                                      buffer.shape.empty() ? 0 : buffer.shape[1],
-                                      check.startsAsPoison || !isWritten ? std::nullopt
-                                                                         : std::optional(data.initial(check.holder))};
+        const Comparison::Rules rules{
+            check.tolerance,
+            check.startsAsPoison,
+            check.expectsFromPoison,
+            gapsIn(setup, check, data, got, trial),
+            buffer.shape.empty() ? 0 : buffer.shape[1],
+            check.startsAsPoison || !isWritten || series ? std::nullopt : std::optional(data.initial(check.holder))};
         const Comparison comparison(got, check.undefined ? ValueSource() : data.expected(judgement.checks.size()),
                                     rules);
         const bool isRegion = buffer.origin == PlannedBuffer::Origin::SubBuffer && !check.snapshotStep;
@@ -90,9 +91,11 @@ Judgement judge(const Setup& setup, const HostData& data, Readings readings, con
                                .hasExpectation =
                                    check.source != Check::Source::None && (check.undefined || !mayBeEmpty),
                                .parent = isRegion ? plan.buffers[buffer.root].name : "",
-                               .untouched = isUntouched(check, data, got),
+                               .untouched = !series && isUntouched(check, data, got),
                                .undefined = check.undefined,
-                               .shape = buffer.shape};
+                               .shape = buffer.shape,
+                               .every = series ? series->every : 0,
+                               .snapshots = series ? series->snapshots : 0};
         const FractionDone fraction =
             beginStage(progress, check.expected ? "computing " + check.expected.what : "summing " + check.name);
         judgement.checks.push_back({comparison, comparison.summarize(fraction, described)});

@@ -117,8 +117,8 @@ RecordedLaunch LaunchRecorder::describe() const {
     const Plan& plan = m_launch.setup.plan;
     const PlannedStep& step = m_launch.step();
     const WorkSize& size = m_launch.size();
-    return {.at = stepPassOf(plan, m_launch.index),
-            .passes = static_cast<std::uint64_t>(std::ranges::count(plan.steps, step.authored, &PlannedStep::authored)),
+    return {.at = m_launch.at(),
+            .passes = passesOf(plan, step.authored),
             .label = step.label,
             .dimensions = size.global.size(),
             .global = tripleOf(size.global, 1),

@@ -70,7 +70,7 @@ Event RecordedRun::launchPlainKernel(std::size_t step) {
 
 Event RecordedRun::launch(std::size_t step) {
     m_execution.finishQueues();
-    const Watch* watch = m_watch && std::ranges::binary_search(m_watch->launches(), step) ? m_watch : nullptr;
+    const Watch* watch = m_watch && m_watch->covers(m_setup.launches[step].visit) ? m_watch : nullptr;
     if (!watch && m_mayRunPlainKernels && m_itemsWithFaults == 0)
         return launchPlainKernel(step);
     CheckedKernel& kernel = checkedKernelOf(step, CheckedKernel::Mode::Checks);
@@ -79,19 +79,19 @@ Event RecordedRun::launch(std::size_t step) {
     const CheckedLaunch done = kernel.launch(launch, m_execution, recorderSetupOf(launch, {}, watch));
     m_itemsWithFaults += done.watched.itemsWithFaults;
     if (done.watched.items > 0)
-        m_lastWriter = {step, done.watched};
+        m_lastWriter = {m_setup.launches[step].visit, done.watched, launch.idsOf(done.watched.lastItem)};
     return done.event;
 }
 
-void RecordedRun::runUpTo(std::size_t step) {
+void RecordedRun::runUpTo(std::uint64_t position) {
     if (std::exchange(m_hasRun, true))
         m_execution.restore();
     m_itemsWithFaults = 0;
-    m_execution.runFirstSteps(step, m_progress);
+    m_execution.runFirstSteps(position, m_progress);
 }
 
 LastWrite RecordedRun::findLastWrite(const Watch& watch, RecordRequest& request) {
-    const std::vector<std::size_t>& launches = watch.launches();
+    const auto& launches = watch.launches();
     LastWrite last{.isFilled = watch.isFilled()};
     // A kernel may write where no watch sees it, or write otherwise with checks. Only the plain kernels can tell.
     std::optional<std::vector<std::byte>> plainBytes;
@@ -109,28 +109,29 @@ LastWrite RecordedRun::findLastWrite(const Watch& watch, RecordRequest& request)
         last.choseLocalSize =
             std::ranges::any_of(m_withChosenLocalSize, [this](std::size_t step) { return sourceOf(step).usesGroups; });
     }
-    const std::optional<std::size_t> step = m_lastWriter ? m_lastWriter->step : watch.lastOtherWriter();
+    const std::optional<StepVisit> writer = m_lastWriter ? m_lastWriter->visit : watch.lastOtherWriter();
     if (plainBytes) {
         // Where no write was seen, the bytes must be as they began.
-        if (!step)
+        if (!writer)
             m_execution.restoreAll();
         last.plainRunDiffers = watch.differ(*plainBytes, watch.read(m_execution));
     }
-    last.mayHaveMissedWrites = std::ranges::any_of(
-        launches, [&](std::size_t each) { return each >= step.value_or(0) && mayWriteUntraced(sourceOf(each)); });
-    if (!step)
+    last.mayHaveMissedWrites = std::ranges::any_of(launches, [&](const auto& each) {
+        return (!writer || each.second >= writer->position) && mayWriteUntraced(sourceOf(each.first));
+    });
+    if (!writer)
         return last;
-    last.at = stepPassOf(m_setup.plan, *step);
-    last.label = m_setup.plan.steps[*step].label;
+    last.at = StepPass{m_setup.plan.steps[writer->step].authored, writer->pass};
+    last.label = m_setup.plan.steps[writer->step].label;
     if (m_lastWriter) {
         last.items = m_lastWriter->writes.items;
-        last.mayNotHaveWritten = std::ranges::any_of(sourceOf(*step).sites, [](const Site& site) {
+        last.mayNotHaveWritten = std::ranges::any_of(sourceOf(writer->step).sites, [](const Site& site) {
             return site.writes && site.space == AddressSpace::Global &&
                    (site.isCompareAndSwap || (site.hasRoughExtent && !site.isCollective));
         });
         request.step = last.at->step;
         request.pass = last.at->pass;
-        request.item = SanitizedLaunch{m_setup, *step, sourceOf(*step)}.idsOf(m_lastWriter->writes.lastItem);
+        request.item = m_lastWriter->item;
     }
     return last;
 }
@@ -146,9 +147,10 @@ void RecordedRun::record(RecordRequest request, RecordReply& reply) {
             return;
     }
 
-    const std::size_t step = planIndexOfLaunch(m_setup.plan, request.step, request.pass);
+    const StepVisit visit = visitOfLaunch(m_setup.plan, request.step, request.pass);
+    const std::size_t step = visit.step;
     CheckedKernel& kernel = checkedKernelOf(step, CheckedKernel::Mode::ChecksAndTrace);
-    runUpTo(step);
+    runUpTo(visit.position);
     const SanitizedLaunch launch{m_setup, step, sourceOf(step)};
     m_progress({"recording the kernel " + launch.kernel.name});
     LaunchRecorder recorder(launch, kernel, m_execution);
@@ -171,9 +173,10 @@ void RecordedRun::record(RecordRequest request, RecordReply& reply) {
 
 Profile RecordedRun::profile(const ProfileRequest& request) {
     m_mayRunPlainKernels = request.mayRunPlainKernels;
-    const std::size_t step = planIndexOfLaunch(m_setup.plan, request.step, request.pass);
+    const StepVisit visit = visitOfLaunch(m_setup.plan, request.step, request.pass);
+    const std::size_t step = visit.step;
     CheckedKernel& kernel = checkedKernelOf(step, CheckedKernel::Mode::ChecksAndTrace);
-    runUpTo(step);
+    runUpTo(visit.position);
     const SanitizedLaunch launch{m_setup, step, sourceOf(step)};
     m_progress({"counting the lines of " + launch.kernel.name});
     LaunchRecorder recorder(launch, kernel, m_execution);

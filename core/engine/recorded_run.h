@@ -25,14 +25,15 @@ private:
     CheckedKernel& checkedKernelOf(std::size_t step, CheckedKernel::Mode mode);
     Event launch(std::size_t step);
     Event launchPlainKernel(std::size_t step);
-    /// Runs the steps before this one, from the initial values.
-    void runUpTo(std::size_t step);
+    /// Runs the steps before this StepVisit::position, from the initial values.
+    void runUpTo(std::uint64_t position);
     /// Runs the steps with the watch set. If a work-item wrote the memory last, the request then names it.
     LastWrite findLastWrite(const Watch& watch, RecordRequest& request);
 
     struct LastWriter {
-        std::size_t step = 0;
+        StepVisit visit;
         WatchedWrites writes;
+        std::array<std::uint64_t, 3> item{};
     };
 
     const std::vector<InstrumentedKernel>& m_kernels;

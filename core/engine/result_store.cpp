@@ -15,6 +15,8 @@ constexpr std::size_t mostInputsShown = 6;
 /// What the expectation reads, or else the filled buffers that the launches writing this one get.
 std::vector<std::size_t> inputsOf(const Setup& setup, const Check& check) {
     const Plan& plan = setup.plan;
+    if (check.isSeries(plan)) // their rows would line up with the first snapshot alone
+        return {};
     std::vector<std::size_t> inputs = check.expected.inputs;
     if (inputs.empty()) {
         for (const ScheduledStep& step : setup.schedule.steps) {

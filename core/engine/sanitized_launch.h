@@ -3,6 +3,7 @@
 #include "core/engine/setup.h"
 #include "core/instrument/device_layout.h"
 #include "core/trace/budget.h"
+#include "core/trace/recording.h"
 
 namespace clwb {
 
@@ -13,6 +14,7 @@ struct SanitizedLaunch {
     const InstrumentedKernel& kernel;
 
     const PlannedStep& step() const { return setup.plan.steps[index]; }
+    StepPass at() const { return {step().authored, setup.launches[index].visit.pass}; }
     const std::vector<BoundArgument>& arguments() const { return setup.schedule.steps[index].arguments; }
     const WorkSize& size() const { return setup.launches[index].size; }
     const Device& device() const { return setup.devices[setup.queues[step().spec.queue].device]; }

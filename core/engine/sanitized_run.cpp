@@ -19,7 +19,7 @@ SanitizedRun::SanitizedRun(const std::vector<InstrumentedKernel>& kernels, const
             noteUncheckedSites(source);
         }
         chooseLocalSize(i, m_builds.at(name));
-        ++m_passes[step.authored].total;
+        m_passes[step.authored].total += step.times;
     }
     execution.replaceLaunches([this](std::size_t step) { return launch(step); });
 }
@@ -49,8 +49,9 @@ void SanitizedRun::noteUncheckedSites(const InstrumentedKernel& kernel) {
 }
 
 void SanitizedRun::announce(const std::string& stage, std::size_t step) const {
-    const double done = static_cast<double>(step) / static_cast<double>(m_setup.plan.steps.size());
-    m_progress({stage, step > 0 ? std::optional(done) : std::nullopt});
+    const double done = static_cast<double>(m_setup.launches[step].visit.position) /
+                        static_cast<double>(passesOfAllSteps(m_setup.plan));
+    m_progress({stage, done > 0 ? std::optional(done) : std::nullopt});
 }
 
 Event SanitizedRun::launch(std::size_t step) {
@@ -67,7 +68,6 @@ Event SanitizedRun::launch(std::size_t step) {
         m_coverage.groups += launch.grid().groupCount();
         traced = trace(launch, builds, passes);
     }
-    ++passes.done;
     announce(stepsStage(m_setup.plan), step);
     const CheckedLaunch checked = builds.checking.launch(launch, m_execution);
     m_coverage.itemsChecked += launch.itemCount();
@@ -90,7 +90,7 @@ Event SanitizedRun::launch(std::size_t step) {
 
 /// A launch that cannot be traced is still checked. Nothing is returned for it, nor for a pass that is left out.
 std::optional<LaunchTracer::Traced> SanitizedRun::trace(const SanitizedLaunch& launch, Builds& builds, Passes& passes) {
-    if (passes.traced && !std::ranges::binary_search(*passes.traced, passes.done))
+    if (passes.traced && !std::ranges::binary_search(*passes.traced, launch.at().pass))
         return std::nullopt;
     try {
         if (!builds.tracing)
@@ -148,7 +148,7 @@ std::vector<Diagnostic> SanitizedRun::finishVerdictPass(Report& report) {
         if (command.kind != CommandKind::Launch)
             continue;
         command.queuedNs = command.submitNs = command.startNs = command.endNs = std::nullopt;
-        command.wallNs = command.wallEndNs = std::nullopt;
+        command.wallNs = command.wallEndNs = command.busyNs = std::nullopt;
         command.callStartNs = command.callEndNs;
     }
     std::vector<Diagnostic> diagnostics = m_findings.diagnostics();

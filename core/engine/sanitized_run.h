@@ -31,7 +31,6 @@ private:
     /// The passes of one of the experiment's launch steps.
     struct Passes {
         std::uint64_t total = 0;
-        std::uint64_t done = 0;
         std::optional<std::vector<std::uint64_t>> traced; ///< chosen at the first pass that needs a trace
     };
 

@@ -170,9 +170,9 @@ void checkHostMemory(const Setup& setup) {
                  ((setup.checks.memory[i].isReadBack || setup.checks.memory[i].isExposed) && !setup.isPureOutput(i)) +
                  driverCopy);
     }
-    for (const PlannedStep& step : setup.plan.steps)
-        if (step.spec.as<SnapshotStep>())
-            total += setup.plan.buffers[step.buffer].sizeBytes();
+    for (const Check& check : setup.checks.checks)
+        if (check.snapshotStep)
+            total += check.layout(setup.plan).sizeBytes();
     constexpr std::uint64_t alwaysFits = std::uint64_t{32} << 20;
     if (const auto available = total > alwaysFits ? availableMemoryBytes() : std::nullopt;
         available && total > *available + setup.reclaimableBytes)

@@ -4,6 +4,7 @@
 #include "core/opencl/program.h"
 #include "core/opencl/queue.h"
 #include "core/plan/check_plan.h"
+#include "core/plan/step_walk.h"
 
 namespace clwb {
 
@@ -11,6 +12,8 @@ namespace clwb {
 struct Launch {
     cl::Kernel kernel;
     WorkSize size;
+    /// The pass that it is set up for, which its offset and its scheduled arguments follow: see Execution.
+    StepVisit visit;
 };
 
 /// An experiment that has passed every check, before any memory is allocated.

@@ -17,7 +17,7 @@ public:
           std::optional<CacheEvictor> evictor);
 
     /// Makes passes until it is done, or `sliceNs` have gone by.
-    void advance(Execution& execution, std::int64_t sliceNs, const FractionDone& progress);
+    void advance(Execution& execution, std::int64_t sliceNs, const std::string& stage, const ProgressSink& progress);
     bool isDone() const { return m_kernels.empty() || m_sampling.isDone(); }
     const std::vector<KernelTiming>& kernels() const { return m_kernels; }
 

@@ -14,10 +14,11 @@ namespace {
 /// Nudges the inputs, pattern after pattern, until every doubtful value is explained or the patterns run out.
 class RoundingSearch {
 public:
-    RoundingSearch(Judgement& judgement, const Setup& setup, const HostData& data, Execution& execution)
-        : m_judgement(judgement), m_setup(setup), m_data(data), m_execution(execution) {}
+    RoundingSearch(Judgement& judgement, const Setup& setup, const HostData& data, Execution& execution,
+                   const ProgressSink& progress)
+        : m_judgement(judgement), m_setup(setup), m_data(data), m_execution(execution), m_progress(progress) {}
 
-    void run(const ProgressSink& progress) {
+    void run() {
         for (std::size_t i = 0; i < m_judgement.checks.size(); ++i)
             if (const auto& rule = m_setup.checks.checks[i].rounding;
                 rule && m_judgement.checks[i].result.neededAbs > 0)
@@ -26,7 +27,8 @@ public:
             const std::size_t before = openValues();
             if (before == 0)
                 break;
-            progress({"finding how much rounding can explain", static_cast<double>(pattern) / rounding::mostPatterns});
+            m_progress(
+                {"finding how much rounding can explain", static_cast<double>(pattern) / rounding::mostPatterns});
             tryPattern(pattern);
             if (openValues() == before && before >= rounding::enoughUnexplained)
                 break;
@@ -103,7 +105,7 @@ private:
     ValueSource nudgedValues(const Check& check, NudgedRun& run) const {
         if (check.rounding->probe == RoundingRule::Probe::DeviceValues) {
             if (!run.readings)
-                run.readings = m_execution.rerun(run.initial);
+                run.readings = m_execution.rerun(run.initial, m_progress);
             return sourceOf(deviceValuesOf(check, m_setup.plan, *run.readings));
         }
         if (check.source == Check::Source::Written)
@@ -132,6 +134,7 @@ private:
     const Setup& m_setup;
     const HostData& m_data;
     Execution& m_execution;
+    const ProgressSink& m_progress;
     std::map<std::size_t, std::vector<Comparison::Doubt>> m_open; ///< by check
 };
 
@@ -155,7 +158,7 @@ Diagnostic dependenceOn(const Setup& setup, const std::vector<std::size_t>& part
 void rejectWhatRoundingCannotExplain(Judgement& judgement, const Setup& setup, const HostData& data,
                                      Execution& execution, const ProgressSink& progress) {
     if (judgement.mismatches() == 0)
-        RoundingSearch(judgement, setup, data, execution).run(progress);
+        RoundingSearch(judgement, setup, data, execution, progress).run();
 }
 
 std::optional<Diagnostic> findDependenceOnPoison(Judgement& judgement, const Setup& setup, const HostData& data,
@@ -174,7 +177,7 @@ std::optional<Diagnostic> findDependenceOnPoison(Judgement& judgement, const Set
             data.changedArrays(changed, [&](std::size_t part, const ArrayView& values) {
                 fillWith(values, setup.checks.trialStart(setup.plan, part, trial));
             });
-        return judge(setup, data, execution.rerun(initial), progress, trial);
+        return judge(setup, data, execution.rerun(initial, progress), progress, trial);
     };
     const bool wasRight = judgement.mismatches() == 0;
     // Values that were rejected one by one would pass in a trial, which allows each the whole limit.

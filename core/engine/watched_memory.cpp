@@ -5,73 +5,92 @@
 #include "core/engine/transfers.h"
 
 #include <algorithm>
-#include <span>
 
 namespace clwb {
+namespace {
 
-std::size_t planIndexOf(const Plan& plan, const StepPass& at) {
-    std::uint64_t passes = 0;
-    for (std::size_t i = 0; i < plan.steps.size(); ++i)
-        if (plan.steps[i].authored == at.step && passes++ == at.pass)
-            return i;
+[[noreturn]] void refuseIndex(const WatchedMemory& memory, std::uint64_t scalars) {
     refuse(Code::Usage, {},
-           passes == 0 ? formatted("step {} is a repeat, or does not exist: steps count from 0, and a repeat and each "
-                                   "step inside it have a number",
-                                   at.step)
-                       : formatted("step {} has no pass {}: its passes go from 0 to {}", at.step, at.pass, passes - 1));
+           formatted("{} has {}, so there is none with the index {}", memory.name, counted(scalars, "value"),
+                     grouped(*memory.scalar)));
 }
 
-StepPass stepPassOf(const Plan& plan, std::size_t index) {
-    const std::size_t step = plan.steps[index].authored;
-    return {step, static_cast<std::uint64_t>(
-                      std::ranges::count(std::span(plan.steps).first(index), step, &PlannedStep::authored))};
+} // namespace
+
+StepVisit visitOf(const Plan& plan, const StepPass& at) {
+    const std::uint64_t passes = passesOf(plan, at.step);
+    if (at.pass >= passes)
+        refuse(Code::Usage, {},
+               passes == 0
+                   ? formatted("step {} is a repeat, or does not exist: steps count from 0, and a repeat and each "
+                               "step inside it have a number",
+                               at.step)
+                   : formatted("step {} has no pass {}: its passes go from 0 to {}", at.step, at.pass, passes - 1));
+    StepWalk walk(plan);
+    while (plan.steps[walk.here().step].authored != at.step || walk.here().pass != at.pass)
+        walk.advance();
+    return walk.here();
 }
 
-std::size_t planIndexOfLaunch(const Plan& plan, std::optional<std::size_t> step, std::uint64_t pass) {
+StepVisit visitOfLaunch(const Plan& plan, std::optional<std::size_t> step, std::uint64_t pass) {
     const auto first =
         std::ranges::find_if(plan.steps, [](const PlannedStep& each) { return each.launch() != nullptr; });
     if (first == plan.steps.end())
         refuse(Code::Usage, "/steps", "the experiment launches no kernel: add a launch");
-    const std::size_t index = planIndexOf(plan, {step.value_or(first->authored), pass});
-    if (!plan.steps[index].launch())
-        refuse(Code::Usage, plan.steps[index].pointer,
-               formatted("{} is no launch; the first launch is {}", plan.steps[index].label, first->label));
-    return index;
+    const StepVisit visit = visitOf(plan, {step.value_or(first->authored), pass});
+    if (const PlannedStep& found = plan.steps[visit.step]; !found.launch())
+        refuse(Code::Usage, found.pointer,
+               formatted("{} is no launch; the first launch is {}", found.label, first->label));
+    return visit;
 }
 
-Watch::Watch(const Setup& setup, const WatchedMemory& memory) : m_setup(setup) {
-    std::size_t end = chooseBuffer(memory);
+Watch::Watch(const Setup& setup, WatchedMemory memory) : m_setup(setup) {
+    const Plan& plan = setup.plan;
+    m_end = chooseBuffer(memory);
     locateBytes(memory);
     // The host's array has what a host edit gave it, or what the device held at a download.
-    while (m_isOnHost && end > 0) {
-        if (!isWrittenBy(--end, true))
+    if (m_isOnHost) {
+        std::optional<StepVisit> last;
+        for (StepWalk walk(plan); walk.here().position < m_end; walk.advance())
+            if (isWrittenBy(walk.here().step, true))
+                last = walk.here();
+        const bool isDownload = last && plan.steps[last->step].spec.as<DownloadStep>();
+        m_end = isDownload ? last->position : 0;
+        m_lastOtherWriter = isDownload ? std::nullopt : last;
+    }
+    for (StepWalk walk(plan); walk.here().position < m_end; walk.advance()) {
+        const StepVisit& visit = walk.here();
+        if (!isWrittenBy(visit.step, false))
             continue;
-        if (!setup.plan.steps[end].spec.as<DownloadStep>()) {
-            m_lastOtherWriter = end;
-            return;
+        if (plan.steps[visit.step].launch()) {
+            m_launches[visit.step] = visit.position;
+        } else {
+            m_launches.clear();
+            m_lastOtherWriter = visit;
         }
-        m_isOnHost = false;
     }
-    m_end = end;
-    while (end-- > 0 && !m_lastOtherWriter) {
-        if (!isWrittenBy(end, false))
-            continue;
-        if (setup.plan.steps[end].launch())
-            m_launches.push_back(end);
-        else
-            m_lastOtherWriter = end;
-    }
-    std::ranges::reverse(m_launches);
 }
 
-std::size_t Watch::chooseBuffer(const WatchedMemory& memory) {
+std::uint64_t Watch::chooseBuffer(WatchedMemory& memory) {
     const Plan& plan = m_setup.plan;
     const std::vector<Check>& checks = m_setup.checks.checks;
     const auto check = memory.before ? checks.end() : std::ranges::find(checks, memory.name, &Check::name);
+    if (check != checks.end() && check->snapshotStep) {
+        const PlannedStep& step = plan.steps[*check->snapshotStep];
+        const std::uint64_t scalars = plan.buffers[step.buffer].scalars(),
+                            snapshot = memory.scalar.value_or(0) / scalars;
+        if (snapshot >= step.snapshots)
+            refuseIndex(memory, scalars * step.snapshots);
+        if (memory.scalar)
+            *memory.scalar %= scalars;
+        const StepVisit visit = visitOf(plan, {step.authored, step.every > 0 ? (snapshot + 1) * step.every - 1 : 0});
+        m_buffer = plan.steps[visit.step].buffer;
+        m_isOnHost = step.via == Via::Host;
+        return visit.position;
+    }
     if (check != checks.end()) {
         m_buffer = check->holder;
-        m_isOnHost = check->snapshotStep && plan.steps[*check->snapshotStep].via == Via::Host;
-        return check->snapshotStep.value_or(plan.steps.size());
+        return passesOfAllSteps(plan);
     }
     try {
         m_buffer = plan.requireBuffer(memory.name, {});
@@ -80,9 +99,9 @@ std::size_t Watch::chooseBuffer(const WatchedMemory& memory) {
         throw;
     }
     if (memory.before)
-        return planIndexOf(plan, *memory.before);
+        return visitOf(plan, *memory.before).position;
     m_buffer = plan.holderOf(m_buffer);
-    return plan.steps.size();
+    return passesOfAllSteps(plan);
 }
 
 void Watch::locateBytes(const WatchedMemory& memory) {
@@ -97,9 +116,7 @@ void Watch::locateBytes(const WatchedMemory& memory) {
                formatted("{} holds structs: name one of their fields, such as {}", memory.name,
                          m_setup.plan.buffers[fields.front()].name));
     if (*memory.scalar >= buffer.scalars())
-        refuse(Code::Usage, {},
-               formatted("{} has {}, so there is none with the index {}", memory.name,
-                         counted(buffer.scalars(), "value"), grouped(*memory.scalar)));
+        refuseIndex(memory, buffer.scalars());
     const std::uint64_t element = *memory.scalar / buffer.type.lanes, lane = *memory.scalar % buffer.type.lanes;
     m_bytes = sizeOf(buffer.type.scalar);
     m_offsetBytes =

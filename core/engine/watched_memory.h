@@ -6,24 +6,27 @@
 
 namespace clwb {
 
-/// The index among the plan's steps of one pass of a step. Throws a Failure if there is no such pass.
-std::size_t planIndexOf(const Plan& plan, const StepPass& at);
-StepPass stepPassOf(const Plan& plan, std::size_t index);
+/// Where one pass of a step comes in a run. Throws a Failure if there is no such pass.
+StepVisit visitOf(const Plan& plan, const StepPass& at);
 /// The same for a launch step, where nothing means the first.
-std::size_t planIndexOfLaunch(const Plan& plan, std::optional<std::size_t> step, std::uint64_t pass);
+StepVisit visitOfLaunch(const Plan& plan, std::optional<std::size_t> step, std::uint64_t pass);
 
 /// Some bytes of the device's memory, and the steps that may have been the last to write them.
 class Watch {
 public:
     /// Throws a Failure for a name or an index that does not exist.
-    Watch(const Setup& setup, const WatchedMemory& memory);
+    Watch(const Setup& setup, WatchedMemory memory);
 
     /// The last step that writes the bytes and is no launch.
-    std::optional<std::size_t> lastOtherWriter() const { return m_lastOtherWriter; }
-    /// The launches after that step which can reach the bytes, in their order.
-    const std::vector<std::size_t>& launches() const { return m_launches; }
-    /// How many of the plan's steps come before the moment in question. 0 if only the host's array matters.
-    std::size_t end() const { return m_end; }
+    std::optional<StepVisit> lastOtherWriter() const { return m_lastOtherWriter; }
+    /// The launches after that step which can reach the bytes, each with the position of its last such pass.
+    const std::map<std::size_t, std::uint64_t>& launches() const { return m_launches; }
+    bool covers(const StepVisit& launch) const {
+        return m_launches.contains(launch.step) &&
+               (!m_lastOtherWriter || launch.position > m_lastOtherWriter->position);
+    }
+    /// The position of the moment in question. 0 if only the host's array matters.
+    std::uint64_t end() const { return m_end; }
     /// What the device has there now.
     std::vector<std::byte> read(const Execution& execution) const;
     /// Whether two readings differ by more than rounding.
@@ -33,8 +36,9 @@ public:
     recording_layout::WatchedBytes seenFrom(const BoundArgument& argument) const;
 
 private:
-    /// Sets the buffer, and gives how many of the plan's steps come before the moment in question.
-    std::size_t chooseBuffer(const WatchedMemory& memory);
+    /// Sets the buffer, and gives the position of the moment in question. An index into a loop's snapshots becomes one
+    /// into the buffer.
+    std::uint64_t chooseBuffer(WatchedMemory& memory);
     void locateBytes(const WatchedMemory& memory);
     bool isWrittenBy(std::size_t step, bool onHost) const;
     bool reaches(const PlannedBuffer& buffer) const;
@@ -42,11 +46,11 @@ private:
     const Setup& m_setup;
     std::size_t m_buffer = 0;
     bool m_isOnHost = false;
-    std::size_t m_end = 0;
+    std::uint64_t m_end = 0;
     std::uint64_t m_offsetBytes = 0; ///< in the buffer's root
     std::uint64_t m_bytes = 0;
-    std::optional<std::size_t> m_lastOtherWriter;
-    std::vector<std::size_t> m_launches;
+    std::optional<StepVisit> m_lastOtherWriter;
+    std::map<std::size_t, std::uint64_t> m_launches;
 };
 
 } // namespace clwb

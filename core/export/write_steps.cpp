@@ -222,6 +222,9 @@ private:
     }
 
     std::string snapshot(const PlannedStep& pass, const SnapshotStep& step, const Texts& waits) {
+        if (pass.every > 0)
+            refuseExport(pass.pointer,
+                         formatted("{}, a snapshot in a loop: remove it, or move it after the loop", pass.label));
         const std::string variable = m_draft.names.of(step.result.name), host = hostArrayOf(step.buffer);
         m_code.let(variable, call("empty_like", {host}));
         return pass.via == Via::Host ? call("assign", {variable, host}) : transfer(pass, false, variable, waits);

@@ -73,7 +73,7 @@ struct SnapshotStep {
     std::string buffer;
     Via via = Via::Default;
     StepResult result;
-    Expr every; ///< in a loop, each pass whose number is a multiple of this is kept
+    Expr every; ///< in a loop, it is taken in the last of each so many passes
 
     std::vector<StepField> fields() {
         using namespace step_field;

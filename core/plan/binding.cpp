@@ -3,6 +3,8 @@
 #include "core/base/format.h"
 #include "core/base/limits.h"
 #include "core/base/wording.h"
+#include "core/plan/loops.h"
+#include "core/plan/step_walk.h"
 
 #include <algorithm>
 
@@ -13,23 +15,25 @@ using Given = Argument::Kind;
 
 class Binder {
 public:
-    Binder(const Plan& plan, const PlannedStep& launch, const KernelParameter& parameter)
-        : m_plan(plan), m_launch(launch), m_parameter(parameter),
+    Binder(const Plan& plan, const Scope& scope, const PlannedStep& launch, const KernelParameter& parameter)
+        : m_plan(plan), m_scope(scope), m_launch(launch), m_parameter(parameter),
           m_pointer(pointerTo(launch.pointer + "/args", parameter.name)),
           m_what(formatted("{}'s parameter {}", launch.launch()->kernel, parameter.name)) {
         const Argument* given = findNamed(launch.launch()->args, parameter.name);
-        m_isGiven = given != nullptr || launch.names.contains(parameter.name);
+        m_isGiven =
+            given != nullptr || launch.names.contains(parameter.name) || launch.counters.contains(parameter.name);
         m_argument = given ? *given
                            : Argument{.text = launch.names.contains(parameter.name) ? launch.names.at(parameter.name)
                                                                                     : parameter.name};
         m_argument.text = trimmed(m_argument.text);
     }
 
-    BoundArgument bind() const {
+    BoundArgument bind() {
         BoundArgument bound{.parameter = m_parameter};
         switch (m_parameter.kind) {
         case ParameterKind::Value:
             bound.value = value();
+            bound.counted = std::move(m_counted);
             break;
         case ParameterKind::Local:
             bound.localBytes = localBytes();
@@ -52,7 +56,7 @@ private:
                formatted("{} is {}, {}", m_what, m_parameter.declaration(), problem));
     }
 
-    std::vector<std::byte> value() const {
+    std::vector<std::byte> value() {
         if (const RecordType* record = m_parameter.type ? nullptr : findRecord(m_plan.records, m_parameter.typeName))
             return recordValue(*record);
         if (!m_parameter.type)
@@ -69,21 +73,24 @@ private:
             mismatch(type.lanes == 1 ? "so give it one number"
                                      : formatted("so give it a list of {} numbers", type.lanes));
         std::vector<std::byte> bytes(type.sizeBytes());
-        store(lanes, type.scalar, bytes.data());
+        store(lanes, type.scalar, bytes, 0);
         return bytes;
     }
 
-    void store(const std::vector<Expr>& lanes, ScalarKind kind, std::byte* to) const {
+    void store(const std::vector<Expr>& lanes, ScalarKind kind, std::vector<std::byte>& bytes, std::size_t offset) {
         for (const Expr& lane : lanes) {
-            const Number number = m_plan.scope.number(lane, m_pointer, m_what);
+            const Number number = m_scope.number(lane, m_pointer, m_what);
             if (const auto why = whyNotRepresentable(kind, number))
                 mismatch(formatted("and {}: change the value or the parameter's type", *why));
-            storeScalar(kind, number, to);
-            to += sizeOf(kind);
+            storeScalar(kind, number, bytes.data() + offset);
+            if (std::ranges::any_of(m_launch.counters,
+                                    [&](const auto& counter) { return usesName(lane, counter.first); }))
+                m_counted.push_back({Expression::parse(lane), kind, offset});
+            offset += sizeOf(kind);
         }
     }
 
-    std::vector<std::byte> recordValue(const RecordType& record) const {
+    std::vector<std::byte> recordValue(const RecordType& record) {
         if (record.sizeBytes > limits::recordBytes)
             mismatch(formatted("which has {}, and a struct may have at most {}: pass its large arrays as buffers",
                                counted(record.sizeBytes, "byte"), counted(limits::recordBytes, "byte")));
@@ -99,8 +106,8 @@ private:
             const std::vector<Expr>* lanes = findNamed(m_argument.fields, field.name);
             if (!lanes || (lanes->size() != 1 && lanes->size() != field.type.lanes))
                 mismatch(formatted("so give its field {} {}", field.name, counted(field.type.lanes, "number")));
-            store(lanes->size() == 1 ? std::vector(field.type.lanes, lanes->front()) : *lanes, field.type.scalar,
-                  bytes.data() + field.offsetBytes);
+            store(lanes->size() == 1 ? std::vector(field.type.lanes, lanes->front()) : *lanes, field.type.scalar, bytes,
+                  field.offsetBytes);
         }
         return bytes;
     }
@@ -109,7 +116,7 @@ private:
         if (m_argument.kind != Given::LocalBytes)
             mismatch("which takes a size and no data: give it local_bytes");
         const std::uint64_t bytes =
-            m_plan.scope.size(m_argument.text, m_pointer, "the size of " + m_what, 1, Code::ArgumentMismatch);
+            m_scope.size(m_argument.text, m_pointer, "the size of " + m_what, 1, Code::ArgumentMismatch);
         if (m_parameter.type && bytes % sizeOf(m_parameter.type->scalar) != 0)
             mismatch(formatted("and {} cannot hold whole elements: the size is in bytes, so multiply by sizeof({})",
                                counted(bytes, "byte"), m_parameter.type->name()));
@@ -169,12 +176,14 @@ private:
     }
 
     const Plan& m_plan;
+    const Scope& m_scope;
     const PlannedStep& m_launch;
     const KernelParameter& m_parameter;
     std::string m_pointer;
     std::string m_what;
     Argument m_argument;
     bool m_isGiven = false;
+    std::vector<CountedScalar> m_counted;
 };
 
 template <class T>
@@ -185,7 +194,45 @@ std::vector<std::string> namesIn(const std::vector<T>& items) {
     return names;
 }
 
+/// "when t is 128"
+std::string whenText(const PlannedStep& launch, const Scope& scope) {
+    std::vector<std::string> values;
+    for (const auto& counter : launch.counters)
+        values.push_back(formatted("{} is {}", counter.first, scope.values.at(counter.first).text()));
+    return "when " + joined(values, " and ");
+}
+
 } // namespace
+
+void recountArgument(BoundArgument& argument, const PlannedStep& launch, const Scope& scope) {
+    try {
+        for (const CountedScalar& scalar : argument.counted) {
+            const Number number = scope.evaluate(scalar.expression);
+            if (const auto why = whyNotRepresentable(scalar.kind, number))
+                throw ExpressionError(*why + ": change the value or the parameter's type");
+            storeScalar(scalar.kind, number, argument.value.data() + scalar.offsetBytes);
+        }
+    } catch (const ExpressionError& error) {
+        refuse(Code::ArgumentMismatch, pointerTo(launch.pointer + "/args", argument.parameter.name),
+               formatted("{}'s parameter {} is {}, and {}, {}", launch.spec.subject(), argument.parameter.name,
+                         argument.parameter.declaration(), whenText(launch, scope), error.what()));
+    }
+}
+
+void recountOffset(std::vector<std::uint64_t>& offset, const PlannedStep& launch, const Scope& scope) {
+    try {
+        for (std::size_t d = 0; d < launch.countedOffset.size(); ++d) {
+            const Number number = scope.evaluate(launch.countedOffset[d]);
+            const auto whole = number.whole();
+            if (!whole || *whole < 0 || *whole > INT64_MAX)
+                throw ExpressionError(formatted("it is {}, and must be a whole number from 0", number.text()));
+            offset[d] = static_cast<std::uint64_t>(*whole);
+        }
+    } catch (const ExpressionError& error) {
+        refuse(Code::BadWorkSize, launch.pointer + "/offset",
+               formatted("the offset of {}, {}: {}", launch.spec.subject(), whenText(launch, scope), error.what()));
+    }
+}
 
 std::vector<BoundArgument> bindArguments(const Plan& plan, const PlannedStep& launch,
                                          const std::vector<KernelSignature>& kernels) {
@@ -200,9 +247,10 @@ std::vector<BoundArgument> bindArguments(const Plan& plan, const PlannedStep& la
             refuse(Code::ArgumentMismatch, pointerTo(launch.pointer + "/args", given.first),
                    formatted("{} has no parameter {}: {}", name, inQuotes(given.first),
                              choiceHint(given.first, parameters)));
+    const Scope scope = scopeOf(plan, launch);
     std::vector<BoundArgument> arguments;
     for (const KernelParameter& parameter : kernel->parameters)
-        arguments.push_back(Binder(plan, launch, parameter).bind());
+        arguments.push_back(Binder(plan, scope, launch, parameter).bind());
     return arguments;
 }
 

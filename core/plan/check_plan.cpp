@@ -200,6 +200,10 @@ void planRounding(CheckPlan& checks, const Plan& plan, const ReferenceText* refe
 
 } // namespace
 
+PlannedBuffer Check::layout(const Plan& plan) const {
+    return snapshotStep ? plan.resultOfSnapshot(plan.steps[*snapshotStep]) : plan.buffers[buffer];
+}
+
 bool Check::needsUnexpectedPoison(const Plan& plan) const {
     return source != Source::None && startsAsPoison && !expectsFromPoison &&
            hasShortPoison(plan.buffers[holder].type.scalar);
@@ -259,11 +263,16 @@ CheckPlan makeCheckPlan(const Plan& plan, const Schedule& schedule, const Source
     for (std::size_t i = 0; i < plan.steps.size(); ++i) {
         const PlannedStep& step = plan.steps[i];
         // A result that is a new buffer has its check already.
-        if (const StepResult* result = step.spec.result(); result && !plan.findBuffer(result->name)) {
-            Check& check = checks.checks.emplace_back(Check{result->name, step.pointer, step.buffer, step.buffer, i});
-            check.undefined = schedule.steps[i].undefined && step.via != Via::Host;
-            setRules(check, plan, step.expect, false);
-        }
+        const StepResult* result = step.spec.result();
+        if (!result || plan.findBuffer(result->name))
+            continue;
+        auto check = std::ranges::find(checks.checks, result->name, &Check::name);
+        if (check == checks.checks.end())
+            check = checks.checks.insert(check, Check{result->name, step.pointer, step.buffer, step.buffer, i});
+        check->undefined = check->undefined || (schedule.steps[i].undefined && step.via != Via::Host);
+        if (plan.isFilled(check->holder)) // of the buffers that a loop swaps, one without a fill decides the rules
+            check->holder = step.buffer;
+        setRules(*check, plan, plan.steps[*check->snapshotStep].expect, false);
     }
     planRounding(checks, plan, reference);
     if (std::ranges::any_of(checks.checks, [](const Check& check) { return check.source != Check::Source::None; }))

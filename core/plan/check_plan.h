@@ -32,7 +32,7 @@ struct Check {
     std::string pointer;
     std::size_t buffer = 0;                  ///< whose type and shape the result has
     std::size_t holder = 0;                  ///< whose memory it is read from; another buffer after a loop's swaps
-    std::optional<std::size_t> snapshotStep; ///< an index into Plan::steps
+    std::optional<std::size_t> snapshotStep; ///< an index into Plan::steps; in a loop, that of its first pass
     Source source = Source::None;
     PlannedValues expected;               ///< if it is written in the experiment
     Tolerance tolerance;                  ///< with the default `rel` filled in
@@ -42,6 +42,10 @@ struct Check {
     bool expectsFromPoison = false; ///< the written expectation reads a buffer that has no fill
     bool undefined = false;         ///< OpenCL promises nothing about these values, so they are not judged
 
+    /// A buffer with the result's type, count and shape.
+    PlannedBuffer layout(const Plan& plan) const;
+    /// Whether the result holds the snapshots of a loop, one after another.
+    bool isSeries(const Plan& plan) const { return snapshotStep && plan.steps[*snapshotStep].every > 0; }
     /// Whether the poison is so short that a right value may equal it, and must be changed wherever one does.
     bool needsUnexpectedPoison(const Plan& plan) const;
 };

@@ -51,6 +51,18 @@ void planContents(Plan& plan, const Experiment& experiment) {
 
 } // namespace
 
+PlannedBuffer Plan::resultOfSnapshot(const PlannedStep& snapshot) const {
+    PlannedBuffer result = buffers[snapshot.buffer];
+    if (snapshot.every == 0)
+        return result;
+    const std::uint64_t columns = result.shape.empty() ? result.count : result.shape.back();
+    result.name = snapshot.spec.resultName();
+    result.count *= snapshot.snapshots;
+    result.shape = {result.count / columns, columns};
+    result.storage = LinearStorage{};
+    return result;
+}
+
 Plan makePlan(const Experiment& experiment, const Target& target) {
     Plan plan = planLayout(experiment, target);
     planContents(plan, experiment);

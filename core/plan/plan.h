@@ -90,13 +90,15 @@ struct Access {
     bool writes = false;
 };
 
-/// One pass of one step.
+/// One pass of one step, or within a Cycle one pass of each round.
 struct PlannedStep {
-    StepSpec spec; ///< with the loops' counters and swapped names replaced
+    StepSpec spec; ///< with swapped names replaced, and in all but a launch the loops' counters too
     std::string pointer;
     std::string label;        ///< "step 2 (launch add)"
     std::size_t authored = 0; ///< its index among the experiment's steps, which all passes of a loop share
-    std::map<std::string, std::string> names; ///< what loop counters and swapped names stand for in this pass
+    std::map<std::string, std::string> names;      ///< what swapped names stand for in this pass
+    std::map<std::string, std::uint64_t> counters; ///< of the loops around it, in a cycle's first round
+    std::uint64_t times = 1; ///< how often it runs: the product of the rounds of the cycles that hold it
     std::optional<std::vector<std::size_t>> after;
     std::size_t knownBuffers = 0; ///< how many buffers exist when the step begins
 
@@ -110,13 +112,16 @@ struct PlannedStep {
     std::size_t buffer = 0;
     std::size_t destination = 0; ///< of a copy, clone or alias
     Via via = Via::Default;
-    PlannedValues value; ///< of a host edit
-    Expectation expect;  ///< of a snapshot
+    PlannedValues value;         ///< of a host edit
+    Expectation expect;          ///< of a snapshot
+    std::uint64_t every = 0;     ///< a snapshot in a loop is taken once in so many of its passes
+    std::uint64_t snapshots = 1; ///< how many are taken in all its passes. They make one result
 
     // Of a launch.
     std::vector<std::uint64_t> global;
     std::vector<std::uint64_t> local;
     std::vector<std::uint64_t> offset;
+    std::vector<Expression> countedOffset; ///< empty unless the offset names a counter
     std::optional<std::uint64_t> bytes;
     std::optional<double> flops;
 
@@ -124,11 +129,22 @@ struct PlannedStep {
     const LaunchStep* launch() const { return spec.as<LaunchStep>(); }
 };
 
+/// Steps that run again and again: as many passes of a loop as bring its swapped names back to where they were. Just
+/// before it stand the same steps once more, so what its first round waits for holds for every round.
+struct Cycle {
+    std::size_t begin = 0; ///< an index into Plan::steps, as is the next
+    std::size_t end = 0;
+    std::uint64_t rounds = 1;
+    std::uint64_t passes = 1; ///< of the loop, in one round
+    std::string counter;
+};
+
 struct Plan {
     Scope scope;
     std::vector<RecordType> records;
     std::vector<PlannedBuffer> buffers; ///< those of the file in its order, then fields, clones and aliases
-    std::vector<PlannedStep> steps;     ///< with the loops unrolled
+    std::vector<PlannedStep> steps;     ///< with each loop unrolled up to its cycle: see StepWalk
+    std::vector<Cycle> cycles;          ///< an inner one comes before the one that holds it
 
     std::optional<std::size_t> findBuffer(std::string_view name) const;
     std::vector<std::string> bufferNames() const;
@@ -136,6 +152,8 @@ struct Plan {
     /// Whether it starts with values, and not with poison.
     bool isFilled(std::size_t buffer) const;
     std::vector<std::size_t> fieldsOf(std::size_t root) const;
+    /// The buffer that a snapshot reads, or for a snapshot in a loop, one with a row for each time that it is taken.
+    PlannedBuffer resultOfSnapshot(const PlannedStep& snapshot) const;
     /// Throws a Failure that suggests a name.
     std::size_t requireBuffer(const std::string& name, const std::string& pointer) const;
 };

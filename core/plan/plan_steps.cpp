@@ -1,10 +1,12 @@
 #include "core/plan/plan_steps.h"
 
 #include "core/base/format.h"
+#include "core/base/limits.h"
 #include "core/base/wording.h"
 #include "core/model/names.h"
 #include "core/plan/loops.h"
 #include "core/plan/plan_values.h"
+#include "core/plan/step_walk.h"
 
 #include <algorithm>
 #include <set>
@@ -31,6 +33,11 @@ void planLaunch(PlannedStep& step, const LaunchStep& spec, const Scope& scope) {
     step.global = sizes(spec.global, "global", "global size", 1);
     step.local = sizes(spec.local, "local", "local size", 1);
     step.offset = sizes(spec.offset, "offset", "offset", 0);
+    for (const auto& counter : step.counters)
+        if (step.countedOffset.empty() &&
+            std::ranges::any_of(spec.offset, [&](const Expr& text) { return usesName(text, counter.first); }))
+            for (const Expr& text : spec.offset)
+                step.countedOffset.push_back(Expression::parse(text));
     if (!spec.bytes.empty())
         step.bytes = scope.size(spec.bytes, step.pointer + "/bytes", "the bytes of " + spec.kernel, 0);
     if (!spec.flops.empty())
@@ -83,7 +90,7 @@ public:
     ActionPlanner(Plan& plan, PlannedStep& step) : m_plan(plan), m_step(step) {}
 
     void operator()(const LaunchStep& launch) const {
-        planLaunch(m_step, launch, m_plan.scope);
+        planLaunch(m_step, launch, scopeOf(m_plan, m_step));
         m_step.overwrites = false;
     }
 
@@ -106,7 +113,21 @@ public:
         checkNewName(result.name);
         const bool onHost = chooseWay(snapshot.via, snapshot.ways.front());
         checkHostAccess(buffer, snapshot.via, false, at("via")); // without a `via`, a staging copy may be used
-        m_step.expect = planExpectation(m_plan, result.expect, result.tolerance, buffer, result.name, m_step.pointer);
+        if (m_step.spec.depth == 0 && !snapshot.every.empty())
+            refuse(at("every"),
+                   formatted("{} is in no loop, so it is taken once: remove 'every', or move the step into a loop",
+                             m_step.label));
+        if (m_step.spec.depth > 0 && snapshot.every.empty())
+            refuse(m_step.pointer,
+                   formatted("each pass would make another {}: set 'every' to keep one in so many passes, or move this "
+                             "step out of the loop",
+                             result.name));
+        if (m_step.spec.depth > 0) // planSnapshotsInLoop() does the rest, once all passes are known
+            m_step.every =
+                m_plan.scope.size(snapshot.every, at("every"), "the passes from one snapshot to the next", 1);
+        else
+            m_step.expect =
+                planExpectation(m_plan, result.expect, result.tolerance, buffer, result.name, m_step.pointer);
         m_step.accesses = {{m_step.buffer, onHost, false}};
         m_step.blocksHost = onHost || m_step.via == Via::Map;
     }
@@ -168,7 +189,9 @@ private:
 
     void checkNewName(const std::string& name) const {
         checkName(name, at("as"));
-        const auto hasName = [&](const PlannedStep& earlier) { return earlier.spec.resultName() == name; };
+        const auto hasName = [&](const PlannedStep& earlier) {
+            return earlier.authored != m_step.authored && earlier.spec.resultName() == name;
+        };
         if (m_plan.findBuffer(name) || m_plan.scope.values.contains(name) || std::ranges::any_of(m_plan.steps, hasName))
             refuse(at("as"), formatted("{} already names a buffer, a snapshot or a param: choose another", name));
     }
@@ -192,12 +215,14 @@ std::size_t earlierStep(const Plan& plan, const std::string& id, const std::stri
 
 PlannedStep planStep(Plan& plan, const Experiment& experiment, const UnrolledStep& unrolled) {
     const std::size_t index = unrolled.index, queues = experiment.queues.size();
-    const StepSpec spec = withNames(experiment.steps[index], unrolled.names);
+    const StepSpec spec = specOfPass(experiment.steps[index], unrolled);
     PlannedStep step{.spec = spec,
                      .pointer = pointerOfStep(experiment.steps, index),
                      .label = formatted("step {} ({} {})", index, spec.key(), spec.subject()),
                      .authored = index,
                      .names = unrolled.names,
+                     .counters = unrolled.counters,
+                     .times = unrolled.times,
                      .knownBuffers = plan.buffers.size()};
     if (spec.queue >= queues)
         refuse(step.pointer + "/queue",
@@ -216,6 +241,49 @@ PlannedStep planStep(Plan& plan, const Experiment& experiment, const UnrolledSte
     return step;
 }
 
+/// An expression is written for one snapshot: `i` counts within it, and the counter is that of its pass. This gives
+/// the expression for all of them in a row.
+Expr overAllSnapshots(const Plan& plan, const PlannedStep& step, const Expr& text) {
+    const std::uint64_t scalars = plan.buffers[step.buffer].scalars();
+    return replaceNames(text, [&](const std::string& word) {
+        if (word == "i")
+            return formatted("(i % {})", scalars);
+        if (!step.counters.contains(word))
+            return word;
+        if (step.spec.depth > 1)
+            refuse(step.pointer + "/expect",
+                   formatted("in nested loops, the expectation of {} cannot use the counter {}: expect a file, or pin "
+                             "the values",
+                             step.spec.resultName(), word));
+        return formatted("((i / {} + 1) * {} - 1)", scalars, step.every);
+    });
+}
+
+void planSnapshotsInLoop(Plan& plan, const Experiment& experiment, std::size_t authored) {
+    const StepResult& result = *experiment.steps[authored].result();
+    const std::string pointer = pointerOfStep(experiment.steps, authored);
+    const std::uint64_t passes = passesOf(plan, authored);
+    const auto first = std::ranges::find(plan.steps, authored, &PlannedStep::authored);
+    if (passes == 0 || passes < first->every)
+        refuse(pointer + "/every", formatted("{} would never be taken, since its step runs {}: lower 'every', or make "
+                                             "more passes",
+                                             result.name, counted(passes, "time")));
+    first->snapshots = passes / first->every;
+    if (const std::uint64_t bytes = plan.buffers[first->buffer].sizeBytes();
+        Int128{bytes} * first->snapshots > limits::snapshotBytes)
+        refuse(Code::TooLarge, pointer + "/every",
+               formatted("{} of {} each are more than the limit of {}: raise 'every'",
+                         counted(first->snapshots, "snapshot"), bytesText(bytes), bytesText(limits::snapshotBytes)));
+    Values expect = result.expect;
+    if (expect.kind == Values::Kind::Expression)
+        expect.expression = overAllSnapshots(plan, *first, expect.expression);
+    first->expect =
+        planExpectation(plan, expect, result.tolerance, plan.resultOfSnapshot(*first), result.name, pointer);
+    for (PlannedStep& step : plan.steps)
+        if (step.authored == authored)
+            step.snapshots = first->snapshots;
+}
+
 } // namespace
 
 void checkHostAccess(const PlannedBuffer& buffer, Via via, bool writes, const std::string& pointer) {
@@ -232,6 +300,9 @@ void checkHostAccess(const PlannedBuffer& buffer, Via via, bool writes, const st
 void planSteps(Plan& plan, const Experiment& experiment) {
     for (const UnrolledStep& step : unrollLoops(experiment, plan))
         plan.steps.push_back(planStep(plan, experiment, step));
+    for (std::size_t i = 0; i < experiment.steps.size(); ++i)
+        if (experiment.steps[i].depth > 0 && experiment.steps[i].as<SnapshotStep>())
+            planSnapshotsInLoop(plan, experiment, i);
 }
 
 } // namespace clwb

@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/base/limits.h"
+#include "core/plan/step_walk.h"
 
 #include <algorithm>
 #include <bitset>
@@ -33,6 +34,8 @@ public:
                 if (argument.buffer)
                     scheduled.accesses.push_back({*argument.buffer, false, argument.writes});
             warnOfOverlap(step, scheduled.accesses);
+            if (step.times > 1)
+                checkLastPass(step, scheduled.arguments);
         }
         for (const BoundArgument& argument : scheduled.arguments)
             if (argument.buffer && !argument.parameter.writable &&
@@ -60,6 +63,15 @@ private:
         const Diagnostic warning{Severity::Warning, code, std::move(message), pointer};
         if (std::ranges::count(m_schedule.warnings, warning) == 0) // every pass of a loop would repeat it
             m_schedule.warnings.push_back(warning);
+    }
+
+    /// A counter that outgrows its parameter is refused now, and not late in a long run.
+    void checkLastPass(const PlannedStep& step, std::vector<BoundArgument> arguments) const {
+        const Scope scope = lastScopeOf(m_plan, m_schedule.steps.size());
+        for (BoundArgument& argument : arguments)
+            recountArgument(argument, step, scope);
+        std::vector<std::uint64_t> offset = step.offset;
+        recountOffset(offset, step, scope);
     }
 
     bool conflict(const Access& a, const Access& b) const {
@@ -96,9 +108,14 @@ private:
     void order(const PlannedStep& step, ScheduledStep& scheduled) {
         const std::size_t index = m_schedule.steps.size();
         StepSet before = m_doneOnHost;
+        const bool alwaysRuns = step.every <= 1; // nothing may be ordered through a step that most passes leave out
         const auto follow = [&](std::size_t earlier) { (before |= m_before[earlier]).set(earlier); };
         if (step.after) {
-            scheduled.waits = *step.after;
+            for (const std::size_t earlier : *step.after) {
+                if (m_plan.steps[earlier].every > 1) // in a pass that leaves it out, its own waits stand for it
+                    std::ranges::copy(m_schedule.steps[earlier].waits, std::back_inserter(scheduled.waits));
+                scheduled.waits.push_back(earlier);
+            }
             std::ranges::for_each(scheduled.waits, follow);
         } else {
             // Latest first, so that a wait which another one implies is left out.
@@ -112,13 +129,16 @@ private:
         if (step.usesQueue && !m_outOfOrder[step.spec.queue]) {
             if (const auto last = m_lastOnQueue.find(step.spec.queue); last != m_lastOnQueue.end())
                 follow(last->second);
-            m_lastOnQueue[step.spec.queue] = index;
+            if (alwaysRuns)
+                m_lastOnQueue[step.spec.queue] = index;
+            before |= m_sometimesOnQueue[step.spec.queue];
+            m_sometimesOnQueue[step.spec.queue].set(index, !alwaysRuns);
         }
         if (step.after)
             warnOfHazard(step, scheduled, before);
-        m_before.push_back(before);
+        m_before.push_back(alwaysRuns ? before : StepSet());
         if (step.via == Via::Host || step.via == Via::Map)
-            (m_doneOnHost |= before).set(index, step.blocksHost);
+            (m_doneOnHost |= m_before.back()).set(index, step.blocksHost);
     }
 
     void warnOfHazard(const PlannedStep& step, const ScheduledStep& scheduled, const StepSet& before) {
@@ -182,6 +202,7 @@ private:
     std::vector<StepSet> m_before; ///< for each step, those that have surely ended when it starts
     StepSet m_doneOnHost;
     std::map<std::size_t, std::size_t> m_lastOnQueue;
+    std::map<std::size_t, StepSet> m_sometimesOnQueue; ///< the steps of each in-order queue that do not always run
     std::vector<Access> m_undefined;
     std::vector<std::size_t> m_directEdits;
 };

@@ -22,8 +22,8 @@ std::pair<double, std::string> loadOf(const Plan& plan) {
         double own = step.global.empty() ? 0 : 1;
         for (const std::uint64_t size : step.global)
             own *= static_cast<double>(size);
-        items += own;
-        flops += step.flops.value_or(0);
+        items += own * static_cast<double>(step.times);
+        flops += step.flops.value_or(0) * static_cast<double>(step.times);
     }
     const auto whole = [](double value) { return static_cast<std::uint64_t>(std::min(value, 1e18)); };
     return std::max({std::pair(items / mostItems, formatted("{} work-items, of at most {}", grouped(whole(items)),

@@ -98,6 +98,7 @@ void fields(auto& field, Progress& value) {
     field("fraction", value.fraction);
     field.ifSet("driver", value.driver);
     field.ifSet("crash_cause", value.crashCause);
+    field.ifSet("pass", value.pass);
 }
 
 void fields(auto& field, Failure& value) {

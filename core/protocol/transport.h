@@ -4,6 +4,8 @@
 #include "core/report/diagnostic.h"
 #include "core/report/progress.h"
 
+#include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <memory>
 #include <stop_token>
@@ -13,11 +15,19 @@ namespace clwb {
 struct CallOptions {
     ProgressSink progress; ///< may be empty; called on the calling thread
     std::stop_token stop;
-    std::optional<std::chrono::duration<double>> timeout;
+    std::optional<std::chrono::duration<double>> timeout; ///< it starts anew whenever a loop gets further
+    /// When that last happened. Copies share it.
+    std::shared_ptr<std::atomic<std::chrono::steady_clock::time_point>> loopAdvancedAt =
+        std::make_shared<std::atomic<std::chrono::steady_clock::time_point>>();
 
+    /// The part of the time spent that counts towards the timeout.
+    std::chrono::duration<double> charged(std::chrono::duration<double> spent) const {
+        return std::min<std::chrono::duration<double>>(spent,
+                                                       std::chrono::steady_clock::now() - loopAdvancedAt->load());
+    }
     /// The same options, with the timeout shortened by the time already spent.
     CallOptions after(std::chrono::duration<double> spent) const {
-        return {progress, stop, timeout ? std::optional(*timeout - spent) : std::nullopt};
+        return {progress, stop, timeout ? std::optional(*timeout - charged(spent)) : std::nullopt, loopAdvancedAt};
     }
 };
 

@@ -25,6 +25,8 @@ bool KernelParameter::takesMemory() const {
 }
 
 std::optional<std::int64_t> Command::durationNs() const {
+    if (laterPasses > 0)
+        return busyNs;
     return startNs && endNs ? std::optional(*endNs - *startNs) : wallNs;
 }
 

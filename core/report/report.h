@@ -106,6 +106,8 @@ struct Result {
     bool absIsLimit = false; ///< each value was allowed only what rounding explains for it, and `abs` at most
     std::optional<std::int64_t> referenceNs; ///< processor time that computing the expected values took
     std::vector<ResultInput> inputs;         ///< buffers whose initial values the pages show beside this one's
+    std::uint64_t every = 0;                 ///< of a snapshot in a loop: the passes from one to the next
+    std::uint64_t snapshots = 0;             ///< how many of those it holds, one after another
 
     std::uint64_t scalars() const { return count * type.lanes; }
 };
@@ -141,6 +143,14 @@ struct Command {
     std::vector<std::size_t> waits; ///< indices of the commands whose events it waited on
     bool isSvm = false;             ///< a clEnqueueSVM call, or the host's work on shared virtual memory
 
+    // The later passes of a step in a long loop are one command, which lasts from the first one's start to the last
+    // one's end. Its bytes and flops are those of one pass.
+    std::uint64_t laterPasses = 0;       ///< 0 for a command that is listed by itself
+    std::optional<std::int64_t> busyNs;  ///< the sum of their durations
+    std::vector<std::int64_t> samplesNs; ///< a fair sample of those durations, which stays in the runner
+
+    std::uint64_t passes() const { return laterPasses > 0 ? laterPasses : 1; }
+    /// Of all its passes.
     std::optional<std::int64_t> durationNs() const;
     /// Whether its time is that of moving `bytes`. Creating and mapping may move none, or leave it for later.
     bool movesItsBytes() const {

@@ -97,6 +97,8 @@ void fields(auto& field, Result& value) {
     field.ifSet("changed", value.changed);
     field.ifSet("shape", value.shape);
     field("reference_ns", value.referenceNs);
+    field.ifSet("every", value.every);
+    field.ifSet("snapshots", value.snapshots);
     field("inputs", value.inputs);
 }
 
@@ -118,6 +120,8 @@ void fields(auto& field, Command& value) {
     field.ifSet("flops", value.flops);
     field("waits", value.waits);
     field.ifSet("svm", value.isSvm);
+    field.ifSet("later_passes", value.laterPasses);
+    field.ifSet("busy_ns", value.busyNs);
 }
 
 void fields(auto& field, KernelTiming& value) {

@@ -1,6 +1,7 @@
 #include "core/report/statistics.h"
 
 #include "core/base/format.h"
+#include "core/base/hash.h"
 #include "core/base/wording.h"
 
 #include <algorithm>
@@ -48,6 +49,23 @@ void summarizeSamples(KernelTiming& timing, const std::vector<std::int64_t>& sam
     timing.deviationNs = sortedMedian(values);
     timing.noisy = static_cast<double>(std::max(*timing.deviationNs, *timing.marginNs)) >
                    noisyShare * static_cast<double>(*timing.medianNs);
+}
+
+void FairSample::add(std::int64_t value) {
+    constexpr std::size_t mostKept = 2048;
+    if (const std::uint64_t lot = randomBits(0, m_seen++); lot <= m_highestLot)
+        m_kept.emplace_back(lot, value);
+    if (m_kept.size() > mostKept) {
+        m_highestLot /= 2;
+        std::erase_if(m_kept, [this](const auto& kept) { return kept.first > m_highestLot; });
+    }
+}
+
+std::vector<std::int64_t> FairSample::values() const {
+    std::vector<std::int64_t> values;
+    for (const auto& kept : m_kept)
+        values.push_back(kept.second);
+    return values;
 }
 
 Sampling::Sampling(std::optional<std::size_t> wanted, std::int64_t firstNs, bool isBrief)

@@ -58,4 +58,17 @@ struct SpeedUp {
     std::string text(std::string_view other) const;
 };
 
+/// Keeps at most about 2,000 of any number of values, in their order. Each has the same chance, whatever rhythm they
+/// come in.
+class FairSample {
+public:
+    void add(std::int64_t value);
+    std::vector<std::int64_t> values() const;
+
+private:
+    std::vector<std::pair<std::uint64_t, std::int64_t>> m_kept; ///< each with its lot
+    std::uint64_t m_seen = 0;
+    std::uint64_t m_highestLot = UINT64_MAX;
+};
+
 } // namespace clwb

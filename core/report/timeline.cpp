@@ -18,7 +18,8 @@ std::string timeText(std::int64_t nanoseconds) {
 
 Span spanOf(const Command& command, std::size_t index) {
     const std::int64_t end = command.endNs.value_or(command.wallEndNs.value_or(command.callEndNs));
-    const std::int64_t start = end - command.durationNs().value_or(0);
+    const std::int64_t start = command.laterPasses > 0 ? command.startNs.value_or(std::min(command.callStartNs, end))
+                                                       : end - command.durationNs().value_or(0);
     const std::int64_t queued = std::min(command.queuedNs.value_or(command.callStartNs), start);
     return {index,
             command.queue ? *command.queue + 1 : 0,
@@ -63,7 +64,8 @@ std::vector<std::pair<std::int64_t, std::int64_t>> overlapsOf(const Report& repo
     std::vector<std::pair<std::int64_t, int>> edges;
     for (const Span& span : spans) {
         // Wall-clock times count waiting as running, and so would show overlap where there is none.
-        if (span.lane > 0 && report.commands[span.command].clock == Clock::Device &&
+        if (span.lane > 0 && report.commands[span.command].laterPasses == 0 &&
+            report.commands[span.command].clock == Clock::Device &&
             (report.devices.size() == 1 || report.queues[span.lane - 1].clockErrorNs))
             edges.insert(edges.end(), {{span.startNs, 1}, {span.endNs, -1}});
     }
@@ -93,6 +95,7 @@ Timeline timelineOf(const Report& report) {
         if ((timeline.lanes[lane].rows = pack(timeline.spans, lane, &Span::queuedNs)) > mostRows)
             timeline.lanes[lane].rows = pack(timeline.spans, lane, &Span::startNs);
     timeline.overlaps = overlapsOf(report, timeline.spans);
+    timeline.hasLaterPasses = std::ranges::any_of(report.commands, &Command::laterPasses);
     return timeline;
 }
 
@@ -100,15 +103,20 @@ std::string Timeline::overlapText() const {
     std::int64_t total = 0;
     for (const auto& [from, to] : overlaps)
         total += to - from;
+    const std::string scope = hasLaterPasses ? " in the passes that are drawn one by one" : "";
     if (total > 0)
-        return "Commands overlap for " + timeText(total);
+        return "Commands overlap for " + timeText(total) + scope;
     return std::ranges::count(lanes, "wall clock", &Lane::clock) > 0 ? "Only profiled queues can show overlap"
-                                                                     : "No commands overlap";
+                                                                     : "No commands overlap" + scope;
 }
 
 std::string spanText(const Report& report, const Span& span) {
     const Command& command = report.commands[span.command];
     const auto running = static_cast<double>(span.endNs - span.startNs);
+    if (command.laterPasses > 0)
+        return formatted("{} (step {})\nthe later passes, which are not drawn one by one\nspread over {}, from {}{}",
+                         commandText(command), command.step.value_or(0), durationText(running), timeText(span.startNs),
+                         command.busyNs ? "\nran for " + timeText(*command.busyNs) + " in all" : "");
     std::vector<std::string> lines{commandText(command) + (command.step ? formatted(" (step {})", *command.step) : ""),
                                    formatted("ran for {}{}, from {}", durationText(running),
                                              command.clock == Clock::Wall ? " by the wall clock" : "",
@@ -145,6 +153,8 @@ std::string chromeTrace(const Report& report) {
         Json details{{"queued_us", micro(span.queuedNs)}, {"submit_us", micro(span.submitNs)}};
         if (command.bytes)
             details["bytes"] = *command.bytes;
+        if (command.busyNs)
+            details["busy_us"] = micro(*command.busyNs);
         events.push_back({{"ph", "X"},
                           {"name", commandText(command)},
                           {"cat", nameOf(command.kind)},

@@ -26,6 +26,7 @@ struct Timeline {
     std::vector<Span> spans; ///< one for each command, in their order
     /// When two or more commands of the queues were running. Queues whose clock is not aligned take no part.
     std::vector<std::pair<std::int64_t, std::int64_t>> overlaps;
+    bool hasLaterPasses = false; ///< some spans stand for many passes, whose overlaps are not known
 
     std::string overlapText() const;
 };

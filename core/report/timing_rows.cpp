@@ -27,11 +27,11 @@ std::vector<std::string> notesOfSamples(const Report& report, const KernelTiming
     return notes;
 }
 
-std::vector<std::string> notesOfCommand(const Command& command) {
+std::vector<std::string> notesOfCommand(const Command& command, bool isInLoop) {
     std::vector<std::string> notes;
-    if (command.kind == CommandKind::Launch)
-        notes.emplace_back("one launch, with no warm-up");
-    else if (command.bytes)
+    if (isInLoop || command.kind == CommandKind::Launch)
+        notes.emplace_back(isInLoop ? "the first pass" : "one launch, with no warm-up");
+    if (command.kind != CommandKind::Launch && command.bytes)
         notes.push_back(bytesText(*command.bytes));
     if (const auto time = static_cast<double>(command.durationNs().value_or(0)); time > 0) {
         if (command.bytes && command.movesItsBytes())
@@ -42,7 +42,14 @@ std::vector<std::string> notesOfCommand(const Command& command) {
     return notes;
 }
 
-TimingRow rowOf(const Report& report, const Command& command) {
+/// All commands of one kind that one step made.
+struct StepTotal {
+    std::uint64_t passes = 0;
+    std::int64_t durationNs = 0;
+};
+
+/// The row of a step's first command.
+TimingRow rowOf(const Report& report, const Command& command, const StepTotal& total) {
     const bool isLaunch = command.kind == CommandKind::Launch;
     TimingRow row{.kind = isLaunch        ? TimingRow::Kind::Kernel
                           : command.queue ? TimingRow::Kind::Transfer
@@ -50,7 +57,7 @@ TimingRow rowOf(const Report& report, const Command& command) {
                   .what = commandText(command),
                   .where = command.queue ? formatted("queue {}", *command.queue) : "host",
                   .durationNs = command.durationNs()};
-    std::vector<std::string> notes = notesOfCommand(command);
+    std::vector<std::string> notes = notesOfCommand(command, total.passes > 1);
     const auto timing = std::ranges::find(report.kernels, command.step, &KernelTiming::step);
     if (isLaunch && timing != report.kernels.end() && timing->medianNs) {
         notes = notesOfSamples(report, *timing);
@@ -58,6 +65,8 @@ TimingRow rowOf(const Report& report, const Command& command) {
             notes.push_back("first " + nanosecondsText(*row.durationNs));
         row.durationNs = timing->medianNs;
     }
+    if (total.passes > 1 && total.durationNs > 0)
+        notes.insert(notes.begin() + 1, nanosecondsText(total.durationNs) + " in all");
     if (command.queue && command.clock == Clock::Wall)
         notes.emplace_back("wall clock");
     const bool ranWithChecks = report.coverage && report.coverage->method == SanitizeMethod::Instrumented;
@@ -71,16 +80,20 @@ TimingRow rowOf(const Report& report, const Command& command) {
 
 std::vector<TimingRow> timingRows(const Report& report) {
     std::vector<TimingRow> rows;
-    std::map<std::pair<std::size_t, CommandKind>, std::size_t> passes; // a step in a loop gets one row
-    for (const Command& command : report.commands)
-        if (command.step)
-            ++passes[{*command.step, command.kind}];
+    std::map<std::pair<std::size_t, CommandKind>, StepTotal> totals; // a step in a loop gets one row
     for (const Command& command : report.commands) {
-        const std::size_t times = command.step ? std::exchange(passes[{*command.step, command.kind}], 0) : 1;
-        if (times > 0)
-            rows.push_back(rowOf(report, command));
-        if (times > 1)
-            rows.back().what += " ×" + grouped(times);
+        if (!command.step)
+            continue;
+        StepTotal& total = totals[{*command.step, command.kind}];
+        total.passes += command.passes();
+        total.durationNs += command.durationNs().value_or(0);
+    }
+    for (const Command& command : report.commands) {
+        const StepTotal total = command.step ? std::exchange(totals[{*command.step, command.kind}], {}) : StepTotal{1};
+        if (total.passes > 0)
+            rows.push_back(rowOf(report, command, total));
+        if (total.passes > 1)
+            rows.back().what += " ×" + grouped(total.passes);
     }
     // The host's times come right after the kernels', for comparison.
     auto at = std::ranges::find(rows.rbegin(), rows.rend(), TimingRow::Kind::Kernel, &TimingRow::kind).base();

@@ -29,18 +29,42 @@ std::string firstError(const Report& report) {
            error->message + (others > 0 ? formatted(" (and {})", counted(others, "more error")) : "");
 }
 
+/// The snapshot, counted from 1, that holds the first mismatch of a result that a loop's snapshots make.
+std::uint64_t firstWrongSnapshot(const Result& result) {
+    return result.firstMismatch->index / (result.scalars() / result.snapshots) + 1;
+}
+
+/// A loop's snapshots tell when a run went astray, so the one that does so after the fewest passes comes first.
+const Result* firstWrongResult(const Report& report) {
+    const auto passes = [](const Result& result) {
+        return result.snapshots > 0 ? firstWrongSnapshot(result) * result.every : UINT64_MAX;
+    };
+    const Result* first = nullptr;
+    for (const Result& result : report.results)
+        if (result.firstMismatch && (!first || passes(result) < passes(*first)))
+            first = &result;
+    return first;
+}
+
 std::string mismatchText(const Report& report) {
     std::string text = formatted("{} of {} differ from {}", grouped(total(report, &Result::mismatches)),
                                  grouped(total(report, &Result::compared)), report.baseline);
-    for (const Result& result : report.results)
-        if (const auto& first = result.firstMismatch)
-            return text +
-                   formatted("; {}[{}] is {}, not {}", result.name, first->index,
-                             result.unwritten == result.mismatches ? "unwritten"
-                                                                   : scalarText(result.type.scalar, first->got),
-                             scalarText(result.type.scalar, first->want)) +
-                   (result.pattern.empty() ? "" : "; " + result.pattern);
-    return text;
+    const Result* result = firstWrongResult(report);
+    if (!result)
+        return text;
+    const Mismatch& first = *result->firstMismatch;
+    const std::string values =
+        formatted("{}, not {}",
+                  result->unwritten == result->mismatches ? "unwritten" : scalarText(result->type.scalar, first.got),
+                  scalarText(result->type.scalar, first.want));
+    if (result->snapshots == 0)
+        return text + formatted("; {}[{}] is {}", result->name, first.index, values) +
+               (result->pattern.empty() ? "" : "; " + result->pattern);
+    const std::uint64_t snapshot = firstWrongSnapshot(*result);
+    return text + formatted("; first in snapshot {} of {} of {}, after {} pass{}, where value {} is {}",
+                            grouped(snapshot), grouped(result->snapshots), result->name,
+                            grouped(snapshot * result->every), snapshot * result->every == 1 ? "" : "es",
+                            first.index % (result->scalars() / result->snapshots), values);
 }
 
 /// What was written to a result, and compared neither as it nor as its parent or its regions.
@@ -158,7 +182,7 @@ Verdict verdictOf(const Report& report) {
 std::string commandText(const Command& command) {
     std::string kind = nameOf(command.kind);
     std::ranges::replace(kind, '_', ' ');
-    return kind + " " + command.label;
+    return kind + " " + command.label + (command.laterPasses > 0 ? " ×" + grouped(command.laterPasses) : "");
 }
 
 std::string comparisonText(const Result& result) {
@@ -167,7 +191,10 @@ std::string comparisonText(const Result& result) {
     if (result.compared == 0)
         return "not compared";
     return formatted("{} of {} {}", grouped(result.mismatches > 0 ? result.mismatches : result.compared),
-                     grouped(result.compared), result.mismatches > 0 ? "differ" : "match");
+                     grouped(result.compared), result.mismatches > 0 ? "differ" : "match") +
+           (result.snapshots > 0 && result.firstMismatch
+                ? formatted(", first in snapshot {}", grouped(firstWrongSnapshot(result)))
+                : "");
 }
 
 std::string toleranceText(const Result& result) {

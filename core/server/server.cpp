@@ -25,7 +25,7 @@ ProgressSink progressSender(const Descriptor& output) {
     return [&output, stage = std::string(), lastSent = SteadyClock::time_point()](const Progress& progress) mutable {
         constexpr std::chrono::milliseconds interval{50};
         if (progress.stage == stage && progress.driver.empty() && progress.crashCause.empty() &&
-            SteadyClock::now() - lastSent < interval)
+            progress.pass.empty() && SteadyClock::now() - lastSent < interval)
             return;
         stage = progress.stage;
         lastSent = SteadyClock::now();
