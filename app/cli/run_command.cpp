@@ -121,6 +121,7 @@ int watch(Client& client, const RunOptions& options, const CallOptions& calls) {
             changed.request_stop();
         });
         const Report report = runLoaded(client, options, loaded, {calls.progress, changed.get_token(), calls.timeout});
+        showProgress({});
         if (report.status != Status::Cancelled) {
             exitCode = printRun(report, options);
             exitIfOutputFailed();
@@ -181,6 +182,11 @@ int perform(const RunOptions& options) {
     if (options.sanitize == SanitizeMethod::Oclgrind && !allowsOclgrind(options))
         refuse(Code::Usage, {}, "--sanitize=oclgrind does not go with --in-process, --remote or --all-devices");
     auto [client, calls] = connect(options.common, options.device.timeoutSeconds);
+    calls.progress = [](const Progress& progress) {
+        if (!progress.pass.empty())
+            showProgress(
+                formatted("{:3.0f}% {}, {}", 100 * progress.fraction.value_or(0), progress.stage, progress.pass));
+    };
     if (options.allDevices)
         return compareDevices(client, options, calls);
     if (options.watch)

@@ -17,7 +17,8 @@ void StepProgress::tell(const std::string& stage) {
 
 void StepProgress::announce(const StepVisit& visit, bool hasWaits) {
     const PlannedStep& step = m_plan.steps[visit.step];
-    if (step.value && !hasWaits && visit.pass == 0)
+    constexpr std::uint64_t toldPasses = 1000; // each change of stage is a message
+    if (step.value && !hasWaits && visit.pass < toldPasses)
         tell("computing " + step.value.what);
     else
         tell(m_stage);

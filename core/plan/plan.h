@@ -129,7 +129,7 @@ struct PlannedStep {
     const LaunchStep* launch() const { return spec.as<LaunchStep>(); }
 };
 
-/// Steps that run again and again: as many passes of a loop as bring its swapped names back to where they were. Just
+/// Steps that run round after round: as many passes of a loop as bring its swapped names back to where they were. Just
 /// before it stand the same steps once more, so what its first round waits for holds for every round.
 struct Cycle {
     std::size_t begin = 0; ///< an index into Plan::steps, as is the next

@@ -6,6 +6,7 @@
 #include "ui/style/widgets.h"
 
 #include <QPainter>
+#include <utility>
 
 namespace clwb::ui {
 namespace {
@@ -63,7 +64,9 @@ VerdictBar::VerdictBar(RunController& runs, BuildChecker& checker, DebugControll
     setLayout(row);
 
     connect(&runs, &RunController::progressed, this, [this](const Progress& progress) {
-        m_progress = progress;
+        const Progress before = std::exchange(m_progress, progress);
+        if (progress.pass.empty() && progress.stage == before.stage)
+            m_progress.pass = before.pass;
         refresh();
     });
     connect(&runs, &RunController::stateChanged, this, [this] {
@@ -85,7 +88,8 @@ void VerdictBar::refresh() {
     if (m_runs.isRunning()) {
         m_progressBar->setRange(0, m_progress.fraction ? steps : 0);
         m_progressBar->setValue(static_cast<int>(m_progress.fraction.value_or(0) * steps));
-        return display("hourglass-split", &Colors::accent, tr("Running"), qt(m_progress.stage) + "…");
+        return display("hourglass-split", &Colors::accent, tr("Running"),
+                       qt(m_progress.stage + (m_progress.pass.empty() ? "" : ", " + m_progress.pass)) + "…");
     }
     const std::optional<Report>& report = m_runs.report();
     if (!report) {

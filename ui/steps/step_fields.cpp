@@ -66,8 +66,15 @@ public:
     }
 
     void operator()(step_field::Formula) const {
-        add<step_field::Formula>(
-            m_form.text(qt(m_key), m_label, bindText(&step_field::Formula::text), Form::tr("C, of i and the buffers")));
+        const bool isInterval = m_key == "every";
+        QLineEdit* field = m_form.text(qt(m_key), m_label, bindText(&step_field::Formula::text),
+                                       isInterval ? Form::tr("so many passes of the loop, such as 100")
+                                                  : Form::tr("C, of i and the buffers"));
+        // Outside a loop, an interval is shown only so that it can be removed.
+        m_form.showWhen(m_form.addRow(m_label, {field}), [it = m_it, key = m_key, isInterval] {
+            const auto formula = fieldOfRow<step_field::Formula>(it.spec(), key);
+            return formula && (!isInterval || it.spec().depth > 0 || !formula->text->empty());
+        });
     }
 
     void operator()(step_field::NewName) const {
