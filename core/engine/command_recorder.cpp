@@ -106,13 +106,26 @@ void CommandRecorder::settleSome() {
     constexpr std::size_t largestBatch = 256;
     const std::size_t count = std::min(m_batch, m_pending.size());
     const std::int64_t start = nowNs();
-    for (std::size_t i = count; i-- > 0;)
-        wait(m_settled + i);
+    if (const auto& last = m_pending[count - 1].event)
+        last->handle.wait(); // a failure is told below, for the first command that has it
+    for (std::size_t i = 0; i < count; ++i)
+        settleOldest();
     m_batch = nowNs() - start < momentNs ? std::min(2 * m_batch, largestBatch) : std::max<std::size_t>(1, m_batch / 4);
-    for (std::size_t i = 0; i < count; ++i, ++m_settled) {
-        settle(m_pending.front());
-        m_pending.pop_front();
-    }
+}
+
+void CommandRecorder::settleEnded() {
+    const auto hasEnded = [](const Entry& entry) {
+        return !entry.event || entry.event->handle.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() <= CL_COMPLETE;
+    };
+    while (!m_pending.empty() && hasEnded(m_pending.front()))
+        settleOldest();
+}
+
+void CommandRecorder::settleOldest() {
+    wait(m_settled);
+    settle(m_pending.front());
+    m_pending.pop_front();
+    ++m_settled;
 }
 
 void CommandRecorder::settle(Entry& entry) {

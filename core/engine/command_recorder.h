@@ -35,6 +35,8 @@ public:
     std::size_t settled() const { return m_settled; }
     /// Waits for the oldest commands that are not settled, as many as end in a moment, and takes their times.
     void settleSome();
+    /// The same without waiting, for the oldest that have ended.
+    void settleEnded();
 
     /// Waits for all commands and gives their times, on the host's clock. Sets each queue's clock error. Call it last.
     std::vector<Command> collect(std::vector<QueueReport>& queues);
@@ -57,6 +59,7 @@ private:
         FairSample durations;
     };
 
+    void settleOldest();
     void settle(Entry& entry);
     void addToSum(const Entry& entry);
     void takeWallTime(Entry& entry) const;

@@ -210,10 +210,10 @@ void Execution::runSteps(CommandRecorder& recorder, const ProgressSink& progress
         recorder.setListing(visit.pass / every < listedPasses);
         lastCommandOf[visit.step] = runStep(recorder, visit, std::move(command));
         steps.noteIssued(visit, recorder.size());
-        // A step that held up the host shows progress long before there is anything to settle.
-        const bool hasWaited = m_replacedLaunch || step.blocksHost || step.via == Via::Map;
-        if (hasWaited && step.spec.depth > 0)
-            steps.noteEnded(recorder.size());
+        if (step.spec.depth > 0 && steps.isDue()) { // where each step holds up the host, few are ever pending
+            recorder.settleEnded();
+            steps.noteEnded(recorder.settled());
+        }
         settleDownTo(mostPending);
     }
     recorder.setListing(true);

@@ -28,12 +28,16 @@ void StepProgress::announceWait() {
     tell(m_stage);
 }
 
-void StepProgress::noteEnded(std::size_t commands) {
+bool StepProgress::isDue() const {
     constexpr std::int64_t intervalNs = 50'000'000;
+    return nowNs() - m_toldAtNs >= intervalNs;
+}
+
+void StepProgress::noteEnded(std::size_t commands) {
     std::optional<StepVisit> ended;
     for (; !m_issued.empty() && m_issued.front().second <= commands; m_issued.pop_front())
         ended = m_issued.front().first;
-    if (!ended || nowNs() - m_toldAtNs < intervalNs)
+    if (!ended || !isDue())
         return;
     m_toldAtNs = nowNs();
     Progress progress{m_toldStage = m_stage, static_cast<double>(ended->position + 1) / static_cast<double>(m_total)};

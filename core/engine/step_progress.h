@@ -19,6 +19,8 @@ public:
     /// The step's commands are among the first `commands` of the pass.
     void noteIssued(const StepVisit& visit, std::size_t commands) { m_issued.emplace_back(visit, commands); }
     void noteEnded(std::size_t commands);
+    /// Whether it is time to tell of progress again.
+    bool isDue() const;
 
 private:
     void tell(const std::string& stage);

@@ -66,7 +66,8 @@ void addWork(KernelTiming& timing, const Setup& setup) {
 
 Timer::Timer(const Job& job, const Setup& setup, const std::vector<Command>& verdictPass,
              std::optional<CacheEvictor> evictor)
-    : m_sampling(timesItself(job, verdictPass) ? 0 : job.samples, launchTimeOf(verdictPass), job.briefTiming),
+    : m_sampling(timesItself(job, verdictPass) ? std::size_t{0} : job.samples, launchTimeOf(verdictPass),
+                 job.briefTiming),
       m_evictor(std::move(evictor)) {
     for (const Command& command : verdictPass) {
         if (command.kind != CommandKind::Launch)

@@ -88,6 +88,9 @@ std::uint64_t Draft::largestGuardBytes() const {
 }
 
 std::string Draft::countOf(const PlannedBuffer& buffer, std::uint64_t lanes) const {
+    for (const PlannedStep& step : plan.steps)
+        if (step.every > 0 && step.spec.resultName() == buffer.name)
+            return countOf(plan.buffers[step.buffer], lanes * step.snapshots);
     if (buffer.origin > Origin::SubBuffer)
         return countOf(plan.buffers[buffer.source], lanes);
     const BufferSpec& spec = *job.experiment.findBuffer(buffer.name);

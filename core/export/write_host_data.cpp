@@ -64,7 +64,7 @@ void writeFills(Draft& draft) {
 
 void writeExpectation(Draft& draft, const Check& check) {
     const PlannedValues& planned = check.expected;
-    const PlannedBuffer& target = draft.plan.buffers[check.buffer];
+    const PlannedBuffer target = check.layout(draft.plan);
     const std::string& name = check.name;
     const Values written =
         check.snapshotStep ? draft.plan.steps[*check.snapshotStep].spec.result()->expect : specOf(draft, target).expect;

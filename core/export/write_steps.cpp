@@ -1,5 +1,6 @@
 #include "core/base/format.h"
 #include "core/base/text.h"
+#include "core/base/wording.h"
 #include "core/export/draft.h"
 
 #include <algorithm>
@@ -60,6 +61,8 @@ private:
             for (const BoundArgument& argument : m_draft.schedule.steps[pass].arguments)
                 if (argument.parameter.kind == ParameterKind::Sampler)
                     declareSampler(index, argument);
+            if (m_draft.plan.steps[pass].every > 0)
+                declareSnapshotsOfLoop(m_draft.plan.steps[pass]);
         }
         for (auto& [index, variable] : m_events) {
             const StepSpec& step = m_steps[index];
@@ -221,12 +224,29 @@ private:
         return m_draft.transfer(m_draft.plan.buffers[pass.buffer], toDevice, pass.via, onQueue(pass, {array}, waits));
     }
 
+    std::string passCountOf(const PlannedStep& snapshot) {
+        return m_draft.names.of(snapshot.spec.resultName(), "passes");
+    }
+
+    void declareSnapshotsOfLoop(const PlannedStep& pass) {
+        const PlannedBuffer all = m_draft.plan.resultOfSnapshot(pass);
+        m_code.comment(formatted("{} has room for {}.", all.name, counted(pass.snapshots, "snapshot")));
+        m_code.let(m_draft.names.of(all.name),
+                   m_dialect.typedCall("filled", all.type.scalar, {m_draft.countOf(all, all.type.storedLanes()), "0"}));
+        m_code.let(passCountOf(pass), "0", "size_t");
+    }
+
     std::string snapshot(const PlannedStep& pass, const SnapshotStep& step, const Texts& waits) {
-        if (pass.every > 0)
-            refuseExport(pass.pointer,
-                         formatted("{}, a snapshot in a loop: remove it, or move it after the loop", pass.label));
-        const std::string variable = m_draft.names.of(step.result.name), host = hostArrayOf(step.buffer);
-        m_code.let(variable, call("empty_like", {host}));
+        const std::string host = hostArrayOf(step.buffer);
+        std::string variable = m_draft.names.of(step.result.name);
+        if (pass.every == 0) {
+            m_code.let(variable, call("empty_like", {host}));
+        } else {
+            const std::string size = host + m_dialect.pick(".size()", ".size");
+            const std::string first =
+                formatted("({} {} {} - 1) * {}", passCountOf(pass), m_dialect.pick("/", "//"), pass.every, size);
+            variable = call("part_of", {variable, first, size});
+        }
         return pass.via == Via::Host ? call("assign", {variable, host}) : transfer(pass, false, variable, waits);
     }
 
@@ -279,8 +299,15 @@ private:
             waits = {step.depth > 0 ? call("after", {m_dialect.list(events)}) : m_dialect.list(events)};
         if (!pass.usesQueue && !waits.empty())
             m_code.add(call("wait_for", waits));
-        if (const std::string statement = statementOf(pass, waits); !statement.empty())
-            m_code.add(m_events.contains(index) ? m_events[index] + " = " + statement : statement);
+        std::string statement = statementOf(pass, waits);
+        if (m_events.contains(index) && !statement.empty())
+            statement = m_events[index] + " = " + statement;
+        if (pass.every > 0) {
+            m_code.add(passCountOf(pass) + " += 1");
+            m_code.addIf(formatted("{} % {} == 0", passCountOf(pass), pass.every), statement);
+        } else if (!statement.empty()) {
+            m_code.add(statement);
+        }
         if (pass.usesQueue && m_draft.queues.size() > 1) // so that the other queues need not wait for a later call
             m_code.add(m_draft.queues[step.queue] + ".flush()");
     }

@@ -6,6 +6,7 @@
 #include "core/model/names.h"
 
 #include <algorithm>
+#include <set>
 
 namespace clwb {
 namespace {
@@ -51,6 +52,7 @@ public:
 
     std::vector<UnrolledStep> steps;
     std::map<std::string, std::string> names; ///< of the buffers that are swapped for now
+    std::set<std::string> swapped;            ///< at any time
 
 private:
     void unrollLoop(std::size_t index) {
@@ -101,6 +103,7 @@ private:
                                                       "arguments and offset"));
         for (std::size_t pair = 0; pair < loop.swap.size(); pair += 2) {
             const std::string &a = loop.swap[pair], &b = loop.swap[pair + 1];
+            swapped.insert({a, b});
             std::swap(names.try_emplace(a, a).first->second, names.try_emplace(b, b).first->second);
         }
         std::erase_if(names, [](const auto& name) { return name.first == name.second; });
@@ -184,7 +187,8 @@ StepSpec specOfPass(const StepSpec& authored, const UnrolledStep& pass) {
 std::vector<UnrolledStep> unrollLoops(const Experiment& experiment, Plan& layout) {
     Unroller unroller(experiment, layout);
     unroller.unroll(0, experiment.steps.size());
-    for (const auto& [name, holder] : unroller.names) {
+    for (const std::string& name : unroller.swapped) {
+        const std::string& holder = unroller.names.contains(name) ? unroller.names.at(name) : name;
         const std::size_t own = *layout.findBuffer(name), other = *layout.findBuffer(holder);
         layout.buffers[own].holder = other;
         const auto ownFields = layout.fieldsOf(own), otherFields = layout.fieldsOf(other);

@@ -274,7 +274,7 @@ void planSnapshotsInLoop(Plan& plan, const Experiment& experiment, std::size_t a
         refuse(Code::TooLarge, pointer + "/every",
                formatted("{} of {} each are more than the limit of {}: raise 'every'",
                          counted(first->snapshots, "snapshot"), bytesText(bytes), bytesText(limits::snapshotBytes)));
-    Values expect = result.expect;
+    Values& expect = first->spec.result()->expect;
     if (expect.kind == Values::Kind::Expression)
         expect.expression = overAllSnapshots(plan, *first, expect.expression);
     first->expect =

@@ -66,6 +66,16 @@ def scaling(programs: Path) -> Iterator[Outcome]:
     yield Outcome("Their peak memory", "2^23", tenfold.megabytes, once.megabytes, 10, "MB")
 
 
+def long_loop(programs: Path) -> Iterator[Outcome]:
+    def passes(count: int) -> WholeProcess:
+        return WholeProcess(programs / "clwb", "run", HERE / "many_passes.json", "--set", f"PASSES={count}")
+    run, host = passes(10**6), WholeProcess(programs / "bench_plain_host", "loop", HERE / "many_passes.cl", str(10**6))
+    short = passes(10**4)
+    short()
+    yield Outcome("A loop of a million launches", "plain host", *medians(run, host, 3, 0), 1.2)
+    yield Outcome("Its peak memory", "10,000 launches", run.megabytes, short.megabytes, 1.1, "MB")
+
+
 def accuracy(programs: Path) -> Iterator[Outcome]:
     def plain(rounds: int) -> float:
         return float(output_of(programs / "bench_plain_host", "spin", HERE / "spin.cl", str(rounds))) / 1000
@@ -115,5 +125,5 @@ def tuning(programs: Path) -> Iterator[Outcome]:
     yield Outcome("Tuning the matrix product", "the driver's builds and kernels", *medians(whole_process, drivers, 3, 0), 1.2, "s")
 
 
-BENCHMARKS: list[Benchmark] = [devices, small, large, data_file, scaling]
+BENCHMARKS: list[Benchmark] = [devices, small, large, data_file, scaling, long_loop]
 ON_GPU: list[Benchmark] = [accuracy, tuned, ceilings, tuning]

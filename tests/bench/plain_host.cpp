@@ -2,6 +2,7 @@
 //   add KERNEL COUNT     fills two arrays, adds them with float_add, and checks the sums
 //   spin KERNEL ROUNDS   prints the median nanoseconds of spin, by its events
 //   float4 - COUNT       prints those of a float4 vector add
+//   loop KERNEL PASSES   launches many_passes again and again, without events, and checks the result
 #include "tests/bench/plain.h"
 
 #include <algorithm>
@@ -60,6 +61,25 @@ int add(const Host& host, cl::Kernel kernel, std::size_t count, bool isTimed) {
     return 0;
 }
 
+int loop(const Host& host, cl::Kernel kernel, int passes) {
+    const cl::CommandQueue queue(host.context, host.device); // without profiling
+    std::vector<int> values(64);
+    const std::size_t bytes = values.size() * sizeof(int);
+    cl::Buffer from(host.context, CL_MEM_COPY_HOST_PTR, bytes, values.data());
+    cl::Buffer to(host.context, CL_MEM_COPY_HOST_PTR, bytes, values.data());
+    for (int t = 0; t < passes; ++t) {
+        kernel.setArg(0, from);
+        kernel.setArg(1, to);
+        kernel.setArg(2, t);
+        queue.enqueueNDRangeKernel(kernel, cl::NullRange, values.size());
+        std::swap(from, to);
+        if (t % 1024 == 1023) // or else the driver holds a million commands
+            queue.finish();
+    }
+    queue.enqueueReadBuffer(from, CL_TRUE, 0, bytes, values.data());
+    return std::ranges::count(values, passes / 2) == std::ssize(values) ? 0 : 1;
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
@@ -70,6 +90,8 @@ int main(int argc, char** argv) {
     const Host host;
     if (mode == "add")
         return add(host, host.build(textOf(argv[2]), "float_add"), number, false);
+    if (mode == "loop")
+        return loop(host, host.build(textOf(argv[2]), "many_passes"), static_cast<int>(number));
     if (mode == "float4")
         return add(host,
                    host.build("kernel void add(global const float4 *a, global const float4 *b, global float4 *c) {"

@@ -130,7 +130,7 @@ class OwnKernelsTest(ClwbTest):
         path = self.experiment(source, [buffer("a", fill=1, expect=9), buffer("b", expect=4)], [{"repeat": 2, "counter": "outer", "steps": [inner]}])
         self.assertEqual(self.run_as("passed", path, "--samples", 2)["kernels"][0]["launches"], 3)
         path = self.experiment(source, [buffer("a", fill=1), buffer("b")], [{"repeat": 1e15, "steps": [launch(args={"t": 0})]}])
-        self.said(self.run_as("invalid", path), "too_large", "10,000")
+        self.said(self.run_as("invalid", path), "too_large", "1,000,000,000,000")
         path = self.experiment(source, [buffer("a", fill=1), buffer("b")], [{"repeat": 2, "steps": [launch(args={"t": 0}), launch(args={"t": 0}, local=[7])]}])
         self.assertEqual(self.said(self.run_as("invalid", path), "bad_work_size")["pointer"], "/steps/0/steps/1/local")
 

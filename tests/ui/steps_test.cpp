@@ -13,6 +13,31 @@ class StepsTest : public QObject {
 private slots:
     void init() { WindowDriver::resetSettings(); }
 
+    void pinsALongLoopsSnapshotsAndStopsIt() {
+        WindowDriver user;
+        QVERIFY(user.window.open(":/kernels/orbits.json"));
+        user.showTab("Steps");
+        user.clickRow("steps", 2);
+        user.type("every", "2000");
+        QCOMPARE(user.run(), "Passed");
+        QCOMPARE(user.find<QComboBox>("resultChooser")->currentText(), "path: 1,280 of 1,280 match");
+        user.trigger("pinResult");
+        EVENTUALLY(user.text("verdict") == "Out of date");
+        user.replaceInSource("float dt)", "float dt, int t)");
+        user.replaceInSource("float r2 =", "p.x += t == 12345;\nfloat r2 =");
+        QCOMPARE(user.run(), "Mismatch");
+        QVERIFY(user.text("verdictDetail").contains("snapshot 7 of 10 of path, after 14,000 passes"));
+
+        user.clickRow("steps", 2);
+        user.type("every", "100000000");
+        user.clickRow("steps", 0);
+        user.type("repeat", "1000000000");
+        user.pressRun();
+        EVENTUALLY(user.text("verdictDetail").contains(" of 1,000,000,000"));
+        user.trigger("stop");
+        QCOMPARE(user.verdict(), "Stopped");
+    }
+
     void buildsTheTwoDeviceExampleThroughTheForms() {
         WindowDriver user(m_twoDevices);
         user.trigger("new");
