@@ -21,7 +21,7 @@ std::string studyText(const MemoryStudy& study) {
         rows.back().push_back(!point.isGood() ? "–"
                                               : durationText(static_cast<double>(point.tripNs)) +
                                                     (study.bestFor(point.bytes) == &point ? " *" : ""));
-        if (!point.isGood())
+        if (!point.isGood() && !point.isUnsupported) // which the findings say once
             problems += formatted("{} at {}: {}\n", titleOf(point.strategy), bytesText(point.bytes), point.problem);
     }
     for (const Diagnostic& diagnostic : study.diagnostics)

@@ -1,5 +1,6 @@
 #include "core/authoring/edits.h"
 
+#include "core/authoring/image_kind.h"
 #include "core/expr/expression.h"
 
 #include <algorithm>
@@ -47,10 +48,12 @@ std::string addBuffer(Experiment& experiment, const std::vector<KernelSignature>
     BufferSpec buffer{.name = unusedName(experiment, "data"), .memory = array, .fill = Values::of("i")};
     if (const KernelParameter* parameter = firstUnboundBuffer(experiment, kernels)) {
         buffer.name = parameter->name;
-        if (parameter->kind == ParameterKind::Image)
+        if (parameter->kind == ParameterKind::Image) {
             buffer.memory = ImageSpec{"32", "32"};
-        else
+            setKind(*buffer.as<ImageSpec>(), parseName<ImageKind>(parameter->typeName).value_or(ImageKind::TwoD));
+        } else {
             buffer.memory = ArraySpec{parameter->type.value_or(*array.type), array.extent};
+        }
         if (parameter->writable)
             buffer.fill = {};
         else

@@ -36,10 +36,12 @@ void DeviceBuffers::createRoot(CommandRecorder& recorder, const Queue& queue, st
         m_memories[root] = match(
             buffer.storage,
             [&](const LinearStorage&) {
+                if (buffer.svm != Svm::None)
+                    return Memory::ofSvm(context, buffer.name, buffer.flags.kernel, buffer.svm, host.sizeBytes());
                 return Memory::buffer(context, buffer.name, buffer.flags, host.sizeBytes(), host.data);
             },
             [&](const ImageShape& image) {
-                return Memory::image2d(context, buffer.name, buffer.flags, image, host.data);
+                return Memory::ofImage(context, buffer.name, buffer.flags, image, host.data);
             });
     };
     const bool takesPointer = buffer.flags.takesHostPointer();
@@ -90,8 +92,10 @@ void DeviceBuffers::setArguments(cl::Kernel& kernel, const std::vector<BoundArgu
         const auto set = [&](std::size_t size, const void* value) {
             check(kernel.setArg(index++, size, value), "clSetKernelArg", argument.parameter.name);
         };
-        if (argument.parameter.takesMemory())
-            set(sizeof(cl_mem), argument.buffer ? &m_memories[*argument.buffer].handle() : nullptr);
+        if (argument.buffer)
+            m_memories[*argument.buffer].setAsArgument(kernel, index++, argument.parameter.name);
+        else if (argument.parameter.takesMemory())
+            set(sizeof(cl_mem), nullptr);
         else if (argument.parameter.kind == ParameterKind::Sampler)
             set(sizeof(cl_sampler), &m_samplers.emplace_back(makeSampler(m_setup.context, argument.sampler))());
         else if (argument.parameter.kind == ParameterKind::Local)

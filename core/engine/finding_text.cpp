@@ -138,14 +138,22 @@ std::pair<std::string, std::string> badAccessText(const Site& site, const NamedM
                       offset, memory.name)};
 }
 
+/// See SiteKind::Pixel for how `value` holds the coordinates.
 std::string pixelText(const SanitizedLaunch& launch, const Site& site, std::int64_t value) {
-    std::string size;
+    std::vector<std::string> sizes, coordinates;
     for (const BoundArgument& argument : launch.arguments())
         if (argument.parameter.name == site.name && argument.buffer)
             if (const ImageShape* image = launch.setup.plan.buffers[*argument.buffer].image())
-                size = formatted(", which has {} × {}", grouped(image->width), grouped(image->height));
-    return formatted("{} pixel ({}, {}), outside the image {}{}: check the coordinates{}", verbOf(site),
-                     static_cast<std::int32_t>(value), static_cast<std::int32_t>(value >> 32), site.name, size,
+                for (const std::uint64_t size : image->sizes())
+                    sizes.push_back(grouped(size));
+    const std::uint64_t bits = site.length == 3 ? 21 : 32;
+    for (std::uint64_t i = 0; i < site.length; ++i) {
+        const std::int64_t coordinate = value << (64 - bits * (i + 1)) >> (64 - bits), limit = std::int64_t{1} << 20;
+        const bool isSaturated = site.length == 3 && (coordinate == -limit || coordinate == limit - 1);
+        coordinates.push_back(formatted("{}{}", coordinate, isSaturated ? " or beyond" : ""));
+    }
+    return formatted("{} pixel ({}), outside the image {}{}: check the coordinates{}", verbOf(site),
+                     joined(coordinates), site.name, sizes.empty() ? "" : ", which has " + joined(sizes, " × "),
                      site.writes ? "" : ", or use a sampler that clamps");
 }
 

@@ -1,5 +1,6 @@
 #include "core/engine/live_objects.h"
 
+#include "core/authoring/flag_help.h"
 #include "core/base/format.h"
 #include "core/opencl/ask.h"
 
@@ -33,7 +34,10 @@ LiveObjects describeObjects(const Setup& setup, const Execution& execution, cons
                                         std::bind_front(clGetCommandQueueInfo, queue.handle()()), queueQueries()));
     for (std::size_t index = 0; index < setup.plan.buffers.size(); ++index) {
         const Memory& memory = execution.memories()[index];
-        if (!memory.handle()) // a field
+        if (memory.svm != Svm::None)
+            objects.buffers.push_back(
+                {.name = memory.name, .svmOrigin = svmOrigin(setup.plan, setup.plan.buffers[index], memory.sizeBytes)});
+        if (!memory.handle()) // a field, or SVM
             continue;
         objects.buffers.push_back(
             object(memory.name, std::bind_front(clGetMemObjectInfo, memory.handle()), memoryQueries()));

@@ -47,7 +47,7 @@ public:
         Region region;
         Mapping borrowed;
         point.inNs = timed([&] { region = getIn(point); });
-        check(m_kernel.setArg(0, region.memory.handle), "clSetKernelArg");
+        region.memory.setAsArgument(m_kernel, 0);
         point.kernelNs = launch();
         point.outNs = timed([&] { getOut(region, borrowed, point); });
         point.tripNs = point.inNs + point.kernelNs + point.outNs;
@@ -92,16 +92,26 @@ private:
 
     void throughMap(const Region& region, MapMode mode, MemoryPoint& point) const {
         Mapping mapping{region};
-        m_queue.map(mapping, mode).wait(region.memory.name);
+        const bool needsMap = region.memory.svm != Svm::Fine;
+        if (needsMap)
+            m_queue.map(mapping, mode).wait(region.memory.name);
+        else
+            mapping.data = region.svmPointer();
         point.driverNs -= timed([&] { mode == MapMode::Read ? mapping.copyTo(m_output) : mapping.copyFrom(m_input); });
-        m_queue.unmap(mapping).wait(region.memory.name);
+        if (needsMap)
+            m_queue.unmap(mapping).wait(region.memory.name);
     }
+
+    bool isCopiedByHost() const { return m_strategy == Strategy::MappedAlloc || usesSvm(m_strategy); }
 
     Region getIn(MemoryPoint& point) const {
         BufferSpec spec;
         applyStrategy(spec, m_strategy);
-        Region region = Region::all(Memory::buffer(m_context, "the test buffer", spec.flags, m_bytes, m_input));
-        if (m_strategy == Strategy::MappedAlloc)
+        const std::string name = "the test buffer";
+        Region region =
+            Region::all(spec.svm == Svm::None ? Memory::buffer(m_context, name, spec.flags, m_bytes, m_input)
+                                              : Memory::ofSvm(m_context, name, spec.flags.kernel, spec.svm, m_bytes));
+        if (isCopiedByHost())
             throughMap(region, MapMode::Overwrite, point);
         else if (!spec.flags.takesHostPointer())
             m_queue.write(region, m_input).wait(region.memory.name);
@@ -109,7 +119,7 @@ private:
     }
 
     void getOut(const Region& region, Mapping& borrowed, MemoryPoint& point) const {
-        if (m_strategy == Strategy::MappedAlloc)
+        if (isCopiedByHost())
             return throughMap(region, MapMode::Read, point);
         borrowed.region = region;
         (region.memory.flags.pointer == HostPointer::Use ? m_queue.map(borrowed, MapMode::Read)
@@ -135,6 +145,11 @@ MemoryReply measureTrips(Builder& builder, const MemoryRequest& request, const P
     const Device& device = builder.devices().front();
     MemoryReply reply{{.status = Status::Passed, .devices = {device.summary}}};
     MemoryPoint& point = reply.point.emplace(MemoryPoint{.strategy = request.strategy, .bytes = request.bytes});
+    if (const Svm grain = svmOf(request.strategy); grain != Svm::None)
+        point.problem = whyNoSvm(device, grain);
+    point.isUnsupported = !point.problem.empty();
+    if (point.isUnsupported)
+        return reply;
     if (request.bytes > device.info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE) ||
         request.bytes * 5 > availableMemoryBytes().value_or(UINT64_MAX)) {
         point.problem = "too large for the device or the host's free memory";

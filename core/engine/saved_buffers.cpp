@@ -22,8 +22,13 @@ SavedBuffers::SavedBuffers(const SanitizedLaunch& launch, const Execution& execu
         refuseForRoom();
     try {
         for (Saved& saved : m_saved) {
-            saved.copy = Region::all(Memory::buffer(launch.setup.context, "the copy of " + saved.region.memory.name, {},
-                                                    saved.region.sizeBytes, nullptr));
+            const Memory& original = saved.region.memory;
+            const std::string name = "the copy of " + original.name;
+            const std::uint64_t bytes = saved.region.sizeBytes;
+            saved.copy =
+                Region::all(original.svm == Svm::None
+                                ? Memory::buffer(launch.setup.context, name, {}, bytes, nullptr)
+                                : Memory::ofSvm(launch.setup.context, name, KernelAccess::Default, Svm::Coarse, bytes));
             m_queue.copy(saved.region, saved.copy).wait(saved.copy.memory.name);
         }
     } catch (const OpenClError& error) {

@@ -121,15 +121,22 @@ void checkImage(const Setup& setup, const PlannedBuffer& buffer, const ImageShap
     if (!device.summary.images)
         refuse(at, formatted("{} is an image, and {} has no images: choose another device", buffer.name,
                              device.summary.name));
-    const auto width = device.info<std::size_t>(CL_DEVICE_IMAGE2D_MAX_WIDTH);
-    const auto height = device.info<std::size_t>(CL_DEVICE_IMAGE2D_MAX_HEIGHT);
-    if (image.width > width || image.height > height)
+    const std::vector<std::uint64_t> sizes = image.sizes(), largest = largestImageSizes(device, image.kind());
+    if (!std::ranges::equal(sizes, largest, std::less_equal()))
         refuse(Code::TooLarge, at,
-               formatted("{} is {} pixels, and {} allows {}: make it smaller", buffer.name,
-                         sizesText({image.width, image.height}), device.summary.name, sizesText({width, height})));
-    if (!supportsImageFormat(setup.context, buffer.flags, image.format))
-        refuse(at, formatted("{} has no images of {} {}: RGBA with FLOAT or UNORM_INT8 works on every device",
-                             device.summary.name, nameOf(image.format.order), nameOf(image.format.channelType)));
+               formatted("{} is {} pixels, and {} allows {} for an {}: make it smaller", buffer.name, sizesText(sizes),
+                         device.summary.name, sizesText(largest), nameOf(image.kind())));
+    if (!supportsImageFormat(setup.context, buffer.flags, image))
+        refuse(at, formatted("{} has no images of {} {} as an {}: RGBA with FLOAT or UNORM_INT8 works on every device",
+                             device.summary.name, nameOf(image.format.order), nameOf(image.format.channelType),
+                             nameOf(image.kind())));
+}
+
+void checkSvm(const PlannedBuffer& buffer, const Device& device) {
+    if (const std::string why = buffer.svm == Svm::None ? "" : whyNoSvm(device, buffer.svm); !why.empty())
+        refuse(buffer.pointer + "/svm",
+               formatted("{} is {}-grained SVM, and {}: change its 'svm', or choose another device", buffer.name,
+                         nameOf(buffer.svm), why));
 }
 
 void checkAllocations(Setup& setup, const Device& device) {
@@ -140,7 +147,7 @@ void checkAllocations(Setup& setup, const Device& device) {
         if (!buffer.ownsMemory())
             continue;
         match(
-            buffer.storage, [](const LinearStorage&) {},
+            buffer.storage, [&](const LinearStorage&) { checkSvm(buffer, device); },
             [&](const ImageShape& image) { checkImage(setup, buffer, image, device); });
         if (buffer.sizeBytes() > largest)
             refuse(Code::TooLarge, buffer.pointer + "/count",
@@ -244,7 +251,7 @@ void checkLimits(Setup& setup, const Program& program) {
 
 std::optional<Diagnostic> misalignment(const Plan& plan, const PlannedBuffer& buffer) {
     const std::uint64_t step = alignmentInElements(plan.scope.alignmentBytes, buffer.type);
-    if (buffer.origin != PlannedBuffer::Origin::SubBuffer || buffer.firstElement % step == 0)
+    if (buffer.origin != PlannedBuffer::Origin::SubBuffer || buffer.svm != Svm::None || buffer.firstElement % step == 0)
         return std::nullopt;
     const std::uint64_t below = buffer.firstElement / step * step;
     const bool aboveFits = below + step < plan.buffers[buffer.root].count;

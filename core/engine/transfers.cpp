@@ -7,6 +7,7 @@ Command describing(Command command, CommandKind kind, const Region& region) {
     command.kind = kind;
     command.label = region.memory.name;
     command.bytes = region.sizeBytes;
+    command.isSvm = region.memory.svm != Svm::None;
     return command;
 }
 
@@ -50,6 +51,12 @@ std::size_t download(CommandRecorder& recorder, Command command, const Region& f
 std::size_t whileMapped(CommandRecorder& recorder, Command command, const Region& region, MapMode mode,
                         CommandKind kind, const std::function<void(const Mapping&)>& work) {
     Mapping mapping{region};
+    if (region.memory.svm == Svm::Fine) {
+        if (const Queue& queue = recorder.queueOf(command); !queue.isOutOfOrder())
+            queue.finish(); // the step keeps its place in the queue's order
+        mapping.data = region.svmPointer();
+        return recorder.onHost(describing(std::move(command), kind, region), [&] { work(mapping); });
+    }
     command.waits = {
         recorder.enqueue(describing(command, CommandKind::Map, region),
                          [&](const Queue& queue, const Events& waits) { return queue.map(mapping, mode, waits); })};

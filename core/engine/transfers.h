@@ -10,7 +10,8 @@ namespace clwb {
 
 std::size_t upload(CommandRecorder& recorder, Command command, const Region& to, const std::byte* from, Via via);
 std::size_t download(CommandRecorder& recorder, Command command, const Region& from, std::byte* to, Via via);
-/// Maps, does `work` as a host command of this kind, and unmaps.
+/// Maps, does `work` as a host command of this kind, and unmaps. Fine-grained SVM needs no map, so there the host
+/// only waits and does the work.
 std::size_t whileMapped(CommandRecorder& recorder, Command command, const Region& region, MapMode mode,
                         CommandKind kind, const std::function<void(const Mapping&)>& work);
 

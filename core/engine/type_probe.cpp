@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/base/limits.h"
+#include "core/engine/opaque_typedefs.h"
 #include "core/opencl/queue.h"
 #include "core/source/c_text.h"
 
@@ -31,7 +32,7 @@ constexpr const char* probeMacros = R"(
 #else
 #define CLWB_IS_LONG3 0
 #endif
-#define CLWB_TYPE(n, element) { typedef __typeof__(((void)0, element)) clwb_type; \
+#define CLWB_TYPE(n, element) { typedef __typeof__(((void)0, CLWB_PLAIN(element))) clwb_type; \
     union { clwb_type value; uchar bytes[sizeof(clwb_type)]; } clwb_half, clwb_quotient; \
     clwb_half.value = (clwb_type)(0.5f); clwb_quotient.value = (clwb_type)(-1) / (clwb_type)(2); \
     clwb_out[8 * n + 2] = sizeof(clwb_type); clwb_out[8 * n + 3] = vec_step(clwb_type); \
@@ -40,6 +41,31 @@ constexpr const char* probeMacros = R"(
     clwb_out[8 * n + 5] = 0; clwb_out[8 * n + 6] = clwb_quotient.bytes[0]; \
     for (uint clwb_i = 0; clwb_i < sizeof(clwb_type) / vec_step(clwb_type); ++clwb_i) \
         clwb_out[8 * n + 5] |= clwb_half.bytes[clwb_i]; }
+)";
+
+// CLWB_PLAIN gives a value of the scalar type in place of an atomic, which no operator takes. atomic_flag,
+// atomic_size_t and the like are other names for these types.
+constexpr const char* noAtomicMacros = "\n#define CLWB_PLAIN(element) element\n";
+constexpr const char* atomicMacros = R"(
+#define CLWB_UNLESS(type, element, otherwise) \
+    __builtin_choose_expr(__builtin_types_compatible_p(__typeof__(element), atomic_##type), (type)0, otherwise)
+#if __OPENCL_C_VERSION__ >= 200 && defined(cl_khr_int64_base_atomics) && defined(cl_khr_int64_extended_atomics)
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define CLWB_PLAIN64(e) CLWB_UNLESS(long, e, CLWB_UNLESS(ulong, e, CLWB_UNLESS(double, e, e)))
+#else
+#define CLWB_PLAIN64(e) CLWB_UNLESS(long, e, CLWB_UNLESS(ulong, e, e))
+#endif
+#else
+#define CLWB_PLAIN64(e) e
+#endif
+#if __OPENCL_C_VERSION__ >= 200
+#define CLWB_PLAIN(e) CLWB_UNLESS(int, e, CLWB_UNLESS(uint, e, CLWB_UNLESS(float, e, CLWB_PLAIN64(e))))
+#else
+#define CLWB_PLAIN(e) e
+#endif
 )";
 
 /// The type itself, or one of its members.
@@ -84,8 +110,10 @@ ElementType typeOf(const Answer& answer) {
 
 class Probe {
 public:
-    Probe(const Context& context, const Device& device, const std::string& source, const std::string& options)
-        : m_context(context), m_device(device), m_source(source), m_options(options) {}
+    Probe(const Context& context, const Device& device, const std::string& source, const std::string& options,
+          bool mayHaveAtomics)
+        : m_context(context), m_device(device), m_source(source + (mayHaveAtomics ? atomicMacros : noAtomicMacros)),
+          m_options(options) {}
 
     /// False if the questions do not compile.
     bool ask(const std::vector<ProbedType>& subjects) {
@@ -159,7 +187,7 @@ private:
 
     const Context& m_context;
     const Device& m_device;
-    const std::string& m_source;
+    std::string m_source;
     const std::string& m_options;
     std::string m_log;
 };
@@ -168,6 +196,13 @@ private:
 
 void resolveTypes(BuildResult& build, const Context& context, const Device& device, const ProgramText& text,
                   const std::string& options) {
+    std::string whole = text.text();
+    for (const SourceFile& header : text.headers())
+        whole += "\n" + header.text;
+    const auto mentions = [&](const char* word) {
+        return whole.find(word) != std::string::npos || options.find(word) != std::string::npos;
+    };
+    resolveOpaqueTypedefs(build.kernels, context, device, text.text(), options, mentions("sampler_t"));
     std::set<std::string> names;
     for (const KernelSignature& kernel : build.kernels)
         for (const KernelParameter& parameter : kernel.parameters)
@@ -176,9 +211,7 @@ void resolveTypes(BuildResult& build, const Context& context, const Device& devi
                 names.insert(parameter.typeName);
     if (names.empty())
         return;
-    std::string whole = text.text();
-    for (const SourceFile& header : text.headers())
-        whole += "\n" + header.text;
+
     const CText source(whole);
     std::vector<ProbedType> subjects;
     for (const std::string& name : names) {
@@ -188,7 +221,7 @@ void resolveTypes(BuildResult& build, const Context& context, const Device& devi
             subject.questions.size() == 1 && !name.starts_with("struct ") && !name.starts_with("union ");
     }
     // Macros and #if can make the members that the text shows differ from the real ones; a size can always be had.
-    Probe probe(context, device, text.text(), options);
+    Probe probe(context, device, text.text(), options, mentions("atomic_"));
     if (!probe.ask(subjects))
         for (const ProbedType& subject : subjects)
             if ((subjects.size() == 1 || !probe.ask({subject})) && !probe.ask({probe.withoutRefused(subject)}))

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <span>
 
 namespace clwb::exporting {
 namespace {
@@ -97,8 +98,12 @@ std::string Draft::countOf(const PlannedBuffer& buffer, std::uint64_t lanes) con
     if (!spec.count().empty())
         return times(sizes.whole(spec.count()), lanes);
     const auto* image = spec.as<ImageSpec>();
-    const Texts sides = image ? Texts{image->width, image->height} : spec.extent()->shape;
-    return times(infix(sizes.whole(sides[0]), "*", sizes.whole(sides[1]), ScalarKind::Long), lanes);
+    const Texts sides = image ? Texts{image->width, image->height, image->depth, image->layers} : spec.extent()->shape;
+    Term product = sizes.whole(sides.front());
+    for (const Expr& side : std::span(sides).subspan(1))
+        if (!side.empty())
+            product = infix(product, "*", sizes.whole(side), ScalarKind::Long);
+    return times(product, lanes);
 }
 
 std::string Draft::firstOf(const PlannedBuffer& buffer, std::uint64_t lanes) const {
@@ -127,6 +132,12 @@ std::string Draft::transfer(const PlannedBuffer& buffer, bool toDevice, Via via,
                      formatted("the image {}, which is {}: remove the flag", buffer.name, nameOf(buffer.flags.host)));
     if (toDevice && allowed && via == Via::Map && plan.buffers[buffer.root].flags.pointer == HostPointer::Use)
         return call("write_mapped_in_place", arguments);
+    if (buffer.svm != Svm::None)
+        return call(formatted("{}_svm{}", toDevice ? "write" : "read",
+                              via != Via::Map             ? ""
+                              : buffer.svm == Svm::Coarse ? "_mapped"
+                                                          : "_directly"),
+                    arguments);
     const char* way = buffer.image() ? "image" : !allowed ? "staged" : via == Via::Map ? "mapped" : "buffer";
     return call(formatted("{}_{}", toDevice ? "write" : "read", way), arguments);
 }

@@ -40,7 +40,7 @@ struct Draft {
     const PlannedBuffer& buffer(const std::string& name) const { return plan.buffers[*plan.findBuffer(name)]; }
     std::string valuesOf(const PlannedBuffer& buffer) { return names.of(buffer.name); }
     std::string handleOf(const PlannedBuffer& buffer) {
-        return names.of(buffer.name, buffer.image() ? "image" : "buffer");
+        return names.of(buffer.name, buffer.image() ? "image" : buffer.svm != Svm::None ? "svm" : "buffer");
     }
     /// The host's array, laid out as the device's is.
     std::string hostOf(const PlannedBuffer& buffer);

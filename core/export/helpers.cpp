@@ -109,12 +109,15 @@ Texts openingLines(Dialect dialect) {
     return lines;
 }
 
-/// The OpenCL header with its settings, and then the standard headers in order.
-std::string cppIncludes(Dialect dialect) {
+/// The OpenCL header with its settings, and then the standard headers in order. Only a program with SVM needs
+/// the calls of OpenCL 2.0.
+std::string cppIncludes(Dialect dialect, bool usesSvm) {
     std::string openCl;
     std::set<std::string> standard;
     for (const std::string& line : openingLines(dialect)) {
-        if (line.starts_with("#define ") || line.starts_with("#include <CL/"))
+        if (line.starts_with("#define CL_HPP_TARGET_OPENCL_VERSION") && !usesSvm)
+            openCl += "#define CL_HPP_TARGET_OPENCL_VERSION 120\n";
+        else if (line.starts_with("#define ") || line.starts_with("#include <CL/"))
             openCl += line + "\n";
         else if (line.starts_with("#include <"))
             standard.insert(line);
@@ -181,7 +184,7 @@ Runtime runtimeFor(Dialect dialect, std::string_view code, std::uint64_t largest
     for (const auto& [name, definition] : engineConstants(dialect, largestGuardBytes))
         if (words.contains(name))
             constants += definition + "\n";
-    return {dialect.isCpp() ? cppIncludes(dialect) : pythonImports(dialect, words),
+    return {dialect.isCpp() ? cppIncludes(dialect, words.contains("clSVMAlloc")) : pythonImports(dialect, words),
             constants + dialect.pick("\n", "\n\n") + text};
 }
 

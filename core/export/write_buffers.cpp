@@ -15,8 +15,10 @@ std::string flagsText(const Dialect& dialect, const PlannedBuffer& buffer) {
     Texts flags = buffer.ownFlags.names();
     if (flags.empty() && buffer.ownsMemory())
         flags = {"READ_WRITE"};
+    if (buffer.svm == Svm::Fine)
+        flags.emplace_back("SVM_FINE_GRAIN_BUFFER");
     for (std::string& flag : flags)
-        flag = dialect.constant("CL_MEM_", "mem_flags", flag);
+        flag = dialect.constant("CL_MEM_", buffer.svm == Svm::None ? "mem_flags" : "svm_mem_flags", flag);
     return flags.empty() ? "0" : joined(flags, " | ");
 }
 
@@ -66,11 +68,43 @@ std::string newImage(Draft& draft, const PlannedBuffer& buffer, const std::strin
     const std::string format = call(dialect.pick("cl::ImageFormat", "cl.ImageFormat"),
                                     {dialect.constant("CL_", "channel_order", nameOf(image.format.order)),
                                      dialect.constant("CL_", "channel_type", nameOf(image.format.channelType))});
-    const std::string shape = draft.sizes.whole(image.width).text + ", " + draft.sizes.whole(image.height).text;
-    Texts arguments{"context", flagsText(dialect, buffer), format, dialect.pick(shape, "(" + shape + ")")};
+    const ImageKind kind = buffer.image()->kind();
+    if (!dialect.isCpp() && image.height.empty())
+        refuseExport(buffer.pointer + "/image",
+                     formatted("the {} {}, which PyOpenCL cannot transfer: export to C++", nameOf(kind), buffer.name));
+    Texts sides;
+    for (const Expr& side : {image.width, image.height, image.depth, image.layers})
+        if (!side.empty())
+            sides.push_back(draft.sizes.whole(side).text);
+    Texts arguments{"context", flagsText(dialect, buffer), format};
+    if (!dialect.isCpp()) {
+        arguments.push_back("(" + joined(sides) + ")");
+        if (!image.layers.empty())
+            arguments.emplace_back("is_array=True");
+        if (buffer.flags.takesHostPointer())
+            arguments.push_back("hostbuf=" + pointer);
+        return call("cl.Image", arguments);
+    }
+    // CLHPP takes the layers first, and after the sizes a pitch for each side but the first.
+    if (!image.layers.empty())
+        std::ranges::rotate(sides, sides.end() - 1);
+    arguments.insert(arguments.end(), sides.begin(), sides.end());
+    if (buffer.flags.takesHostPointer() || !image.layers.empty())
+        arguments.insert(arguments.end(), sides.size() - 1, "0");
     if (buffer.flags.takesHostPointer())
-        arguments.push_back(dialect.pick("0, ", "hostbuf=") + pointer);
-    return call(dialect.pick("cl::Image2D", "cl.Image"), arguments);
+        arguments.push_back(pointer);
+    constexpr std::array classes{"cl::Image1D", "cl::Image1DArray", "cl::Image2D", "cl::Image2DArray", "cl::Image3D"};
+    return call(classes[static_cast<std::size_t>(kind)], arguments);
+}
+
+/// Declares the allocation, with room for the guard, and gives the expression for its pointer.
+std::string allocateSvm(Draft& draft, std::size_t root, const std::string& guardBytes) {
+    const PlannedBuffer& buffer = draft.plan.buffers[root];
+    const std::string allocation = draft.names.of(buffer.name, "allocation");
+    draft.code.let(allocation,
+                   call("allocate_svm", {draft.queues[0], flagsText(draft.dialect, buffer),
+                                         draft.bytesOf(buffer) + (guardBytes.empty() ? "" : " + " + guardBytes)}));
+    return allocation + draft.dialect.pick(".get()", "");
 }
 
 std::string newBuffer(Draft& draft, std::size_t root, const std::string& pointer) {
@@ -88,10 +122,14 @@ std::string newBuffer(Draft& draft, std::size_t root, const std::string& pointer
                               {"context", dialect.constant("CL_DEVICE_", "device_info", "MAX_CONSTANT_BUFFER_SIZE"),
                                draft.bytesOf(buffer), guardBytes});
         Texts arguments{dialect.string(buffer.name), flagsText(dialect, buffer), host, guardBytes};
+        if (buffer.svm != Svm::None)
+            arguments = {"guards", dialect.string(buffer.name), allocateSvm(draft, root, guardBytes), host, guardBytes};
         if (regions)
             arguments.push_back(dialect.pick("Regions", "") + dialect.list(*regions));
-        return call("guards.buffer", arguments);
+        return call(buffer.svm == Svm::None ? "guards.buffer" : "guarded_svm", arguments);
     }
+    if (buffer.svm != Svm::None)
+        return allocateSvm(draft, root, {});
     Texts arguments{"context", flagsText(dialect, buffer), draft.bytesOf(buffer)};
     if (buffer.flags.takesHostPointer())
         arguments.push_back(pointer);
@@ -124,14 +162,32 @@ void writeSubBuffer(Draft& draft, const PlannedBuffer& buffer) {
     if (draft.hasHostArray(buffer.root))
         draft.code.let(draft.hostOf(buffer), call("part_of", {draft.hostOf(parent), draft.firstOf(buffer, lanes),
                                                               draft.countOf(buffer, lanes)}));
+    const std::string whole = draft.handleOf(parent), origin = draft.firstOf(buffer, buffer.type.sizeBytes());
     draft.code.let(draft.handleOf(buffer),
-                   call("sub_buffer", {draft.handleOf(parent), flagsText(draft.dialect, buffer),
-                                       draft.firstOf(buffer, buffer.type.sizeBytes()), draft.bytesOf(buffer)}));
+                   buffer.svm == Svm::None
+                       ? call("sub_buffer", {whole, flagsText(draft.dialect, buffer), origin, draft.bytesOf(buffer)})
+                       : call("part_of_svm", {whole, origin}));
+}
+
+/// A program picks each transfer's call once, by the name of the buffer, so swapped names must be of one kind.
+void checkSwaps(const Draft& draft) {
+    const std::vector<StepSpec>& steps = draft.job.experiment.steps;
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+        const auto* loop = steps[i].as<RepeatStep>();
+        for (std::size_t pair = 0; loop && pair + 1 < loop->swap.size(); pair += 2) {
+            const auto a = draft.plan.findBuffer(loop->swap[pair]), b = draft.plan.findBuffer(loop->swap[pair + 1]);
+            if (a && b && draft.plan.buffers[*a].svm != draft.plan.buffers[*b].svm)
+                refuseExport(pointerOfStep(steps, i) + "/swap",
+                             formatted("the swap of {} and {}, which differ in their 'svm': make them agree",
+                                       loop->swap[pair], loop->swap[pair + 1]));
+        }
+    }
 }
 
 } // namespace
 
 void writeBuffers(Draft& draft) {
+    checkSwaps(draft);
     draft.code.paragraph(draft.largestGuardBytes() > 0 ? "Buffers, each with a guard of so many bytes after its end"
                                                        : "Buffers");
     for (std::size_t i = 0; i < draft.plan.buffers.size(); ++i)

@@ -7,6 +7,35 @@
 namespace clwb::instrumenting {
 namespace {
 
+/// How the integer coordinates and the sizes of one kind of image become the int4 that runtime.cl takes.
+struct ImageLayout {
+    std::string_view type;
+    unsigned coordinates;
+    unsigned lanes;                    ///< of the built-in's argument
+    std::string_view sizeOfY, sizeOfZ; ///< the built-ins that give them, if the image has such a side
+    std::string_view layerMask;        ///< of an array
+
+    std::string widened(const std::string& at) const {
+        return lanes == 4   ? formatted("(int4)({})", at)
+               : lanes == 2 ? formatted("(int4)((int2)({}), 0, 0)", at)
+                            : formatted("(int4)((int)({}), 0, 0, 0)", at);
+    }
+    std::string narrowed(const std::string& at) const { return at + (lanes == 4 ? "" : lanes == 2 ? ".xy" : ".x"); }
+    std::string sizeOf(const std::string& image) const {
+        const auto side = [&](std::string_view builtIn) {
+            return builtIn.empty() ? "1" : formatted("(int){}({})", builtIn, image);
+        };
+        return formatted("(int4)(get_image_width({}), {}, {}, 1)", image, side(sizeOfY), side(sizeOfZ));
+    }
+};
+
+constexpr std::array imageLayouts{
+    ImageLayout{"image1d_t", 1, 1},
+    ImageLayout{"image1d_array_t", 2, 2, "get_image_array_size", "", "(int4)(0, -1, 0, 0)"},
+    ImageLayout{"image2d_t", 2, 2, "get_image_height"},
+    ImageLayout{"image2d_array_t", 3, 4, "get_image_height", "get_image_array_size", "(int4)(0, 0, -1, 0)"},
+    ImageLayout{"image3d_t", 3, 4, "get_image_height", "get_image_depth"}};
+
 class BuiltInCall {
 public:
     BuiltInCall(FunctionScope& scope, MemoryChecks& memory, const SyntaxNode& call)
@@ -155,17 +184,19 @@ private:
         const SyntaxNode &image = argument(0), &at = argument(hasSampler ? 2 : 1);
         const std::string sampler = hasSampler ? m_memory.samplerBounds(argument(1)) : "&clwb_none";
         const std::string name = m_scope.program.textOf(image);
-        const bool isPixelKnown = m_scope.types.of(image).opaque == "image2d_t" &&
-                                  m_scope.types.of(at).value() == ElementType{ScalarKind::Int, 2};
+        const auto layout = std::ranges::find(imageLayouts, m_scope.types.of(image).opaque, &ImageLayout::type);
+        const bool isPixelKnown =
+            layout != imageLayouts.end() && m_scope.types.of(at).value() == ElementType{ScalarKind::Int, layout->lanes};
         const bool needsCheck = sampler != "&clwb_any";
         Probes* probes = m_memory.probes();
         if (needsCheck && !isPixelKnown)
-            m_scope.additions.addUnchecked(
-                m_call, "image coordinates that are floats or not 2-D, where the sampler may not define them");
+            m_scope.additions.addUnchecked(m_call,
+                                           "image coordinates that are floats, where the sampler may not define them");
         if (!probes && !(needsCheck && isPixelKnown))
             return m_scope.spliced(m_call);
 
         Site site{.kind = SiteKind::Pixel, .name = name, .reads = !writes, .writes = writes};
+        site.length = isPixelKnown ? layout->coordinates : 0;
         if (probes) {
             site.space = AddressSpace::Global;
             site.type =
@@ -173,15 +204,24 @@ private:
         }
         const std::size_t number = m_scope.additions.addSite(m_call, site);
         std::string coordinates = m_scope.rewrite(at);
-        if (probes) {
-            const std::string event = formatted("clwb_on_pixel(clwb, {}, {}, ", number, m_memory.samplerBounds(image));
-            coordinates = isPixelKnown
-                              ? formatted("{}(int2)({}), get_image_dim({}), {:d})", event, coordinates, name, writes)
-                              : formatted("({}(int2)(0), (int2)(0), {:d}), {})", event, writes, coordinates);
+        const auto recorded = [&](const std::string& pixel, const std::string& size) {
+            return formatted("clwb_on_pixel(clwb, {}, {}, {}, {}, {:d})", number, m_memory.samplerBounds(image), pixel,
+                             size, writes);
+        };
+        if (isPixelKnown) {
+            const std::string size = layout->sizeOf(name);
+            coordinates = layout->widened(coordinates);
+            if (hasSampler && !layout->layerMask.empty())
+                coordinates = formatted("clwb_nearest_layer({}, {}, {})", coordinates, size, layout->layerMask);
+            if (probes)
+                coordinates = recorded(coordinates, size);
+            if (needsCheck)
+                coordinates = formatted("clwb_pixel(clwb, {}, {}, {}, {}, {})", number, coordinates, size,
+                                        layout->coordinates, sampler);
+            coordinates = layout->narrowed(coordinates);
+        } else {
+            coordinates = formatted("({}, {})", recorded("(int4)(0)", "(int4)(0)"), coordinates);
         }
-        if (needsCheck && isPixelKnown)
-            coordinates = formatted("clwb_pixel(clwb, {}, (int2)({}), get_image_dim({}), {})", number, coordinates,
-                                    name, sampler);
         return probes ? probes->pixel(m_call, number, at, coordinates) : m_scope.spliced(m_call, {{&at, coordinates}});
     }
 

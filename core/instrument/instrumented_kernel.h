@@ -29,7 +29,7 @@ constexpr auto namesOf(AddressSpace) {
 enum class SiteKind {
     Access,      ///< a load or a store; the offset in bytes from the object's start
     Index,       ///< a subscript of an array of known `length`; the index
-    Pixel,       ///< an image read or write; x in the low 32 bits and y in the high ones, both signed
+    Pixel,       ///< an image read or write; `length` signed coordinates from bit 0, of 32 bits, or of 21 if three
     Variable,    ///< a read of a private scalar or vector that was declared without a value
     Division,    ///< an integer division or remainder
     Multiply24,  ///< an operand of mul24 or mad24; the operand, or 0 for a vector

@@ -171,9 +171,9 @@ CLWB_INLINE void clwb_on_copy(CLWB_ITEM, uint site, int isValid, CLWB_BOUNDS bou
 }
 
 // Gives `at` back. Where the pixel is not known, `size` is 0.
-CLWB_INLINE int2 clwb_on_pixel(CLWB_ITEM, uint site, CLWB_BOUNDS image, int2 at, int2 size, int writes) {
-    const int isInside = ((uint)at.x < (uint)size.x) & ((uint)at.y < (uint)size.y);
-    const long index = isInside ? (long)at.y * size.x + at.x : -1;
+CLWB_INLINE int4 clwb_on_pixel(CLWB_ITEM, uint site, CLWB_BOUNDS image, int4 at, int4 size, int writes) {
+    const int isInside = clwb_is_inside_image(at, size);
+    const long index = isInside ? ((long)at.z * size.y + at.y) * size.x + at.x : -1;
     CLWB_ACCESS_EVENT(site, isInside | !writes | (size.x == 0), 0, image->object, index, 0, 0);
     clwb_watch(clwb, writes & (image->watchedBytes != 0) & (index == image->watchedOffset));
     return at;

@@ -232,11 +232,23 @@ CLWB_INDEX_FUNCTION(int, uint)
 CLWB_INDEX_FUNCTION(uint, uint)
 CLWB_INDEX_FUNCTION(long, ulong)
 
+// The coordinates and the sizes of every kind of image come as an int4, filled up with 0 and with 1.
+CLWB_INLINE int clwb_is_inside_image(int4 at, int4 size) {
+    return ((uint)at.x < (uint)size.x) & ((uint)at.y < (uint)size.y) & ((uint)at.z < (uint)size.z);
+}
+
+// A read through any sampler takes the nearest layer of an array. `isLayer` is -1 in the layer's lane.
+CLWB_INLINE int4 clwb_nearest_layer(int4 at, int4 size, int4 isLayer) {
+    return select(at, clamp(at, (int4)(0), size - 1), isLayer);
+}
+
 // A sampler's "bounds" have a readable size if the sampler defines what lies outside the image.
-CLWB_INLINE int2 clwb_pixel(CLWB_ITEM, uint site, int2 at, int2 size, CLWB_BOUNDS sampler) {
-    const int isBad = (sampler->readable == 0) & (((uint)at.x >= (uint)size.x) | ((uint)at.y >= (uint)size.y));
-    clwb_note(clwb, clwb_memory, isBad, site, (long)upsample((uint)at.y, (uint)at.x));
-    return isBad ? (int2)(0) : at;
+CLWB_INLINE int4 clwb_pixel(CLWB_ITEM, uint site, int4 at, int4 size, int coordinates, CLWB_BOUNDS sampler) {
+    const int isBad = (sampler->readable == 0) & !clwb_is_inside_image(at, size);
+    const int4 narrow = clamp(at, (int4)(-0x100000), (int4)(0xfffff)) & 0x1fffff;
+    const long three = (long)narrow.x | (long)narrow.y << 21 | (long)narrow.z << 42;
+    clwb_note(clwb, clwb_memory, isBad, site, coordinates == 3 ? three : (long)upsample((uint)at.y, (uint)at.x));
+    return isBad ? (int4)(0) : at;
 }
 
 CLWB_INLINE void clwb_clear(__private uchar *bytes, uint count) {

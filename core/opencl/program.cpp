@@ -23,15 +23,18 @@ KernelParameter parameterOf(const cl::Kernel& kernel, cl_uint index) {
                               .typeName = type};
     const auto space = argumentInfo<cl_uint>(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER);
     const auto access = argumentInfo<cl_uint>(kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER);
-    if (!isPointer && type.starts_with("image") && type.ends_with("_t") && access != CL_KERNEL_ARG_ACCESS_NONE) {
+    const auto qualifiers = argumentInfo<cl_ulong>(kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER);
+    // Behind a typedef, an image is known by being global memory that is neither a pointer nor a pipe.
+    const bool mayBeImage = type.starts_with("image") ||
+                            (space == CL_KERNEL_ARG_ADDRESS_GLOBAL && (qualifiers & CL_KERNEL_ARG_TYPE_PIPE) == 0);
+    if (!isPointer && mayBeImage && access != CL_KERNEL_ARG_ACCESS_NONE) {
         parameter.kind = ParameterKind::Image;
         parameter.writable = access != CL_KERNEL_ARG_ACCESS_READ_ONLY;
     } else if (type == "sampler_t") {
         parameter.kind = ParameterKind::Sampler;
     } else if (space == CL_KERNEL_ARG_ADDRESS_GLOBAL) {
         parameter.kind = ParameterKind::Global;
-        parameter.writable =
-            (argumentInfo<cl_ulong>(kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER) & CL_KERNEL_ARG_TYPE_CONST) == 0;
+        parameter.writable = (qualifiers & CL_KERNEL_ARG_TYPE_CONST) == 0;
     } else if (space != CL_KERNEL_ARG_ADDRESS_PRIVATE) {
         parameter.kind = space == CL_KERNEL_ARG_ADDRESS_LOCAL ? ParameterKind::Local : ParameterKind::Constant;
     }

@@ -5,12 +5,13 @@
 
 namespace clwb {
 
-/// Some bytes of a buffer, or a whole image.
+/// Some bytes of a buffer or of SVM, or a whole image.
 struct Region {
     Memory memory;
     std::uint64_t offsetBytes = 0;
     std::uint64_t sizeBytes = 0;
 
+    std::byte* svmPointer() const { return memory.svmPointer() + offsetBytes; }
     static Region all(const Memory& memory) { return {memory, 0, memory.sizeBytes}; }
 };
 
@@ -20,7 +21,9 @@ enum class MapMode { Read, Overwrite, Edit };
 struct Mapping {
     Region region;
     std::byte* data = nullptr;
-    std::size_t rowPitch = 0; ///< of an image
+    // Of an image.
+    std::size_t rowPitch = 0;
+    std::size_t slicePitch = 0;
 
     // The host's array has no padding between rows.
     void copyTo(std::byte* packed) const;
@@ -42,6 +45,7 @@ public:
     const Device& device() const { return m_device; }
     /// Whether its events have real timestamps.
     bool isTimed() const { return m_isTimed; }
+    bool isOutOfOrder() const { return m_isOutOfOrder; }
 
     Event write(const Region& to, const void* from, const Events& waits = {}) const;
     Event read(const Region& from, void* to, const Events& waits = {}) const;
@@ -58,6 +62,7 @@ private:
     Device m_device;
     cl::CommandQueue m_handle;
     bool m_isTimed;
+    bool m_isOutOfOrder;
 };
 
 /// Host memory that the driver can move at full speed: an ALLOC_HOST_PTR buffer that stays mapped while this lives.

@@ -167,8 +167,14 @@ private:
     }
 
     void checkImage(const PlannedBuffer& image) const {
-        if (m_parameter.typeName != "image2d_t")
-            mismatch(formatted("and {} is a 2-D image: declare it image2d_t", image.name));
+        constexpr std::array keys{"only a width", "a width and layers", "a width and a height",
+                                  "a width, a height and layers", "a width, a height and a depth"};
+        const std::optional<ImageKind> wanted = parseName<ImageKind>(m_parameter.typeName);
+        if (!wanted)
+            mismatch("which cannot be supplied: declare it as one of " + joined(allNames<ImageKind>()));
+        if (const ImageKind given = image.image()->kind(); given != *wanted)
+            mismatch(formatted("and {} is an {}: give the image {}, or change the parameter's type", image.name,
+                               nameOf(given), keys[static_cast<std::size_t>(*wanted)]));
         if (image.flags.kernel == (m_parameter.writable ? KernelAccess::ReadOnly : KernelAccess::WriteOnly))
             refuse(Code::ArgumentMismatch, m_pointer,
                    formatted("{} is an image that the kernel may {}, and {} is {}: change the flag or the qualifier",

@@ -25,7 +25,7 @@ const char* whyMisplaced(const MemorySpec& memory, const std::string& key) {
         },
         [&](const ImageSpec&) {
             return key == "type"    ? "is an image, whose format gives its type"
-                   : key == "count" ? "is an image, whose width and height give its size"
+                   : key == "count" ? "is an image, whose sides give its size"
                                     : "is an image";
         });
 }
@@ -74,6 +74,7 @@ void addFields(Plan& plan, std::size_t root) {
                                 .type = field.type,
                                 .count = whole.count,
                                 .flags = whole.flags,
+                                .svm = whole.svm,
                                 .shape = whole.shape,
                                 .fieldOffsetBytes = field.offsetBytes});
 }
@@ -83,6 +84,27 @@ void setCount(PlannedBuffer& buffer, Int128 count) {
         refuse(Code::TooLarge, buffer.pointer + "/count",
                formatted("{} has {} elements, which no device can hold: make it smaller", buffer.name, count));
     buffer.count = static_cast<std::uint64_t>(count);
+}
+
+void planImage(PlannedBuffer& buffer, const ImageSpec& image, const Scope& scope) {
+    const std::string at = buffer.pointer + "/image";
+    if (!image.depth.empty() && !image.layers.empty())
+        refuse(at + "/layers",
+               formatted("{} has a depth and layers, and OpenCL has no arrays of 3-D images: keep one", buffer.name));
+    if (!image.depth.empty() && image.height.empty())
+        refuse(at + "/height", formatted("{} has a depth and no height: give a 3-D image both", buffer.name));
+    const auto side = [&](const Expr& text, const char* key) {
+        return scope.size(text, pointerTo(at, key), formatted("the {} of {}", key, buffer.name), 1);
+    };
+    const auto sideIfGiven = [&](const Expr& text, const char* key) { return text.empty() ? 0 : side(text, key); };
+    const ImageShape shape{image.format, side(image.width, "width"), sideIfGiven(image.height, "height"),
+                           sideIfGiven(image.depth, "depth"), sideIfGiven(image.layers, "layers")};
+    buffer.storage = shape;
+    buffer.type = image.format.pixelType();
+    buffer.count = 1;
+    for (const std::uint64_t size : shape.sizes())
+        setCount(buffer, Int128{buffer.count} * size);
+    buffer.shape = {shape.rows() * shape.slices(), shape.width};
 }
 
 /// Gives a buffer its type and size, unless it is a sub-buffer: those wait until every parent is planned.
@@ -103,16 +125,19 @@ void planOwnMemory(PlannedBuffer& buffer, const MemorySpec& memory, const Plan& 
             setCount(buffer, countOf(buffer, structs.extent, scope));
         },
         [&](const SubBufferSpec&) { buffer.origin = PlannedBuffer::Origin::SubBuffer; },
-        [&](const ImageSpec& image) {
-            const std::string at = buffer.pointer + "/image";
-            const ImageShape shape{image.format,
-                                   scope.size(image.width, at + "/width", "the width of " + buffer.name, 1),
-                                   scope.size(image.height, at + "/height", "the height of " + buffer.name, 1)};
-            buffer.storage = shape;
-            buffer.type = image.format.pixelType();
-            buffer.shape = {shape.height, shape.width};
-            setCount(buffer, Int128{shape.width} * shape.height);
-        });
+        [&](const ImageSpec& image) { planImage(buffer, image, scope); });
+}
+
+/// clSVMAlloc takes a flag for the kernels' access, and none of the others.
+void checkSvm(const PlannedBuffer& buffer) {
+    if (buffer.svm == Svm::None || !buffer.ownsMemory())
+        return;
+    forbid(buffer.image() != nullptr, buffer, "svm", "is an image, and only a buffer can be shared virtual memory");
+    if (const auto others = MemoryFlags{.pointer = buffer.flags.pointer, .host = buffer.flags.host}.names();
+        !others.empty())
+        refuse(Code::IllegalFlags, buffer.pointer + "/flags",
+               formatted("{} is shared virtual memory, which cannot have {}: remove the flag, or the 'svm'",
+                         buffer.name, joined(others, " or ")));
 }
 
 void checkSubBufferFlags(const PlannedBuffer& buffer, const PlannedBuffer& parent) {
@@ -140,7 +165,12 @@ void planSubBuffer(PlannedBuffer& buffer, const BufferSpec& spec, const Plan& pl
     forbid(region.type && region.type != parent.type, buffer, "type", "is a sub-buffer, and has its parent's type");
     forbid(spec.fill.kind != Values::Kind::None, buffer, "fill", "is a sub-buffer, and has its parent's contents");
     forbid(spec.upload != Via::Default, buffer, "upload", "is a sub-buffer, and is uploaded with its parent");
+    forbid(spec.svm != Svm::None && spec.svm != parent.svm, buffer, "svm",
+           "is a sub-buffer, and has its parent's kind of memory");
+    forbid(parent.svm != Svm::None && spec.flags != MemoryFlags{}, buffer, "flags",
+           "is a plain pointer into shared virtual memory");
     checkSubBufferFlags(buffer, parent);
+    buffer.svm = parent.svm;
     buffer.type = parent.type;
     buffer.record = parent.record;
     buffer.flags = spec.flags.inheriting(parent.flags);
@@ -216,12 +246,14 @@ Plan planLayout(const Experiment& experiment, const Target& target) {
                                 .root = index,
                                 .flags = spec.flags,
                                 .ownFlags = spec.flags,
+                                .svm = spec.svm,
                                 .upload = spec.upload,
                                 .download = spec.download,
                                 .reinterpret = spec.reinterpret});
         for (const auto& misplaced : spec.misplacedKeys)
             forbid(true, plan.buffers.back(), misplaced.first, whyMisplaced(spec.memory, misplaced.first));
         planOwnMemory(plan.buffers.back(), spec.memory, plan);
+        checkSvm(plan.buffers.back());
     }
     for (std::size_t i = 0; i < plan.buffers.size(); ++i)
         if (!plan.buffers[i].ownsMemory())

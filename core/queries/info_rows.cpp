@@ -195,6 +195,13 @@ std::vector<InfoRow> infoRows(const LiveObject& object) {
             row.values[0] = row.key == "CL_MEM_SIZE" && object.guardBytes > 0
                                 ? grouped(*bytes - object.guardBytes) + " + guard"
                                 : counted(*bytes, "byte");
+    if (!object.svmOrigin.empty())
+        rows.push_back({InfoGroup::Identity,
+                        "Pointer from",
+                        "clSVMAlloc",
+                        "Shared virtual memory is a plain pointer, about which a driver answers no query. The size "
+                        "includes the guard.",
+                        {object.svmOrigin}});
     std::size_t index = 0;
     for (const std::string& argument : object.arguments)
         rows.push_back({InfoGroup::Identity,

@@ -126,7 +126,11 @@ inline constexpr Symbol contextKeys[] = {CLWB_SYMBOL(CL_CONTEXT_PLATFORM, "platf
 inline constexpr Symbol queueKeys[] = {CLWB_SYMBOL(CL_QUEUE_PROPERTIES, "properties"),
                                        CLWB_SYMBOL(CL_QUEUE_SIZE, "size")};
 inline constexpr Symbol memoryTypes[] = {CLWB_SYMBOL(CL_MEM_OBJECT_BUFFER, "buffer"),
-                                         CLWB_SYMBOL(CL_MEM_OBJECT_IMAGE2D, "2-D image")};
+                                         CLWB_SYMBOL(CL_MEM_OBJECT_IMAGE1D, "1-D image"),
+                                         CLWB_SYMBOL(CL_MEM_OBJECT_IMAGE1D_ARRAY, "array of 1-D images"),
+                                         CLWB_SYMBOL(CL_MEM_OBJECT_IMAGE2D, "2-D image"),
+                                         CLWB_SYMBOL(CL_MEM_OBJECT_IMAGE2D_ARRAY, "array of 2-D images"),
+                                         CLWB_SYMBOL(CL_MEM_OBJECT_IMAGE3D, "3-D image")};
 inline constexpr Symbol memoryFlags[] = {CLWB_SYMBOL(CL_MEM_READ_WRITE, "READ_WRITE"),
                                          CLWB_SYMBOL(CL_MEM_WRITE_ONLY, "WRITE_ONLY"),
                                          CLWB_SYMBOL(CL_MEM_READ_ONLY, "READ_ONLY"),

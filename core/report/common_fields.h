@@ -57,6 +57,7 @@ void fields(auto& field, MemoryPoint& value) {
     field("memcpy_ns", value.memcpyNs);
     field("write_ns", value.writeNs);
     field("read_ns", value.readNs);
+    field.ifSet("unsupported", value.isUnsupported);
     field.ifSet("problem", value.problem);
 }
 

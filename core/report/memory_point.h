@@ -7,15 +7,19 @@
 namespace clwb {
 
 /// A way to get data to a kernel and its result back.
-enum class Strategy { WriteRead, CopyHostPtr, UseAligned, UseUnaligned, MappedAlloc, Pinned };
+enum class Strategy { WriteRead, CopyHostPtr, UseAligned, UseUnaligned, MappedAlloc, Pinned, CoarseSvm, FineSvm };
 constexpr auto namesOf(Strategy) {
     return std::array{
-        "write_read",    "copy_host_ptr", "use_host_ptr", "use_host_ptr_unaligned", "mapped_alloc_host_ptr",
-        "pinned_staging"};
+        "write_read",     "copy_host_ptr", "use_host_ptr", "use_host_ptr_unaligned", "mapped_alloc_host_ptr",
+        "pinned_staging", "coarse_svm",    "fine_svm"};
 }
 inline constexpr std::array allStrategies{Strategy::WriteRead,    Strategy::CopyHostPtr, Strategy::UseAligned,
-                                          Strategy::UseUnaligned, Strategy::MappedAlloc, Strategy::Pinned};
+                                          Strategy::UseUnaligned, Strategy::MappedAlloc, Strategy::Pinned,
+                                          Strategy::CoarseSvm,    Strategy::FineSvm};
 
+constexpr bool usesSvm(Strategy strategy) {
+    return strategy == Strategy::CoarseSvm || strategy == Strategy::FineSvm;
+}
 const char* titleOf(Strategy strategy);
 const char* meaningOf(Strategy strategy);
 

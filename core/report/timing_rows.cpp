@@ -39,6 +39,10 @@ std::vector<std::string> notesOfCommand(const Command& command, bool isInLoop) {
         if (command.flops)
             notes.push_back(flopsText(*command.flops / time));
     }
+    if (command.isSvm && command.queue)
+        notes.emplace_back(command.kind == CommandKind::Map     ? "clEnqueueSVMMap"
+                           : command.kind == CommandKind::Unmap ? "clEnqueueSVMUnmap"
+                                                                : "clEnqueueSVMMemcpy");
     return notes;
 }
 

@@ -182,7 +182,8 @@ Verdict verdictOf(const Report& report) {
 std::string commandText(const Command& command) {
     std::string kind = nameOf(command.kind);
     std::ranges::replace(kind, '_', ' ');
-    return kind + " " + command.label + (command.laterPasses > 0 ? " ×" + grouped(command.laterPasses) : "");
+    return (command.isSvm && command.queue ? "SVM " : "") + kind + " " + command.label +
+           (command.laterPasses > 0 ? " ×" + grouped(command.laterPasses) : "");
 }
 
 std::string comparisonText(const Result& result) {

@@ -57,20 +57,23 @@ bool MemoryStudy::add(const MemoryRequest& request, MemoryReply reply) {
     return false;
 }
 
-const MemoryPoint* MemoryStudy::bestFor(std::uint64_t bytes) const {
-    const auto rank = [bytes](const MemoryPoint& point) {
-        return std::tuple(!point.isGood() || point.strategy == Strategy::UseUnaligned,
+const MemoryPoint* MemoryStudy::bestFor(std::uint64_t bytes, bool allowsSvm) const {
+    const auto isUsable = [allowsSvm](const MemoryPoint& point) {
+        return point.isGood() && (allowsSvm || !usesSvm(point.strategy));
+    };
+    const auto rank = [&](const MemoryPoint& point) {
+        return std::tuple(!isUsable(point), point.strategy == Strategy::UseUnaligned,
                           std::abs(std::log(static_cast<double>(point.bytes) / static_cast<double>(bytes))),
                           point.bytes, point.tripNs);
     };
     const auto best = std::ranges::min_element(points, {}, rank);
-    return best == points.end() || !best->isGood() ? nullptr : &*best;
+    return best == points.end() || !isUsable(*best) ? nullptr : &*best;
 }
 
 std::optional<bool> MemoryStudy::appearsZeroCopy(Strategy strategy) const {
     constexpr std::uint64_t leastBytesToTell = std::uint64_t{16} << 20;
     const MemoryPoint* point = largestOf(points, strategy);
-    if (strategy < Strategy::UseAligned || strategy > Strategy::MappedAlloc)
+    if (strategy == Strategy::WriteRead || strategy == Strategy::CopyHostPtr || strategy == Strategy::Pinned)
         return false;
     if (!point || point->bytes < leastBytesToTell)
         return std::nullopt;
@@ -93,10 +96,12 @@ std::string MemoryStudy::findings() const {
                                       rate(*point->readNs)));
         }
     }
+    const auto unsupported = std::ranges::find(points, true, &MemoryPoint::isUnsupported);
     return (!appearsZeroCopy(Strategy::MappedAlloc) ? "Below 16 MiB, zero-copy cannot be told."
             : zeroCopy.empty()                      ? "No strategy appears zero-copy."
                                                     : "Zero-copy, it appears: " + joined(zeroCopy, "; ") + ".") +
-           (rates.empty() ? "" : "\nSingle transfers: " + joined(rates, "; ") + ".");
+           (rates.empty() ? "" : "\nSingle transfers: " + joined(rates, "; ") + ".") +
+           (unsupported == points.end() ? "" : "\n" + unsupported->problem + ".");
 }
 
 std::string MemoryStudy::csv() const {

@@ -19,7 +19,7 @@ struct MemoryStudy {
 
     /// The fastest verified point at the measured size nearest to `bytes`. The unaligned strategy is chosen only if no
     /// other worked, since nobody should misalign an array on purpose.
-    const MemoryPoint* bestFor(std::uint64_t bytes) const;
+    const MemoryPoint* bestFor(std::uint64_t bytes, bool allowsSvm = true) const;
 
     /// Whether, at the largest size, the driver spent too little time to have copied the data. Nothing while
     /// the sizes are too small to tell.

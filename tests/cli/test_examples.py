@@ -1,7 +1,7 @@
 """Every example of kernels/ ends as it should, on every driver that is here."""
 import json
 
-from support import ROOT, TWO_DEVICES, ClwbTest, other_drivers, result
+from support import ROOT, TWO_DEVICES, ClwbTest, clwb, other_drivers, result
 
 KERNELS = ROOT / "kernels"
 # The status that each ends with, and a part of what it is told.
@@ -29,11 +29,16 @@ FINDINGS = {"reinterpreted": ("mismatch", None), "short_launch": ("mismatch", ("
 SMALL = {"out_of_order": ["rounds=32"], "overlap": ["N=256"], "read_or_map": ["N=256"],
          "tuned_add": ["N=1024"], "matrix_product": ["N=32"], "reduction": ["N=1000", "GROUPS=4"], "histogram": ["N=1000", "GROUPS=4"],
          "heat": ["W=16", "H=12", "STEPS=5"], "blur": ["W=16", "H=12"], "nbody": ["N=32"], "orbits": ["N=8", "STEPS=20", "EVERY=10"],
-         "mandelbrot": ["W=32", "H=24"], "transpose": ["N=64"]}
+         "mandelbrot": ["W=32", "H=24"], "transpose": ["N=64"], "volume": ["N=8"], "svm_and_buffer": ["N=256"]}
 
 
 def small(path):
     return [word for setting in SMALL.get(path.stem, []) for word in ("--set", setting)]
+
+
+def has_svm(env):
+    device = json.loads(clwb("devices", "--json", env=env).stdout)["platforms"][0]["devices"][0]
+    return bool(device["info"].get("CL_DEVICE_SVM_CAPABILITIES"))
 
 
 class ExamplesTest(ClwbTest):
@@ -49,6 +54,9 @@ class ExamplesTest(ClwbTest):
                 with self.subTest(driver=name, example=path.stem):
                     if env is None:
                         self.skipTest(f"{name} is not installed")
+                    if path.stem == "svm_and_buffer" and not has_svm(env):
+                        self.said(self.run_as("invalid", path, env=env), "invalid_experiment", "has no shared virtual memory")
+                        continue
                     report = self.run_as("passed", path, "--samples", 1, *(small(path) if "OCL_ICD_VENDORS" in env else []), env=env)
                     self.assertLessEqual({entry["code"] for entry in report["diagnostics"]}, {"device_fallback", "undefined_host_edit"})
 
@@ -76,7 +84,7 @@ class ExamplesTest(ClwbTest):
                 self.assertLessEqual({entry["code"] for entry in report["diagnostics"]}, {"device_fallback", "undefined_host_edit"})
 
     def test_none_raises_a_false_alarm_under_oclgrind(self):
-        for path in sorted(KERNELS.glob("*.json")):
+        for path in sorted(set(KERNELS.glob("*.json")) - {KERNELS / "svm_and_buffer.json"}):  # Oclgrind has no SVM
             with self.subTest(path.stem):
                 self.run_as("passed", path, "--sanitize=oclgrind", *small(path))
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from support import ROOT, TWO_DEVICES, ClwbTest, buffer, clwb, launch
+from test_memory_kinds import IMAGES, image_copies, svm_steps
 
 LANGUAGES = ("cpp", "pyopencl")
 FLAGS = ["-O0", "-fwrapv", "-ffp-contract=off", "-Wno-overflow"]
@@ -139,6 +140,21 @@ class Export(ClwbTest):
         for key, job in jobs.items():
             with self.subTest(key):
                 job.result()
+
+    def test_every_kind_of_image(self):
+        path = self.experiment(*image_copies(IMAGES, flags=["COPY_HOST_PTR"]))
+        self.said(self.report("invalid", "export", path, "--to", "pyopencl", "--out", self.folder / "out"), "not_exportable", "image1d_t a0")
+        out = self.export(path, "cpp")
+        self.agree("passed", self.experiment(*image_copies(["image2d_array_t", "image3d_t"])))
+        self.ends(out, self.build(out), "Passed")
+
+    def test_svm_of_either_grain(self):
+        source, buffers, steps = svm_steps("fine")
+        path = self.experiment(source, [*buffers, buffer("d")], [*steps, {"copy": "c", "to": "d"}])
+        self.said(self.report("invalid", "export", path, "--to", "cpp", "--out", self.folder / "out"), "not_exportable", "between SVM and a buffer")
+        buffers[1]["svm"] = "coarse"
+        programs = self.both_pass(self.experiment(source, buffers, steps))
+        self.all_fail_with(programs, "kernel void k(global const int *a, global int *c) { c[I + 1] = 1; }", "c: written past its end")
 
     def test_cmake_builds_a_program_with_a_reference(self):
         out = self.export(ROOT / "kernels/heat.json", "cpp", "--set", "STEPS=7")

@@ -49,10 +49,10 @@ class QueuesTest(ClwbTest):
 
     def test_memory_measures_and_verifies_each_strategy(self):
         points = self.report("passed", "memory", "--largest", "16KiB")["points"]
-        self.assertEqual(len({(point["strategy"], point["bytes"]) for point in points}), 12)
+        self.assertEqual(len({(point["strategy"], point["bytes"]) for point in points}), 16)
         for point in points:
             self.assertNotIn("problem", point)
             self.assertEqual(point["trip_ns"], point["in_ns"] + point["kernel_ns"] + point["out_ns"])
         rows = list(csv.DictReader(clwb("memory", "--largest", "4096", "--csv").stdout.splitlines()))
-        self.assertEqual([row["strategy"] for row in rows], [point["strategy"] for point in points[:6]])
+        self.assertEqual([row["strategy"] for row in rows], [point["strategy"] for point in points[:8]])
         self.said(self.report("invalid", "memory", "--device", "abacus"), "no_device")

@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy
 from ssh_server import SSHD, SshServer
 from support import CLWB, ROOT, ClwbTest, buffer, clwb
+from test_memory_kinds import image_copies, svm_steps
 
 ADD = ROOT / "kernels/vector_add.json"
 SPIN = "kernel void k(global volatile int *c) { while (c[0] == 1) {} }"
@@ -55,7 +56,12 @@ class RemoteTest(ClwbTest):
         self.assertEqual((report["devices"][0]["host"], numpy.load(self.folder / "c.npy")[63]), ("lab", 126))
         self.assertGreater(report["kernels"][0]["samples"], 0)
         self.assertIsNotNone(self.remote("passed", "tune", path, "--samples", 1)["best"])
-        self.assertEqual(len(self.remote("passed", "memory", "--largest", "4KiB")["points"]), 6)
+        self.assertEqual(len(self.remote("passed", "memory", "--largest", "4KiB")["points"]), 8)
+
+    def test_svm_and_a_volume_run_there(self):
+        source, buffers, steps = image_copies(["image3d_t"])
+        self.remote("passed", "run", self.experiment(source, buffers, steps), "--sanitize")
+        self.remote("passed", "run", self.experiment(*svm_steps("fine")))
 
     def test_sanitize_needs_no_clang_on_the_host(self):
         self.install(f'CLWB_CLANG=/nonexistent exec {CLWB} "$@"')

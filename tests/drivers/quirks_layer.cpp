@@ -182,6 +182,11 @@ void install(const std::string& quirk) {
         runNonUniformGroups();
     } else if (quirk == "opencl_1_1") {
         answerForFirstDevice(CL_DEVICE_VERSION, bytesOf("OpenCL 1.1 fake"));
+    } else if (quirk == "no_svm") {
+        answerForFirstDevice(CL_DEVICE_SVM_CAPABILITIES, bytesOf<cl_device_svm_capabilities>(0));
+    } else if (quirk == "coarse_svm_only") {
+        answerForFirstDevice(CL_DEVICE_SVM_CAPABILITIES,
+                             bytesOf<cl_device_svm_capabilities>(CL_DEVICE_SVM_COARSE_GRAIN_BUFFER));
     } else if (quirk == "unavailable") {
         answerForFirstDevice(CL_DEVICE_AVAILABLE, bytesOf<cl_bool>(CL_FALSE));
     } else if (quirk == "no_compiler") {

@@ -18,6 +18,13 @@ void instantiateForAnyType(const cl::CommandQueue& queue, const Array<cl_uchar>&
     write_image(queue, cl::Image2D(), values);
     read_image(queue, cl::Image2D(), values);
 
+    Guards guards{queue};
+    cl_uchar* svm = guarded_svm(guards, "values", allocate_svm(queue, CL_MEM_READ_WRITE, 64).get(), values, 16);
+    write_svm_mapped(queue, svm, values);
+    write_svm_directly(queue, svm, values);
+    read_svm_mapped(queue, svm, values);
+    read_svm_directly(queue, svm, values);
+
     Check check;
     check.compare("values", values, expected, {}, left_alone(expected, inverted(expected)));
     check.reference_ignores_poison &= ignores_poison(expected, inverted(expected));

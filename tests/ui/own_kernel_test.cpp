@@ -86,6 +86,49 @@ private slots:
         QCOMPARE(user.run(), "Passed");
     }
 
+    void theRowsOfABufferFollowFromItsValue() {
+        WindowDriver user;
+        user.waitForCheck();
+        user.click("addImage");
+        QVERIFY_THROWS_EXCEPTION(std::runtime_error, user.find("type"));
+        user.window.session().document().undoStack().setClean();
+        user.window.open(file("k.cl", "typedef struct { float mass; } Body;\n"
+                                      "kernel void k(global Body *b, global int *x) { x[0] = b[0].mass; }"));
+        waitForProposal(user);
+        QCOMPARE(user.find<QComboBox>("type")->currentText(), "Body");
+        QVERIFY_THROWS_EXCEPTION(std::runtime_error, user.find("image/width"));
+        QVERIFY_THROWS_EXCEPTION(std::runtime_error, user.find("expectKind"));
+        user.choose("field", "mass: float");
+        QVERIFY(user.find("expectKind")->height() > 0);
+        user.clickRow("buffers", 1);
+        QCOMPARE(user.find<QComboBox>("type")->currentText(), "int");
+        QVERIFY(user.find("expectKind")->height() > 0);
+    }
+
+    void choosesSvmAndTheKindOfAnImage() {
+        WindowDriver user;
+        user.window.open(file("k.cl", "kernel void k(global int *x) { x[get_global_id(0)] = 7; }"));
+        waitForProposal(user);
+        user.choose("expectKind", "Expression");
+        user.type("expect", "7");
+        user.choose("hostPointer", "ALLOC_HOST_PTR");
+        user.choose("svm", "coarse-grained SVM");
+        QVERIFY(user.text("svmMeaning").contains("maps it"));
+        QVERIFY(user.text("creationCall").contains("clSetKernelArgSVMPointer"));
+        QVERIFY_THROWS_EXCEPTION(std::runtime_error, user.find("hostPointer"));
+        QCOMPARE(user.run(), "Passed");
+
+        user.click("addImage");
+        QVERIFY_THROWS_EXCEPTION(std::runtime_error, user.find("svm"));
+        user.choose("imageKind", "image3d_t");
+        QVERIFY(user.text("imageKindMeaning").contains("volume"));
+        QVERIFY(user.text("creationCall").contains("CL_MEM_OBJECT_IMAGE3D"));
+        user.choose("imageKind", "image2d_array_t");
+        QCOMPARE(user.rowText("buffers", 1)[1], "image array 32 × 32 × 4");
+        user.type("image/height", "");
+        QCOMPARE(user.find<QComboBox>("imageKind")->currentText(), "image1d_array_t");
+    }
+
     void editsStructFields() {
         WindowDriver user;
         user.window.open(file("k.cl", "typedef struct { char on; float mass; } Body;\nkernel void k(global Body *b, "

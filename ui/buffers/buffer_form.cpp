@@ -2,6 +2,8 @@
 
 #include "core/authoring/edits.h"
 #include "core/authoring/flag_help.h"
+#include "core/authoring/image_kind.h"
+#include "core/authoring/memory_strategy.h"
 #include "ui/forms/data_files.h"
 #include "ui/forms/locators.h"
 #include "ui/forms/value_fields.h"
@@ -22,6 +24,8 @@ struct Subject {
     bool isRegion() const { return spec().as<SubBufferSpec>() != nullptr; }
     const BufferSpec* parent() const { return form.workspace().experiment().parentOf(spec()); }
     MemoryFlags flagsInForce() const { return parent() ? spec().flags.inheriting(parent()->flags) : spec().flags; }
+
+    Svm svmInForce() const { return (parent() ? *parent() : spec()).svm; }
 
     template <class T>
     Locator<T> member(T BufferSpec::*field) const {
@@ -86,21 +90,73 @@ void addShapeRows(const Subject& it) {
                   bindMember<std::string>(asKind<SubBufferSpec>(it.buffer), &SubBufferSpec::firstElement), "0");
     form.showWhen(form.addRow(Form::tr("First element"), {first, makeLabel(Form::tr("Count")), count()}),
                   [it] { return it.isRegion(); });
+}
 
+/// A row with a chooser, and the meaning of the choice beneath it.
+void addExplainedRow(Form& form, const QString& label, QComboBox* chooser, std::function<const char*()> meaning) {
+    QLabel* hint = makeLabel({}, LabelRole::Hint);
+    hint->setObjectName(chooser->objectName() + "Meaning");
+    form.onRefresh(hint, [hint, meaning = std::move(meaning)] { hint->setText(meaning()); });
+    auto* cell = new QWidget;
+    QVBoxLayout* column = makeColumn(cell, false);
+    column->setSpacing(1);
+    column->addWidget(chooser);
+    column->addWidget(hint);
+    QLabel* title = makeLabel(label);
+    title->setFixedHeight(chooser->sizeHint().height());
+    form.rows().addRow(title, cell);
+}
+
+void addImageRows(const Subject& it) {
+    Form& form = it.form;
+    const auto isImage = [it] { return it.spec().as<ImageSpec>() != nullptr; };
     const Locator<ImageSpec> image = asKind<ImageSpec>(it.buffer);
+    const auto kind = [&form, image] { return kindOf(located(image, form.workspace().experiment())); };
+    QComboBox* kinds = form.choice(
+        "imageKind", Form::tr("Image kind"), qt(allNames<ImageKind>()),
+        {[kind](const Experiment&) { return static_cast<int>(kind()); },
+         [image](Experiment& experiment, int index) { setKind(image(experiment), static_cast<ImageKind>(index)); }});
+    addExplainedRow(form, Form::tr("Kind"), kinds, [kind] { return meaningOf(kind()); });
+    form.showWhen(kinds->parentWidget(), isImage);
+
+    const auto side = [&](const char* key, const QString& label, Expr ImageSpec::*member, const QString& tip) {
+        QLineEdit* field = form.text(key, label, bindMember<std::string>(image, member), label.toLower());
+        field->setToolTip(tip);
+        return field;
+    };
+    form.showWhen(
+        form.addRow(
+            Form::tr("Pixels"),
+            {side("image/width", Form::tr("Width"), &ImageSpec::width, Form::tr("The width")), makeLabel("×"),
+             side("image/height", Form::tr("Height"), &ImageSpec::height,
+                  Form::tr("The height. A 1-D image has none.")),
+             makeLabel("×"),
+             side("image/depth", Form::tr("Depth"), &ImageSpec::depth, Form::tr("The depth of a 3-D image")),
+             side("image/layers", Form::tr("Layers"), &ImageSpec::layers, Form::tr("How many images an array has"))}),
+        isImage);
+
     const Locator<ImageFormat> format = memberOf(image, &ImageSpec::format);
-    form.showWhen(form.addRow(Form::tr("Pixels"), {form.text("image/width", Form::tr("Width"),
-                                                             bindMember<std::string>(image, &ImageSpec::width)),
-                                                   makeLabel("×"),
-                                                   form.text("image/height", Form::tr("Height"),
-                                                             bindMember<std::string>(image, &ImageSpec::height))}),
-                  isImage);
     form.showWhen(form.addRow(Form::tr("Format"),
                               {form.choice("image/order", Form::tr("Channel order"), qt(allNames<ChannelOrder>()),
                                            bindMember<int>(format, &ImageFormat::order)),
                                form.choice("image/channel_type", Form::tr("Channel type"), qt(allNames<ChannelType>()),
                                            bindMember<int>(format, &ImageFormat::channelType))}),
                   isImage);
+}
+
+void addSvmRow(const Subject& it) {
+    const Binding<int> binding{[it](const Experiment&) { return static_cast<int>(it.spec().svm); },
+                               [it](Experiment& experiment, int index) {
+                                   setSvm(experiment, it.buffer(experiment), static_cast<Svm>(index));
+                               }};
+    QComboBox* chooser = it.form.choice(
+        "svm", Form::tr("Memory"),
+        {Form::tr("buffer object"), Form::tr("coarse-grained SVM"), Form::tr("fine-grained SVM")}, binding);
+    chooser->setToolTip(Form::tr("Shared virtual memory (SVM) has the same address on the host and on the device. It "
+                                 "has no host pointer or host access flags."));
+    addExplainedRow(it.form, Form::tr("Memory"), chooser, [it] { return meaningOf(it.spec().svm); });
+    it.form.showWhen(chooser->parentWidget(),
+                     [it] { return it.spec().svm != Svm::None || (!it.isRegion() && !it.spec().as<ImageSpec>()); });
 }
 
 /// A chooser for one group of flags, with the meaning of the choice beneath it.
@@ -123,17 +179,7 @@ QComboBox* addFlagRow(const Subject& it, const char* key, const QString& label, 
         dropForbiddenChoices(experiment);
     };
     QComboBox* chooser = it.form.choice(key, label, options, binding);
-    QLabel* hint = makeLabel({}, LabelRole::Hint);
-    hint->setObjectName(QString(key) + "Meaning");
-    it.form.onRefresh(hint, [hint, meaning = std::move(meaning)] { hint->setText(meaning()); });
-    auto* cell = new QWidget;
-    QVBoxLayout* column = makeColumn(cell, false);
-    column->setSpacing(1);
-    column->addWidget(chooser);
-    column->addWidget(hint);
-    QLabel* title = makeLabel(label);
-    title->setFixedHeight(chooser->sizeHint().height());
-    it.form.rows().addRow(title, cell);
+    addExplainedRow(it.form, label, chooser, std::move(meaning));
     return chooser;
 }
 
@@ -144,8 +190,13 @@ void addFlagRows(const Subject& it) {
                                     [it] { return meaningOf(it.spec().flags.pointer); });
     QComboBox* host = addFlagRow(it, "hostAccess", Form::tr("Host access"), 4, &MemoryFlags::host,
                                  [it] { return meaningOf(it.spec().flags.host, it.isRegion()); });
+    // A flag that the buffer cannot have is shown while a file has it, so that it can be removed.
+    const auto isObject = [it] { return it.svmInForce() == Svm::None; };
+    it.form.showWhen(kernel->parentWidget(),
+                     [=] { return isObject() || !it.isRegion() || it.spec().flags.kernel != KernelAccess::Default; });
     it.form.showWhen(pointer->parentWidget(),
-                     [it] { return !it.isRegion() || it.spec().flags.pointer != HostPointer::None; });
+                     [=] { return (isObject() && !it.isRegion()) || it.spec().flags.pointer != HostPointer::None; });
+    it.form.showWhen(host->parentWidget(), [=] { return isObject() || it.spec().flags.host != HostAccess::Default; });
     it.form.onRefresh(kernel, [it, kernel, host] {
         const MemoryFlags parent = it.parent() ? it.parent()->flags : MemoryFlags{};
         const QString reason = Form::tr("A sub-buffer cannot widen its parent's access.");
@@ -227,8 +278,9 @@ void addValueRows(const Subject& it) {
                [it] { return !it.isRegion() || it.spec().fill.kind != Values::Kind::None; });
     addExpectationRows(
         it.form, either(&FieldSpec::expect, &BufferSpec::expect), either(&FieldSpec::tolerance, &BufferSpec::tolerance),
-        [it, chooser] {
-            return chooser->count() == 1 || chooser->currentIndex() > 0 || it.spec().expect.kind != Values::Kind::None;
+        [it, chooser, record] {
+            return record().fields.empty() || chooser->currentIndex() > 0 ||
+                   it.spec().expect.kind != Values::Kind::None;
         },
         [it, chooser] {
             const std::string field = chooser->currentData().toString().toStdString();
@@ -256,7 +308,9 @@ void addCall(const Subject& it) {
 void buildBufferForm(Form& form, const Locator<BufferSpec>& buffer) {
     const Subject it{form, buffer};
     addShapeRows(it);
+    addImageRows(it);
     addValueRows(it);
+    addSvmRow(it);
     addFlagRows(it);
     form.addRow(Form::tr("Upload"),
                 {transferChooser(it, "upload", Form::tr("Upload"), &BufferSpec::upload, Via::Write),

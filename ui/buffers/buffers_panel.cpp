@@ -17,12 +17,14 @@ BuffersPanel::BuffersPanel(Workspace& workspace)
     addButton(makeButton("addBuffer", "plus-lg", tr("Buffer"), tr("Add a buffer")), [add, &workspace] {
         add(tr("Add buffer"), [&](Experiment& experiment) { addBuffer(experiment, workspace.checker().kernels()); });
     });
-    addButton(makeButton("addImage", "plus-lg", tr("Image"), tr("Add a 2-D image")), [add] {
-        add(tr("Add image"), [](Experiment& experiment) {
-            experiment.buffers.push_back(
-                {.name = unusedName(experiment, "picture"), .memory = ImageSpec{"32", "32"}, .fill = Values::of("i")});
-        });
-    });
+    addButton(makeButton("addImage", "plus-lg", tr("Image"), tr("Add an image, a volume or an array of images")),
+              [add] {
+                  add(tr("Add image"), [](Experiment& experiment) {
+                      experiment.buffers.push_back({.name = unusedName(experiment, "picture"),
+                                                    .memory = ImageSpec{"32", "32"},
+                                                    .fill = Values::of("i")});
+                  });
+              });
     addButton(
         makeButton("removeBuffer", "trash", tr("Remove"), tr("Remove this buffer and its regions")),
         [this, &workspace] {
@@ -48,13 +50,17 @@ QStringList BuffersPanel::cellsOf(std::size_t index) const {
         [&](const ArraySpec& array) { return elements(array.type ? array.type->name() : "", array.extent); },
         [&](const StructArraySpec& structs) { return elements(structs.record, structs.extent); },
         [](const SubBufferSpec& region) { return tr("region of %1").arg(qt(region.parent)); },
-        [](const ImageSpec& image) { return tr("image %1 × %2").arg(qt(image.width), qt(image.height)); });
+        [](const ImageSpec& image) {
+            std::vector<Expr> sides{image.width, image.height, image.depth, image.layers};
+            std::erase(sides, Expr());
+            return (image.layers.empty() ? tr("image %1") : tr("image array %1")).arg(qt(joined(sides, " × ")));
+        });
     QStringList contents;
     if (buffer.fill.kind != Values::Kind::None)
         contents.append(valuesText(buffer.fill));
     if (buffer.expect.kind != Values::Kind::None)
         contents.append(tr("expect %1").arg(valuesText(buffer.expect)));
-    return {qt(buffer.name), holds.left(32), contents.join("; ")};
+    return {qt(buffer.name), holds.left(32) + (buffer.svm == Svm::None ? QString() : tr(", SVM")), contents.join("; ")};
 }
 
 } // namespace clwb::ui

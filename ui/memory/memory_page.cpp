@@ -70,7 +70,7 @@ QWidget* MemoryPage::makeAdvice() {
     auto* ranking = new ListView("strategies", tr("Strategies, the fastest first"));
     ranking->setModel(m_ranking);
     ranking->setEmptyText(tr("The strategies are ranked here for the buffer's size."));
-    ranking->setFixedHeight((fontMetrics().height() + 8) * 7 + 6);
+    ranking->setFixedHeight((fontMetrics().height() + 8) * static_cast<int>(allStrategies.size() + 1) + 6);
     m_ranking->alignRight(1);
     auto* advice = new QWidget;
     advice->setFixedWidth(fontMetrics().horizontalAdvance('n') * 50);
@@ -85,7 +85,7 @@ QWidget* MemoryPage::makeAdvice() {
     column->addStretch();
     connect(m_buffer, &QComboBox::activated, this, &MemoryPage::showAdvice);
     connect(m_apply, &QPushButton::clicked, this, [this] {
-        const Strategy best = m_study.bestFor(*chosenBytes())->strategy;
+        const Strategy best = bestPoint()->strategy;
         m_workspace.document().edit(m_apply->text(), [&](Experiment& experiment) {
             applyStrategy(experiment, m_buffer->currentText().toStdString(), best);
         });
@@ -124,7 +124,8 @@ void MemoryPage::measureNext() {
 void MemoryPage::finish() {
     m_runner->dismiss();
     m_runner.release()->deleteLater();
-    const auto failed = std::ranges::count(m_study.points, false, &MemoryPoint::isGood);
+    const auto failed = std::ranges::count_if(
+        m_study.points, [](const MemoryPoint& point) { return !point.isGood() && !point.isUnsupported; });
     const QString device = m_study.devices.empty() ? QString() : qt(m_study.devices.front().name);
     m_task->showIdle(
         !m_study.diagnostics.empty()          ? qt(m_study.diagnostics.front().message)
@@ -145,6 +146,8 @@ void MemoryPage::showPlot() {
     m_plot->axisRect()->insetLayout()->setInsetAlignment(0, Qt::AlignBottom | Qt::AlignRight);
     for (const Strategy strategy : allStrategies) {
         QCPGraph* graph = m_plot->addSeries(titleOf(strategy), static_cast<std::size_t>(strategy));
+        if (usesSvm(strategy)) // there are more strategies than colours
+            graph->setPen(QPen(graph->pen().color(), graph->pen().widthF(), Qt::DashLine));
         for (const MemoryPoint& point : m_study.points)
             if (const auto bytes = static_cast<double>(point.bytes), time = static_cast<double>(point.tripNs);
                 point.strategy == strategy && point.isGood())
@@ -172,20 +175,30 @@ std::optional<std::uint64_t> MemoryPage::chosenBytes() const {
     }
 }
 
+const MemoryPoint* MemoryPage::bestPoint() const {
+    const Experiment& experiment = m_workspace.experiment();
+    const BufferSpec* buffer = experiment.findBuffer(m_buffer->currentText().toStdString());
+    const auto bytes = chosenBytes();
+    return buffer && bytes ? m_study.bestFor(*bytes, canBeSvm(experiment, *buffer)) : nullptr;
+}
+
 void MemoryPage::showAdvice() {
     const auto bytes = chosenBytes();
-    const MemoryPoint* best = bytes ? m_study.bestFor(*bytes) : nullptr;
+    const MemoryPoint* best = bestPoint();
     std::vector<MemoryPoint> points;
     std::ranges::copy_if(m_study.points, std::back_inserter(points),
                          [&](const MemoryPoint& point) { return best && point.bytes == best->bytes; });
     std::ranges::sort(points, {}, [](const MemoryPoint& point) { return std::pair(!point.isGood(), point.tripNs); });
     std::vector<TableModel::Row> rows;
     for (const MemoryPoint& point : points)
-        rows.push_back(
-            {.cells = {titleOf(point.strategy),
-                       point.isGood() ? qt(durationText(static_cast<double>(point.tripNs))) : tr("failed"),
-                       m_study.appearsZeroCopy(point.strategy) == true ? tr("zero-copy") : qt(point.problem)},
-             .tip = meaningOf(point.strategy)});
+        rows.push_back({.cells = {titleOf(point.strategy),
+                                  point.isGood()        ? qt(durationText(static_cast<double>(point.tripNs)))
+                                  : point.isUnsupported ? tr("not on this device")
+                                                        : tr("failed"),
+                                  m_study.appearsZeroCopy(point.strategy) == true ? tr("zero-copy")
+                                  : point.isUnsupported                           ? QString()
+                                                                                  : qt(point.problem)},
+                        .tip = meaningOf(point.strategy)});
     m_ranking->setRows(std::move(rows));
     m_export->setEnabled(!m_study.points.empty());
     m_findings->setText(m_study.points.empty() ? QString() : qt(m_study.findings()));

@@ -29,6 +29,8 @@ private:
     void showAdvice();
     /// The size of the chosen buffer, if its sizes are valid.
     std::optional<std::uint64_t> chosenBytes() const;
+    /// The fastest point that suits the chosen buffer, or null.
+    const MemoryPoint* bestPoint() const;
 
     Workspace& m_workspace;
     Measurements& m_measurements;

@@ -32,9 +32,10 @@ std::vector<LiveObject> fill(QStandardItemModel& model, const LiveObjects& objec
             if (const auto* parent = findAnswer<std::string>(buffer.info, "CL_MEM_ASSOCIATED_MEMOBJECT");
                 (parent != nullptr) == subBuffers)
                 roots[buffer.name] = add(parent && roots.contains(*parent) ? roots[*parent] : context,
-                                         parent            ? "sub-buffer "
-                                         : isImage(buffer) ? "image "
-                                                           : "buffer ",
+                                         parent                      ? "sub-buffer "
+                                         : isImage(buffer)           ? "image "
+                                         : !buffer.svmOrigin.empty() ? "SVM "
+                                                                     : "buffer ",
                                          buffer);
     QStandardItem* program = add(context, "", objects.program);
     for (const LiveObject& kernel : objects.kernels)

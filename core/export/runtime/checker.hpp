@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <cstdio>
+#include <functional>
 #include <map>
 #include <optional>
 
@@ -209,26 +210,38 @@ struct Guards {
     // `writable` lists the regions that may change; by default, all of `host`.
     template <class T> cl::Buffer buffer(const char* name, cl_mem_flags flags, const Array<T>& host, size_t guard_bytes,
                                          std::optional<Regions> writable = {}) {
-        const cl::Context context = queue.getInfo<CL_QUEUE_CONTEXT>();
+        const Array<cl_uchar> whole = with_guard(host, guard_bytes);
         const size_t bytes = host.size_bytes();
-        guard_bytes = guard_within(context, CL_DEVICE_MAX_MEM_ALLOC_SIZE, bytes, guard_bytes);
-        const Array<T> guard = guard_values<T>(guard_bytes / sizeof(T), watched.size());
-        const Array<cl_uchar> whole({reinterpret_cast<cl_uchar*>(host.data()), bytes + guard.size_bytes()}, host.owner);
-        std::memcpy(whole.data() + bytes, guard.data(), guard.size_bytes());
         const bool takes_pointer = flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR);
-        const cl::Buffer made(context, flags, whole.size(), takes_pointer ? whole.data() : nullptr);
-        if (!takes_pointer && !guard.empty())
-            write_staged(queue, made, guard, bytes);
-        watched.push_back({name, made, bytes, copy_of(whole), {}});
-        for (const auto& [first, count] : writable.value_or(Regions{{0, int64_t(host.size())}}))
-            watched.back().writable.push_back({first * sizeof(T), count * sizeof(T)});
+        const cl::Buffer made(queue.getInfo<CL_QUEUE_CONTEXT>(), flags, whole.size(),
+                              takes_pointer ? whole.data() : nullptr);
+        if (!takes_pointer && whole.size() > bytes)
+            write_staged(queue, made, part_of(whole, bytes, whole.size() - bytes), bytes);
+        watch(name, host, whole, writable, [queue = queue, made](const auto& to) { read_staged(queue, made, to); });
         return made;
     }
 
+    // Puts a guard into the room after `host`, and gives the bytes of both.
+    template <class T> Array<cl_uchar> with_guard(const Array<T>& host, size_t guard_bytes) const {
+        const size_t bytes = host.size_bytes();
+        guard_bytes = guard_within(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_DEVICE_MAX_MEM_ALLOC_SIZE, bytes, guard_bytes);
+        const Array<T> guard = guard_values<T>(guard_bytes / sizeof(T), watched.size());
+        const Array<cl_uchar> whole({reinterpret_cast<cl_uchar*>(host.data()), bytes + guard.size_bytes()}, host.owner);
+        std::memcpy(whole.data() + bytes, guard.data(), guard.size_bytes());
+        return whole;
+    }
+
+    template <class T> void watch(const char* name, const Array<T>& host, const Array<cl_uchar>& whole,
+                                  const std::optional<Regions>& writable, auto read_into) {
+        watched.push_back({name, read_into, host.size_bytes(), copy_of(whole), {}});
+        for (const auto& [first, count] : writable.value_or(Regions{{0, int64_t(host.size())}}))
+            watched.back().writable.push_back({first * sizeof(T), count * sizeof(T)});
+    }
+
     void inspect(Check& check) const {
-        for (const auto& [name, buffer, size, before, writable] : watched) {
+        for (const auto& [name, read_into, size, before, writable] : watched) {
             const auto now = empty_like(before);
-            read_staged(queue, buffer, now);
+            read_into(now);
             for (const auto& [first, bytes] : writable)
                 assign(part_of(now, first, bytes), part_of(before, first, bytes));
             if (!same_bits(part_of(now, 0, size), before))
@@ -240,7 +253,7 @@ struct Guards {
 
     struct Watched {
         std::string name;
-        cl::Buffer buffer;
+        std::function<void(const Array<cl_uchar>&)> read_into;
         size_t size;
         Array<cl_uchar> before;
         std::vector<std::array<size_t, 2>> writable;
@@ -248,6 +261,17 @@ struct Guards {
     cl::CommandQueue queue;
     std::vector<Watched> watched = {};
 };
+
+// helper: guarded_svm
+// As Guards::buffer, for shared virtual memory that has room for the guard.
+template <class T> cl_uchar* guarded_svm(Guards& guards, const char* name, cl_uchar* svm, const Array<T>& host,
+                                         size_t guard_bytes, std::optional<Regions> writable = {}) {
+    const Array<cl_uchar> whole = guards.with_guard(host, guard_bytes);
+    write_svm(guards.queue, svm, whole).wait();
+    guards.watch(name, host, whole, writable,
+                 [queue = guards.queue, svm](const auto& to) { read_svm(queue, svm, to).wait(); });
+    return svm;
+}
 
 // helper: Trial
 // How a further run of the steps differs from the first one.

@@ -4,7 +4,7 @@ from collections.abc import Callable
 import numpy as np
 import pyopencl as cl
 
-from helpers import Array, DType, assign, bits_of, poison_bits, random_bits, read_staged, write_staged
+from helpers import Array, DType, assign, bits_of, poison_bits, random_bits, read_staged, read_svm, write_staged, write_svm
 
 # Export writes these constants with the engine's values.
 MOST_PATTERNS: int
@@ -162,36 +162,54 @@ class Guards:
 
     def __init__(self, queue: cl.CommandQueue) -> None:
         self.queue = queue
-        self.watched = []  # type: list[tuple[str, cl.Buffer, int, Array, list[slice]]]
+        self.watched = []  # type: list[tuple[str, Callable[[Array], object], int, Array, list[slice]]]
 
     def buffer(self, name: str, flags: int, host: Array, guard_bytes: int,
                writable: list[tuple[int, int]] | None = None) -> cl.Buffer:
         """`writable` lists the regions that may change, as (first value, count). The default is all of `host`."""
-        guard_bytes = guard_within(self.queue.context, cl.device_info.MAX_MEM_ALLOC_SIZE, host.nbytes, guard_bytes)
-        guard = guard_values(host.dtype, guard_bytes // host.itemsize, len(self.watched))
-        before = np.concatenate([host.view(np.uint8), guard.view(np.uint8)])
+        before = self.with_guard(host, guard_bytes)
         if flags & cl.mem_flags.USE_HOST_PTR:  # such an array was made with room for the guard
             whole = assign(np.lib.stride_tricks.as_strided(host.view(np.uint8), before.shape), before)
         else:
             whole = before if flags & cl.mem_flags.COPY_HOST_PTR else None
         made = cl.Buffer(self.queue.context, flags, before.size, whole)
-        if whole is None and guard.size > 0:
-            write_staged(self.queue, made, guard, host.nbytes)
-        regions = [slice(first * host.itemsize, (first + count) * host.itemsize)
-                   for first, count in ([(0, host.size)] if writable is None else writable)]
-        self.watched.append((name, made, host.nbytes, before, regions))
+        if whole is None and before.size > host.nbytes:
+            write_staged(self.queue, made, before[host.nbytes:], host.nbytes)
+        self.watch(name, host, before, writable, lambda to: read_staged(self.queue, made, to))
         return made
 
+    def with_guard(self, host: Array, guard_bytes: int) -> Array:
+        """The bytes of `host`, and then those of a guard."""
+        guard_bytes = guard_within(self.queue.context, cl.device_info.MAX_MEM_ALLOC_SIZE, host.nbytes, guard_bytes)
+        guard = guard_values(host.dtype, guard_bytes // host.itemsize, len(self.watched))
+        return np.concatenate([host.view(np.uint8), guard.view(np.uint8)])
+
+    def watch(self, name: str, host: Array, before: Array, writable: list[tuple[int, int]] | None,
+              read_into: Callable[[Array], object]) -> None:
+        regions = [slice(first * host.itemsize, (first + count) * host.itemsize)
+                   for first, count in ([(0, host.size)] if writable is None else writable)]
+        self.watched.append((name, read_into, host.nbytes, before, regions))
+
     def inspect(self, check: Check) -> None:
-        for name, buffer, size, before, writable in self.watched:
+        for name, read_into, size, before, writable in self.watched:
             now = np.empty_like(before)
-            read_staged(self.queue, buffer, now)
+            read_into(now)
             for region in writable:
                 now[region] = before[region]
             if not np.array_equal(now[:size], before[:size]):
                 check.faults += f"{name}: written where it is READ_ONLY, or where no step may write\n"
             elif not np.array_equal(now[size:], before[size:]):
                 check.faults += f"{name}: written past its end\n"
+
+
+# helper: guarded_svm
+def guarded_svm(guards: Guards, name: str, svm: cl.SVM, host: Array, guard_bytes: int,
+                writable: list[tuple[int, int]] | None = None) -> cl.SVM:
+    """As Guards.buffer, for shared virtual memory that has room for the guard."""
+    before = guards.with_guard(host, guard_bytes)
+    write_svm(guards.queue, svm, before).wait()
+    guards.watch(name, host, before, writable, lambda to: read_svm(guards.queue, svm, to).wait())
+    return svm
 
 
 # helper: Trial

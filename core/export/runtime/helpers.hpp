@@ -6,11 +6,12 @@
 #pragma once
 
 #define CL_HPP_ENABLE_EXCEPTIONS
-#define CL_HPP_TARGET_OPENCL_VERSION 120
+#define CL_HPP_TARGET_OPENCL_VERSION 200
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
 #include <CL/opencl.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <cstring>
 #include <fstream>
@@ -366,21 +367,32 @@ cl::Event copy_buffer(cl::CommandQueue queue, const cl::Buffer& from, const cl::
     return done;
 }
 
+// helper: sides_of
+// An image's sizes, with the layers of an array as its last side.
+std::array<size_t, 3> sides_of(const cl::Image& image) {
+    std::array<size_t, 3> sides{1, 1, 1};
+    const std::array all{image.getImageInfo<CL_IMAGE_WIDTH>(), image.getImageInfo<CL_IMAGE_HEIGHT>(),
+                         image.getImageInfo<CL_IMAGE_DEPTH>(), image.getImageInfo<CL_IMAGE_ARRAY_SIZE>()};
+    const cl_mem_object_type type = image.getInfo<CL_MEM_TYPE>();
+    sides[0] = all[0];
+    if (type != CL_MEM_OBJECT_IMAGE1D)
+        sides[1] = all[type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? 3 : 1];
+    if (type == CL_MEM_OBJECT_IMAGE3D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY)
+        sides[2] = all[type == CL_MEM_OBJECT_IMAGE3D ? 2 : 3];
+    return sides;
+}
+
 // helper: write_image
-cl::Event write_image(cl::CommandQueue queue, const cl::Image2D& to, const auto& from, const Events& waits = {}) {
+cl::Event write_image(cl::CommandQueue queue, const cl::Image& to, const auto& from, const Events& waits = {}) {
     cl::Event done;
-    queue.enqueueWriteImage(to, CL_FALSE, {},
-                            {to.getImageInfo<CL_IMAGE_WIDTH>(), to.getImageInfo<CL_IMAGE_HEIGHT>(), 1}, 0, 0,
-                            from.data(), &waits, &done);
+    queue.enqueueWriteImage(to, CL_FALSE, {}, sides_of(to), 0, 0, from.data(), &waits, &done);
     return done;
 }
 
 // helper: read_image
-cl::Event read_image(cl::CommandQueue queue, const cl::Image2D& from, const auto& to, const Events& waits = {}) {
+cl::Event read_image(cl::CommandQueue queue, const cl::Image& from, const auto& to, const Events& waits = {}) {
     cl::Event done;
-    queue.enqueueReadImage(from, CL_FALSE, {},
-                           {from.getImageInfo<CL_IMAGE_WIDTH>(), from.getImageInfo<CL_IMAGE_HEIGHT>(), 1}, 0, 0,
-                           to.data(), &waits, &done);
+    queue.enqueueReadImage(from, CL_FALSE, {}, sides_of(from), 0, 0, to.data(), &waits, &done);
     return done;
 }
 
@@ -437,4 +449,97 @@ cl::Event read_staged(cl::CommandQueue queue, const cl::Buffer& from, const auto
     const cl::Event done = read_buffer(queue, staging, to, {copy_buffer(queue, from, staging, to.size_bytes(), waits)});
     done.wait();
     return done;
+}
+
+// helper: allocate_svm
+// Shared virtual memory, which is freed with the last copy of the result.
+std::shared_ptr<cl_uchar> allocate_svm(cl::CommandQueue queue, cl_svm_mem_flags flags, size_t bytes) {
+    const cl::Context context = queue.getInfo<CL_QUEUE_CONTEXT>();
+    const cl::Device device = queue.getInfo<CL_QUEUE_DEVICE>();
+    cl_device_svm_capabilities offered = 0; // the query fails before OpenCL 2.0
+    clGetDeviceInfo(device(), CL_DEVICE_SVM_CAPABILITIES, sizeof offered, &offered, nullptr);
+    void* memory = offered ? clSVMAlloc(context(), flags, bytes, 0) : nullptr;
+    if (!memory)
+        throw std::runtime_error("the device has no shared virtual memory of this grain and size");
+    const auto release = [=](cl_uchar* pointer) {
+        clFinish(queue());
+        clSVMFree(context(), pointer);
+    };
+    return {static_cast<cl_uchar*>(memory), release};
+}
+
+// helper: part_of_svm
+cl_uchar* part_of_svm(cl_uchar* whole, size_t origin) { return whole + origin; }
+
+// helper: copy_svm
+// Either side may also be ordinary host memory.
+cl::Event copy_svm(cl::CommandQueue queue, const void* from, void* to, size_t bytes, const Events& waits = {}) {
+    std::vector<cl_event> list;
+    for (const cl::Event& event : waits)
+        list.push_back(event());
+    cl::Event done;
+    if (const cl_int code = clEnqueueSVMMemcpy(queue(), CL_FALSE, to, from, bytes, cl_uint(list.size()),
+                                               list.empty() ? nullptr : list.data(), &done()))
+        throw cl::Error(code, "clEnqueueSVMMemcpy");
+    return done;
+}
+
+// helper: write_svm
+cl::Event write_svm(cl::CommandQueue queue, cl_uchar* to, const auto& from, const Events& waits = {}) {
+    return copy_svm(queue, from.data(), to, from.size_bytes(), waits);
+}
+
+// helper: read_svm
+cl::Event read_svm(cl::CommandQueue queue, cl_uchar* from, const auto& to, const Events& waits = {}) {
+    return copy_svm(queue, from, to.data(), to.size_bytes(), waits);
+}
+
+// helper: while_svm_mapped
+// Calls `work` with the first `count` values of coarse-grained SVM mapped. Returns the event of the unmap.
+template <class T> cl::Event while_svm_mapped(cl::CommandQueue queue, cl_uchar* svm, cl_map_flags flags, size_t count,
+                                              auto work, const Events& waits = {}) {
+    queue.enqueueMapSVM(svm, CL_TRUE, flags, count * sizeof(T), &waits);
+    work(Array<T>({reinterpret_cast<T*>(svm), count}, nullptr));
+    cl::Event done;
+    queue.enqueueUnmapSVM(svm, nullptr, &done);
+    return done;
+}
+
+// helper: with_fine_svm
+// Fine-grained SVM needs no map: the host only waits for the earlier commands.
+template <class T> cl::Event with_fine_svm(cl::CommandQueue queue, cl_uchar* svm, cl_map_flags, size_t count, auto work,
+                                           const Events& waits = {}) {
+    cl::Event ready;
+    queue.enqueueMarkerWithWaitList(&waits, &ready);
+    ready.wait();
+    work(Array<T>({reinterpret_cast<T*>(svm), count}, nullptr));
+    return ready;
+}
+
+// helper: write_svm_mapped
+template <class T>
+cl::Event write_svm_mapped(cl::CommandQueue queue, cl_uchar* to, const Array<T>& from, const Events& waits = {}) {
+    return while_svm_mapped<T>(
+        queue, to, CL_MAP_WRITE_INVALIDATE_REGION, from.size(), [&](auto shared) { assign(shared, from); }, waits);
+}
+
+// helper: read_svm_mapped
+template <class T>
+cl::Event read_svm_mapped(cl::CommandQueue queue, cl_uchar* from, const Array<T>& to, const Events& waits = {}) {
+    return while_svm_mapped<T>(
+        queue, from, CL_MAP_READ, to.size(), [&](auto shared) { assign(to, shared); }, waits);
+}
+
+// helper: write_svm_directly
+template <class T>
+cl::Event write_svm_directly(cl::CommandQueue queue, cl_uchar* to, const Array<T>& from, const Events& waits = {}) {
+    return with_fine_svm<T>(
+        queue, to, CL_MAP_WRITE_INVALIDATE_REGION, from.size(), [&](auto shared) { assign(shared, from); }, waits);
+}
+
+// helper: read_svm_directly
+template <class T>
+cl::Event read_svm_directly(cl::CommandQueue queue, cl_uchar* from, const Array<T>& to, const Events& waits = {}) {
+    return with_fine_svm<T>(
+        queue, from, CL_MAP_READ, to.size(), [&](auto shared) { assign(to, shared); }, waits);
 }

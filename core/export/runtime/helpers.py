@@ -345,14 +345,22 @@ def copy_buffer(queue: cl.CommandQueue, source: cl.Buffer, to: cl.Buffer, size: 
     return cl.enqueue_copy(queue, to, source, byte_count=size, wait_for=waits)
 
 
+# helper: sides_of
+def sides_of(image: cl.Image) -> tuple[int, int, int]:
+    """The sizes of an image that has a height, with the layers of an array as its last side."""
+    if image.type == cl.mem_object_type.IMAGE2D_ARRAY:
+        return image.width, image.height, image.array_size
+    return image.width, image.height, max(1, image.depth)
+
+
 # helper: write_image
 def write_image(queue: cl.CommandQueue, image: cl.Image, values: Array, waits: Waits = None) -> cl.Event:
-    return cl.enqueue_copy(queue, image, values, origin=(0, 0), region=image.shape, is_blocking=False, wait_for=waits)
+    return cl.enqueue_copy(queue, image, values, origin=(0, 0), region=sides_of(image), is_blocking=False, wait_for=waits)
 
 
 # helper: read_image
 def read_image(queue: cl.CommandQueue, image: cl.Image, values: Array, waits: Waits = None) -> cl.Event:
-    return cl.enqueue_copy(queue, values, image, origin=(0, 0), region=image.shape, is_blocking=False, wait_for=waits)
+    return cl.enqueue_copy(queue, values, image, origin=(0, 0), region=sides_of(image), is_blocking=False, wait_for=waits)
 
 
 # helper: while_mapped
@@ -403,3 +411,78 @@ def read_staged(queue: cl.CommandQueue, buffer: cl.Buffer, values: Array, waits:
     done = read_buffer(queue, staging, values, [copy_buffer(queue, buffer, staging, values.nbytes, waits)])
     done.wait()
     return done
+
+
+# helper: allocate_svm
+def allocate_svm(queue: cl.CommandQueue, flags: int, size: int) -> cl.SVM:
+    """Shared virtual memory. Its `mem` is an array of its bytes."""
+    if queue.device.version < "OpenCL 2" or not queue.device.svm_capabilities:
+        raise RuntimeError("the device has no shared virtual memory")
+    allocation = cl.SVMAllocation(queue.context, size, 0, flags)
+    memory = (ctypes.c_uint8 * size).from_address(allocation.svm_ptr)  # type: Any
+    memory.owner = allocation
+    return cl.SVM(np.frombuffer(memory, np.uint8))
+
+
+# helper: part_of_svm
+def part_of_svm(whole: cl.SVM, origin: int, size: int | None = None) -> cl.SVM:
+    return cl.SVM(whole.mem[origin:][:size])
+
+
+# helper: copy_svm
+def copy_svm(queue: cl.CommandQueue, source: cl.SVM, to: cl.SVM, size: int, waits: Waits = None) -> cl.Event:
+    return cl.enqueue_copy(queue, part_of_svm(to, 0, size), part_of_svm(source, 0, size), is_blocking=False, wait_for=waits)
+
+
+# helper: write_svm
+def write_svm(queue: cl.CommandQueue, svm: cl.SVM, values: Array, waits: Waits = None) -> cl.Event:
+    return copy_svm(queue, cl.SVM(values.view(np.uint8)), svm, values.nbytes, waits)
+
+
+# helper: read_svm
+def read_svm(queue: cl.CommandQueue, svm: cl.SVM, values: Array, waits: Waits = None) -> cl.Event:
+    return copy_svm(queue, svm, cl.SVM(values.view(np.uint8)), values.nbytes, waits)
+
+
+# helper: while_svm_mapped
+def while_svm_mapped(dtype: DType, queue: cl.CommandQueue, svm: cl.SVM, flags: int, count: int,
+                     work: Callable[[Array], object], waits: Waits = None) -> cl.Event:
+    """Calls `work` with the first `count` values of coarse-grained SVM mapped. Returns the event of the unmap."""
+    part = part_of_svm(svm, 0, size_of(dtype, count))
+    mapping = part.map(queue, flags=flags, wait_for=waits)
+    work(part.mem.view(dtype))
+    return mapping.release(queue)
+
+
+# helper: with_fine_svm
+def with_fine_svm(dtype: DType, queue: cl.CommandQueue, svm: cl.SVM, _flags: int, count: int,
+                  work: Callable[[Array], object], waits: Waits = None) -> cl.Event:
+    """Fine-grained SVM needs no map: the host only waits for the earlier commands."""
+    ready = cl.enqueue_marker(queue, waits)
+    ready.wait()
+    work(svm.mem[:size_of(dtype, count)].view(dtype))
+    return ready
+
+
+# helper: write_svm_mapped
+def write_svm_mapped(queue: cl.CommandQueue, svm: cl.SVM, values: Array, waits: Waits = None) -> cl.Event:
+    return while_svm_mapped(values.dtype, queue, svm, cl.map_flags.WRITE_INVALIDATE_REGION, values.size,
+                            lambda shared: assign(shared, values), waits)
+
+
+# helper: read_svm_mapped
+def read_svm_mapped(queue: cl.CommandQueue, svm: cl.SVM, values: Array, waits: Waits = None) -> cl.Event:
+    return while_svm_mapped(values.dtype, queue, svm, cl.map_flags.READ, values.size,
+                            lambda shared: assign(values, shared), waits)
+
+
+# helper: write_svm_directly
+def write_svm_directly(queue: cl.CommandQueue, svm: cl.SVM, values: Array, waits: Waits = None) -> cl.Event:
+    return with_fine_svm(values.dtype, queue, svm, cl.map_flags.WRITE_INVALIDATE_REGION, values.size,
+                         lambda shared: assign(shared, values), waits)
+
+
+# helper: read_svm_directly
+def read_svm_directly(queue: cl.CommandQueue, svm: cl.SVM, values: Array, waits: Waits = None) -> cl.Event:
+    return with_fine_svm(values.dtype, queue, svm, cl.map_flags.READ, values.size,
+                         lambda shared: assign(values, shared), waits)

@@ -44,6 +44,10 @@ private slots:
         QVERIFY(study.appearsZeroCopy(Strategy::UseAligned) == true &&
                 study.appearsZeroCopy(Strategy::UseUnaligned) == false);
         QVERIFY(!study.appearsZeroCopy(Strategy::MappedAlloc).has_value());
+
+        const MemoryStudy withSvm{.points = {{Strategy::WriteRead, 4096, 3, 10}, {Strategy::FineSvm, 4096, 3, 5}}};
+        QCOMPARE(withSvm.bestFor(4096)->strategy, Strategy::FineSvm);
+        QCOMPARE(withSvm.bestFor(4096, false)->strategy, Strategy::WriteRead);
     }
 
     void csvKeepsTextAsText() {
