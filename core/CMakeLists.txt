@@ -79,6 +79,7 @@ clwb_embed_text(clwb_export clwb::exporting::pythonChecker export/runtime/checke
 
 # What runs in the runner process. The window links none of it.
 clwb_core_folder(host plan diagnostics)
+clwb_embed_text(clwb_host clwb::pythonWorkerSource host/python_worker.py)
 clwb_core_folder(opencl diagnostics queries)
 target_include_directories(clwb_opencl SYSTEM PUBLIC ${CLHPP_INCLUDE_DIR})
 target_compile_definitions(clwb_opencl PUBLIC CL_HPP_TARGET_OPENCL_VERSION=300 CL_HPP_MINIMUM_OPENCL_VERSION=110)

@@ -82,6 +82,6 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 # dpkg-shlibdeps cannot see Qt's plugins, the driver, or the `cc` that compiles expressions and references.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
     "qt6-qpa-plugins, qt6-svg-plugins | libqt6svg6 (<< 6.5), pocl-opencl-icd | opencl-icd, gcc | clang, libc6-dev | libc-dev")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-19, openssh-client")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-19, openssh-client, python3-numpy")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "oclgrind")
 include(CPack)

@@ -77,8 +77,9 @@ Report reported(Work work) {
 /// The parts of a run that are kept after its verdict, so that it can be timed.
 struct LiveRun {
     LiveRun(Setup checked, const Job& job, const ReceivedFiles& files, CCompiler& compiler, InputCache& cache,
-            const ProgressSink& progress)
-        : setup(std::move(checked)), data(setup, job.data, files, compiler, cache, progress), execution(setup, data) {}
+            std::string& printed, const ProgressSink& progress)
+        : setup(std::move(checked)), data(setup, job, files, compiler, cache, printed, progress),
+          execution(setup, data) {}
 
     Setup setup;
     HostData data;
@@ -155,7 +156,7 @@ public:
         }
     }
 
-    Setup setUp(const Job& job, const Builder& builder, Plan plan, const Program& program, Report& report) const {
+    Setup setUp(const Job& job, const Builder& builder, Plan plan, const Program& program, Report& report) {
         std::vector<bool> outOfOrder;
         for (const QueueReport& queue : report.queues)
             outOfOrder.push_back(queue.outOfOrder);
@@ -166,7 +167,7 @@ public:
         setup.schedule = makeSchedule(setup.plan, report.build->kernels, outOfOrder);
         append(report.diagnostics, setup.schedule.warnings);
         if (job.sources.reference)
-            setup.reference.emplace(job.sources, setup.plan);
+            setup.reference.emplace(job.sources, setup.plan, m_python);
         setup.checks = makeCheckPlan(setup.plan, setup.schedule, job.sources,
                                      setup.reference ? &setup.reference->text() : nullptr, job.experiment.guard);
         checkLimits(setup, program);
@@ -178,7 +179,8 @@ public:
 
     void execute(Job& job, const std::vector<InstrumentedKernel>* instrumented, Builder& builder, Setup checked,
                  const Program& program, Report& report, const ProgressSink& progress) {
-        auto run = std::make_unique<LiveRun>(std::move(checked), job, files, m_compiler, m_inputs, progress);
+        auto run =
+            std::make_unique<LiveRun>(std::move(checked), job, files, m_compiler, m_inputs, report.output, progress);
         const Setup& setup = run->setup;
         const HostData& data = run->data;
         Execution& execution = run->execution;
@@ -193,7 +195,7 @@ public:
         if (job.sanitize)
             oclgrind.emplace();
         Readings readings = execution.verdictPass(report, progress);
-        report.output = output.finish();
+        report.output += output.finish();
         std::vector<Diagnostic> findings;
         if (sanitized)
             findings = sanitized->finishVerdictPass(report);
@@ -246,7 +248,7 @@ public:
                 return;
             Plan plan = makePlan(job.experiment, {builder.context().alignmentBytes(), report.build->records});
             LiveRun run(setUp(job, builder, std::move(plan), program, report), job, files, m_compiler, m_inputs,
-                        progress);
+                        report.output, progress);
             report.diagnostics.clear(); // the run itself has given these warnings
             const OutputCapture repeatedOutput;
             RecordedRun recorded(kernels, job.sources.options, builder, run.setup, run.execution, progress);
@@ -273,6 +275,7 @@ private:
     std::optional<Machine> m_machine;
     std::map<std::pair<std::vector<std::size_t>, ContextType>, Builder> m_builders;
     CCompiler m_compiler;
+    PythonProcess m_python;
     InputCache m_inputs;
 
 public:

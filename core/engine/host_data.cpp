@@ -1,5 +1,6 @@
 #include "core/engine/host_data.h"
 
+#include "core/engine/output_capture.h"
 #include "core/host/markers.h"
 #include "core/plan/file_values.h"
 
@@ -92,43 +93,62 @@ bool HostData::staysAsFilled(std::size_t root) const {
            std::ranges::all_of(plan.fieldsOf(root), [&](std::size_t field) { return plan.isFilled(field); });
 }
 
-void HostData::computeReference(const std::string& key, InputCache& cache, const ProgressSink& progress) {
+void HostData::findExpected(const std::vector<DataFile>& files, const ReceivedFiles& received) {
+    for (const Check& check : m_setup.checks.checks)
+        m_expected.push_back(sourceOf(check.expected, check.layout(m_setup.plan), files, received));
+}
+
+void HostData::computeReference(const std::vector<std::string>& fillKeys, InputCache& cache, std::string& printed,
+                                const ProgressSink& progress) {
     const Plan& plan = m_setup.plan;
-    if (cache.referenceKey == key) {
+    if (!cache.referenceKey.empty()) {
         m_reused.emplace_back("the reference");
     } else {
         progress({"computing the reference"});
-        cache.reference = m_setup.reference->run(plan, m_setup.schedule, m_initial);
-        cache.referenceKey = key;
+        OutputCapture output;
+        try {
+            cache.reference = m_setup.reference->run(plan, m_setup.schedule, m_initial);
+        } catch (const Failure&) {
+            printed = output.finish();
+            throw;
+        }
+        cache.printedByReference = output.finish();
+        cache.referenceKey = m_setup.reference->key(plan, m_setup.schedule, fillKeys, cache.reference.text);
     }
+    printed = cache.printedByReference;
     m_reference = cache.reference;
     std::erase_if(m_reference.buffers,
                   [&](const auto& output) { return bool(plan.buffers[output.first].expect.values); });
+}
+
+void HostData::expectReferenceOutputs() {
     for (std::size_t i = 0; i < m_expected.size(); ++i)
         if (const Check& check = m_setup.checks.checks[i]; check.source == Check::Source::Reference)
             m_expected[i] = m_reference.buffers.at(check.buffer).values;
 }
 
-HostData::HostData(const Setup& setup, const std::vector<DataFile>& files, const ReceivedFiles& received,
-                   CCompiler& compiler, InputCache& cache, const ProgressSink& progress)
+HostData::HostData(Setup& setup, const Job& job, const ReceivedFiles& received, CCompiler& compiler, InputCache& cache,
+                   std::string& printed, const ProgressSink& progress)
     : m_setup(setup), m_compiler(compiler) {
     const Plan& plan = setup.plan;
+    const std::vector<DataFile>& files = job.data;
     const std::size_t count = plan.buffers.size();
     std::vector<std::string> keys;
     for (std::size_t i = 0; i < count; ++i)
         keys.push_back(fillKey(setup, i, files));
-    const std::string referenceKey = setup.reference ? setup.reference->key(plan, setup.schedule, keys) : "";
     allocate(keys, std::exchange(cache.arrays, {}));
-    if (cache.referenceKey != referenceKey)
+    if (!setup.reference ||
+        cache.referenceKey != setup.reference->key(plan, setup.schedule, keys, cache.reference.text))
         cache = {};
+    const bool checksAreComplete = !setup.reference || !setup.reference->isPython();
 
     progress({"compiling the fills and expectations"});
     compileExpressions(plan, setup.checks, compiler);
     std::vector<ValueSource> fills;
     for (const PlannedBuffer& buffer : plan.buffers)
         fills.push_back(isReused(buffer) ? ValueSource() : sourceOf(buffer.fill, buffer, files, received));
-    for (const Check& check : setup.checks.checks)
-        m_expected.push_back(sourceOf(check.expected, check.layout(plan), files, received));
+    if (checksAreComplete)
+        findExpected(files, received);
     for (const PlannedStep& step : plan.steps)
         if (step.value) // compiled now, so that a fault in it is refused before any launch
             sourceOf(step.value, plan.buffers[step.buffer], files, received);
@@ -137,7 +157,12 @@ HostData::HostData(const Setup& setup, const std::vector<DataFile>& files, const
     fills.clear();
     received.releaseMemory();
     if (setup.reference)
-        computeReference(referenceKey, cache, progress);
+        computeReference(keys, cache, printed, progress);
+    if (!checksAreComplete) {
+        setup.checks = makeCheckPlan(plan, setup.schedule, job.sources, &m_reference.text, job.experiment.guard);
+        findExpected(files, received);
+    }
+    expectReferenceOutputs();
     for (std::size_t i = 0; i < count; ++i)
         if (staysAsFilled(i))
             cache.arrays[keys[i]] = m_initial[i];

@@ -3,6 +3,7 @@
 #include "core/engine/input_cache.h"
 #include "core/engine/received_files.h"
 #include "core/host/value_source.h"
+#include "core/model/job.h"
 #include "core/report/progress.h"
 
 namespace clwb {
@@ -11,9 +12,10 @@ namespace clwb {
 class HostData {
 public:
     /// Compiles every expression and computes the fills, but for those that `cache` holds. It leaves its own there, and
-    /// nothing else. Throws a Failure.
-    HostData(const Setup& setup, const std::vector<DataFile>& files, const ReceivedFiles& received, CCompiler& compiler,
-             InputCache& cache, const ProgressSink& progress);
+    /// nothing else. It completes `setup.checks` with what a Python reference returns. What a reference prints goes to
+    /// `printed`, even if it then fails. Throws a Failure.
+    HostData(Setup& setup, const Job& job, const ReceivedFiles& received, CCompiler& compiler, InputCache& cache,
+             std::string& printed, const ProgressSink& progress);
 
     /// The names of the buffers whose fills came from the cache, and "the reference" if its outputs did.
     const std::vector<std::string>& reused() const { return m_reused; }
@@ -48,7 +50,10 @@ private:
     bool isReused(const PlannedBuffer& buffer) const;
     bool staysAsFilled(std::size_t root) const;
     void fill(const std::vector<ValueSource>& fills, const ProgressSink& progress);
-    void computeReference(const std::string& key, InputCache& cache, const ProgressSink& progress);
+    void findExpected(const std::vector<DataFile>& files, const ReceivedFiles& received);
+    void computeReference(const std::vector<std::string>& fillKeys, InputCache& cache, std::string& printed,
+                          const ProgressSink& progress);
+    void expectReferenceOutputs();
     void hideExpectedPoison(const ProgressSink& progress);
 
     const Setup& m_setup;

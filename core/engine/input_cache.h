@@ -10,6 +10,7 @@ struct InputCache {
     std::map<std::string, HostArray> arrays;
     std::string referenceKey;
     Reference::Outputs reference;
+    std::string printedByReference;
 };
 
 /// Equal for roots whose initial values and guards are equal. Empty for a buffer that owns no memory.

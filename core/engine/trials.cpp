@@ -86,10 +86,10 @@ private:
                 });
             const Check& check = m_setup.checks.checks[index];
             const ScalarKind kind = m_setup.plan.buffers[check.buffer].type.scalar;
-            const bool onDevice = check.rounding->probe == RoundingRule::Probe::DeviceValues;
+            const ValueSource nudgedOnHost = nudgedExpectation(check, run);
             const ValueSource plain =
-                onDevice ? sourceOf(m_judgement.checks[index].comparison.values()) : m_data.expected(index);
-            const ValueSource nudged = nudgedValues(check, run);
+                nudgedOnHost ? m_data.expected(index) : sourceOf(m_judgement.checks[index].comparison.values());
+            const ValueSource nudged = nudgedOnHost ? nudgedOnHost : nudgedDeviceValues(check, run);
             const double gain = rounding::gainOf(kind) * rounding::epsilonOf(kind) / std::abs(step);
             const double jump = m_judgement.checks[index].comparison.typicalMagnitude() / 100 * rounding::jumpPercent;
             const DivisionTrap trap;
@@ -102,16 +102,29 @@ private:
         }
     }
 
-    ValueSource nudgedValues(const Check& check, NudgedRun& run) const {
-        if (check.rounding->probe == RoundingRule::Probe::DeviceValues) {
-            if (!run.readings)
-                run.readings = m_execution.rerun(run.initial, m_progress);
-            return sourceOf(deviceValuesOf(check, m_setup.plan, *run.readings));
-        }
+    ValueSource nudgedDeviceValues(const Check& check, NudgedRun& run) const {
+        if (!run.readings)
+            run.readings = m_execution.rerun(run.initial, m_progress);
+        return sourceOf(deviceValuesOf(check, m_setup.plan, *run.readings));
+    }
+
+    /// Empty where the device's values must show what the nudges change.
+    ValueSource nudgedExpectation(const Check& check, NudgedRun& run) {
+        if (check.rounding->probe == RoundingRule::Probe::DeviceValues)
+            return {};
         if (check.source == Check::Source::Written)
             return m_data.expectedFrom(check, run.initial);
-        if (!run.reference)
-            run.reference = m_setup.reference->run(m_setup.plan, m_setup.schedule, run.initial);
+        try {
+            if (!run.reference && !m_referenceRefusesNudges)
+                run.reference = m_setup.reference->run(m_setup.plan, m_setup.schedule, run.initial);
+        } catch (const Failure& failure) {
+            // A Python reference may insist on a property of its inputs, such as symmetry, that the nudges spoil.
+            if (failure.status != Status::BuildFailed)
+                throw;
+            m_referenceRefusesNudges = true;
+        }
+        if (!run.reference || !run.reference->buffers.contains(check.buffer))
+            return {};
         return run.reference->buffers.at(check.buffer).values;
     }
 
@@ -136,6 +149,7 @@ private:
     Execution& m_execution;
     const ProgressSink& m_progress;
     std::map<std::size_t, std::vector<Comparison::Doubt>> m_open; ///< by check
+    bool m_referenceRefusesNudges = false;
 };
 
 Diagnostic dependenceOn(const Setup& setup, const std::vector<std::size_t>& parts, TrialPoison trial, bool wasRight) {

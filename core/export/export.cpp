@@ -5,6 +5,7 @@
 #include "core/export/draft.h"
 #include "core/export/helpers.h"
 #include "core/export/write_trials.h"
+#include "core/model/reference_language.h"
 
 #include <string>
 #include <string_view>
@@ -60,6 +61,28 @@ std::string pythonProgram(const Draft& draft) {
     return formatted("{}{}\n{}{}", introduction(draft), runtime.imports, runtime.helpers, body);
 }
 
+/// The formula of a buffer's count of elements.
+Expr countFormulaOf(const BufferSpec& buffer) {
+    if (!buffer.count().empty())
+        return buffer.count();
+    const auto* image = buffer.as<ImageSpec>();
+    Texts sides = image ? Texts{image->width, image->height, image->depth, image->layers} : buffer.extent()->shape;
+    std::erase(sides, "");
+    return "(" + joined(sides, ") * (") + ")";
+}
+
+/// A param for each count that the reference takes, so that the count follows the sizes in the exported program.
+Named<Expr> countsTakenByReference(const Draft& draft) {
+    Named<Expr> counts;
+    if (!draft.reference)
+        return counts;
+    for (const ReferenceParameter& parameter : draft.reference->parameters)
+        if (const auto buffer = bufferCountedBy(draft.plan, parameter.name))
+            counts.emplace_back(parameter.name,
+                                countFormulaOf(*draft.job.experiment.findBuffer(draft.plan.buffers[*buffer].name)));
+    return counts;
+}
+
 } // namespace
 
 std::vector<SourceFile> exportProgram(const Job& job, const Report& checked, ExportLanguage language) {
@@ -68,7 +91,16 @@ std::vector<SourceFile> exportProgram(const Job& job, const Report& checked, Exp
         refuseExport({}, "an experiment that does not build: mend its errors first");
     if (job.experiment.steps.empty())
         refuseExport("/steps", "an experiment without steps: add a launch");
+    if (job.sources.reference && languageOfReference(job.sources.reference->name) == ReferenceLanguage::Python)
+        refuseExport("/reference", formatted("the Python reference {}: expect its results from a file (Pin as "
+                                             "expected, or --save) and remove it, or write it in C",
+                                             job.sources.reference->name));
     Draft draft(job, checked, language);
+    if (const Named<Expr> counts = countsTakenByReference(draft); !counts.empty()) {
+        Job withCounts = job;
+        withCounts.experiment.params.insert(withCounts.experiment.params.end(), counts.begin(), counts.end());
+        return exportProgram(withCounts, checked, language);
+    }
     try {
         for (const auto write :
              {writeSetup, writeTrialsOpening, writeHostData, writeBuffers, writeSteps, writeResults, writeVerdict})

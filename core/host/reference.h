@@ -1,18 +1,19 @@
 #pragma once
 
-#include "core/host/value_source.h"
-#include "core/plan/reference_text.h"
-#include "core/plan/schedule.h"
+#include "core/host/c_reference.h"
+#include "core/host/python_reference.h"
 
 namespace clwb {
 
-/// A user's C function that computes what is expected of the buffers. Making one compiles it, and runs none of it.
+/// A user's function, in C or in Python, that computes what is expected of the buffers. Making one runs none of it.
 class Reference {
 public:
-    /// Throws a Failure, or a CompileError whose messages lie in the user's files.
-    Reference(const Sources& sources, const Plan& plan);
+    /// `python` must outlive this object. Throws a Failure, or a CompileError whose messages lie in the user's files.
+    Reference(const Sources& sources, const Plan& plan, PythonProcess& python);
 
-    const ReferenceText& text() const { return m_text; }
+    /// What is known of it before it runs. Of a Python reference that is nothing: see Outputs::text.
+    const ReferenceText& text() const;
+    bool isPython() const { return std::holds_alternative<PythonReference>(m_function); }
 
     /// What it left in one buffer or field.
     struct Output {
@@ -23,23 +24,24 @@ public:
     };
 
     struct Outputs {
+        ReferenceText text; ///< what it took and what it gave
         std::map<std::size_t, Output> buffers;
         std::int64_t durationNs = 0;
         bool changedAnything = false;
     };
 
-    /// Equal for calls that leave the same outputs, given a key for each root's initial values.
-    std::string key(const Plan& plan, const Schedule& schedule, const std::vector<std::string>& fillKeys) const;
-    /// Runs it on copies of the arrays that it may write. `initial` has each root's values. Throws a Failure.
+    /// Equal for calls that leave the same outputs, given a key for each root's initial values. `latest` is from the
+    /// outputs that might be used again.
+    std::string key(const Plan& plan, const Schedule& schedule, const std::vector<std::string>& fillKeys,
+                    const ReferenceText& latest) const;
+    /// `initial` has each root's values, and stays as it is. What the function prints goes to standard output. Throws a
+    /// Failure.
     Outputs run(const Plan& plan, const Schedule& schedule, const std::vector<HostArray>& initial) const;
 
 private:
-    std::vector<HostArray> copiesFor(const Plan& plan, const std::vector<HostArray>& initial, bool invertsPoison) const;
-    /// Returns the nanoseconds that the function itself took.
-    std::int64_t call(const Plan& plan, const Schedule& schedule, const std::vector<HostArray>& arrays) const;
+    using Function = std::variant<CReference, PythonReference>;
 
-    ReferenceText m_text;
-    std::filesystem::path m_library;
+    Function m_function;
 };
 
 } // namespace clwb

@@ -6,6 +6,7 @@
 #include "core/base/wording.h"
 #include "core/model/experiment_json.h"
 #include "core/model/names.h"
+#include "core/model/reference_language.h"
 #include "core/platform/files.h"
 #include "core/source/macro_table.h"
 
@@ -97,7 +98,8 @@ public:
                        formatted("the reference {} does not exist: paths are relative to the experiment file",
                                  inQuotes(experiment.reference)));
             m_sources.reference = {experiment.reference, std::move(*text)};
-            findHeaders({&*m_sources.reference, 1}, {});
+            if (languageOfReference(experiment.reference) == ReferenceLanguage::C)
+                findHeaders({&*m_sources.reference, 1}, {});
         }
     }
 
@@ -109,7 +111,9 @@ public:
         std::ranges::transform(m_sources.files, std::back_inserter(sources.files), renamed);
         std::ranges::transform(m_headers, std::back_inserter(sources.headers), renamed);
         if (m_sources.reference)
-            sources.reference = renamed(*m_sources.reference);
+            sources.reference = languageOfReference(m_sources.reference->name) == ReferenceLanguage::C
+                                    ? renamed(*m_sources.reference)
+                                    : *m_sources.reference;
         return sources;
     }
 

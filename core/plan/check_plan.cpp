@@ -225,7 +225,7 @@ std::uint64_t guardElementsFor(const ElementType& type) {
 }
 
 std::vector<std::size_t> referenceOutputs(const Plan& plan, const ReferenceText& reference) {
-    std::vector<std::size_t> outputs;
+    std::vector<std::size_t> outputs = reference.returned;
     for (const ReferenceParameter& parameter : reference.parameters)
         if (parameter.writes)
             for (const std::size_t part : fieldsOrItself(plan, *parameter.buffer))

@@ -98,7 +98,17 @@ const Argument* launchArgument(const Plan& plan, const std::string& name) {
     return nullptr;
 }
 
+std::optional<std::size_t> bufferCountedBy(const Plan& plan, const std::string& name) {
+    if (!name.ends_with(countSuffix) || plan.scope.values.contains(name) || plan.findBuffer(name) ||
+        launchArgument(plan, name))
+        return std::nullopt;
+    const auto buffer = plan.findBuffer(name.substr(0, name.size() - countSuffix.size()));
+    return buffer && plan.buffers[*buffer].origin <= PlannedBuffer::Origin::SubBuffer ? buffer : std::nullopt;
+}
+
 std::optional<Number> numberNamed(const Plan& plan, const std::string& name) {
+    if (const auto buffer = bufferCountedBy(plan, name))
+        return Number(Int128{plan.buffers[*buffer].count});
     if (const auto param = plan.scope.values.find(name); param != plan.scope.values.end())
         return param->second;
     const Argument* argument = launchArgument(plan, name);

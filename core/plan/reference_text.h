@@ -5,7 +5,7 @@
 
 namespace clwb {
 
-// The C around a user's `void reference(...)`.
+// What a user's reference takes and gives, and the C around a `void reference(...)`.
 
 /// What one of its parameters gets: a buffer's flat array, a number, or a struct that a launch passes by value.
 struct ReferenceParameter {
@@ -20,6 +20,7 @@ struct ReferenceText {
     static constexpr const char* symbol = "clwb_reference";
     std::string source;
     std::vector<ReferenceParameter> parameters;
+    std::vector<std::size_t> returned; ///< the buffers and fields that a Python reference gave values for
 };
 
 /// Throws a Failure, with the status `build_failed`, at a parameter that nothing is named after.
@@ -32,7 +33,12 @@ std::string cDeclarationOf(const RecordType& record);
 /// The first argument of this name that a launch outside any loop is given, or null.
 const Argument* launchArgument(const Plan& plan, const std::string& name);
 
-/// The number that a reference's parameter of this name gets: a param's, or else a launch's argument.
+/// After a buffer's name, it makes the name of a parameter that gets the buffer's count of elements.
+constexpr std::string_view countSuffix = "_count";
+/// The buffer whose count a parameter of this name gets. Nothing if the experiment uses the name itself.
+std::optional<std::size_t> bufferCountedBy(const Plan& plan, const std::string& name);
+
+/// The number that a reference's parameter of this name gets: a param's, a launch's argument, or a buffer's count.
 std::optional<Number> numberNamed(const Plan& plan, const std::string& name);
 
 } // namespace clwb

@@ -60,6 +60,13 @@ def data_file(programs: Path) -> Iterator[Outcome]:
     yield Outcome("Peak memory of a run on a data file", "the file", run.megabytes, (1 << 30) / 1e6, 3.3, "MB")
 
 
+def python_reference(programs: Path) -> Iterator[Outcome]:
+    count = 1 << 24
+    run = WholeProcess("env", f"CLWB_PYTHON={sys.executable}", programs / "clwb", "run", HERE / "numpy_add.json",
+                       "--samples", "0", "--set", f"N={count}")
+    yield Outcome("Verify 2^24 floats against a Python reference", "PyOpenCL script", *medians(run, script(count), 7, 1), 1.5)
+
+
 def scaling(programs: Path) -> Iterator[Outcome]:
     tenfold, once = ours(programs, 10 << 23), ours(programs, 1 << 23)
     yield Outcome("10 × 2^23 floats", "2^23", *medians(tenfold, once, 7, 1), 10)
@@ -125,5 +132,5 @@ def tuning(programs: Path) -> Iterator[Outcome]:
     yield Outcome("Tuning the matrix product", "the driver's builds and kernels", *medians(whole_process, drivers, 3, 0), 1.2, "s")
 
 
-BENCHMARKS: list[Benchmark] = [devices, small, large, data_file, scaling, long_loop]
+BENCHMARKS: list[Benchmark] = [devices, small, large, data_file, python_reference, scaling, long_loop]
 ON_GPU: list[Benchmark] = [accuracy, tuned, ceilings, tuning]

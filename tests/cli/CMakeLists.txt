@@ -1,5 +1,4 @@
-# End-to-end tests of clwb. The system's own Python is the one that sees Debian's NumPy and jsonschema.
-find_program(CLWB_PYTHON python3 HINTS /usr/bin REQUIRED)
+# End-to-end tests of clwb.
 file(GLOB tests CONFIGURE_DEPENDS test_*.py)
 foreach(source ${tests})
     cmake_path(GET source STEM name)

@@ -135,7 +135,8 @@ class Export(ClwbTest):
 
         with ThreadPoolExecutor(2) as pool:
             jobs = {(example.stem, language): pool.submit(passes, example, language)
-                    for example in sorted(ROOT.glob("kernels/*.json")) for language in LANGUAGES}
+                    for example in sorted(ROOT.glob("kernels/*.json")) for language in LANGUAGES
+                    if not example.with_suffix(".py").exists()}  # a Python reference is refused
         self.assertGreater(len(jobs), 30)
         for key, job in jobs.items():
             with self.subTest(key):

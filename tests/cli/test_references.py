@@ -1,6 +1,9 @@
 """Expected values from C, from NumPy files and from another device, and what is said of the differences."""
+import subprocess
+import sys
+
 import numpy as np
-from support import TWO_DEVICES, ClwbTest, buffer, launch, result
+from support import TWO_DEVICES, ClwbTest, buffer, clwb, launch, result
 
 DOUBLE = "kernel void k(global float *a, global float *c) { c[I] = 2 * a[I]; }"
 PAIR = [buffer("a", "float", fill="i"), buffer("c", "float")]
@@ -15,6 +18,14 @@ class ReferencesTest(ClwbTest):
         code = "\ufeffvoid reference(int half_n, float c[], const float *restrict a) {\r\n for (int i = 0; i < half_n; ++i) c[i] = TWO * a[i]; }"
         report = self.with_reference("passed", code, params={"half_n": 32}, defines={"TWO": 2})
         self.assertEqual(result(report, "c")["compared"], 32)
+
+    def test_a_count_binds_by_its_buffers_name_unless_a_param_has_that_name(self):
+        code = "void reference(const float *a, float *c, long c_count) { long a_count = c_count; while (a_count--) c[a_count] = 2 * a[a_count]; }"
+        self.assertEqual(result(self.with_reference("passed", code), "c")["compared"], 64)
+        self.assertEqual(clwb("export", self.folder / "e.json", "--to", "pyopencl", "--out", self.folder / "out").returncode, 0)
+        exported = subprocess.run([sys.executable, "main.py"], cwd=self.folder / "out", capture_output=True, text=True, check=False)
+        self.assertIn("Passed", exported.stdout, exported.stderr)
+        self.assertEqual(result(self.with_reference("passed", code, params={"c_count": 5}), "c")["compared"], 5)
 
     def test_a_reference_that_does_nothing_proves_nothing(self):
         for body in ["", "for (int i = 0; i < 64; ++i) c[i] += 2 * a[i];"]:

@@ -63,6 +63,13 @@ class RemoteTest(ClwbTest):
         self.remote("passed", "run", self.experiment(source, buffers, steps), "--sanitize")
         self.remote("passed", "run", self.experiment(*svm_steps("fine")))
 
+    def test_a_python_reference_runs_on_the_host(self):
+        self.install(f'WHERE=lab CLWB_PYTHON={os.environ["CLWB_PYTHON"]} exec {CLWB} "$@"')
+        self.write("r.py", "import os\ndef reference(a):\n    print(os.environ['WHERE'])\n    return {'c': 2 * a}")
+        path = self.experiment("kernel void k(global const int *a, global int *c) { c[I] = 2 * a[I]; }",
+                               [buffer("a", fill="i"), buffer("c")], reference="r.py")
+        self.assertEqual(self.remote("passed", "run", path)["output"], "lab\n")
+
     def test_sanitize_needs_no_clang_on_the_host(self):
         self.install(f'CLWB_CLANG=/nonexistent exec {CLWB} "$@"')
         path = self.experiment("#if __OPENCL_VERSION__ >= 120\nkernel void k(global int *c) { c[I + 1] = 1; }\n#endif", [buffer("c")])

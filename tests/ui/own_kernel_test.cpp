@@ -51,7 +51,8 @@ private slots:
         QCOMPARE(user.run(), "Unverified");
 
         user.click("addReference");
-        QVERIFY(user.editor()->text().contains("void reference(const float *x, float *y, long N, long n)"));
+        QVERIFY(
+            user.editor()->text().contains("void reference(const float *x, float *y, long y_count, long N, long n)"));
         QCOMPARE(user.run(), "Unverified");
         user.replaceInSource("// y[i] = ...;", "y[i] = GAIN * z[i];");
         user.waitForCheck();

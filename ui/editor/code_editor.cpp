@@ -1,7 +1,9 @@
 #include "ui/editor/code_editor.h"
 
+#include "core/model/reference_language.h"
 #include "ui/editor/completions.h"
 #include "ui/editor/opencl_lexer.h"
+#include "ui/editor/python_lexer.h"
 #include "ui/model/strings.h"
 #include "ui/style/icons.h"
 
@@ -27,7 +29,7 @@ int offsetOf(Severity severity) {
 
 } // namespace
 
-CodeEditor::CodeEditor(std::string_view bytes) : m_lexer(new OpenClLexer(this)) {
+CodeEditor::CodeEditor(std::string_view bytes) : m_lexer(new OpenClLexer(this)), m_pythonLexer(new PythonLexer(this)) {
     setAccessibleName(tr("Kernel source"));
     setFrameShape(QFrame::NoFrame);
     setUtf8(true);
@@ -72,10 +74,22 @@ CodeEditor::CodeEditor(std::string_view bytes) : m_lexer(new OpenClLexer(this)) 
     applyTheme();
     connect(&Theme::instance(), &Theme::changed, this, [this] {
         m_lexer->applyTheme(editorFont());
+        m_pythonLexer->applyTheme(editorFont());
         applyTheme();
     });
     connect(this, &QsciScintilla::linesChanged, this, &CodeEditor::fitLineNumbers);
     connect(this, &QsciScintillaBase::SCN_ZOOM, this, &CodeEditor::fitLineNumbers);
+}
+
+void CodeEditor::setFileName(const std::string& name) {
+    m_fileName = name;
+    // A file keeps its language when it is renamed, so an editor never goes back to C.
+    if (languageOfReference(name) != ReferenceLanguage::Python || lexer() == m_pythonLexer)
+        return;
+    setAccessibleName(tr("Python source"));
+    m_pythonLexer->applyTheme(editorFont());
+    setLexer(m_pythonLexer);
+    applyTheme();
 }
 
 void CodeEditor::applyTheme() {

@@ -9,8 +9,9 @@
 namespace clwb::ui {
 
 class OpenClLexer;
+class PythonLexer;
 
-/// An OpenCL C editor over raw bytes, which shows diagnostics in place.
+/// An editor of OpenCL C or Python over raw bytes, which shows diagnostics in place.
 class CodeEditor : public QsciScintilla {
 public:
     // Scintilla's numbers for the marks of errors. The marks of warnings have the next number.
@@ -33,9 +34,9 @@ public:
 
     explicit CodeEditor(std::string_view bytes);
 
-    /// The file's name as diagnostics spell it. Save As may change it.
+    /// The file's name as diagnostics spell it. Save As may change it. Its ending chooses the language.
     const std::string& fileName() const { return m_fileName; }
-    void setFileName(const std::string& name) { m_fileName = name; }
+    void setFileName(const std::string& name);
 
     std::string contents() const;
     /// Replaces the text as one step that can be undone, and keeps the position in it.
@@ -64,6 +65,7 @@ private:
     long positionOf(int line, int column) const;
 
     OpenClLexer* m_lexer;
+    PythonLexer* m_pythonLexer;
     std::string m_fileName;
     std::map<int, LineNote> m_lineNotes;
 };

@@ -44,9 +44,12 @@ QWidget* EditorPanel::makeCorner() {
     kernel->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     QToolButton* reference = makeButton("addReference", "plus-lg", tr("C reference"),
                                         tr("Check the results against a C function of your own"));
+    QToolButton* python = makeButton("addPythonReference", "plus-lg", tr("Python reference"),
+                                     tr("Check the results against a Python function of your own, with NumPy"));
     auto* corner = new QWidget;
-    corner->setLayout(makeRow({kernel, reference}));
-    connect(reference, &QToolButton::clicked, this, &EditorPanel::showReference);
+    corner->setLayout(makeRow({kernel, reference, python}));
+    connect(reference, &QToolButton::clicked, this, [this] { showReference(ReferenceLanguage::C); });
+    connect(python, &QToolButton::clicked, this, [this] { showReference(ReferenceLanguage::Python); });
     connect(kernel, &QComboBox::activated, this, [this, kernel] {
         attempt(this, tr("Cannot propose an experiment"),
                 [&] { m_checker.propose(kernel->currentData().toString().toStdString()); });
@@ -54,6 +57,7 @@ QWidget* EditorPanel::makeCorner() {
     const auto refresh = [=, this] {
         const Experiment& experiment = m_document.experiment();
         reference->setVisible(experiment.reference.empty());
+        python->setVisible(experiment.reference.empty());
         kernel->setVisible(m_document.isBare() && m_checker.kernels().size() > 1);
         if (kernel->isHidden() || kernel->view()->isVisible())
             return;
@@ -200,9 +204,9 @@ bool EditorPanel::reveal(const Diagnostic& diagnostic) {
     return true;
 }
 
-void EditorPanel::showReference() {
+void EditorPanel::showReference(ReferenceLanguage language) {
     if (!m_document.experiment().reference.empty() ||
-        attempt(this, tr("Cannot add a reference yet"), [this] { m_checker.addReference(); }))
+        attempt(this, tr("Cannot add a reference yet"), [&] { m_checker.addReference(language); }))
         reveal({.file = m_document.experiment().reference, .line = 1});
 }
 

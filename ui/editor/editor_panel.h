@@ -29,8 +29,8 @@ public:
     bool reveal(const Diagnostic& diagnostic);
     /// As reveal(), but it leaves the focus where it is and scrolls only if it must.
     void showLine(const std::string& file, int line);
-    /// Shows the reference, and makes one if there is none.
-    void showReference();
+    /// Shows the reference, and makes one in this language if there is none.
+    void showReference(ReferenceLanguage language);
     int zoom() const { return m_zoom; }
     void setZoom(int points);
 

@@ -158,8 +158,9 @@ void BuildChecker::propose(const std::string& kernel) {
     m_userHasEdited = false; // a proposal follows the opening of a kernel file, which must run no code
 }
 
-void BuildChecker::addReference() {
-    m_document.addReference(referenceSkeleton(makePlan(m_document.experiment(), target()), m_kernels));
+void BuildChecker::addReference(ReferenceLanguage language) {
+    m_document.addReference(referenceSkeleton(makePlan(m_document.experiment(), target()), m_kernels, language),
+                            endingOf(language));
 }
 
 void BuildChecker::compile(std::function<void(CodeReply)> done) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/reference_language.h"
 #include "core/plan/plan.h"
 #include "core/report/replies.h"
 #include "ui/model/clang_warnings.h"
@@ -31,8 +32,8 @@ public:
 
     /// Replaces the buffers and steps by a proposal for this kernel. Throws a Failure.
     void propose(const std::string& kernel);
-    /// Adds a skeleton of a C reference to the document. Throws a Failure while the experiment is not valid.
-    void addReference();
+    /// Adds a skeleton of a reference to the document. Throws a Failure while the experiment is not valid.
+    void addReference(ReferenceLanguage language);
     /// Builds again and asks for the compiled code. Only the latest request is answered.
     void compile(std::function<void(CodeReply)> done);
 

@@ -242,11 +242,11 @@ bool Document::openHeader(const std::string& name) {
     return true;
 }
 
-void Document::addReference(const std::string& text) {
-    std::string file = name().toStdString() + "_reference.c";
+void Document::addReference(const std::string& text, const std::string& ending) {
+    std::string file = name().toStdString() + "_reference" + ending;
     while (OpenSource::read(file, Role::Reference, m_state.folder).exists ||
            std::ranges::count(sources(), file, &OpenSource::name) > 0)
-        file.insert(file.size() - 2, "_");
+        file.insert(file.size() - ending.size(), "_");
     m_state.sources.emplace_back(OpenSource::read(file, Role::Reference, m_state.folder)).text = text;
     edit(tr("Add reference"), [&](Experiment& experiment) { experiment.reference = file; });
 }

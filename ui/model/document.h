@@ -54,8 +54,8 @@ public:
     void setSourceText(int id, std::string text);
     /// Opens a header that the sources include, unless it is open. False if there is no such file.
     bool openHeader(const std::string& name);
-    /// Gives the experiment a new, unsaved reference with this text.
-    void addReference(const std::string& text);
+    /// Gives the experiment a new, unsaved reference with this text, in a file whose name has this ending.
+    void addReference(const std::string& text, const std::string& ending);
     /// Holds a new data file until it is saved. Returns its name: `stem`, a number if that name is taken, and ".npy".
     std::string attach(const std::string& stem, std::string bytes);
     /// How the experiment can name a file that the user picked.

@@ -2,6 +2,8 @@
 
 #include "core/authoring/edits.h"
 #include "core/model/experiment_json.h"
+#include "core/model/reference_language.h"
+#include "ui/model/examples.h"
 #include "ui/model/strings.h"
 
 #include <QDir>
@@ -78,9 +80,16 @@ void SaveAsPlan::rebaseIncludesAndData() {
     }
     if (options != words)
         experiment.options = joined(options, " ");
-    for (Values* values : valuesIn(experiment))
-        if (values->kind == Values::Kind::File && !m_moved.attachments.contains(values->file))
+    for (Values* values : valuesIn(experiment)) {
+        if (values->kind != Values::Kind::File || m_moved.attachments.contains(values->file))
+            continue;
+        // An example's data file has no place to stay in, so it is copied.
+        const bool isExamples = isBundled(m_original.folder) && portablePath(values->file).is_relative();
+        if (auto bytes = isExamples ? bundledReader(m_original.folder)(values->file) : std::nullopt)
+            m_moved.attachments[values->file] = std::make_shared<const std::string>(std::move(*bytes));
+        else
             values->file = rebased(values->file);
+    }
 }
 
 void SaveAsPlan::placeSources() {
@@ -115,7 +124,7 @@ bool SaveAsPlan::givesBareKernelItsJson() const {
 std::string SaveAsPlan::nameOfCopy(const OpenSource& source) const {
     fs::path name = source.path.filename();
     if (source.role == Role::Reference)
-        name = m_moved.name.toStdString() + "_reference.c";
+        name = m_moved.name.toStdString() + "_reference" + endingOf(languageOfReference(source.name));
     else if (m_original.experiment.sources.size() == 1 && !givesBareKernelItsJson())
         name = m_moved.name.toStdString() + ".cl";
     const auto hasTheName = [&](const OpenSource& other) {

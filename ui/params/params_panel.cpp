@@ -29,7 +29,7 @@ ParamsPanel::ParamsPanel(Workspace& workspace)
                    {m_form->text("include_dirs", tr("Include folders"),
                                  bindList([](Experiment& experiment) -> auto& { return experiment.includeDirs; }),
                                  tr("besides the sources' own, with commas"))});
-    addText("reference", tr("Reference"), &Experiment::reference, tr("a C file"));
+    addText("reference", tr("Reference"), &Experiment::reference, tr("a C or Python file"));
     addText("options", tr("Build options"), &Experiment::options, tr("such as -cl-fast-relaxed-math"));
     m_form->addRow({}, {m_form->check("guard", tr("Catch writes past the end of buffers"),
                                       bindMember<bool>(whole, &Experiment::guard))});

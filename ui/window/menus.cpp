@@ -178,7 +178,11 @@ void Menus::addExperimentMenu() {
     menu->addSeparator();
     addCommand(menu, "reference", tr("&C reference"), {Qt::CTRL | Qt::Key_R}, [this] {
         m_pages.showWorkbench();
-        m_workbench.editor().showReference();
+        m_workbench.editor().showReference(ReferenceLanguage::C);
+    });
+    addCommand(menu, "pythonReference", tr("P&ython reference"), {Qt::CTRL | Qt::SHIFT | Qt::Key_R}, [this] {
+        m_pages.showWorkbench();
+        m_workbench.editor().showReference(ReferenceLanguage::Python);
     });
     QMenu* propose = menu->addMenu(icon("magic"), tr("Propose an experiment for a &kernel"));
     connect(propose, &QMenu::aboutToShow, this, [this, propose] {

@@ -85,7 +85,7 @@ QWidget* WorkbenchPage::makeOutputs() {
     connect(problems, &ProblemsPanel::activated, this, &WorkbenchPage::reveal);
     connect(&runs, &RunController::reportChanged, this, [this, output] {
         const std::string text = m_session.runs().report() ? m_session.runs().report()->output : "";
-        setLog(output, text, tr("What a kernel prints with printf appears here."));
+        setLog(output, text, tr("What a kernel or a reference prints appears here."));
         m_outputTabs->setTabText(m_outputTabs->indexOf(output), text.empty() ? tr("Output") : tr("Output •"));
     });
     connect(&checker, &BuildChecker::checked, this, [this, buildLog] {
