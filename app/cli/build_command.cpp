@@ -5,6 +5,7 @@
 #include "app/cli/terminal.h"
 #include "core/base/format.h"
 #include "core/base/wording.h"
+#include "core/diagnostics/header_offers.h"
 
 namespace clwb::cli {
 
@@ -18,7 +19,9 @@ int perform(const BuildOptions& options) {
     Job job{.experiment = {.sources = {options.file}, .options = options.buildOptions},
             .device = options.device.selector};
     job.sources = collectSources(job.experiment, diskReader({}));
-    return printReport(client.check(job, calls), options.common.json, ReportContent::Kernels);
+    Report report = client.check(job, calls);
+    offerHeaderFolders(report.diagnostics, diskReader({}), AdviceFor::CommandLine);
+    return printReport(report, options.common.json, ReportContent::Kernels);
 }
 
 } // namespace clwb::cli

@@ -4,6 +4,8 @@
 #include "core/authoring/propose.h"
 #include "core/base/format.h"
 #include "core/base/wording.h"
+#include "core/diagnostics/header_offers.h"
+#include "core/instrument/kernel_examination.h"
 
 namespace clwb::cli {
 namespace {
@@ -16,6 +18,14 @@ void propose(Client& client, const ExperimentOptions& options, LoadedJob& loaded
     Job& job = loaded.job;
     job.sources = collectSources(job.experiment, read);
     Report built = client.check(job, calls);
+    std::optional<KernelUsage> usage;
+    const auto proposalFor = [&](const KernelSignature& kernel) {
+        if (!usage)
+            usage = examineKernel(job, kernel, calls.stop);
+        Experiment proposed = job.experiment;
+        proposeExperiment(proposed, kernel, built.build->records, *usage);
+        return proposed;
+    };
     const auto define = [&](const std::function<bool(const std::string&)>& wanted) {
         const std::size_t before = job.experiment.defines.size();
         for (const std::string& setting : options.settings)
@@ -26,22 +36,22 @@ void propose(Client& client, const ExperimentOptions& options, LoadedJob& loaded
             return;
         job.sources = collectSources(job.experiment, read); // a define may name a header
         built = client.check(job, calls);
+        usage.reset();
     };
     if (built.status != Status::Built || built.build->kernels.empty()) {
         define([](const std::string&) { return true; });
     } else {
-        Experiment trial = job.experiment;
         const KernelSignature* named = findKernel(built.build->kernels, options.kernel);
-        proposeExperiment(trial, named ? *named : built.build->kernels.front(), built.build->records,
-                          job.sources.wholeText());
+        const Experiment trial = proposalFor(named ? *named : built.build->kernels.front());
         define([&](const std::string& name) { return !findNamed(trial.params, name); });
     }
     if (built.status != Status::Built) {
+        offerHeaderFolders(built.diagnostics, read, AdviceFor::CommandLine);
         loaded.failure = built;
         return;
     }
     const KernelSignature& kernel = chooseKernel(*built.build, options.kernel);
-    proposeExperiment(job.experiment, kernel, built.build->records, job.sources.wholeText());
+    job.experiment = proposalFor(kernel);
     if (const std::size_t kernels = built.build->kernels.size(); kernels > 1 && options.kernel.empty())
         loaded.notes.push_back(
             {Severity::Note, Code::Usage,
@@ -65,7 +75,7 @@ LoadedJob loadJob(Client& client, const std::string& file, const ExperimentOptio
                   const CallOptions& calls, OtherFiles otherFiles) {
     const bool isKernel = isKernelFile(file) || (otherFiles == OtherFiles::AreKernels && !isExperimentFile(file));
     const fs::path folder = isKernel ? fs::path() : fs::path(file).parent_path();
-    LoadedJob loaded{.job = std::move(base), .files = {file}};
+    LoadedJob loaded{.job = std::move(base), .files = {file}, .folder = folder};
     const FileReader read = [&](const fs::path& name) {
         loaded.files.insert(folder / name);
         return diskReader(folder)(name);

@@ -14,6 +14,7 @@ struct LoadedJob {
     std::optional<Report> failure; ///< set if the job could not be loaded
     std::vector<Diagnostic> notes;
     std::set<std::filesystem::path> files; ///< every file that was looked for, whether or not it exists
+    std::filesystem::path folder;          ///< what the experiment's paths are relative to
 };
 
 bool isExperimentFile(const std::filesystem::path& file);

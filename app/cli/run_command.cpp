@@ -6,6 +6,7 @@
 #include "app/cli/terminal.h"
 #include "core/base/format.h"
 #include "core/base/wording.h"
+#include "core/diagnostics/header_offers.h"
 #include "core/plan/file_values.h"
 #include "core/platform/files.h"
 #include "core/report/timeline.h"
@@ -91,6 +92,7 @@ Report runLoaded(Client& client, const RunOptions& options, const LoadedJob& loa
         return *loaded.failure;
     Report report = runJob(client, options, loaded.job, calls);
     client.refine(report, calls);
+    offerHeaderFolders(report.diagnostics, diskReader(loaded.folder), AdviceFor::CommandLine);
     report.diagnostics.insert(report.diagnostics.end(), loaded.notes.begin(), loaded.notes.end());
     try {
         writeOutputs(client, options, loaded.job.experiment, report, calls);

@@ -1,49 +1,24 @@
 #include "core/authoring/propose.h"
 
 #include "core/authoring/edits.h"
+#include "core/authoring/proposed_sizes.h"
 #include "core/base/format.h"
 #include "core/base/wording.h"
 #include "core/expr/expression.h"
-#include "core/source/kernel_usage.h"
 
 #include <algorithm>
-#include <bit>
 
 namespace clwb {
 namespace {
 
-bool mentionsAny(const std::string& name, std::string_view parts) {
-    return std::ranges::any_of(splitWords(parts),
-                               [&](const std::string& part) { return lowered(name).find(part) != std::string::npos; });
-}
-
-std::uint64_t bytesOfElement(const KernelParameter& parameter, const std::vector<RecordType>& records) {
-    const RecordType* record = findRecord(records, parameter.typeName);
-    return parameter.type ? parameter.type->sizeBytes() : record ? record->sizeBytes : 1;
-}
-
-/// Elements for each buffer. A small launch does not keep a kernel whose sizes are fixed in its text to small indices.
-std::uint64_t roomFor(const KernelSignature& kernel, const std::vector<RecordType>& records, const KernelUsage& usage,
-                      std::uint64_t side) {
-    constexpr std::uint64_t least = 1 << 16, mostBytesInAll = 256 << 20, mostBytesEach = 128 << 20;
-    std::uint64_t bytesInAll = 1, widest = 1;
-    for (const KernelParameter& parameter : kernel.parameters) {
-        if (parameter.takesMemory()) {
-            bytesInAll += bytesOfElement(parameter, records);
-            widest = std::max(widest, bytesOfElement(parameter, records));
-        }
-    }
-    const std::uint64_t wanted = 2 * std::max(usage.fixedSide * usage.fixedSide, usage.fixedPlane * side);
-    return std::max(least, std::min({std::bit_ceil(wanted), std::bit_floor(mostBytesInAll / bytesInAll),
-                                     std::bit_floor(mostBytesEach / widest)}));
-}
-
 class Proposer {
 public:
-    /// `size` is the expression for int arguments, and `count` the one for the buffers' length.
-    Proposer(Experiment& experiment, const std::vector<RecordType>& records, KernelUsage usage, Expr size, Expr count)
-        : m_experiment(experiment), m_records(records), m_usage(std::move(usage)), m_size(std::move(size)),
-          m_count(std::move(count)) {}
+    /// `size` is the expression for int arguments, and `count` the one for the length of buffers that `sizes` has no
+    /// rule for.
+    Proposer(Experiment& experiment, const std::vector<RecordType>& records, std::set<std::string> words,
+             ProposedSizes sizes, Expr size, Expr count)
+        : m_experiment(experiment), m_records(records), m_words(std::move(words)), m_sizes(std::move(sizes)),
+          m_size(std::move(size)), m_count(std::move(count)) {}
 
     Argument argumentFor(const KernelParameter& parameter) {
         switch (parameter.kind) {
@@ -68,9 +43,8 @@ private:
     Expr numberFor(const std::string& name, ScalarKind kind) const {
         if (isFloating(kind))
             return "1.0";
-        if (mentionsAny(name, "off start begin first shift"))
-            return "0";
-        return sizeOf(kind) == 1 || mentionsAny(name, "inc iter step pass stage round") ? "1" : m_size;
+        const std::optional<std::uint64_t> fixed = fixedIntegerFor(name, kind);
+        return fixed ? std::to_string(*fixed) : m_size;
     }
 
     Argument valueFor(const KernelParameter& parameter) {
@@ -96,25 +70,52 @@ private:
     }
 
     Values fillFor(ScalarKind kind) const {
-        const bool isSafe = isFloating(kind) || m_usage.isElementwise;
+        const bool isSafe = isFloating(kind) || m_sizes.indicesAreKnown;
         return isSafe ? Values{.kind = Values::Kind::Random,
                                .low = isFloating(kind) ? "0" : "1",
                                .high = isFloating(kind) ? "1" : "100"}
                       : Values::of("0");
     }
 
-    void makeImage(BufferSpec& buffer, const KernelParameter& parameter) const {
-        if (parameter.typeName != "image2d_t")
-            refuse(Code::ArgumentMismatch, {},
-                   formatted("the parameter {} is {}, and only image2d_t can be supplied: pass a buffer or a 2-D image",
-                             parameter.name, parameter.typeName));
+    ImageSpec imageFor(const KernelParameter& parameter) const {
         const std::string access = parameter.writable ? "write_image" : "read_image";
-        const ChannelType type = m_usage.words.contains(access + "ui")  ? ChannelType::UInt32
-                                 : m_usage.words.contains(access + "i") ? ChannelType::Int32
-                                                                        : ChannelType::Float;
+        const ChannelType type = m_words.contains(access + "ui")  ? ChannelType::UInt32
+                                 : m_words.contains(access + "i") ? ChannelType::Int32
+                                                                  : ChannelType::Float;
         const ImageFormat format{ChannelOrder::RGBA, type};
-        buffer.memory = ImageSpec{"64", "64", format};
-        buffer.fill = fillFor(format.pixelType().scalar);
+        const Expr side = std::to_string(std::max<std::uint64_t>(64, m_sizes.side)), slices = "16";
+        const std::map<std::string, ImageSpec> images{{"image1d_t", {side, {}, format}},
+                                                      {"image1d_array_t", {side, {}, format, {}, side}},
+                                                      {"image2d_t", {side, side, format}},
+                                                      {"image2d_array_t", {side, side, format, {}, slices}},
+                                                      {"image3d_t", {side, side, format, slices}}};
+        const auto image = images.find(parameter.typeName);
+        if (image == images.end())
+            refuse(Code::ArgumentMismatch, {},
+                   formatted(
+                       "the parameter {} is {}, which cannot be supplied: pass a buffer, an image of 1 to 3 dimensions "
+                       "or an array of images",
+                       parameter.name, parameter.typeName));
+        return image->second;
+    }
+
+    Extent extentFor(const KernelParameter& parameter, const BufferFit& fit) const {
+        switch (fit.kind) {
+        case BufferFit::Kind::Fixed:
+            return {std::to_string(fit.number)};
+        case BufferFit::Kind::Line:
+            return {m_size};
+        case BufferFit::Kind::Plane:
+            return {.shape = {fit.number == 0 ? m_size : formatted("{} + {}", m_size, fit.number), m_size}};
+        case BufferFit::Kind::Cube:
+            return {.shape = {formatted("{0} * {0}", m_size), m_size}};
+        case BufferFit::Kind::Roomy:
+            break;
+        }
+        // Every device has 64 KiB of constant memory, for all such buffers together.
+        const std::uint64_t most =
+            (parameter.kind == ParameterKind::Constant ? 16 << 10 : 16 << 20) / elementBytes(parameter);
+        return {most >= 1 << 16 ? m_count : std::to_string(std::max<std::uint64_t>(1, most))};
     }
 
     std::string addBufferFor(const KernelParameter& parameter) {
@@ -123,44 +124,56 @@ private:
         BufferSpec buffer{.name = unusedName(m_experiment, parameter.name),
                           .flags = {parameter.writable ? KernelAccess::Default : KernelAccess::ReadOnly}};
         const RecordType* record = parameter.type ? nullptr : findRecord(m_records, parameter.typeName);
-        // Every device has 64 KiB of constant memory, for all such buffers together.
-        const std::uint64_t most =
-            (parameter.kind == ParameterKind::Constant ? 16 << 10 : 16 << 20) / elementBytes(parameter);
-        const Extent extent{
-            m_usage.isElementwise || most >= 1 << 16 ? m_count : std::to_string(std::max<std::uint64_t>(1, most))};
+        const BufferFit& fit = m_sizes.buffers[parameter.name];
+        const Extent extent = extentFor(parameter, fit);
         if (parameter.kind == ParameterKind::Image) {
-            makeImage(buffer, parameter);
+            const ImageSpec image = imageFor(parameter);
+            buffer.memory = image;
+            buffer.fill = fillFor(image.format.pixelType().scalar);
         } else if (record) {
             StructArraySpec structs{record->name, extent};
             for (const RecordField& field : record->fields)
-                if (isFloating(field.type.scalar))
+                if (isFloating(field.type.scalar) && !fit.isOnlyWritten)
                     structs.fields.push_back({field.name, {.fill = fillFor(field.type.scalar)}});
             buffer.memory = structs;
             buffer.fill = Values::of("0");
         } else {
             const ElementType type = parameter.type.value_or(ElementType{ScalarKind::UInt});
             buffer.memory = ArraySpec{type, extent};
-            buffer.fill = m_usage.outputs.contains(parameter.name) ? Values{} : fillFor(type.scalar);
+            buffer.fill = fit.isCounter ? Values::of("0") : fillFor(type.scalar);
         }
+        if (fit.isOnlyWritten)
+            buffer.fill = {};
         m_experiment.buffers.push_back(buffer);
         return buffer.name;
     }
 
     Experiment& m_experiment;
     const std::vector<RecordType>& m_records;
-    KernelUsage m_usage;
+    std::set<std::string> m_words; ///< the names in the kernel
+    ProposedSizes m_sizes;
     Expr m_size;
     Expr m_count;
 };
 
 /// A param that none of the kernel's parameters would take by its name.
-std::string addParam(Experiment& experiment, const KernelSignature& kernel, std::string stem, std::uint64_t value) {
+std::string addParam(Experiment& experiment, const KernelSignature& kernel, std::string stem, const Expr& value) {
     while (std::ranges::any_of(kernel.parameters, [&](const KernelParameter& parameter) {
         return parameter.name == unusedName(experiment, stem) &&
                (parameter.kind != ParameterKind::Value || stem == "ROOM");
     }))
         stem += "_";
-    return experiment.params.emplace_back(unusedName(experiment, stem), std::to_string(value)).first;
+    return experiment.params.emplace_back(unusedName(experiment, stem), value).first;
+}
+
+/// A define takes the place of a local size that it sets, so that the launch follows a change of the define.
+Expr localSizeText(std::uint64_t size, const Experiment& experiment, const KernelUsage& usage) {
+    const auto setsSize = [&](const auto& define) {
+        return usage.groupMacros.contains(define.first) && define.second == std::to_string(size);
+    };
+    return std::ranges::count_if(experiment.defines, setsSize) == 1
+               ? std::ranges::find_if(experiment.defines, setsSize)->first
+               : std::to_string(size);
 }
 
 void follow(Experiment& experiment, LaunchStep& launch, const KernelSignature& before, const KernelSignature& now,
@@ -173,10 +186,15 @@ void follow(Experiment& experiment, LaunchStep& launch, const KernelSignature& b
         return given ? *given : Argument{.text = name};
     };
     const auto whole = std::ranges::find_if(experiment.buffers, [](const BufferSpec& buffer) {
-        return buffer.parent().empty() && !buffer.count().empty();
+        return buffer.parent().empty() && buffer.extent() &&
+               (!buffer.count().empty() || buffer.extent()->shape.size() == 2);
     });
+    const auto countOf = [](const Extent& extent) {
+        return extent.count.empty() ? formatted("({}) * ({})", extent.shape[0], extent.shape[1]) : extent.count;
+    };
     const Expr size = findNamed(experiment.params, "N") ? "N" : "16";
-    Proposer proposer(experiment, records, {}, size, whole == experiment.buffers.end() ? size : whole->count());
+    Proposer proposer(experiment, records, {}, {}, size,
+                      whole == experiment.buffers.end() ? size : countOf(*whole->extent()));
     for (std::size_t i = 0; i < now.parameters.size(); ++i) {
         const KernelParameter& parameter = now.parameters[i];
         auto old = std::ranges::find(before.parameters, parameter.name, &KernelParameter::name);
@@ -203,8 +221,7 @@ void follow(Experiment& experiment, LaunchStep& launch, const KernelSignature& b
 } // namespace
 
 void proposeExperiment(Experiment& experiment, const KernelSignature& kernel, const std::vector<RecordType>& records,
-                       std::string_view source) {
-    const KernelUsage usage = usageOf(kernel, source);
+                       const KernelUsage& usage) {
     Experiment proposed = experiment;
     proposed.buffers.clear();
     const auto usesParam = [&](const auto& define) {
@@ -214,34 +231,32 @@ void proposeExperiment(Experiment& experiment, const KernelSignature& kernel, co
     };
     if (std::ranges::none_of(proposed.defines, usesParam))
         proposed.params.clear();
-    const auto ints = std::ranges::count_if(kernel.parameters, [](const KernelParameter& p) {
-        return p.kind == ParameterKind::Value && p.type && !isFloating(p.type->scalar);
-    });
-    const std::uint64_t side = usage.isElementwise ? 1024 : usage.dimensions == 1 && ints <= 1 ? 64 : 16;
-    const Expr size = addParam(proposed, kernel, "N", side),
-               count = usage.isElementwise ? size
-                                           : addParam(proposed, kernel, "ROOM", roomFor(kernel, records, usage, side));
+    for (const auto& define : usage.defaults)
+        if (unusedName(proposed, define.first) == define.first)
+            proposed.defines.push_back(define);
+    const ProposedSizes sizes = proposeSizes(kernel, records, usage);
+    const Expr size = addParam(proposed, kernel, "N", std::to_string(sizes.side));
+    const Expr items = joined(std::vector(usage.dimensions, size), " * ");
+    const Expr room = addParam(proposed, kernel, "ROOM", formatted("max({}, {})", sizes.room, items));
 
-    LaunchStep launch{.kernel = kernel.name, .global = std::vector(usage.dimensions, size)};
-    if (const auto& required = kernel.requiredLocalSize; !required.empty()) {
-        launch.global.resize(std::max<std::size_t>(usage.dimensions, required[2] > 1   ? 3
-                                                                     : required[1] > 1 ? 2
-                                                                                       : 1),
-                             "1");
-        for (std::size_t d = 0; d < launch.global.size(); ++d) {
-            launch.local.push_back(std::to_string(required[d]));
-            launch.global[d] =
-                d < usage.dimensions ? formatted("round_up({}, {})", size, required[d]) : launch.local[d];
+    LaunchStep launch{.kernel = kernel.name,
+                      .global = std::vector(std::max(usage.dimensions, sizes.local.size()), size)};
+    for (std::size_t d = 0; d < sizes.local.size(); ++d) {
+        if (!sizes.kernelFixesLocal) {
+            launch.local.push_back(std::to_string(sizes.local[d]));
+            continue;
         }
-    } else if (usage.usesGroups) {
-        launch.local.assign(usage.dimensions, usage.dimensions == 1 ? "16" : usage.dimensions == 2 ? "8" : "4");
+        const Expr& local = launch.local.emplace_back(localSizeText(sizes.local[d], proposed, usage));
+        launch.global[d] = d < usage.dimensions ? formatted("round_up({}, {})", size, local) : local;
     }
-    Proposer proposer(proposed, records, usage, size, count);
+    Proposer proposer(proposed, records, usage.words, sizes, size, room);
     proposer.localBytes =
         16384 / std::max<std::uint64_t>(1, static_cast<std::uint64_t>(std::ranges::count(
                                                kernel.parameters, ParameterKind::Local, &KernelParameter::kind)));
     for (const KernelParameter& parameter : kernel.parameters)
         setArgument(launch, parameter.name, proposer.argumentFor(parameter));
+    if (std::ranges::count(proposed.buffers, room, &BufferSpec::count) == 0)
+        std::erase_if(proposed.params, [&](const auto& param) { return param.first == room; });
     proposed.steps = {StepSpec{launch}};
     experiment = std::move(proposed);
 }

@@ -1,16 +1,18 @@
 #pragma once
 
 #include "core/model/experiment.h"
+#include "core/source/kernel_usage.h"
 
 namespace clwb {
 
-// Arguments and sizes made up from a kernel's signature and text. They are cautious: real kernels index by their int
-// arguments and by what their int buffers hold, so those are small or zero, and the buffers are roomy.
+// Arguments and sizes made up from a kernel's signature and its usage. Where the usage leaves the indices open, they
+// are cautious: real kernels index by their int arguments and by what their int buffers hold, so those are small or
+// zero, and the buffers are roomy.
 
-/// Replaces the buffers and steps by a launch of this kernel with every argument given. `source` is the program's text.
+/// Replaces the buffers and steps by a launch of this kernel with every argument given.
 /// Throws a Failure that says what to supply, for a kernel that cannot be given them.
 void proposeExperiment(Experiment& experiment, const KernelSignature& kernel, const std::vector<RecordType>& records,
-                       std::string_view source);
+                       const KernelUsage& usage);
 
 /// Makes the launches follow the kernels' new signatures, keeping what still fits: a renamed parameter keeps its
 /// argument, a retyped one retypes its buffer, a new one gets a proposal, and one that is gone loses its argument.

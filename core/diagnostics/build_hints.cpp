@@ -2,8 +2,9 @@
 
 #include "core/base/format.h"
 #include "core/diagnostics/built_ins.h"
-#include "core/model/sources.h"
+#include "core/diagnostics/header_offers.h"
 #include "core/source/c_text.h"
+#include "core/source/macro_table.h"
 
 #include <algorithm>
 #include <set>
@@ -36,6 +37,7 @@ struct Switches {
         struct Choice {
             std::string first, current; ///< the switches of its first branch, and of the one being read
             bool isElse = false;
+            std::string required; ///< the macro that is undefined in the branch being read
         };
         std::vector<Choice> open;
         for (const std::string_view line : splitLines(source)) {
@@ -48,7 +50,8 @@ struct Switches {
             const std::string_view directive = text.code[0].text;
             const Tokens rest = Tokens(text.code).subspan(1);
             if (directive.starts_with("if"))
-                open.push_back({switchIn(directive, rest), switchIn(directive, rest)});
+                open.push_back({switchIn(directive, rest), switchIn(directive, rest), false,
+                                std::string(nameThatMustBeUndefined(text.code))});
             else if (open.empty())
                 continue;
             else if (directive == "endif")
@@ -57,6 +60,8 @@ struct Switches {
                 open.back() = {open.back().first, switchIn(directive, rest), directive == "else"};
             else if (directive == "error" && open.back().isElse && !open.back().first.empty())
                 forErrors.emplace(textOf(rest), open.back().first);
+            else if (directive == "error" && !open.back().required.empty())
+                requiredMacros.emplace(textOf(rest), open.back().required);
             else if (directive == "define" && !rest.empty() && !open.back().current.empty())
                 forMacros.emplace(rest[0].text, open.back().current);
         }
@@ -64,23 +69,16 @@ struct Switches {
 
     std::map<std::string, std::string> forMacros; ///< by the name that the switch defines
     std::map<std::string, std::string> forErrors; ///< by the tokens of the #error that it avoids
+    /// The macros that an #ifndef demands, by the tokens of its #error.
+    std::map<std::string, std::string> requiredMacros;
 };
 
 Diagnostic defineHint(std::string message, std::string setting) {
     return {Severity::Note, Code::UndefinedMacro, std::move(message), "/defines", {}, 0, 0, std::move(setting)};
 }
 
-/// What to supply for a header or a function that is not there; empty for any other message.
-std::string missingPartIn(const std::string& message, std::string_view source) {
-    if (message.find("' file not found") != std::string::npos && includesByMacro(source))
-        return formatted("the header {} was not found: add the folder that holds it to include_dirs (--options '-I "
-                         "FOLDER'). If a tuned define or an #if helps to spell its name, write out each #include "
-                         "under an #if instead",
-                         quotedIn(message));
-    if (message.find("' file not found") != std::string::npos)
-        return formatted(
-            "the header {} was not found: add the folder that holds it to include_dirs (--options '-I FOLDER')",
-            quotedIn(message));
+/// What to supply for a parameter or a function that is not there; empty for any other message.
+std::string missingPartIn(const std::string& message) {
     constexpr std::string_view unlinked = "Cannot find symbol ";
     if (message.find("Parsing error near '}'") != std::string::npos)
         return "NVIDIA's compiler fails like this when asked to describe a kernel that has no parameter: give it one";
@@ -166,6 +164,13 @@ std::vector<Diagnostic> buildHints(const std::vector<Diagnostic>& messages, std:
                                                      "defines, or the macro of another branch",
                                                      choice),
                                            choice + "=1"));
+        } else if (const auto required = switches.requiredMacros.find(textOf(CText(text).code));
+                   required != switches.requiredMacros.end()) {
+            if (const std::string& macro = required->second; looksLikeMacro(macro) && named.insert(macro).second)
+                hints.push_back(defineHint(
+                    formatted("the source needs the host to define {0}: add {0}=16, or another value, to the defines",
+                              macro),
+                    macro + "=16"));
         } else if (isUndeclared && (looksLikeMacro(name) || isType) && !name.starts_with("half") &&
                    !name.starts_with("double") && named.insert(name).second) {
             const std::string setting = name + (isType ? "=float" : "=16");
@@ -174,7 +179,9 @@ std::vector<Diagnostic> buildHints(const std::vector<Diagnostic>& messages, std:
                                                  name, setting),
                                        setting));
         }
-        if (const std::string missing = missingPartIn(text, source); !missing.empty() && named.insert(missing).second)
+        if (const auto hint = missingHeaderHint(text, source); hint && named.insert(hint->message).second)
+            hints.push_back(*hint);
+        if (const std::string missing = missingPartIn(text); !missing.empty() && named.insert(missing).second)
             hints.push_back({Severity::Note, Code::Usage, missing});
         std::string extension = name.starts_with("half")     ? "cl_khr_fp16"
                                 : name.starts_with("double") ? "cl_khr_fp64"

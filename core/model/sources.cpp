@@ -9,6 +9,8 @@
 #include "core/model/reference_language.h"
 #include "core/platform/files.h"
 #include "core/source/macro_table.h"
+#include "core/source/spir_v.h"
+#include "core/source/wrapped_source.h"
 
 #include <algorithm>
 #include <deque>
@@ -91,6 +93,7 @@ public:
             m_sources.files.push_back({source, std::move(*text)});
         }
         findHeaders(m_sources.files, m_sources.options);
+        m_readsKernels = false;
         if (!experiment.reference.empty()) {
             auto text = load(portablePath(experiment.reference));
             if (!text)
@@ -149,13 +152,14 @@ private:
             const auto bytes = m_read(path);
             if (!bytes)
                 return std::nullopt;
+            refuseSpirV(*bytes);
             if (bytes->find('\0') != std::string::npos)
                 throw std::runtime_error("it holds NUL bytes, as UTF-16 does: save it as UTF-8");
             m_totalBytes += bytes->size();
             if (m_totalBytes > limits::fileBytes || m_headers.size() >= limits::sourceFiles)
                 throw std::runtime_error(formatted("sources and headers are limited to {} files and {} together",
                                                    grouped(limits::sourceFiles), bytesText(limits::fileBytes)));
-            return std::string(withoutBom(*bytes));
+            return m_readsKernels ? unwrappedSource(withoutBom(*bytes)) : std::string(withoutBom(*bytes));
         } catch (const std::runtime_error& error) {
             refuse("/source", formatted("cannot read {}: {}", inQuotes(path.string()), error.what()));
         }
@@ -258,6 +262,7 @@ private:
     std::deque<SourceFile> m_headers; ///< a deque, because m_renamings points into their texts
     Renamings m_renamings;
     std::size_t m_totalBytes = 0;
+    bool m_readsKernels = true; ///< false for the reference and its headers, which are never wrapped
 };
 
 } // namespace
@@ -297,7 +302,9 @@ Sources collectSources(const Experiment& experiment, const FileReader& read) {
 
 Experiment loadExperiment(const fs::path& file) {
     try {
-        return parseExperiment(readFile(file));
+        const std::string bytes = readFile(file);
+        refuseSpirV(bytes);
+        return parseExperiment(bytes);
     } catch (const std::runtime_error& error) {
         refuse({}, formatted("cannot read {}: {}", inQuotes(file.string()), error.what()));
     }

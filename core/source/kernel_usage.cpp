@@ -48,53 +48,6 @@ void scan(Tokens tokens, const CText& text, const std::vector<FunctionText>& fun
     }
 }
 
-bool changes(Tokens body, std::size_t at) {
-    const auto steps = [&](std::size_t i) { return i < body.size() && (body[i] == "++" || body[i] == "--"); };
-    const std::string_view next = at + 1 < body.size() ? body[at + 1].text : "";
-    return steps(at - 1) || steps(at + 1) ||
-           (next.ends_with('=') && next != "==" && next != "!=" && next != "<=" && next != ">=");
-}
-
-/// Whether this subscript is the global id, or a variable that is given it and never changed.
-bool isOwnIndex(Tokens subscript, Tokens body) {
-    constexpr std::string_view id = "get_global_id ( 0 )";
-    if (subscript.size() != 1)
-        return textOf(subscript) == id;
-    std::size_t assignments = 0;
-    bool isId = false;
-    for (std::size_t i = 0; i < body.size(); ++i) {
-        if (body[i] == subscript[0].text && changes(body, i)) {
-            ++assignments;
-            isId = i + 6 < body.size() && textOf(body.subspan(i + 2, 4)) == id &&
-                   (body[i + 6] == ";" || body[i + 6] == ",");
-        }
-    }
-    return assignments == 1 && isId;
-}
-
-bool isElementwise(const KernelSignature& kernel, Tokens body, std::set<std::string>& outputs) {
-    for (const KernelParameter& parameter : kernel.parameters) {
-        if (parameter.kind == ParameterKind::Value)
-            continue;
-        std::size_t uses = 0, assignments = 0;
-        for (std::size_t i = 0; i + 1 < body.size(); ++i) {
-            if (body[i] != parameter.name || (i > 0 && body[i - 1] == "."))
-                continue;
-            const Tokens subscript = inside(body, i + 1);
-            if (body[i + 1] != "[" || !isOwnIndex(subscript, body) || (i > 0 && body[i - 1] == "&"))
-                return false;
-            const std::size_t next = i + subscript.size() + 3;
-            ++uses;
-            assignments += next < body.size() && body[next] == "=" ? 1 : 0;
-        }
-        if (uses == 0) // a macro may use the buffer
-            return false;
-        if (assignments == uses)
-            outputs.insert(parameter.name);
-    }
-    return true;
-}
-
 } // namespace
 
 KernelUsage usageOf(const KernelSignature& kernel, std::string_view source) {
@@ -108,10 +61,6 @@ KernelUsage usageOf(const KernelSignature& kernel, std::string_view source) {
          usage); // a macro may have defined the kernel
     for (const char* word : {"get_local_id", "get_local_size", "get_group_id", "barrier", "local", "__local"})
         usage.usesGroups = usage.usesGroups || usage.words.contains(word);
-    usage.isElementwise = definitions == 1 && usage.dimensions == 1 && !usage.usesGroups &&
-                          isElementwise(kernel, std::ranges::find_if(functions, isKernel)->body, usage.outputs);
-    if (!usage.isElementwise)
-        usage.outputs.clear();
     return usage;
 }
 

@@ -57,7 +57,8 @@ std::vector<Pieces> argumentsAt(const Pieces& pieces, std::size_t& at) {
     return arguments;
 }
 
-/// The NAME of `ifndef NAME` or `if !defined(NAME)`; empty for any other directive.
+} // namespace
+
 std::string_view nameThatMustBeUndefined(Tokens directive) {
     if (directive.size() == 2 && directive[0] == "ifndef")
         return directive[1].text;
@@ -65,8 +66,6 @@ std::string_view nameThatMustBeUndefined(Tokens directive) {
         return directive[directive.size() == 4 ? 3 : 4].text;
     return {};
 }
-
-} // namespace
 
 /// Expands tokens once for each choice among the definitions. Throws std::runtime_error to give up.
 class MacroTable::Expander {

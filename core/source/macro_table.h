@@ -46,4 +46,7 @@ private:
     std::map<std::string, std::vector<Definition>, std::less<>> m_definitions;
 };
 
+/// The NAME of `ifndef NAME` or `if !defined(NAME)`; empty for any other directive.
+std::string_view nameThatMustBeUndefined(Tokens directive);
+
 } // namespace clwb

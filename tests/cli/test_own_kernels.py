@@ -67,11 +67,12 @@ class OwnKernelsTest(ClwbTest):
         self.said(self.run_as("build_failed", path), "usage", "the function combine is called but has no body")
 
     def test_sizes_fixed_in_the_source_get_room(self):
-        for index, cells in {"(SIDE - 1) * SIDE": 600 * 600, "layer * SIDE * DEPTH": 65 * 600 * 40}.items():
+        for index, cells in {"(SIDE - 1) * SIDE": 599 * 600 + 64, "layer * SIDE * DEPTH": 64 * 600 * 40 + 64}.items():
             with self.subTest(index):
                 source = f"#define SIDE 600\n#define DEPTH (40)\nkernel void k(global float *x, int layer) {{ x[{index} + get_global_id(0)] = 1; }}"
-                self.assertGreaterEqual(self.proposal(source)["params"]["ROOM"], cells)
-                self.run_as("unverified", self.folder / "k.cl")
+                for env in ({}, {"CLWB_CLANG": "/nonexistent"}):
+                    report = self.run_as("unverified", self.write("k.cl", source), env=env)
+                    self.assertGreaterEqual(result(report, "x")["count"], cells)
 
     def test_a_missing_extension_is_named(self):
         path = self.write("k.cl", "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\nkernel void k(global half *x) { half y = x[0]; x[1] = y * y; }")

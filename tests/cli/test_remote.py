@@ -46,7 +46,7 @@ class RemoteTest(ClwbTest):
         self.installed.chmod(0o755)
 
     def test_sources_headers_and_data_go_along(self):
-        self.write("my headers/k.h", "#define TWICE(x) (2 * (x))")
+        self.write("my headers/k.h", 'R"(\n#define TWICE(x) (2 * (x))\n)"')
         self.write("r.c", "void reference(const int *a, int *c) { for (int i = 0; i < 64; ++i) c[i] = 2 * a[i]; }")
         numpy.save(self.folder / "a.npy", numpy.arange(64, dtype=numpy.int32))
         path = self.experiment('#define HEADER "k.h"\n#include HEADER\nkernel void k(global const int *a, global int *c) { c[I] = TWICE(a[I]); }',

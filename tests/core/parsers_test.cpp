@@ -471,6 +471,34 @@ private slots:
         }));
     }
 
+    void unwrapsCodeToTheSameLinesAndColumns() {
+        QVERIFY(rc::check([] {
+            const std::string code = "int a;" + anyTextOf({"kernel void k() {}", "\n", "\r\n", " ", "f(1, (2));",
+                                                           "/* ) */", "// )\n", "printf(\"%d)\\n\", ')');", "核"});
+            const std::vector<std::pair<std::string, std::string>> wrappers{{"R\"x(", ")x\""},
+                                                                            {"const char *s = R\"CL(", ")CL\";"},
+                                                                            {"STRINGIFY(", ")"},
+                                                                            {"std::string s = OCL(", ");"}};
+            const auto& [opening, closing] = wrappers[below(wrappers.size())];
+            const std::string before = anyTextOf({"\n", "\r", "// R\"(\n", "/* kernel void */"});
+            RC_ASSERT(unwrappedSource(before + opening + code + closing) ==
+                      before + std::string(opening.size(), ' ') + code + std::string(closing.size(), ' '));
+        }));
+    }
+
+    void unwrappingKeepsTheLinesOrNamesOne() {
+        QVERIFY(rc::check([] {
+            const std::string text = anyTextOf({"R\"(", ")\"", "STRINGIFY(", "(", ")", "\"", "\\", "\\n", "\n", "\r",
+                                                "#if A", "#", "char ", "x", ";", "/*", "//", anyBytes(1)});
+            RC_ASSERT(unwrappedSource("kernel void k();" + text) == "kernel void k();" + text);
+            try {
+                RC_ASSERT(splitLines(unwrappedSource(text)).size() == splitLines(text).size());
+            } catch (const std::runtime_error& error) {
+                RC_ASSERT(std::string_view(error.what()).starts_with("it is wrapped as a C++ string, and line "));
+            }
+        }));
+    }
+
     void readsEachUnfinishedTypedefOnce() {
         const std::string source = repeated("typedef { ", 50'000) + "typedef struct { int x; } T;";
         const CText text(source);
@@ -497,4 +525,5 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(ParsersTest)
+#include "core/source/wrapped_source.h"
 #include "parsers_test.moc"

@@ -6,6 +6,7 @@
 #include "core/diagnostics/sanitizer_log.h"
 #include "core/protocol/framing.h"
 #include "core/source/c_text.h"
+#include "core/source/wrapped_source.h"
 
 #include <nlohmann/json.hpp>
 
@@ -116,6 +117,15 @@ void fuzzCText(std::string_view input) {
         require(membersOf(text.code, name).size() <= text.code.size(), "members come from the text");
 }
 
+void fuzzWrappedSource(std::string_view input) {
+    try {
+        const std::string code = unwrappedSource(input);
+        require(splitLines(code).size() == splitLines(input).size(), "the code keeps its lines");
+    } catch (const std::runtime_error& error) {
+        require(std::string_view(error.what()).find(" line ") != std::string_view::npos, "a refusal names a line");
+    }
+}
+
 using Target = void (*)(std::string_view);
 
 Target chosenTarget() {
@@ -126,11 +136,13 @@ Target chosenTarget() {
                                                      {"png", fuzzPng},
                                                      {"table", fuzzTable},
                                                      {"message", fuzzMessage},
-                                                     {"c_text", fuzzCText}};
+                                                     {"c_text", fuzzCText},
+                                                     {"wrapped_source", fuzzWrappedSource}};
     const char* name = std::getenv("CLWB_FUZZ");
     if (name && targets.contains(name))
         return targets.at(name);
-    std::fputs("set CLWB_FUZZ to build_log, sanitizer_log, npy, npz, png, table, message or c_text\n", stderr);
+    std::fputs("set CLWB_FUZZ to build_log, sanitizer_log, npy, npz, png, table, message, c_text or wrapped_source\n",
+               stderr);
     std::_Exit(2);
 }
 

@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-parsers=(build_log sanitizer_log npy npz png table message c_text)
+parsers=(build_log sanitizer_log npy npz png table message c_text wrapped_source)
 needs="It needs Debian's clang-16 and libclang-rt-16-dev."
 if [[ ! ${1:-} =~ ^[1-9][0-9]*$ ]]; then
     printf '%s\n' "usage: $0 SECONDS_FOR_EACH [PARSER...]" "The parsers: ${parsers[*]}." "$needs" >&2
@@ -27,7 +27,7 @@ build() {
     mkdir -p "$out"
     for source in tests/fuzz/fuzz.cpp core/base/{element_type,format,json,number,text,wording}.cpp \
         core/data/{data_formats,npy,npz,pixels,png_file,python_literal,stored_array,table,table_rows,zip}.cpp \
-        core/diagnostics/{build_log,sanitizer_log}.cpp core/protocol/framing.cpp core/source/c_text.cpp; do
+        core/diagnostics/{build_log,sanitizer_log}.cpp core/protocol/framing.cpp core/source/{c_piece,c_text,wrapped_source}.cpp; do
         object=$out/$(basename "$source" .cpp).o
         objects+=("$object")
         if [[ ! $object -nt $source || -n $(find core -name '*.h' -newer "$object") ]]; then
@@ -84,6 +84,10 @@ numpy.savez_compressed(sys.argv[1] + "/deflated", numpy.ones(2, [("x", "f4")]))'
     c_text)
         cp tests/data/build-logs/*.cl "$2"
         echo 'typedef struct T { const float *a, m[4][4]; } __attribute__((packed)) U; typedef U T;' >"$2/struct"
+        ;;
+    wrapped_source)
+        printf '#ifdef A\n#include "a.cl"\n#endif\nauto s = R"x(\nint a;\n)x" "b;\\n" R"(\n)";\n' >"$2/raw"
+        printf '#define S(...) #__VA_ARGS__\nchar *s = S(\n\\n#define A\n1\\n\nf(")"); // c\n);\n' >"$2/macro"
         ;;
     esac
 }

@@ -3,6 +3,8 @@
 #include "tests/ui/annotation.h"
 #include "tests/ui/window_driver.h"
 
+#include <Qsci/qscilexercpp.h>
+
 using namespace clwb;
 using namespace clwb::ui;
 
@@ -178,6 +180,64 @@ private slots:
         QCOMPARE(fileBytes(file("inc/two.h", {})), "#define TWO 44");
         user.click("loadTheirs");
         QCOMPARE(user.run(), "Mismatch");
+    }
+
+    void aWrappedSourceIsEditedAndSavedWithItsWrapper() {
+        const QByteArray text = "const char *s = R\"(\r\nkernel void k(global int *x) {\r\nx[0] = 1; }\r\n)\";\r\n";
+        WindowDriver user;
+        user.window.open(file("k.cl", text));
+        waitForProposal(user);
+        EVENTUALLY(user.editor()->SendScintilla(CodeEditor::SCI_GETSTYLEAT, long{text.indexOf("kernel")}) ==
+                   QsciLexerCPP::Keyword);
+        user.replaceInSource("= 1", "= one");
+        user.waitForCheck();
+        QVERIFY(annotationAt(user.editor(), 2).contains("'one'"));
+        user.replaceInSource("one", "2");
+        QCOMPARE(user.run(), "Unverified");
+        user.answerWithFile(file("e.json", {}));
+        user.trigger("save");
+        QCOMPARE(fileBytes(file("k.cl", {})), QByteArray(text).replace("= 1", "= 2"));
+    }
+
+    void aRunWaitsForTheProposal() {
+        WindowDriver user;
+        user.window.open(file("k.cl", "kernel void k(global int *x) { x[get_global_id(0)] = 1; }"));
+        waitForProposal(user);
+        user.session().document().edit({}, [](Experiment& experiment) { experiment.steps.clear(); });
+        user.session().checker().propose("k");
+        user.session().runs().run();
+        user.session().runs().stop();
+        waitForProposal(user);
+        QVERIFY(!user.session().runs().report() && !user.session().runs().isRunning());
+        user.session().document().edit({}, [](Experiment& experiment) { experiment.steps.clear(); });
+        user.session().checker().propose("k");
+        user.session().runs().run();
+        QCOMPARE(user.verdict(), "Unverified");
+        QCOMPARE(user.session().runs().report()->kernels.size(), std::size_t{1});
+    }
+
+    void offersTheFolderOfAMissingHeader() {
+        file("near.h", "#define ONE 1\n");
+        const QString far = file("other libraries/far.h", "#define TWO 2\n");
+        WindowDriver user;
+        user.window.open(
+            file("kernels/k.cl",
+                 "#include \"near.h\"\n#include \"far.h\"\nkernel void k(global int *x) { x[0] = ONE + TWO; }"));
+        user.waitForCheck();
+        user.showTab("Problems");
+        QVERIFY(user.rowNamed("problems", "the header near.h")
+                    .value(0)
+                    .endsWith("add that folder to Include folders, under Parameters"));
+        user.click("addIncludeFolder");
+        user.waitForCheck();
+        QVERIFY(user.rowNamed("problems", "the header far.h was not found")
+                    .value(0)
+                    .endsWith("Include folders, under Parameters"));
+        user.answerWithFile(QFileInfo(far).path());
+        user.click("browseIncludeFolder");
+        waitForProposal(user);
+        QCOMPARE(user.experiment().includeDirs, std::vector<std::string>({"..", "../other libraries"}));
+        QCOMPARE(user.run(), "Unverified");
     }
 
     void completesAndGivesCallTips() {

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/source/c_text.h"
+#include "core/source/wrapped_source.h"
 #include "ui/editor/code_editor.h"
 #include "ui/model/strings.h"
 
@@ -44,7 +45,12 @@ void Completions::updateAutoCompletionList(const QStringList& context, QStringLi
 QStringList Completions::callTips(const QStringList& context, int, QsciScintilla::CallTipsStyle, QList<int>& shifts) {
     const QString name = context.value(context.size() - 2);
     QStringList tips;
-    const std::string source = m_editor.contents();
+    std::string source = m_editor.contents();
+    try {
+        source = unwrappedSource(source);
+    } catch (const std::runtime_error&) {
+        source.clear(); // Problems says what is wrong with the wrapper
+    }
     const CText text(source);
     for (const FunctionText& function : functionsIn(text.code))
         if (function.name == name.toStdString())

@@ -3,6 +3,8 @@
 #include "core/base/element_type.h"
 #include "ui/style/theme.h"
 
+#include <Qsci/qsciscintilla.h>
+
 namespace clwb::ui {
 namespace {
 
@@ -65,7 +67,42 @@ std::string builtInList() {
     return list;
 }
 
+/// OpenCL C has no raw strings, so one is the wrapper around a host's kernel. Scintilla's lexer goes on in the style
+/// that ends the line before, so the code gets its colours once the rest of the opening line is plain.
+void colourInsideRawStrings(QsciScintilla& editor) {
+    using Sci = QsciScintillaBase;
+    const long firstRow = editor.SendScintilla(Sci::SCI_GETFIRSTVISIBLELINE);
+    const long lastLine =
+        editor.SendScintilla(Sci::SCI_DOCLINEFROMVISIBLE, firstRow + editor.SendScintilla(Sci::SCI_LINESONSCREEN) + 1);
+    const auto endOf = [&](long line) {
+        return line + 1 < editor.lines() ? editor.SendScintilla(Sci::SCI_POSITIONFROMLINE, line + 1)
+                                         : long{editor.length()};
+    };
+    const auto isRaw = [&](long at) {
+        return editor.SendScintilla(Sci::SCI_GETSTYLEAT, at) == QsciLexerCPP::RawString;
+    };
+    for (long line = editor.SendScintilla(Sci::SCI_DOCLINEFROMVISIBLE, firstRow); line <= lastLine; ++line) {
+        long start = endOf(line);
+        if (!isRaw(start - 1))
+            continue;
+        while (start > 0 && isRaw(start - 1))
+            --start;
+        line = editor.SendScintilla(Sci::SCI_LINEFROMPOSITION, start);
+        editor.SendScintilla(Sci::SCI_STARTSTYLING, start);
+        editor.SendScintilla(Sci::SCI_SETSTYLING, endOf(line) - start, long{QsciLexerCPP::Default});
+        editor.SendScintilla(Sci::SCI_COLOURISE, endOf(line), endOf(lastLine));
+    }
+}
+
 } // namespace
+
+void OpenClLexer::setEditor(QsciScintilla* editor) {
+    QsciLexerCPP::setEditor(editor);
+    disconnect(m_repainting);
+    if (editor)
+        m_repainting =
+            connect(editor, &QsciScintillaBase::SCN_PAINTED, this, [editor] { colourInsideRawStrings(*editor); });
+}
 
 const char* OpenClLexer::keywords(int set) const {
     static const std::string types = typeList(), builtIns = builtInList();

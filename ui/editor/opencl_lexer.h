@@ -15,6 +15,10 @@ public:
     const char* language() const override { return "OpenCL C"; }
     const char* keywords(int set) const override;
     void applyTheme(const QFont& font);
+    void setEditor(QsciScintilla* editor) override;
+
+private:
+    QMetaObject::Connection m_repainting;
 };
 
 } // namespace clwb::ui

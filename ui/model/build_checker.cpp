@@ -2,6 +2,8 @@
 
 #include "core/authoring/propose.h"
 #include "core/authoring/reference_skeleton.h"
+#include "core/diagnostics/header_offers.h"
+#include "core/instrument/kernel_examination.h"
 #include "core/plan/reference_text.h"
 #include "ui/model/devices.h"
 #include "ui/model/document.h"
@@ -27,7 +29,8 @@ bool repeats(const Diagnostic& warning, const Diagnostic& other) {
 } // namespace
 
 BuildChecker::BuildChecker(Document& document, Devices& devices, JobSource& jobs)
-    : m_document(document), m_devices(devices), m_jobs(jobs) {
+    : m_document(document), m_devices(devices), m_jobs(jobs),
+      m_proposalThread(std::make_unique<RunnerThread>(nullptr)) {
     m_scheduledCheck.setSingleShot(true);
     connect(&m_scheduledCheck, &QTimer::timeout, this, &BuildChecker::checkOrRun);
     connect(&document, &Document::replaced, this, &BuildChecker::reset);
@@ -38,6 +41,8 @@ BuildChecker::BuildChecker(Document& document, Devices& devices, JobSource& jobs
     connect(&m_clang, &ClangWarnings::changed, this, &BuildChecker::updateProblems);
 }
 
+BuildChecker::~BuildChecker() = default;
+
 Target BuildChecker::target() const {
     return {m_devices.alignmentBytes(), m_records};
 }
@@ -47,6 +52,9 @@ void BuildChecker::reset() {
     m_kernels.clear();
     m_records.clear();
     m_proposalFailure.reset();
+    m_proposalThread->dismiss();
+    m_isProposing = false;
+    m_waitingRun = {};
     m_build.reset();
     m_checkDiagnostics.clear();
     m_runDiagnostics.clear();
@@ -149,13 +157,46 @@ void BuildChecker::followKernels(const std::vector<KernelSignature>& before) {
 void BuildChecker::propose(const std::string& kernel) {
     if (!m_build || !m_build->succeeded)
         refuse({}, "the source has not built yet, so its kernels are unknown: mend it first");
-    Experiment proposed = m_document.experiment();
-    proposeExperiment(proposed, chooseKernel(*m_build, kernel), m_records, m_jobs.withoutData().sources.wholeText());
-    if (m_document.isBare() && m_document.experiment() == m_document.state().savedExperiment)
-        m_document.adopt(proposed);
-    else
-        m_document.edit(tr("Propose an experiment"), [&](Experiment& edited) { edited = proposed; });
-    m_userHasEdited = false; // a proposal follows the opening of a kernel file, which must run no code
+    const KernelSignature signature = chooseKernel(*m_build, kernel);
+    const Job job = m_jobs.withoutData();
+    Experiment plain = job.experiment;
+    proposeExperiment(plain, signature, m_records, usageOf(signature, job.sources.wholeText()));
+    m_isProposing = true;
+    m_proposalThread->stop(RunnerThread::Lane::Check);
+    m_proposalThread->submit(
+        RunnerThread::Lane::Check,
+        [job, signature, records = m_records](Client&, const CallOptions& options) {
+            Experiment proposed = job.experiment;
+            proposeExperiment(proposed, signature, records, examineKernel(job, signature, options.stop));
+            return std::optional(proposed);
+        },
+        [this, plain, base = job.experiment, signature](const std::optional<Experiment>& proposed) {
+            takeProposal(proposed.value_or(plain), base, signature);
+        });
+}
+
+/// `base` and `kernel` are what the proposal was made from. If the user has edited them since, it is made again, unless
+/// that would replace buffers or steps of the user's.
+void BuildChecker::takeProposal(const Experiment& proposed, const Experiment& base, const KernelSignature& kernel) {
+    m_isProposing = false;
+    const Experiment& experiment = m_document.experiment();
+    const KernelSignature* current = findKernel(m_kernels, kernel.name);
+    if (experiment == base && current && *current == kernel) {
+        if (m_document.isBare() && experiment == m_document.state().savedExperiment)
+            m_document.adopt(proposed);
+        else
+            m_document.edit(tr("Propose an experiment"), [&](Experiment& edited) { edited = proposed; });
+        m_userHasEdited = false; // a proposal follows the opening of a kernel file, which must run no code
+    } else if (experiment.buffers == base.buffers && experiment.steps == base.steps) {
+        try {
+            return propose(current ? kernel.name : "");
+        } catch (const Failure& failure) {
+            m_proposalFailure = failure.diagnostic;
+        }
+    }
+    updateProblems();
+    if (const std::function<void()> start = std::exchange(m_waitingRun, {}))
+        start();
 }
 
 void BuildChecker::addReference(ReferenceLanguage language) {
@@ -188,6 +229,7 @@ void BuildChecker::updateProblems() {
         if (std::ranges::none_of(m_problems, isSame))
             m_problems.push_back(diagnostic);
     }
+    offerHeaderFolders(m_problems, readerOf(m_document.state().folder), AdviceFor::Window);
     const std::vector<Diagnostic> fromDevice = m_problems;
     for (const Diagnostic& warning : m_clang.warnings())
         if (std::ranges::none_of(fromDevice, [&](const Diagnostic& other) { return repeats(warning, other); }))

@@ -7,6 +7,7 @@
 #include "ui/model/job_source.h"
 
 #include <QTimer>
+#include <utility>
 
 namespace clwb::ui {
 
@@ -17,6 +18,7 @@ class BuildChecker : public QObject {
 
 public:
     BuildChecker(Document& document, Devices& devices, JobSource& jobs);
+    ~BuildChecker() override;
 
     /// The kernels of the latest source that built.
     const std::vector<KernelSignature>& kernels() const { return m_kernels; }
@@ -27,10 +29,11 @@ public:
     /// The problems of the latest check, Clang's warnings, and the problems of the last run unless that run is out of
     /// date.
     const std::vector<Diagnostic>& problems() const { return m_problems; }
-    /// True from an edit until the edited experiment has been checked.
-    bool isChecking() const { return m_isChecking; }
+    /// True from an edit until the edited experiment has been checked, and while a proposal is being made.
+    bool isChecking() const { return m_isChecking || m_isProposing; }
 
-    /// Replaces the buffers and steps by a proposal for this kernel. Throws a Failure.
+    /// Replaces the buffers and steps by a proposal for this kernel, once Clang has read it in the background. Throws a
+    /// Failure if none can be made.
     void propose(const std::string& kernel);
     /// Adds a skeleton of a reference to the document. Throws a Failure while the experiment is not valid.
     void addReference(ReferenceLanguage language);
@@ -42,6 +45,12 @@ public:
 
     // A run builds and checks too, so RunController coordinates with the checker through these calls.
 
+    bool isProposing() const { return m_isProposing; }
+    /// Keeps the start of a run until the proposal that is being made is in the document. Returns whether it replaces
+    /// another start. An empty function only drops that one.
+    bool runAfterProposal(std::function<void()> start) {
+        return std::exchange(m_waitingRun, std::move(start)) != nullptr;
+    }
     /// Checks now, unless a check is already scheduled after an edit.
     void checkUnlessScheduled();
     void check();
@@ -66,6 +75,7 @@ private:
     void takeBuild(const Report& report);
     void askClang();
     void followKernels(const std::vector<KernelSignature>& before);
+    void takeProposal(const Experiment& proposed, const Experiment& base, const KernelSignature& kernel);
 
     Document& m_document;
     Devices& m_devices;
@@ -83,6 +93,9 @@ private:
     bool m_runOnEdit = false;
     bool m_userHasEdited = false; ///< false if the scheduled check only follows the opening of a file
     QTimer m_scheduledCheck;
+    bool m_isProposing = false;
+    std::function<void()> m_waitingRun;
+    std::unique_ptr<RunnerThread> m_proposalThread; ///< it has no runner
 };
 
 } // namespace clwb::ui

@@ -99,6 +99,10 @@ void RunController::start(Request request, bool underOclgrind, std::function<voi
     runner().stop(Lane::Run);
     for (const Lane lane : {Lane::Run, Lane::Page, Lane::Search, Lane::View})
         m_devices.runner().forget(lane);
+    if (m_checker.isProposing()) {
+        m_checker.runAfterProposal([=, this] { start(request, underOclgrind, withoutClang); });
+        return setState(RunState::Running);
+    }
     // A runner that has loaded Oclgrind sees no other device, so Oclgrind gets a runner of its own.
     m_oclgrindRunner = underOclgrind ? m_devices.makeRunner({}) : nullptr;
     std::function<Job()> makeJob;
@@ -136,6 +140,8 @@ void RunController::start(Request request, bool underOclgrind, std::function<voi
 }
 
 void RunController::stop() {
+    if (m_checker.runAfterProposal({}))
+        setState(RunState::Idle);
     abandonTiming(graceOnStop);
     runner().stop(Lane::Run); // the run then answers as cancelled
 }
@@ -244,6 +250,7 @@ void RunController::giveDiagnosticsToChecker() {
 
 /// No answer will come from a runner that is being replaced.
 void RunController::leaveRunner() {
+    m_checker.runAfterProposal({});
     endTiming();
     m_oclgrindRunner.reset();
     setState(RunState::Idle);

@@ -2,6 +2,7 @@
 
 #include "core/base/wording.h"
 #include "core/platform/files.h"
+#include "core/source/spir_v.h"
 #include "ui/model/examples.h"
 
 namespace clwb::ui {
@@ -12,6 +13,7 @@ TrackedFile diskVersionOf(const TrackedFile& file, const QString& folder) {
     try {
         const auto bytes = readerOf(folder)(file.path);
         disk.exists = bytes.has_value();
+        refuseSpirV(bytes.value_or(""));
         disk.text = disk.savedText = withoutBom(bytes.value_or(""));
         disk.hasBom = bytes && bytes->size() != disk.text.size();
     } catch (const std::runtime_error& error) {

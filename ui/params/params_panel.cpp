@@ -93,7 +93,7 @@ QWidget* ParamsPanel::makeEntry(const char* key, Named<Expr> Experiment::*list, 
 
 bool ParamsPanel::reveal(const std::string& pointer, const std::function<void()>& show) {
     if (!pointer.starts_with("/params") && !pointer.starts_with("/defines") && pointer != "/options" &&
-        pointer != "/source" && pointer != "/reference")
+        pointer != "/source" && pointer != "/include_dirs" && pointer != "/reference")
         return false;
     show();
     m_form->reveal(pointer);

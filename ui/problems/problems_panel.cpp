@@ -1,11 +1,15 @@
 #include "ui/problems/problems_panel.h"
 
+#include "core/diagnostics/header_offers.h"
+#include "ui/model/examples.h"
 #include "ui/model/strings.h"
 #include "ui/model/table_model.h"
 #include "ui/style/icons.h"
 #include "ui/style/widgets.h"
 
 #include <QAction>
+#include <QDir>
+#include <QFileDialog>
 #include <QHeaderView>
 #include <QPushButton>
 #include <QTableView>
@@ -21,14 +25,55 @@ QString placeOf(const Diagnostic& diagnostic, const Experiment& experiment) {
     const QString list = parts.value(1), item = parts.value(2);
     if (list == "buffers" && !item.isEmpty() && item.toUInt() < experiment.buffers.size())
         return QObject::tr("buffer %1").arg(qt(experiment.buffers[item.toUInt()].name));
+    if (list == "include_dirs")
+        return QObject::tr("include folders");
     return item.isEmpty() ? list : list.chopped(1) + " " + item;
 }
 
-void offerDefines(BuildChecker& checker, Document& document, QWidget& row) {
+void addIncludeFolder(Document& document, const std::string& folder) {
+    document.edit(QObject::tr("Add include folder"), [&](Experiment& experiment) {
+        if (std::ranges::count(experiment.includeDirs, folder) == 0)
+            experiment.includeDirs.push_back(folder);
+    });
+}
+
+void browseForHeaders(Document& document, QWidget& parent) {
+    const QString base = isBundled(document.state().folder) ? QString() : document.state().folder;
+    const QString folder =
+        QFileDialog::getExistingDirectory(&parent, QObject::tr("Choose the folder that holds the header"), base);
+    if (!folder.isEmpty())
+        addIncludeFolder(document, (base.isEmpty() ? folder : QDir(base).relativeFilePath(folder)).toStdString());
+}
+
+/// `found` is the folder that holds the missing header, or empty.
+void offerFolders(const std::string& found, Document& document, QWidget& row) {
+    auto* layout = static_cast<QHBoxLayout*>(row.layout());
+    const QString tip = QObject::tr("Adds the folder to Include folders, under Parameters");
+    if (!found.empty()) {
+        const QString name = found == ".." ? QObject::tr("the parent folder") : "“" + withoutMnemonics(qt(found)) + "”";
+        QToolButton* use =
+            makeButton("addIncludeFolder", "plus-lg", QObject::tr("Look for headers in %1").arg(name), tip);
+        layout->insertWidget(layout->count() - 1, use);
+        QObject::connect(use, &QToolButton::clicked, &document,
+                         [&document, found] { addIncludeFolder(document, found); });
+    }
+    QToolButton* browse =
+        makeButton("browseIncludeFolder", "folder2-open", QObject::tr("Choose the header's folder…"), tip);
+    layout->insertWidget(layout->count() - 1, browse);
+    // The call is queued, because a check that ends while the dialog is open deletes the button.
+    QObject::connect(
+        browse, &QToolButton::clicked, &row, [&document, &row] { browseForHeaders(document, row); },
+        Qt::QueuedConnection);
+}
+
+/// Fills the row with a button for each define and each include folder that the problems suggest.
+void offerFixes(BuildChecker& checker, Document& document, QWidget& row) {
     constexpr int mostOffers = 4;
     auto* layout = static_cast<QHBoxLayout*>(row.layout());
     qDeleteAll(row.findChildren<QToolButton*>());
     for (const Diagnostic& problem : checker.problems()) {
+        if (asksForIncludeFolder(problem))
+            offerFolders(problem.detail, document, row);
         if (problem.code != Code::UndefinedMacro || layout->count() > mostOffers)
             continue;
         const QString name = qt(problem.detail).section('=', 0, 0), value = qt(problem.detail).section('=', 1);
@@ -117,7 +162,8 @@ ProblemsPanel::ProblemsPanel(BuildChecker& checker, Document& document, DebugCon
 
     const auto showDetail = [table, detail, &checker] {
         const auto row = static_cast<std::size_t>(std::max(0, table->currentIndex().row()));
-        detail->setText(row < checker.problems().size() && checker.problems()[row].hasDetailToShow()
+        detail->setText(row < checker.problems().size() && checker.problems()[row].hasDetailToShow() &&
+                                !asksForIncludeFolder(checker.problems()[row])
                             ? qt(checker.problems()[row].detail)
                             : QString());
         detail->setVisible(!detail->text().isEmpty());
@@ -126,7 +172,7 @@ ProblemsPanel::ProblemsPanel(BuildChecker& checker, Document& document, DebugCon
         std::vector<TableModel::Row> rows;
         for (const Diagnostic& problem : checker.problems())
             rows.push_back({{qt(problem.message), placeOf(problem, document.experiment())}, iconOf(problem.severity)});
-        offerDefines(checker, document, *offers);
+        offerFixes(checker, document, *offers);
         table->setVisible(!rows.empty());
         none->setVisible(rows.empty());
         model->setRows(std::move(rows));
