@@ -22,9 +22,13 @@ constexpr std::array<std::pair<std::string_view, DataFormat>, 8> formatsByEnding
                                                                                   {".bin", DataFormat::Raw},
                                                                                   {".raw", DataFormat::Raw}}};
 
-/// A .npy file is known by its start, whatever its name, unless an offset skips that start.
-DataFormat checkedFormat(std::string_view name, std::string_view file, const DataSelection& selection) {
-    const auto format = isNpy(file) && selection.offsetBytes == 0 ? DataFormat::Npy : dataFormatOf(name);
+/// A .npy file is known by its start, whatever its name. It is raw all the same if its name says so, and an offset
+/// skips that start or the whole file is just as large as the target.
+DataFormat checkedFormat(std::string_view name, std::string_view file, const DataSelection& selection,
+                         std::uint64_t targetBytes = 0) {
+    auto format = dataFormatOf(name);
+    if (isNpy(file) && selection.offsetBytes == 0 && (format != DataFormat::Raw || file.size() != targetBytes))
+        format = DataFormat::Npy;
     if (!format)
         throw std::runtime_error("its ending names no format: use " + joined(dataFileEndings()));
     const auto forbid = [](bool isMisplaced, std::string_view key, std::string_view owner) {
@@ -262,7 +266,8 @@ DataKeys keysOf(DataFormat format) {
 ScalarReader readDataFile(std::string_view name, const SharedBytes& file, const DataSelection& selection,
                           const DataTarget& target) {
     const ScalarKind kind = target.type.scalar;
-    switch (checkedFormat(name, file.view, selection)) {
+    const std::uint64_t elementBytes = target.memberOffsetBytes ? target.structBytes : target.type.sizeBytes();
+    switch (checkedFormat(name, file.view, selection, target.count * elementBytes)) {
     case DataFormat::Npy:
         return readerOf(npyValuesFor(file, selection, target), kind);
     case DataFormat::Npz:

@@ -53,6 +53,10 @@ bool mayHaveThousands(std::string_view number) {
            number.find_first_not_of(digits, mark + 1) == number.npos;
 }
 
+bool isEmptyCell(const TableRow& row) {
+    return row.cells.size() == 1 && row.cells.front().empty();
+}
+
 bool isComment(const TableRow& row) {
     return row.cells.front() == "#" || row.cells.front().starts_with("# ");
 }
@@ -60,6 +64,28 @@ bool isComment(const TableRow& row) {
 bool hasNumber(const TableRow& row) {
     return !isComment(row) &&
            std::ranges::any_of(row.cells, [](const std::string& cell) { return numberIn(cell).has_value(); });
+}
+
+/// Whether a cell is a missing value or a number in a form that is not read, such as (3) or 5%, and so no heading.
+bool standsForNumber(std::string_view cell) {
+    constexpr std::array<std::string_view, 7> missing{"n/a", "N/A", "NA", "#N/A", "null", "NULL", "None"};
+    const auto isLetter = [](unsigned char c) { return c >= 0x80 || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z'); };
+    const auto joinsDateOrTime = [](char c) { return c == '-' || c == '/' || c == ':' || c == '.'; };
+    const bool isSpreadsheetError = cell.starts_with('#') && (cell.ends_with('!') || cell.ends_with('?'));
+    const bool hasWideDigit = cell.substr(0, 3) >= "０" && cell.substr(0, 3) <= "９";
+    return std::ranges::count(missing, cell) > 0 || isSpreadsheetError || hasWideDigit ||
+           (cell.find_first_of(digits) != cell.npos && std::ranges::none_of(cell, isLetter) &&
+            std::ranges::count_if(cell, joinsDateOrTime) < 2);
+}
+
+/// The cell that calls its row a total, if there is one.
+std::string totalLabelIn(const TableRow& row) {
+    constexpr std::array<std::string_view, 7> labels{"total", "totals", "grand total", "sum",
+                                                     "summe", "gesamt", "合计"};
+    for (const std::string& cell : row.cells)
+        if (std::ranges::count(labels, lowered(cell.substr(0, cell.find(':')))) > 0)
+            return cell;
+    return {};
 }
 
 /// numpy.savetxt writes its headings as a comment.
@@ -74,7 +100,10 @@ std::vector<std::string> headingsIn(const TableRow& row) {
 std::vector<TableRow> sampleRows(std::string_view text, char delimiter) {
     std::vector<TableRow> rows;
     try {
-        forEachRow(text.substr(0, sampledBytes), delimiter, [&](const TableRow& row) { rows.push_back(row); });
+        forEachRow(text.substr(0, sampledBytes), delimiter, [&](const TableRow& row) {
+            if (!isEmptyCell(row))
+                rows.push_back(row);
+        });
     } catch (const std::runtime_error&) {
         return rows; // the sample ends within quotes
     }
@@ -122,11 +151,19 @@ public:
     void add(const TableRow& row) {
         if (m_model.cells.empty() && !m_column.heading.empty())
             return lookForHeading(row);
-        if (isComment(row) || (m_model.cells.empty() && !hasNumber(row)))
+        if (isEmptyCell(row)) {
+            m_emptyRow = m_emptyRow.value_or(row);
             return;
+        }
+        if (isComment(row))
+            return;
+        if (m_model.cells.empty() && !hasNumber(row) && !std::ranges::all_of(row.cells, standsForNumber))
+            return m_emptyRow.reset();
         if (m_model.cells.empty())
             chooseColumns(row);
+        checkForMissingValue();
         checkWidth(row);
+        m_last = row;
         for (std::size_t column = 0; column < std::max(m_end, row.cells.size()); ++column) {
             if (column >= m_first && column < m_end)
                 takeCell(row, column);
@@ -137,6 +174,10 @@ public:
     }
 
     TableSize finish() const {
+        checkForMissingValue();
+        if (const std::string label = totalLabelIn(m_last); m_rows > 1 && !label.empty())
+            throw std::runtime_error(formatted("its last row, {}, is called {}: delete it, or rename it if it is data",
+                                               m_last.number, inQuotes(label)));
         for (const Mark& mark : {m_comma, m_point}) {
             const bool isComma = mark.character == ',';
             if (!mark.doubtful.empty() && !mark.isDecimal && (isComma || m_delimiter == ';' || m_comma.isDecimal))
@@ -162,10 +203,15 @@ private:
         std::vector<std::string> headings = headingsIn(row);
         if (m_delimiter == ' ' && headings.front() == "#")
             headings.erase(headings.begin());
-        const auto found = std::ranges::find(headings, m_column.heading);
+        // Another letter case will do where no heading has the same.
+        const bool hasExact = std::ranges::count(headings, m_column.heading) > 0;
+        const auto isWanted = [&](const std::string& heading) {
+            return hasExact ? heading == m_column.heading : lowered(heading) == lowered(m_column.heading);
+        };
+        const auto found = std::ranges::find_if(headings, isWanted);
         if (found == headings.end())
             return;
-        if (std::ranges::count(headings, m_column.heading) > 1)
+        if (std::ranges::count_if(headings, isWanted) > 1)
             throw std::runtime_error(formatted("row {} has the heading {} more than once: give the column's index",
                                                row.number, inQuotes(m_column.heading)));
         m_first = static_cast<std::size_t>(found - headings.begin());
@@ -186,6 +232,12 @@ private:
     static std::size_t usedWidthOf(const TableRow& row) {
         return static_cast<std::size_t>(
             row.cells.rend() - std::ranges::find_if_not(row.cells.rbegin(), row.cells.rend(), &std::string::empty));
+    }
+
+    /// In a single column, a line with only "" is a value that is missing.
+    void checkForMissingValue() const {
+        if (m_emptyRow && m_model.cells.size() == 1)
+            throw std::runtime_error(placeOf(*m_emptyRow, 0) + " is empty: write a number there");
     }
 
     /// A cell too many or too few would move the others into the wrong columns.
@@ -235,6 +287,8 @@ private:
     ScalarKind m_kind;
     std::function<void(const Number&)> m_take;
     TableRow m_model; ///< the row that the others must be like: the headings, or else the first with a number
+    TableRow m_last;
+    std::optional<TableRow> m_emptyRow; ///< the first that has one cell, with nothing in it
     std::size_t m_first = 0, m_end = 0; ///< the chosen columns
     std::uint64_t m_rows = 0;
     Mark m_comma{','}, m_point{'.'};

@@ -29,7 +29,7 @@ struct RowCollector {
         auto& self = *static_cast<RowCollector*>(collector);
         const bool endsCrLf = self.followsReturn && terminator == '\n' && self.current.cells.empty();
         self.followsReturn = terminator == '\r';
-        if (!std::ranges::all_of(self.current.cells, &std::string::empty))
+        if (self.current.cells.size() == 1 || !std::ranges::all_of(self.current.cells, &std::string::empty))
             self.finished.push_back({self.current.number, std::move(self.current.cells)});
         self.current.cells.clear();
         self.current.number += endsCrLf ? 0 : 1;

@@ -24,7 +24,7 @@ FieldSpec specOf(const Draft& draft, const PlannedBuffer& buffer) {
     const FieldSpec* field =
         isField ? findNamed(spec.as<StructArraySpec>()->fields, buffer.name.substr(spec.name.size() + 1)) : nullptr;
     return {field && field->fill.kind != Values::Kind::None ? field->fill : spec.fill,
-            field ? field->expect : spec.expect};
+            field && field->expect.kind != Values::Kind::None ? field->expect : spec.expect};
 }
 
 std::string partOf(Draft& draft, const std::string& whole, const PlannedBuffer& buffer) {
@@ -50,9 +50,12 @@ void writeFills(Draft& draft) {
         } else if (buffer.ownsMemory()) {
             draft.code.comment(
                 formatted("The bytes of {}, with each {} laid out as on the device.", buffer.name, buffer.record));
-            draft.code.let(
-                draft.valuesOf(buffer),
-                draft.dialect.typedCall("filled", ScalarKind::UChar, {draft.countOf(buffer, buffer.type.lanes), "0"}));
+            if (buffer.fill)
+                fill(i);
+            else
+                draft.code.let(draft.valuesOf(buffer),
+                               draft.dialect.typedCall("filled", ScalarKind::UChar,
+                                                       {draft.countOf(buffer, buffer.type.lanes), "0"}));
             for (const std::size_t field : plan.fieldsOf(i))
                 fill(field);
         }

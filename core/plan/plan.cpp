@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/base/wording.h"
+#include "core/data/data_formats.h"
 #include "core/plan/plan_steps.h"
 #include "core/plan/plan_values.h"
 
@@ -10,7 +11,17 @@
 namespace clwb {
 namespace {
 
-/// A struct's own fill is that of each field which has none.
+/// The file that is expected of whole structs, for one of their fields. The buffer's tolerance is for the float fields,
+/// so that it cannot hide a wrong index or count beside them.
+Expectation sharedExpectation(const Plan& plan, const BufferSpec& spec, const FieldSpec* given,
+                              const PlannedBuffer& field) {
+    Tolerance tolerance = given ? given->tolerance : Tolerance{};
+    if (tolerance == Tolerance{} && isFloating(field.type.scalar))
+        tolerance = spec.tolerance;
+    return planExpectation(plan, spec.expect, tolerance, field, field.name, plan.buffers[field.root].pointer);
+}
+
+/// A struct's own fill is that of each field which has none, and so is the file that is expected of it.
 void planFields(Plan& plan, const BufferSpec& spec, const StructArraySpec& structs, std::size_t root) {
     const auto nameOfField = [&](std::size_t field) { return plan.buffers[field].name.substr(spec.name.size() + 1); };
     std::vector<std::string> names;
@@ -21,15 +32,23 @@ void planFields(Plan& plan, const BufferSpec& spec, const StructArraySpec& struc
             refuse(pointerTo(pointer + "/fields", given.first),
                    formatted("{} has no field {}: {}", structs.record, inQuotes(given.first),
                              choiceHint(given.first, names)));
-    if (!names.empty() && spec.expect.kind != Values::Kind::None)
-        refuse(pointer + "/expect", formatted("{} holds structs: give its fields their expectations", spec.name));
+    const bool expectsFile = spec.expect.kind == Values::Kind::File;
+    if (!names.empty() && spec.expect.kind != Values::Kind::None && !expectsFile)
+        refuse(pointer + "/expect",
+               formatted("{} holds structs: give its fields their expectations, or expect a file", spec.name));
+    // A raw file also has the bytes that no field covers: padding, and members that the source's text does not show.
+    if (spec.fill.kind == Values::Kind::File && dataFormatOf(spec.fill.file) == DataFormat::Raw)
+        plan.buffers[root].fill =
+            planValues(plan, spec.fill, ValueUse::Fill, plan.buffers[root], spec.name, pointer + "/fill");
     for (const std::size_t index : plan.fieldsOf(root)) {
         PlannedBuffer& field = plan.buffers[index];
         const FieldSpec* given = findNamed(structs.fields, nameOfField(index));
         const bool hasOwnFill = given && given->fill.kind != Values::Kind::None;
         field.fill = planValues(plan, hasOwnFill ? given->fill : spec.fill, ValueUse::Fill, field, field.name,
                                 (hasOwnFill ? field.pointer : pointer) + "/fill");
-        if (given)
+        if (expectsFile && (!given || given->expect.kind == Values::Kind::None))
+            field.expect = sharedExpectation(plan, spec, given, field);
+        else if (given)
             field.expect = planExpectation(plan, given->expect, given->tolerance, field, field.name, field.pointer);
     }
 }

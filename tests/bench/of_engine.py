@@ -49,15 +49,28 @@ def large(programs: Path) -> Iterator[Outcome]:
     yield Outcome("Its peak memory", "PyOpenCL script", run.megabytes, baseline.megabytes, 0.65, "MB")
 
 
+def megabytes_read_by(process: WholeProcess) -> float:
+    """From files and pipes, by the process and by those under it. Linux adds them to our own count when they end."""
+    def so_far() -> int:
+        return int(Path("/proc/self/io").read_text().split()[1])
+    before = so_far()
+    process()
+    return (so_far() - before) / 1e6
+
+
 def data_file(programs: Path) -> Iterator[Outcome]:
     with tempfile.TemporaryDirectory() as folder:
         for name in ("from_file.json", "from_file.cl"):
             shutil.copy(HERE / name, folder)
         with open(Path(folder) / "values.bin", "wb") as file:
             file.writelines(b"\x01" * (1 << 20) for _ in range(1 << 10))
-        run = WholeProcess(programs / "clwb", "run", Path(folder) / "from_file.json", "--samples", "0")
-        run()
-    yield Outcome("Peak memory of a run on a data file", "the file", run.megabytes, (1 << 30) / 1e6, 3.3, "MB")
+        path = Path(folder) / "from_file.json"
+        once, twice = (WholeProcess(programs / "clwb", "run", *[path] * runs, "--samples", "0") for runs in (1, 2))
+        time.sleep(2)  # a file is sent again while it is so new that its clock could hide a change
+        read_once, read_twice = megabytes_read_by(once), megabytes_read_by(twice)
+    peak = max(once.megabytes, twice.megabytes)
+    yield Outcome("Peak memory of a run and a rerun on a data file", "the file", peak, (1 << 30) / 1e6, 3.3, "MB")
+    yield Outcome("What they read, from the disk and from the client", "the run alone", read_twice, read_once, 1.01, "MB")
 
 
 def python_reference(programs: Path) -> Iterator[Outcome]:

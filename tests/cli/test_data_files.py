@@ -7,7 +7,7 @@ import zipfile
 import numpy as np
 from PIL import Image
 
-from support import CLWB, ClwbTest, buffer, clwb, launch
+from support import CLWB, ClwbTest, buffer, clwb, launch, result
 
 NOTHING = "kernel void k() {}"
 ITEMS = """typedef struct { char tag; float3 at; int id; } Item;
@@ -63,7 +63,7 @@ class DataFilesTest(ClwbTest):
         self.write("german.CSV", "\ufeffMessung\r\n\r\nx;y\r\n1,5;-2\r\n3;4,25\r\n5;6000\r\n;\r\n")
         self.write("unicode.txt", "名\tx\n\"a\tb\"\t1.5\nc\t3\nd\t5".encode("utf-16"))
         self.passes([self.holding("plain.txt", values.ravel(), "float"), self.holding("plain.txt", values[:, 1], "float", column=1),
-                     self.holding("named.csv", values[:, 0], "float", column="x"), self.holding("german.CSV", values, "float2"),
+                     self.holding("named.csv", values[:, 0], "float", column="X"), self.holding("german.CSV", values, "float2"),
                      self.holding("unicode.txt", values[:, 0], "float", column="x")])
 
     def test_a_bad_cell_is_named(self):
@@ -73,11 +73,75 @@ class DataFilesTest(ClwbTest):
             self.write("t.csv", text)
             self.refuses(buffer("a", count=4, fill={"file": "t.csv"}), *parts)
 
+    def test_no_row_is_dropped_or_added_silently(self):
+        for first in ("n/a", "#DIV/0!", "(3)", "１２", '""'):
+            self.write("t.csv", f"v\n{first}\n1\n2\n")
+            self.refuses(buffer("a", count=2, fill={"file": "t.csv"}), "row 2, column 1 is")
+        self.write("t.csv", "name,v\na,1\nb,2\nTotal,3\n")
+        self.refuses(buffer("a", count=3, fill={"file": "t.csv", "column": "v"}), "last row, 4", "'Total'")
+        self.write("t.csv", "2024-01-02\n2theta\n1\n\n2\n")
+        self.passes([self.holding("t.csv", [1, 2])])
+
     def test_raw_files(self):
         self.write("a.raw", b"head" + np.arange(3, dtype="<i4").tobytes())
         self.passes([self.holding("a.raw", [0, 1, 2], offset=4)])
         self.refuses(self.holding("a.raw", [0, 1, 2]), "4 values in 16 bytes", "3 values in 12 bytes")
         self.refuses(self.holding("a.raw", [0, 1, 2], column=0), "'column' is only for")
+
+    def test_a_raw_file_may_hold_the_bytes_of_a_npy_file(self):
+        with open(self.folder / "a.bin", "wb") as file:
+            np.save(file, np.arange(3, dtype="i4"))
+        self.passes([self.holding("a.bin", np.fromfile(self.folder / "a.bin", "u1"), "uchar"), self.holding("a.bin", [0, 1, 2])])
+
+    def raw_items(self, name, padding, **changed):
+        """Two Items in the device's layout, with this byte wherever no member is."""
+        layout = np.dtype({"names": ["tag", "at", "id"], "formats": ["i1", ("f4", 3), "i4"], "offsets": [0, 16, 32], "itemsize": 48})
+        memory = bytearray([padding]) * 96
+        for member, values in ({"tag": [-1, 1], "at": [[1, 2, 3], [4, 5, 6]], "id": [7, 8]} | changed).items():
+            np.frombuffer(memory, layout)[member] = values
+        self.write(name, bytes(memory))
+        return {"file": name}
+
+    def test_raw_structs_are_compared_without_their_padding(self):
+        def run(status, expect, **keys):
+            entry = {"name": "p", "struct": "Item", "count": 2, "fill": self.raw_items("in.bin", 0xAA), "expect": expect, **keys}
+            return self.run_as(status, self.experiment(ITEMS.replace("{}", "{ p[I].id += 10; }"), [entry], [launch(size=2)]))
+        report = run("passed", self.raw_items("out.bin", 0x55, id=[17, 18]))
+        self.assertEqual([(each["name"], each["compared"]) for each in report["results"]], [("p.tag", 2), ("p.at", 6), ("p.id", 2)])
+        near = self.raw_items("near.bin", 0, id=[17, 18], at=[[1, 2, 3], [4, 5, 6.5]])
+        self.assertEqual(result(run("mismatch", near), "p.at")["mismatches"], 1)
+        run("passed", near, tolerance={"abs": 1})
+        wrong = self.raw_items("wrong.bin", 0, id=[17, 19])
+        run("mismatch", wrong, tolerance={"abs": 1})
+        run("passed", wrong, fields={"id": {"expect": [17, 18]}})
+        self.write("short.bin", bytes(48))
+        self.said(run("invalid", {"file": "short.bin"}), "invalid_experiment", "1 struct in 48 bytes", "2 structs in 96 bytes")
+        self.said(run("invalid", 0), "invalid_experiment", "give its fields their expectations")
+
+    def test_raw_structs_arrive_with_every_byte(self):
+        items = {"name": "p", "struct": "Item", "count": 2, "fill": self.raw_items("in.bin", 0xAA), "fields": {"tag": {"fill": 5}}}
+        source = ITEMS.replace(") {}", ", global uchar *c) { c[I] = ((global uchar *)p)[48 + I]; }")
+        self.run_as("passed", self.experiment(source, [items, buffer("c", "uchar", 2, expect=[5, 0xAA])], [launch(size=2)]))
+
+    def test_raw_three_vectors_may_have_their_fourth_lane(self):
+        for name, rows in {"in": [[1, 2, 3, -1], [4, 5, 6, -1]], "out": [[2, 4, 6, 99], [8, 10, 12, np.nan]],
+                           "packed": [[2, 4, 6], [8, 10, 12]], "wrong": [[2, 4, 6, 0], [8, 10, 13, 0]]}.items():
+            np.array(rows, "f4").tofile(self.folder / f"{name}.bin")
+        for name, status in [("out", "passed"), ("packed", "passed"), ("wrong", "mismatch")]:
+            entry = buffer("v", "float3", 2, fill={"file": "in.bin"}, expect={"file": f"{name}.bin"})
+            self.run_as(status, self.experiment("kernel void k(global float3 *v) { v[I] *= 2; }", [entry], [launch(size=2)]))
+
+    def test_raw_images_hold_their_pixels_as_stored(self):
+        source = """kernel void k(read_only image2d_t a, write_only image2d_t b) {
+            int2 at = (int2)(I, get_global_id(1));
+            write_imagef(b, at, read_imagef(a, at));
+        }"""
+        pixels = RANDOM.integers(0, 256, (2, 3, 4), dtype="u1")
+        pixels.tofile(self.folder / "in.bin")
+        buffers = [image("a", 3, 2, "BGRA", "UNORM_INT8", fill={"file": "in.bin"}), image("b", 3, 2, "RGBA", "FLOAT", expect={"file": "out.bin"})]
+        for order, status in [([2, 1, 0, 3], "passed"), ([0, 1, 2, 3], "mismatch")]:
+            (pixels[..., order] / 255).astype("f4").tofile(self.folder / "out.bin")
+            self.run_as(status, self.experiment(source, buffers, [launch(size=[3, 2])]))
 
     def test_pictures(self):
         rgba = RANDOM.integers(0, 256, (2, 3, 4), dtype="u1")
@@ -104,7 +168,7 @@ class DataFilesTest(ClwbTest):
         np.save(self.folder / "p.npy", items)
         fields = {name: {"expect": items[name].ravel().tolist()} for name in ("id", "at", "tag")}
         entry = {"name": "p", "struct": "Item", "count": 2, "fill": {"file": "p.npy"}, "fields": fields}
-        self.passes([entry], source=ITEMS)
+        self.passes([entry, {"name": "q", "struct": "Item", "count": 2, "fill": {"file": "p.npy"}, "expect": {"file": "p.npy"}}], source=ITEMS)
         np.save(self.folder / "p.npy", items[["id", "at"]])
         self.said(self.run_as("invalid", self.folder / "e.json"), "invalid_experiment", "no field 'tag'")
 
@@ -148,6 +212,18 @@ class DataFilesTest(ClwbTest):
         done = subprocess.run([sys.executable, "main.py"], cwd=self.folder / "out", capture_output=True, text=True, check=False)
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
         self.assertEqual(np.load(self.folder / "out/t_flat.npy").tolist(), [2, 4])
+
+    def test_whole_structs_are_exported_sanitized_and_debugged(self):
+        self.write("t.csv", "by\n10\n20\n")
+        items = {"name": "p", "struct": "Item", "count": 2, "fill": self.raw_items("in.bin", 1), "expect": self.raw_items("out.bin", 2, id=[17, 28])}
+        path = self.experiment(ITEMS.replace(") {}", ", global const int *by) { p[I].id += by[I]; }"),
+                               [items, buffer("by", count=2, fill={"file": "t.csv"})], [launch(size=2)])
+        self.run_as("passed", path, "--sanitize")
+        trace = self.report("passed", "debug", path, "--item", 1)["trace"]
+        self.assertIn(("by[1]", 20), [(access["place"], access["value"]) for entry in trace for access in entry["accesses"]])
+        self.assertEqual(clwb("export", path, "--to", "pyopencl", "--out", self.folder / "out").returncode, 0)
+        done = subprocess.run([sys.executable, "main.py"], cwd=self.folder / "out", capture_output=True, text=True, check=False)
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
 
     def test_clwb_needs_no_library_for_a_format(self):
         needed = subprocess.run(["ldd", CLWB], capture_output=True, text=True, check=True).stdout

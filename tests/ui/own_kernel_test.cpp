@@ -1,4 +1,3 @@
-#include "core/data/npy.h"
 #include "tests/core/support.h"
 #include "tests/ui/annotation.h"
 #include "tests/ui/window_driver.h"
@@ -254,38 +253,6 @@ private slots:
             QTest::keyClicks(editor, typed);
             QVERIFY(editor->isCallTipActive());
         }
-    }
-
-    void asksBeforeAFileChangesABuffer() {
-        const QString path = file("a.npy", QByteArray::fromStdString(npyPrefix(ScalarKind::Int, {3}) +
-                                                                     std::string("\1\0\0\0\2\0\0\0\3\0\0\0", 12)));
-        WindowDriver user;
-        user.choose("fillKind", ".npy file");
-        QString question;
-        user.answerWithFile(path);
-        user.answerWith(QMessageBox::Yes, &question);
-        user.click("fillBrowse");
-        QVERIFY2(question.contains("3 values of int, and a holds 2,048"), qPrintable(question));
-        QCOMPARE(user.run(), "Passed");
-        EVENTUALLY(user.rowText("diff", 2)[1] == "3");
-    }
-
-    void aPictureGoesInAndComesOut() {
-        QImage picture(5, 3, QImage::Format_RGBA8888);
-        picture.fill(QColor(10, 200, 30));
-        picture.setPixelColor(4, 2, QColor(1, 2, 3));
-        WindowDriver user;
-        user.window.open(file("k.cl", "kernel void k(read_only image2d_t in) {}"));
-        QVERIFY(picture.save(file("in.png", {})));
-        waitForProposal(user);
-        user.answerWithFile(file("in.png", {}));
-        user.click("loadPicture");
-        user.choose("download", "read");
-        QCOMPARE(user.run(), "Unverified");
-        user.answerWithFile(file("out.png", {}));
-        user.trigger("savePicture");
-        EVENTUALLY(QFile::exists(file("out.png", {})));
-        QCOMPARE(QImage(file("out.png", {})).convertToFormat(picture.format()), picture);
     }
 };
 

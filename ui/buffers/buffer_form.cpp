@@ -254,7 +254,7 @@ void addValueRows(const Subject& it) {
         if (chooser->view()->isVisible())
             return;
         chooser->clear();
-        chooser->addItem(Form::tr("all that have no fill of their own"));
+        chooser->addItem(Form::tr("all that have no values of their own"));
         for (const RecordField& field : record().fields)
             chooser->addItem(qt(field.name + ": " + field.type.name()), qt(field.name));
         chooser->setCurrentIndex(
@@ -278,10 +278,7 @@ void addValueRows(const Subject& it) {
                [it] { return !it.isRegion() || it.spec().fill.kind != Values::Kind::None; });
     addExpectationRows(
         it.form, either(&FieldSpec::expect, &BufferSpec::expect), either(&FieldSpec::tolerance, &BufferSpec::tolerance),
-        [it, chooser, record] {
-            return record().fields.empty() || chooser->currentIndex() > 0 ||
-                   it.spec().expect.kind != Values::Kind::None;
-        },
+        [] { return true; },
         [it, chooser] {
             const std::string field = chooser->currentData().toString().toStdString();
             return ExpectedSubject{it.spec().name + (field.empty() ? "" : "." + field),

@@ -2,6 +2,7 @@
 
 #include "core/authoring/edits.h"
 #include "ui/buffers/buffer_form.h"
+#include "ui/forms/data_files.h"
 #include "ui/forms/value_fields.h"
 #include "ui/model/strings.h"
 
@@ -34,6 +35,23 @@ BuffersPanel::BuffersPanel(Workspace& workspace)
         },
         [this] { return selected().has_value(); });
     buildBufferForm(form(), [this](Experiment& experiment) -> BufferSpec& { return experiment.buffers[*selected()]; });
+    const auto useFile = [this, &workspace](const QString& path, QPoint) {
+        if (!selected())
+            return;
+        // A buffer without a fill is an output, so the file is what is expected of it.
+        const bool isOutput = workspace.experiment().buffers[*selected()].fill.kind == Values::Kind::None &&
+                              !workspace.experiment().buffers[*selected()].as<StructArraySpec>();
+        const auto values = [isOutput, index = *selected()](Experiment& experiment) -> Values& {
+            return isOutput ? experiment.buffers[index].expect : experiment.buffers[index].fill;
+        };
+        useDataFile(workspace, values, path, this);
+    };
+    onDataFileDropped(this, useFile);
+    onDataFileDropped(list().viewport(), [this, useFile](const QString& path, QPoint at) {
+        if (const QModelIndex row = list().indexAt(at); row.isValid())
+            select(static_cast<std::size_t>(row.row()));
+        useFile(path, at);
+    });
 }
 
 std::size_t BuffersPanel::count() const {

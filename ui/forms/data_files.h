@@ -2,20 +2,22 @@
 
 #include "ui/forms/form.h"
 
-#include <QImage>
-
 namespace clwb::ui {
 
-// Data from the user's files into the experiment, and results out as pictures.
+// The user's data files into the experiment, which names them and holds no copy.
 
-/// Asks for a .npy file. If its type or length differs from the buffer's, offers to change the buffer to match.
-void chooseNpy(Workspace& workspace, const Locator<Values>& values, QWidget* parent);
+/// Makes the file a fill or an expectation. If that is a buffer's own, the buffer takes the file's type and shape, and
+/// the user is asked whether what went with its old size should follow.
+void useDataFile(Workspace& workspace, const Locator<Values>& values, const QString& path, QWidget* parent);
 
-/// Asks for a picture, and makes it the fill and the size of an image.
+/// Asks for a file, and uses it.
+void chooseDataFile(Workspace& workspace, const Locator<Values>& values, QWidget* parent);
+
+/// Asks for a picture, and uses it as an image's fill.
 void choosePicture(Workspace& workspace, const Locator<BufferSpec>& image, QWidget* parent);
 
-/// Draws a result that has a shape, from its .npy bytes. Integers count from 0 to 255, and floats from 0 to 1, unless
-/// the values leave that range: then they are stretched to fit.
-QImage pictureOf(const Result& result, std::string_view npy, bool isBgra);
+/// Calls `dropped` with the path and the place of a data file that is dropped on the widget, or on a text field that
+/// it already has. Other files go on to the window.
+void onDataFileDropped(QWidget* widget, std::function<void(const QString&, QPoint)> dropped);
 
 } // namespace clwb::ui

@@ -1,9 +1,11 @@
 #include "ui/forms/value_fields.h"
 
+#include "core/data/data_formats.h"
 #include "core/expr/expression.h"
 #include "core/plan/plan.h"
 #include "core/plan/rounding.h"
 #include "ui/forms/data_files.h"
+#include "ui/forms/locators.h"
 #include "ui/model/strings.h"
 #include "ui/style/widgets.h"
 
@@ -46,10 +48,85 @@ QLineEdit* optionalNumber(Form& form, const QString& key, const QString& label, 
     return field;
 }
 
+/// The keys that the format of a newly named file does not have are dropped, since their fields are then hidden.
+Binding<std::string> bindFileName(const Locator<Values>& values) {
+    return {[=](const Experiment& experiment) { return located(values, experiment).file; },
+            [=](Experiment& experiment, const std::string& name) {
+                Values& edited = values(experiment);
+                edited.file = name;
+                const auto format = dataFormatOf(name);
+                if (!format)
+                    return;
+                const DataKeys keys = keysOf(*format);
+                const FileReading old = edited.reading;
+                edited.reading = {keys.array ? old.array : "", keys.column ? old.column : "",
+                                  keys.column ? old.columnIndex : std::nullopt, keys.offset ? old.offsetBytes : 0,
+                                  keys.convert && old.converts};
+            }};
+}
+
+/// Digits alone are an index, and any other text is a heading.
+Binding<std::string> bindColumn(const Locator<FileReading>& reading) {
+    return {[=](const Experiment& experiment) {
+                const FileReading& now = located(reading, experiment);
+                return now.columnIndex ? std::to_string(*now.columnIndex) : now.column;
+            },
+            [=](Experiment& experiment, const std::string& text) {
+                bool isIndex = false;
+                const std::uint64_t index = qt(text).toULongLong(&isIndex);
+                reading(experiment).columnIndex = isIndex ? std::optional(index) : std::nullopt;
+                reading(experiment).column = isIndex ? "" : text;
+            }};
+}
+
+/// A row with the keys that the file's format has, and any other that is set.
+void addReadingRow(Form& form, const QString& key, const Locator<Values>& values, const std::function<bool()>& isFile) {
+    const Locator<FileReading> reading = memberOf(values, &Values::reading);
+    const auto shownKeys = [&form, values] {
+        const Values& now = located(values, form.workspace().experiment());
+        const auto format = dataFormatOf(now.file);
+        const DataKeys keys = format ? keysOf(*format) : DataKeys{};
+        return DataKeys{keys.array || !now.reading.array.empty(),
+                        keys.column || !now.reading.column.empty() || now.reading.columnIndex.has_value(),
+                        keys.offset || now.reading.offsetBytes != 0, keys.convert || now.reading.converts};
+    };
+    QLineEdit* array = form.text(key + "/array", Form::tr("Array"),
+                                 bindMember<std::string>(reading, &FileReading::array), Form::tr("its name"));
+    QLineEdit* column = form.text(key + "/column", Form::tr("Column"), bindColumn(reading),
+                                  Form::tr("all; or a heading, or an index from 0"));
+    QLineEdit* offset = form.text(key + "/offset", Form::tr("Offset"),
+                                  {[=](const Experiment& experiment) {
+                                       const std::uint64_t bytes = located(reading, experiment).offsetBytes;
+                                       return bytes == 0 ? std::string() : std::to_string(bytes);
+                                   },
+                                   [=](Experiment& experiment, const std::string& text) {
+                                       reading(experiment).offsetBytes = qt(text).toULongLong();
+                                   }},
+                                  Form::tr("bytes to skip"));
+    offset->setValidator(new QRegularExpressionValidator(QRegularExpression(R"(\d{0,18})"), offset));
+    QCheckBox* convert =
+        form.check(key + "/convert", Form::tr("Convert"), bindMember<bool>(reading, &FileReading::converts));
+    convert->setToolTip(Form::tr("Convert the file's values to the buffer's type. One that does not fit is refused."));
+    QWidget* row = form.addRow({}, {});
+    for (const auto& [field, flag] : {std::pair{array, &DataKeys::array}, std::pair{column, &DataKeys::column},
+                                      std::pair{offset, &DataKeys::offset}}) {
+        for (QWidget* widget : std::initializer_list<QWidget*>{makeLabel(field->accessibleName()), field}) {
+            row->layout()->addWidget(widget);
+            form.showWhen(widget, [shownKeys, member = flag] { return shownKeys().*member; });
+        }
+    }
+    row->layout()->addWidget(convert);
+    form.showWhen(convert, [=] { return shownKeys().convert; });
+    form.showWhen(row, [=] {
+        const DataKeys keys = shownKeys();
+        return isFile() && (keys.array || keys.column || keys.offset || keys.convert);
+    });
+}
+
 void addValuesRow(Form& form, bool isFill, const Locator<Values>& values, const std::function<bool()>& applies) {
     const QString key = isFill ? "fill" : "expect", label = isFill ? Form::tr("Fill") : Form::tr("Expect");
     QStringList kinds{isFill ? Form::tr("Poison") : Form::tr("Nothing"), Form::tr("Expression"), Form::tr("List"),
-                      Form::tr(".npy file")};
+                      Form::tr("File")};
     if (isFill)
         kinds.append(Form::tr("Random"));
     const auto kindNow = [&form, values] { return located(values, form.workspace().experiment()).kind; };
@@ -78,10 +155,11 @@ void addValuesRow(Form& form, bool isFill, const Locator<Values>& values, const 
     QLineEdit* list =
         form.text(key, label, bindList([=](Experiment& experiment) -> auto& { return values(experiment).list; }),
                   Form::tr("every value, with commas"));
-    QLineEdit* file = form.text(key, label, bindMember<std::string>(values, &Values::file), Form::tr("a NumPy file"));
-    QToolButton* browse = makeButton(qPrintable(key + "Browse"), "folder2-open", {}, Form::tr("Choose a NumPy file"));
+    QLineEdit* file = form.text(key, label, bindFileName(values), Form::tr("NumPy, PNG, CSV or raw"));
+    QToolButton* browse =
+        makeButton(qPrintable(key + "Browse"), "folder2-open", {}, Form::tr("Choose a data file, or drop one here"));
     QObject::connect(browse, &QToolButton::clicked, &form,
-                     [&form, values] { chooseNpy(form.workspace(), values, &form); });
+                     [&form, values] { chooseDataFile(form.workspace(), values, &form); });
     QWidget* row = form.addRow(label, {kind, none, expression, list, file, browse});
     for (QWidget* widget : std::initializer_list<QWidget*>{file, browse})
         form.showWhen(widget, [=] { return kindNow() == Kind::File; });
@@ -89,6 +167,9 @@ void addValuesRow(Form& form, bool isFill, const Locator<Values>& values, const 
     form.showWhen(none, [=] { return kindNow() == Kind::None; });
     form.showWhen(expression, [=] { return kindNow() == Kind::Expression; });
     form.showWhen(list, [=] { return kindNow() == Kind::List; });
+    onDataFileDropped(
+        row, [&form, values](const QString& path, QPoint) { useDataFile(form.workspace(), values, path, &form); });
+    addReadingRow(form, key, values, [=] { return applies() && kindNow() == Kind::File; });
     if (!isFill)
         return;
     auto* random = new QWidget;

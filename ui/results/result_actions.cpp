@@ -4,15 +4,16 @@
 #include "core/base/limits.h"
 #include "core/base/wording.h"
 #include "core/data/csv.h"
-#include "ui/forms/data_files.h"
+#include "core/plan/file_values.h"
 #include "ui/model/runner_thread.h"
 #include "ui/model/strings.h"
 #include "ui/style/icons.h"
+#include "ui/style/widgets.h"
 
 #include <QApplication>
-#include <QBuffer>
 #include <QClipboard>
 #include <QInputDialog>
+#include <QTimer>
 
 namespace clwb::ui {
 namespace {
@@ -63,14 +64,12 @@ ResultActions::ResultActions(RunController& runs, Document& document, DebugContr
     QAction* copy = add("copyValues", tr("&Copy the selected row, or those shown"), [this] { this->copy(); });
     copy->setShortcut(QKeySequence::Copy);
     copy->setShortcutContext(Qt::WidgetShortcut);
-    add("saveCsv", tr("Save as C&SV…"), [this] { saveCsv(); });
-    add("saveNpy", tr("Save as .np&y…"), [this] {
-        fetchNpy(tr("Cannot save"), [this](const std::string& bytes) {
-            exportFile(&m_table, tr("Save the values"), qt(m_model.result().name) + ".npy", {tr("NumPy array (*.npy)")},
-                       [&](const QString&) { return bytes; });
-        });
+    add("saveNpy", tr("Save the &values…"), [this] {
+        saveValues(".npy", {tr("NumPy array (*.npy)"), tr("CSV (*.csv)"), tr("Text with tabs (*.txt)"),
+                            tr("Raw bytes (*.bin)")});
     });
-    QAction* picture = add("savePicture", tr("S&ave as PNG…"), [this] { savePicture(); });
+    QAction* picture = add("savePicture", tr("S&ave as PNG…"), [this] { saveValues(".png", {tr("PNG (*.png)")}); });
+    add("saveCsv", tr("Save the comparison as C&SV…"), [this] { saveCsv(); });
     table.addAction(m_debugThis);
     table.addActions(m_all);
     table.setContextMenuPolicy(Qt::ActionsContextMenu);
@@ -177,19 +176,11 @@ void ResultActions::saveCsv() {
         });
 }
 
-void ResultActions::savePicture() {
-    fetchNpy(tr("Cannot save"), [this, result = m_model.result()](const std::string& npy) {
-        const BufferSpec* spec = m_document.experiment().findBuffer(result.name);
-        exportFile(&m_table, tr("Save the picture"), qt(result.name) + ".png", {tr("PNG (*.png)")},
-                   [&](const QString&) {
-                       QBuffer file;
-                       if (!pictureOf(result, npy,
-                                      spec && spec->as<ImageSpec>() &&
-                                          spec->as<ImageSpec>()->format.order == ChannelOrder::BGRA)
-                                .save(&file, "PNG"))
-                           throw std::runtime_error("the picture is too large");
-                       return file.data().toStdString();
-                   });
+void ResultActions::saveValues(const QString& ending, const QStringList& filters) {
+    fetchNpy(tr("Cannot save"), [=, this, result = m_model.result()](const std::string& npy) {
+        exportFile(&m_table, tr("Save the values"), qt(result.name) + ending, filters, [&](const QString& path) {
+            return resultFile(path.toStdString(), m_document.experiment(), result, npy);
+        });
     });
 }
 

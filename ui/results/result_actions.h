@@ -30,7 +30,8 @@ private:
     void copy() const;
     void pin();
     void saveCsv();
-    void savePicture();
+    /// In the format that the chosen name ends with.
+    void saveValues(const QString& ending, const QStringList& filters);
 
     RunController& m_runs;
     Document& m_document;
