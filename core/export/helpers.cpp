@@ -117,6 +117,8 @@ std::string cppIncludes(Dialect dialect, bool usesSvm) {
     for (const std::string& line : openingLines(dialect)) {
         if (line.starts_with("#define CL_HPP_TARGET_OPENCL_VERSION") && !usesSvm)
             openCl += "#define CL_HPP_TARGET_OPENCL_VERSION 120\n";
+        else if (line.starts_with("#define CL_HPP_MINIMUM_OPENCL_VERSION") && !usesSvm)
+            openCl += "#define CL_HPP_MINIMUM_OPENCL_VERSION 120\n";
         else if (line.starts_with("#define ") || line.starts_with("#include <CL/"))
             openCl += line + "\n";
         else if (line.starts_with("#include <"))

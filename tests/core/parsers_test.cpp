@@ -8,6 +8,7 @@
 #include "core/protocol/framing.h"
 #include "core/source/c_text.h"
 #include "core/source/macro_table.h"
+#include "core/source/wrapped_source.h"
 #include "tests/core/support.h"
 
 #include <QElapsedTimer>

@@ -33,7 +33,8 @@ private slots:
         QCOMPARE(user.run(), "Unverified");
         CodeEditor* editor = user.editor();
         editor->recolor();
-        QCOMPARE(editor->SendScintilla(CodeEditor::SCI_GETSTYLEAT, editor->text().indexOf("def ")),
+        QCOMPARE(editor->SendScintilla(CodeEditor::SCI_GETSTYLEAT,
+                                       static_cast<unsigned long>(editor->text().indexOf("def "))),
                  PythonLexer::Keyword);
 
         const QString ran = m_root.filePath("ran");

@@ -7,7 +7,7 @@
 
 #define CL_HPP_ENABLE_EXCEPTIONS
 #define CL_HPP_TARGET_OPENCL_VERSION 200
-#define CL_HPP_MINIMUM_OPENCL_VERSION 120
+#define CL_HPP_MINIMUM_OPENCL_VERSION 110 // with 120, some releases of CLHPP do not compile for 2.0
 #include <CL/opencl.hpp>
 
 #include <algorithm>

@@ -46,7 +46,7 @@ private slots:
 
     void anEditIsSeen() {
         COMPARE_STATUS(m_client.run(jobWith(m_right)), "passed");
-        COMPARE_STATUS(m_client.run(jobWith(replaced(m_right, "a * K", "a + K"))), "mismatch");
+        COMPARE_STATUS(m_client.run(jobWith("def reference(a, K): return {'c': a + K}")), "mismatch");
         COMPARE_STATUS(m_client.run(jobWith("def other(): pass")), "build_failed");
         COMPARE_STATUS(m_client.run(jobWith(m_right)), "passed");
     }
