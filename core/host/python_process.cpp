@@ -31,7 +31,21 @@ PythonProcess::~PythonProcess() = default;
 
 void PythonProcess::start() {
     const char* chosen = std::getenv("CLWB_PYTHON");
-    m_program = chosen && *chosen ? chosen : "python3";
+    if (chosen && *chosen)
+        return startProgram(chosen);
+    try {
+        startProgram("python3");
+    } catch (const Failure& first) {
+        try {
+            startProgram("/usr/bin/python3"); // only this one sees the NumPy that the system's packages install
+        } catch (const Failure&) {
+            throw first;
+        }
+    }
+}
+
+void PythonProcess::startProgram(const std::string& program) {
+    m_program = program;
     try {
         // Without -B, a module that is edited twice within a second could be taken from its old bytecode.
         m_child = std::make_unique<ChildProcess>(

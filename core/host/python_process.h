@@ -9,9 +9,10 @@ namespace clwb {
 
 class ChildProcess;
 
-/// The interpreter that runs Python references: $CLWB_PYTHON, or else python3. It starts with the first request, and is
-/// kept for later ones. It ends with this object or this process, and so does whatever it has started. What it prints
-/// is copied to standard output. python_worker.py describes the requests. Use it from one thread.
+/// The interpreter that runs Python references: $CLWB_PYTHON, or else python3, or the system's if that lacks NumPy. It
+/// starts with the first request, and is kept for later ones. It ends with this object or this process, and so does
+/// whatever it has started. What it prints is copied to standard output. python_worker.py describes the requests. Use
+/// it from one thread.
 class PythonProcess {
 public:
     PythonProcess();
@@ -30,6 +31,7 @@ public:
 
 private:
     void start();
+    void startProgram(const std::string& program);
     void end();
     void send(std::string_view bytes);
     std::size_t readSome(char* to, std::size_t capacity);

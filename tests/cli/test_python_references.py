@@ -135,6 +135,10 @@ class PythonReferencesTest(ClwbTest):
             with self.subTest(part):
                 self.said(self.with_reference("invalid", RIGHT, env={"CLWB_PYTHON": str(python)}), "no_compiler", part, "CLWB_PYTHON")
 
+    def test_the_systems_python_stands_in_for_one_without_numpy(self):
+        self.write("bin/python3", f'#!/bin/sh\nexec {sys.executable} -S "$@"\n').chmod(0o755)
+        self.with_reference("passed", RIGHT, env={"CLWB_PYTHON": "", "PATH": f"{self.folder / 'bin'}:{os.environ['PATH']}"})
+
     def test_the_working_folder_is_not_imported_from(self):
         for module in ("numpy", "json", "__future__"):
             self.write(f"{module}.py", "raise ImportError")
