@@ -3,6 +3,7 @@
 #include "core/base/format.h"
 #include "core/base/limits.h"
 #include "core/plan/step_walk.h"
+#include "core/plan/unnamed_bytes.h"
 
 #include <algorithm>
 #include <bitset>
@@ -51,6 +52,7 @@ public:
 
     Schedule finish() {
         warnOfDirectEdits();
+        std::ranges::copy(warningsOfUnnamedBytes(m_plan), std::back_inserter(m_schedule.warnings));
         for (std::size_t buffer = 0; buffer < m_plan.buffers.size(); ++buffer)
             m_schedule.undefinedAtEnd.push_back(isUndefined({buffer}));
         return std::move(m_schedule);

@@ -118,6 +118,17 @@ class DataFilesTest(ClwbTest):
         self.said(run("invalid", {"file": "short.bin"}), "invalid_experiment", "1 struct in 48 bytes", "2 structs in 96 bytes")
         self.said(run("invalid", 0), "invalid_experiment", "give its fields their expectations")
 
+    def test_members_that_a_file_cannot_check_are_named(self):
+        def warnings(members, size):
+            self.write("p.bin", bytes(size))
+            source = f"typedef struct {{ char c; double d; }} Inner; typedef struct {{ {members} }} S; kernel void k(global S *p) {{}}"
+            entry = {"name": "p", "struct": "S", "count": 1, "fill": {"file": "p.bin"}, "expect": {"file": "p.bin"}}
+            report = self.run_as("passed", self.experiment(source, [entry], [launch(size=1)]))
+            return [each["message"].split(" are not compared")[0] for each in report["diagnostics"] if each["severity"] == "warning"]
+        self.assertEqual(warnings("int a; union { int u; float f; }; int b; struct { int x; } s;", 16),
+                         ["bytes 4 to 7 and 12 to 15 of each S in p"])
+        self.assertEqual(warnings("char a; Inner i; short s[3]; float3 v; bool b;", 64), [])
+
     def test_raw_structs_arrive_with_every_byte(self):
         items = {"name": "p", "struct": "Item", "count": 2, "fill": self.raw_items("in.bin", 0xAA), "fields": {"tag": {"fill": 5}}}
         source = ITEMS.replace(") {}", ", global uchar *c) { c[I] = ((global uchar *)p)[48 + I]; }")
