@@ -71,7 +71,9 @@ void offerHeaderFolders(std::vector<Diagnostic>& diagnostics, const FileReader& 
         });
         if (note == diagnostics.end())
             continue;
-        if (const std::string folder = folderAboveWith(header, error.file, read); folder.empty()) {
+        const std::string folder = folderAboveWith(header, error.file, read);
+        const bool blamesMacros = note->message != hint; // the likely cause for a header that lies beside the source
+        if (folder.empty() || (blamesMacros && folder == ".")) {
             note->message.replace(0, hint.size(), notFoundAdvice(header, reader));
         } else {
             note->message = formatted("the header {} lies in {}: add that folder to {}", header, inQuotes(folder),

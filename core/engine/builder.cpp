@@ -46,21 +46,23 @@ Builder::Builder(Context context, std::vector<Device> devices)
 }
 
 const Build& Builder::build(const ProgramText& text, const ProgressSink& progress, Signatures signatures) {
-    std::string key = text.key() + (signatures == Signatures::Skip ? "S" : "R");
+    const std::string inherited = signatures == Signatures::Skip ? m_renamings : "";
+    std::string key = text.key() + inherited + (signatures == Signatures::Skip ? "S" : "R");
     const auto found =
         std::ranges::find(m_recent, key, [](const auto& entry) -> const std::string& { return entry.first; });
     // A build that failed with an unusual code may have lacked memory, so it is tried again.
     if (found != m_recent.end() && text.isSelfContained() && !found->second.program.unusualCode()) {
         m_recent.splice(m_recent.begin(), m_recent, found);
         found->second.result.cached = true;
+        m_renamings = found->second.renamings;
         return found->second;
     }
 
     progress({"building the kernel"});
     const HeaderFolder headers(text.headers());
-    const std::string options = text.options() + headers.option();
+    const std::string options = text.options() + headers.option() + inherited;
     const auto start = std::chrono::steady_clock::now();
-    Build build{Program(m_context, m_devices, text.text(), options)};
+    Build build{.program = Program(m_context, m_devices, text.text(), options), .renamings = inherited};
     build.result = {.succeeded = build.program.isBuilt(),
                     .durationNs = std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count(),
                     .log = build.program.log()};
@@ -79,8 +81,15 @@ const Build& Builder::build(const ProgramText& text, const ProgressSink& progres
             {Severity::Note, Code::OpenClError, explainOpenClError("clBuildProgram", {}, *code)});
     if (build.result.succeeded && signatures == Signatures::Resolve) {
         build.result.kernels = build.program.signatures(m_devices.front());
-        resolveTypes(build.result, m_context, m_devices.front(), text, options);
+        const std::string renamings = resolveTypes(build.result, m_context, m_devices.front(), text, options);
+        if (!renamings.empty()) {
+            if (Program renamed(m_context, m_devices, text.text(), options + renamings); renamed.isBuilt()) {
+                build.program = std::move(renamed);
+                build.renamings = renamings;
+            }
+        }
     }
+    m_renamings = build.renamings;
     m_recent.emplace_front(std::move(key), std::move(build));
     if (m_recent.size() > mostKept)
         m_recent.pop_back();

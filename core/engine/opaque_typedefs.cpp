@@ -1,7 +1,10 @@
 #include "core/engine/opaque_typedefs.h"
 
 #include "core/base/format.h"
+#include "core/base/text.h"
 #include "core/opencl/queue.h"
+
+#include <set>
 
 namespace clwb {
 namespace {
@@ -53,19 +56,19 @@ bool mayHideOpaqueType(const KernelParameter& parameter, bool mentionsSamplers) 
 
 } // namespace
 
-void resolveOpaqueTypedefs(std::vector<KernelSignature>& kernels, const Context& context, const Device& device,
-                           const std::string& source, const std::string& options, bool mentionsSamplers) {
+std::string resolveOpaqueTypedefs(std::vector<KernelSignature>& kernels, const Context& context, const Device& device,
+                                  const std::string& source, const std::string& options, bool mentionsSamplers) {
     std::vector<KernelParameter*> parameters;
     for (KernelSignature& kernel : kernels)
         for (KernelParameter& parameter : kernel.parameters)
             if (mayHideOpaqueType(parameter, mentionsSamplers))
                 parameters.push_back(&parameter);
     if (parameters.empty())
-        return;
+        return {};
     const std::vector<OpaqueType> types = opaqueTypes();
     const Program program(context, {device}, source + opaqueProbe(parameters, types), options + " -w");
     if (!program.isBuilt())
-        return; // binding then refuses the parameter by its typedef's name
+        return {}; // binding then refuses the parameter by its typedef's name
     std::vector<cl_uint> answers(parameters.size());
     cl::Kernel kernel = program.kernel("clwb_probe");
     const Memory out = Memory::buffer(context, "the type probe", {}, answers.size() * sizeof(cl_uint), nullptr);
@@ -73,13 +76,19 @@ void resolveOpaqueTypedefs(std::vector<KernelSignature>& kernels, const Context&
     const Queue queue(context, device, false, false);
     queue.launch(kernel, out.name, {{1}});
     queue.read(Region::all(out), answers.data()).wait(out.name);
+    std::set<std::string> renamings;
     for (std::size_t i = 0; i < parameters.size(); ++i) {
         if (answers[i] == 0)
             continue;
         const OpaqueType& type = types.at(answers[i] - 1);
+        // An image type is a keyword, so its typedef only starts like it. sampler_t is itself a typedef.
+        const std::string& own = parameters[i]->typeName;
+        if (isIdentifier(own))
+            renamings.insert(formatted(" -D{}={}", own, type.access.empty() ? type.name : type.name + "_" + own));
         parameters[i]->typeName = type.name;
         parameters[i]->kind = type.access.empty() ? ParameterKind::Sampler : ParameterKind::Image;
     }
+    return joined({renamings.begin(), renamings.end()}, "");
 }
 
 } // namespace clwb

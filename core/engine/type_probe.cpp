@@ -194,15 +194,16 @@ private:
 
 } // namespace
 
-void resolveTypes(BuildResult& build, const Context& context, const Device& device, const ProgramText& text,
-                  const std::string& options) {
+std::string resolveTypes(BuildResult& build, const Context& context, const Device& device, const ProgramText& text,
+                         const std::string& options) {
     std::string whole = text.text();
     for (const SourceFile& header : text.headers())
         whole += "\n" + header.text;
     const auto mentions = [&](const char* word) {
         return whole.find(word) != std::string::npos || options.find(word) != std::string::npos;
     };
-    resolveOpaqueTypedefs(build.kernels, context, device, text.text(), options, mentions("sampler_t"));
+    std::string renamings =
+        resolveOpaqueTypedefs(build.kernels, context, device, text.text(), options, mentions("sampler_t"));
     std::set<std::string> names;
     for (const KernelSignature& kernel : build.kernels)
         for (const KernelParameter& parameter : kernel.parameters)
@@ -210,7 +211,7 @@ void resolveTypes(BuildResult& build, const Context& context, const Device& devi
                 parameter.typeName != "void")
                 names.insert(parameter.typeName);
     if (names.empty())
-        return;
+        return renamings;
 
     const CText source(whole);
     std::vector<ProbedType> subjects;
@@ -231,6 +232,7 @@ void resolveTypes(BuildResult& build, const Context& context, const Device& devi
             if (!parameter.type && probe.types.contains(parameter.typeName))
                 parameter.type = probe.types[parameter.typeName];
     build.records = std::move(probe.records);
+    return renamings;
 }
 
 } // namespace clwb

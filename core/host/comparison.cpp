@@ -232,7 +232,9 @@ Result Comparison::summarize(const FractionDone& progress, const Result& describ
                   .parent = described.parent,
                   .untouched = described.untouched,
                   .undefined = described.undefined,
-                  .shape = described.shape};
+                  .shape = described.shape,
+                  .every = described.every,
+                  .snapshots = described.snapshots};
     std::vector<Number> sums(chunksIn(scalars));
     std::vector<std::uint64_t> map(std::min(scalars, mapStretches));
     std::chrono::nanoseconds referenceTime{};

@@ -105,7 +105,7 @@ def field_of(records: Any, layout: dict[str, Any]) -> Any:
 def numbers_of(value: Any, layout: dict[str, Any]) -> Any:
     """The value as an array of real numbers."""
     name = layout["name"]
-    if hasattr(value, "mask") and np.ma.is_masked(value):
+    if hasattr(value, "mask") and isinstance(value, np.ma.MaskedArray) and np.any(value.mask):
         raise Fault(f"the reference returns masked values for {name}: say what they are with filled()")
     try:
         array = np.asarray(value)

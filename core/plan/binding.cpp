@@ -152,8 +152,12 @@ private:
         if (wantsImage)
             checkImage(buffer);
         else if (!agrees(buffer) && !buffer.reinterpret)
-            mismatch(formatted("and {} holds {}: make the types agree, or set reinterpret to pass the bits as they are",
-                               buffer.name, buffer.type.isRecord ? buffer.record : buffer.type.name()));
+            mismatch(
+                formatted("{}and {} holds {}: make the types agree, or set reinterpret to pass the bits as they are",
+                          m_parameter.type && m_parameter.type->name() != m_parameter.typeName
+                              ? "which points to " + m_parameter.type->name() + ", "
+                              : "",
+                          buffer.name, buffer.type.isRecord ? buffer.record : buffer.type.name()));
         return *index;
     }
 

@@ -28,7 +28,7 @@ FINDINGS = {"reinterpreted": ("mismatch", None), "short_launch": ("mismatch", ("
 # What makes the larger examples small enough for a simulator.
 SMALL = {"out_of_order": ["rounds=32"], "overlap": ["N=256"], "read_or_map": ["N=256"],
          "tuned_add": ["N=1024"], "matrix_product": ["N=32"], "reduction": ["N=1000", "GROUPS=4"], "histogram": ["N=1000", "GROUPS=4"],
-         "heat": ["W=16", "H=12", "STEPS=5"], "blur": ["W=16", "H=12"], "nbody": ["N=32"], "orbits": ["N=8", "STEPS=20", "EVERY=10"],
+         "heat": ["W=16", "H=12", "STEPS=5"], "blur": ["W=16", "H=12"], "nbody": ["N=32"], "orbits": ["N=8", "STEPS=20", "INTERVAL=10"],
          "mandelbrot": ["W=32", "H=24"], "transpose": ["N=64"], "volume": ["N=8"], "svm_and_buffer": ["N=256"]}
 
 

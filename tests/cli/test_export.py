@@ -64,7 +64,8 @@ class Export(ClwbTest):
         if (out / "main.py").exists():
             return [sys.executable, "main.py"]
         reference = ["-x", "c", "call_reference.c"] if (out / "call_reference.c").exists() else []
-        done = run("c++", "-std=c++20", *FLAGS, "-include", self.header, "-c", "main.cpp", cwd=out)
+        uses_svm = "clSVMAlloc" in (out / "main.cpp").read_text()  # its includes are for another version of OpenCL
+        done = run("c++", "-std=c++20", *FLAGS, *([] if uses_svm else ["-include", self.header]), "-c", "main.cpp", cwd=out)
         self.assertEqual((done.returncode, done.stderr), (0, ""))
         done = run("c++", *FLAGS, "main.o", *reference, "-o", "main", "-lOpenCL", cwd=out)
         self.assertEqual(done.returncode, 0, done.stderr)

@@ -58,7 +58,7 @@ class LongLoops(ClwbTest):
 
     def test_a_race_between_passes_is_named(self):
         path = self.experiment(ADD_ONE, [buffer("a", fill=0)], [repeat(20000, launch(after=[]))], queues=[{"out_of_order": True}])
-        self.said(self.report("built", "build", path), "unordered_steps", "so they race")
+        self.said(self.run_as("unverified", path), "unordered_steps", "so they race")
 
     def test_the_counter_reaches_offsets_vectors_and_structs(self):
         source = "typedef struct { char pad; int t; } S; kernel void k(global int *a, int2 v, S s) { a[I] = v.y + s.t; }"
@@ -96,7 +96,7 @@ class LongLoops(ClwbTest):
             return self.experiment(source, [buffer("a", fill=0, expect=2000)], [repeat(2000, launch(), snapshot(**keys))])
 
         self.run_as("passed", experiment(ADD_ONE), "--save", f"history={self.folder}/kept.npy")
-        self.run_as("passed", experiment(ADD_ONE), "--device", "0", "--against", "1", env=TWO_DEVICES)
+        self.run_as("passed", experiment(ADD_ONE), "--against", "#2", env=TWO_DEVICES)
         path = experiment("kernel void k(global int *a) { a[I] += 1 + (I == 5 && a[I] == 1234); }", expect={"file": "kept.npy"})
         self.assertIn("first in snapshot 13 of 20 of history, after 1,300 passes, where value 5 is 1301, not 1300", clwb("run", path).stdout)
 
@@ -131,7 +131,7 @@ class LongLoops(ClwbTest):
         steps = [repeat("PASSES", launch(), snapshot("b"), counter="t", swap=["a", "b"])]
         path = self.experiment(source, [buffer("a", fill=0), buffer("b", fill=0)], steps, params={"PASSES": 1300})
         self.said(self.run_as("kernel_fault", path, "--sanitize"), "invalid_access", "pass 1234 of step 1")
-        for arguments, t in [(["--pass", 777], 777), (["--element", "history[130]"], 299)]:
+        for arguments, t in [(["--item", 0, "--pass", 777], 777), (["--element", "history[130]"], 299)]:
             done = clwb("debug", path, "--set", "PASSES=1000", *arguments)
             self.assertIn(f"pass {t} of", done.stdout, done.stderr)
             self.assertIn(str(t * (t + 1) // 2), done.stdout.replace(",", ""))

@@ -118,7 +118,7 @@ class SvmTest(ClwbTest):
         source = "kernel void k(global int *c) { for (int n = 0; n < 100000; ++n) atomic_inc(c + I); }"
         path = self.experiment(source, [buffer("c", fill=0, svm="fine", download="map", expect=200001)],
                                [launch(queue=1), {"host_edit": "c", "value": "c[i] + 1", "via": "map"}, launch(queue=1)],
-                               queues=[{"out_of_order": True}, {"device": 1}])
+                               queues=[{"out_of_order": True}, {"device": "other"}])
         self.run_as("passed", path, env=TWO_DEVICES)
 
     def test_a_write_past_the_end_is_found(self):

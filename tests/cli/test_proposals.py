@@ -85,7 +85,7 @@ class ProposalsTest(ClwbTest):
         self.write("lib/common/defs.h", "#define ONE 1")
         self.write("include/more.h", "")
         self.write("lib/kernels/k.cl", '#include "common/defs.h"\n#include <more.h>\nkernel void k(global int *x) { x[0] = ONE; }')
-        self.write("lib/kernels/e.json", json.dumps({"format": 1, "source": "k.cl", "include_dirs": [".."]}))
+        self.write("lib/kernels/e.json", json.dumps({"format": 1, "source": "k.cl", "include_dirs": [".."], "steps": [{"launch": "k", "global": [1]}]}))
         here = self.folder / "lib/kernels"
         for command in ("run", "build", "new"):
             self.said(self.report("build_failed", command, "k.cl", cwd=here), "usage", "common/defs.h lies in '..'", "--options '-I ..'")

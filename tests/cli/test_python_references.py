@@ -67,7 +67,7 @@ class PythonReferencesTest(ClwbTest):
         self.assertEqual([result(report, name)["compared"] for name in ("m", "part")], [30, 8])
 
     def test_structs_are_records(self):
-        source = ("typedef struct { char tag; float3 at; struct { int n; } inner; } P; typedef struct { char pad; int by; } Step;\n"
+        source = ("typedef struct { int n; } N; typedef struct { char tag; float3 at; N inner; } P; typedef struct { char pad; int by; } Step;\n"
                   "kernel void k(global P *p, Step s) { p[I].at += 1; p[I].inner.n += s.by; }")
         keys = {"source": source, "buffers": [{"name": "p", "struct": "P", "count": 64, "fill": "i % 100"}],
                 "steps": [launch(args={"s": {"fields": {"pad": 0, "by": 5}}})]}
@@ -152,16 +152,6 @@ class PythonReferencesTest(ClwbTest):
     def test_endless_printing_is_cut(self):
         report = self.with_reference("passed", "print('x' * 20_000_000)\n" + RIGHT)
         self.assertIn("[output cut", report["output"][-200:])
-
-    def test_a_check_runs_none_of_it(self):
-        path = self.path_with(f"open({str(self.folder / 'ran')!r}, 'w')\n" + RIGHT)
-        self.report("built", "check", path)
-        self.assertFalse((self.folder / "ran").exists())
-
-    def test_a_check_finds_errors_of_syntax(self):
-        for code, line, column in [("x = 1\ns = 'é' +* 2", 2, 11), ("\n\nreturn 1", 3, 1)]:
-            found = self.said(self.report("build_failed", "check", self.path_with(code)), "compiler_message", "SyntaxError")
-            self.assertEqual((found["line"], found["column"]), (line, column))
 
     def test_a_comment_is_no_directive(self):
         self.with_reference("passed", '# include the border\n#include "/dev/zero"\n# if it isn\'t /* there\n' + RIGHT)

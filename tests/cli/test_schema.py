@@ -152,12 +152,15 @@ class SchemaTest(ClwbTest):
             self.report("passed", "tune" if '"tune"' in text else "run", path, "--samples", 1)
 
     def test_the_manuals_fragments_pass_in_their_places(self):
-        struct, loop = [json.loads(text) for text in snippets("json", "experiment-format") if '"format"' not in text]
+        struct, loop, snapshots = [json.loads(text) for text in snippets("json", "experiment-format") if '"format"' not in text]
         self.run_as("passed", self.experiment("typedef struct { float x, v; } Particle; kernel void k(global Particle *p) { p[I].x += p[I].v; }",
                                               [struct], params={"N": 64}))
         plates = [{"name": "plate", "type": "float", "count": 1, "fill": 0, "expect": 0.3}, {"name": "next", "type": "float", "count": 1}]
         self.run_as("passed", self.experiment("kernel void heat(global float *plate, global float *next, float rate) { *next = *plate + rate; }",
                                               plates, [loop], params={"STEPS": 2, "W": 1, "H": 1}))
+        snapshots["steps"][1]["expect"] = "t + 1"
+        self.run_as("passed", self.experiment("kernel void orbit(global int *position) { ++position[I]; }",
+                                              [{"name": "position", "type": "int", "count": 1, "fill": 0}], [snapshots], params={"N": 1}))
         self.assertIn(snippets("c", "experiment-format")[0], (ROOT / "kernels/histogram.c").read_text())
 
     def test_the_manuals_links_lead_somewhere(self):

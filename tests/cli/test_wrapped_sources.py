@@ -66,7 +66,7 @@ class WrappedSourcesTest(ClwbTest):
                 self.report("built", "export", path, "--to", "pyopencl", "--out", self.folder / name)
                 self.assertEqual((self.folder / name / "k.cl").read_text().strip(), CODE)
                 path = self.wrapped(WRAPPERS[name] % CODE.replace("x[i]", "x[i + 1]"))
-                self.assertEqual(self.place(self.run_as("kernel_fault", path, "--sanitize"))[0], 4)
+                self.assertEqual(self.said(self.run_as("kernel_fault", path, "--sanitize"), "invalid_access")["line"], 4)
 
     def test_spir_v_is_named(self):
         module = b"\x03\x02\x23\x07\x00\x00\x01\x00" + bytes(12)

@@ -120,6 +120,13 @@ private slots:
         QVERIFY_THROWS_EXCEPTION(std::runtime_error, user.find("hostPointer"));
         QCOMPARE(user.run(), "Passed");
 
+        // The row for the column moves this row to where a hidden one has been.
+        user.choose("fillKind", "File");
+        user.type("fill", "t.csv");
+        QVERIFY(user.find("fill/column"));
+        const QWidget* access = user.find("kernelAccess");
+        EVENTUALLY(access->parentWidget()->height() > access->sizeHint().height());
+
         user.click("addImage");
         QVERIFY_THROWS_EXCEPTION(std::runtime_error, user.find("svm"));
         user.choose("imageKind", "image3d_t");

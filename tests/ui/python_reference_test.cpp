@@ -76,6 +76,7 @@ private slots:
         QCOMPARE(user.verdict(), "Stopped");
         user.editor()->setText("def reference(in_):\n    print('shape', in_.shape)\n    return {'out': 2 * in_}\n");
         QCOMPARE(user.run(), "Passed");
+        user.showTab("Output");
         QCOMPARE(user.find<QPlainTextEdit>("output")->toPlainText().trimmed(), "shape (100, 2)");
     }
 

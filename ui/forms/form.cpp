@@ -39,6 +39,21 @@ protected:
     void wheelEvent(QWheelEvent* event) override { event->ignore(); }
 };
 
+/// In Qt 6.4 a hidden row remembers its place, and takes the height of whichever row comes to stand there. A row that
+/// has just been inserted has no place yet.
+void hideRow(QFormLayout& rows, QWidget* field) {
+    int index = 0;
+    QFormLayout::ItemRole role{};
+    rows.getWidgetPosition(field, &index, &role);
+    const QFormLayout::TakeRowResult taken = rows.takeRow(index);
+    const std::unique_ptr<QLayoutItem> labelItem(taken.labelItem), fieldItem(taken.fieldItem);
+    if (role == QFormLayout::SpanningRole)
+        rows.insertRow(index, field);
+    else
+        rows.insertRow(index, labelItem ? labelItem->widget() : nullptr, field);
+    rows.setRowVisible(index, false);
+}
+
 bool leadsInto(const std::string& pointer, const std::string& object) {
     return pointer == object || pointer.starts_with(object + "/");
 }
@@ -194,8 +209,10 @@ void Form::showWhen(QWidget* widget, std::function<bool()> condition) {
         const bool shown = condition();
         if (m_rows->indexOf(widget) < 0)
             widget->setVisible(shown);
-        else if (m_rows->isRowVisible(widget) != shown)
-            m_rows->setRowVisible(widget, shown);
+        else if (shown && !m_rows->isRowVisible(widget))
+            m_rows->setRowVisible(widget, true);
+        else if (!shown && m_rows->isRowVisible(widget))
+            hideRow(*m_rows, widget);
     });
 }
 

@@ -64,7 +64,7 @@ ResultActions::ResultActions(RunController& runs, Document& document, DebugContr
     QAction* copy = add("copyValues", tr("&Copy the selected row, or those shown"), [this] { this->copy(); });
     copy->setShortcut(QKeySequence::Copy);
     copy->setShortcutContext(Qt::WidgetShortcut);
-    add("saveNpy", tr("Save the &values…"), [this] {
+    add("saveNpy", tr("Save the va&lues…"), [this] {
         saveValues(".npy", {tr("NumPy array (*.npy)"), tr("CSV (*.csv)"), tr("Text with tabs (*.txt)"),
                             tr("Raw bytes (*.bin)")});
     });

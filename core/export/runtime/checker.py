@@ -168,6 +168,7 @@ class Guards:
                writable: list[tuple[int, int]] | None = None) -> cl.Buffer:
         """`writable` lists the regions that may change, as (first value, count). The default is all of `host`."""
         before = self.with_guard(host, guard_bytes)
+        whole: Array | None
         if flags & cl.mem_flags.USE_HOST_PTR:  # such an array was made with room for the guard
             whole = assign(np.lib.stride_tricks.as_strided(host.view(np.uint8), before.shape), before)
         else:

@@ -76,6 +76,28 @@ private slots:
         COMPARE_STATUS(m_client.run(job), "mismatch");
     }
 
+    void aCheckRunsNoneOfTheFile() {
+        const QTemporaryDir folder;
+        const std::string trace = folder.filePath("ran").toStdString();
+        const Job job = jobWith("open('" + trace + "', 'w')\n" + m_right);
+        COMPARE_STATUS(m_client.check(job), "built");
+        QVERIFY(!std::filesystem::exists(trace));
+        COMPARE_STATUS(m_client.run(job), "passed");
+        QVERIFY(std::filesystem::exists(trace));
+    }
+
+    void aCheckFindsErrorsOfSyntax() {
+        for (const auto& [code, line, column] :
+             {std::tuple("x = 1\ns = 'é' +* 2", 2, 11), std::tuple("\n\nreturn 1", 3, 1)}) {
+            const Report report = m_client.check(jobWith(code));
+            COMPARE_STATUS(report, "build_failed");
+            const Diagnostic& error = report.diagnostics.back();
+            QVERIFY(error.message.starts_with("SyntaxError"));
+            QCOMPARE(error.line, line);
+            QCOMPARE(error.column, column);
+        }
+    }
+
     void aRunAfterACrashGetsANewInterpreter() {
         COMPARE_STATUS(m_client.run(jobWith("import os\nos._exit(0)")), "crashed");
         COMPARE_STATUS(m_client.run(jobWith(m_right)), "passed");

@@ -133,7 +133,7 @@ private slots:
             experimentOf("'buffers': [{'name': 'p', 'image': {'width': 2, 'height': 2}, 'count': 4}]");
         QVERIFY(experiment.buffers.at(0).as<ImageSpec>());
         QCOMPARE(toJson(experiment)["buffers"][0]["count"].get<int>(), 4);
-        VERIFY_CONTAINS(refusalOf([&] { makePlan(experiment, {1}); }), "/buffers/0/count: p is an image, whose width");
+        VERIFY_CONTAINS(refusalOf([&] { makePlan(experiment, {1}); }), "/buffers/0/count: p is an image, whose sides");
     }
 
     void writesAnEditInPlaceOfAMisplacedKey() {
