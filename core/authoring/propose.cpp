@@ -61,7 +61,11 @@ private:
             return argument;
         }
         const Expr value = numberFor(parameter.name, parameter.type->scalar);
-        if (findNamed(m_experiment.params, parameter.name) || findNamed(m_experiment.defines, parameter.name))
+        const auto countsIt = [&](const StepSpec& step) {
+            return step.as<RepeatStep>() && step.as<RepeatStep>()->counter == parameter.name;
+        };
+        if (findNamed(m_experiment.params, parameter.name) || findNamed(m_experiment.defines, parameter.name) ||
+            std::ranges::any_of(m_experiment.steps, countsIt))
             return {};
         if (unusedName(m_experiment, parameter.name) != parameter.name)
             return {.text = value};
@@ -224,6 +228,7 @@ void proposeExperiment(Experiment& experiment, const KernelSignature& kernel, co
                        const KernelUsage& usage) {
     Experiment proposed = experiment;
     proposed.buffers.clear();
+    proposed.steps.clear();
     const auto usesParam = [&](const auto& define) {
         return replaceNames(define.second, [&](const std::string& name) {
                    return findNamed(proposed.params, name) ? "" : name;

@@ -222,7 +222,8 @@ class Call:
     def parse(self, source: bytes) -> None:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # load() shows them, in the run's output
-            compile(source, self.file, "exec", dont_inherit=True)
+            # Of bytes, an error's offset counts bytes in some releases of Python and characters in others.
+            compile(importlib.util.decode_source(source), self.file, "exec", dont_inherit=True)
 
     def load(self, source: bytes) -> dict[str, Any]:
         tree = ast.parse(source, self.file)

@@ -93,13 +93,13 @@ private slots:
         user.waitForCheck();
         user.click("addImage");
         QVERIFY_THROWS_EXCEPTION(std::runtime_error, user.find("type"));
-        user.window.session().document().undoStack().setClean();
+        user.answerWith(QMessageBox::Discard);
         user.window.open(file("k.cl", "typedef struct { float mass; } Body;\n"
                                       "kernel void k(global Body *b, global int *x) { x[0] = b[0].mass; }"));
         waitForProposal(user);
         QCOMPARE(user.find<QComboBox>("type")->currentText(), "Body");
         QVERIFY_THROWS_EXCEPTION(std::runtime_error, user.find("image/width"));
-        QVERIFY_THROWS_EXCEPTION(std::runtime_error, user.find("expectKind"));
+        QVERIFY(user.find("expectKind")->height() > 0); // whole structs may expect a file
         user.choose("field", "mass: float");
         QVERIFY(user.find("expectKind")->height() > 0);
         user.clickRow("buffers", 1);
