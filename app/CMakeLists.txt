@@ -14,6 +14,9 @@ if(NOT CLWB_SANITIZERS)
     target_link_options(clwb PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
 endif()
 
+add_subdirectory(layer)
+add_dependencies(clwb clwb_layer)
+
 if(CLWB_WINDOW)
     add_executable(clworkbench window/main.cpp)
     target_link_libraries(clworkbench PRIVATE clwb_ui)

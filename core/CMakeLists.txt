@@ -8,6 +8,7 @@ foreach(library csv png z)
 endforeach()
 find_path(FMT_INCLUDE_DIR fmt/core.h REQUIRED)
 find_path(DTL_INCLUDE_DIR dtl/dtl.hpp REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_path(CLHPP_INCLUDE_DIR CL/opencl.hpp REQUIRED)
 
 # clwb_core_folder(FOLDER [USED_FOLDER...]): makes the target clwb_FOLDER, which can include only the folders that it
@@ -103,10 +104,18 @@ target_link_libraries(clwb_studies PRIVATE pugixml::static)
 target_include_directories(clwb_studies SYSTEM PRIVATE ${DTL_INCLUDE_DIR})
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
     # dtl 1.20 has an invalid member function that nothing calls. Clang 19 rejects it unless it is left unparsed.
-    set_source_files_properties(studies/history.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+    set_source_files_properties(studies/text_diff.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
         COMPILE_OPTIONS "-fdelayed-template-parsing;-Wno-unknown-warning-option;-Wno-delayed-template-parsing-in-cxx20")
 endif()
 
+# The log is what the layer in app/layer shares with clwb.
+clwb_core_folder(capture_log report platform)
+target_include_directories(clwb_capture_log SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+clwb_core_folder(capture capture_log studies diagnostics)
+file(RELATIVE_PATH layer_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/clworkbench)
+set_source_files_properties(capture/layer_environment.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS
+    "CLWB_LAYER_FOLDER_FROM_BIN=\"${layer_from_bin}\";CLWB_LIBRARY_ARCHITECTURE=\"${CMAKE_LIBRARY_ARCHITECTURE}\"")
+
 # All of the core that a program may link without loading a driver.
 add_library(clwb_front_end INTERFACE)
-target_link_libraries(clwb_front_end INTERFACE clwb_studies clwb_export clwb_authoring clwb_diagnostics clwb_queries)
+target_link_libraries(clwb_front_end INTERFACE clwb_capture clwb_export clwb_authoring clwb_diagnostics clwb_queries)

@@ -4,6 +4,7 @@ add_dependencies(installable clwb clwb_api)
 
 set(data ${CMAKE_INSTALL_DATADIR})
 install(TARGETS clwb)
+install(TARGETS clwb_layer DESTINATION ${CMAKE_INSTALL_LIBDIR}/clworkbench)
 install(FILES completion.sh DESTINATION ${data}/bash-completion/completions RENAME clwb)
 install(FILES ../resources/experiment.schema.json DESTINATION ${data}/clworkbench)
 install(DIRECTORY ../kernels/ DESTINATION ${data}/clworkbench/examples)
@@ -18,7 +19,7 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/kernels ${CMAKE_CURRENT_BINARY_DIR}/re
 # The notices of what is compiled into the programs, as the system that built them has them.
 set(notices)
 foreach(package bootstrap-icons libcli11-dev libcsv-dev libdtl-dev libfmt-dev libpng-dev
-                libpugixml-dev nlohmann-json3-dev opencl-clhpp-headers zlib1g-dev)
+                libpugixml-dev libxxhash-dev nlohmann-json3-dev opencl-clhpp-headers zlib1g-dev)
     if(EXISTS /usr/share/doc/${package}/copyright)
         configure_file(/usr/share/doc/${package}/copyright third-party/${package}.txt COPYONLY)
         list(APPEND notices ${CMAKE_CURRENT_BINARY_DIR}/third-party/${package}.txt)
@@ -48,7 +49,7 @@ if(CLWB_WINDOW)
 endif()
 
 # What only the tarball has, and what only the Debian package has.
-install(TARGETS clwb DESTINATION . COMPONENT tarball EXCLUDE_FROM_ALL)
+install(TARGETS clwb clwb_layer DESTINATION . COMPONENT tarball EXCLUDE_FROM_ALL)
 install(FILES ../LICENSE DESTINATION . COMPONENT tarball EXCLUDE_FROM_ALL)
 install(FILES ${notices} DESTINATION third-party COMPONENT tarball EXCLUDE_FROM_ALL)
 string(TIMESTAMP today "%a, %d %b %Y %H:%M:%S +0000" UTC)

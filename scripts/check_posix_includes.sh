@@ -5,7 +5,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-allowed='CL/|fmt/|Qsci/|qcustomplot\.h|png\.h|csv\.h|zlib\.h|stdint\.h' # the last is in the text of generated C
+allowed='CL/|fmt/|Qsci/|qcustomplot\.h|png\.h|csv\.h|zlib\.h|xxhash\.h|stdint\.h' # the last is in the text of generated C
 found=$(grep -rnE --include='*.cpp' --include='*.h' --include='*.hpp' '^\s*#\s*include\s*<([^>]*\.h|csignal)>' api app core ui |
     grep -vE "^core/platform/|^core/export/runtime/|<($allowed)" || true)
 if [[ -n $found ]]; then

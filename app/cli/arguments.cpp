@@ -1,6 +1,7 @@
 #include "app/cli/arguments.h"
 
 #include "app/cli/build_command.h"
+#include "app/cli/capture_command.h"
 #include "app/cli/ceilings_command.h"
 #include "app/cli/code_command.h"
 #include "app/cli/debug_command.h"
@@ -232,6 +233,31 @@ void addOptions(CLI::App& command, MemoryOptions& options) {
         ->type_name("SIZE");
 }
 
+/// It has none of the common options, since the application's output is its own, and it runs on this machine.
+void addCaptureCommand(CLI::App& app, Action& chosen) {
+    const auto options = std::make_shared<CaptureOptions>();
+    CLI::App& command = *app.add_subcommand(
+        "capture", "Run an application, list its OpenCL calls, and turn its launches into experiments");
+    command.add_option("--out", options->folder, "A new or empty folder for the capture")->type_name("DIR")->required();
+    command
+        .add_option("--kernel", options->choice.kernels,
+                    "Keep this kernel's first launch (default: that of every kernel)")
+        ->type_name("NAME")
+        ->allow_extra_args(false);
+    command.add_option("--launch", options->choice.launches, "Keep the launch with this number, from 0")
+        ->check(CLI::Range(std::int64_t{0}, std::int64_t{capturing::mostLogEntries}).description(""))
+        ->type_name("N")
+        ->allow_extra_args(false);
+    command
+        .add_option("--budget", options->budgetBytes, "The most memory to keep on disk, such as 500MiB (default: 2GiB)")
+        ->transform(CLI::AsSizeValue(false).description(""))
+        ->check(CLI::Range(std::uint64_t{0}, std::uint64_t{1} << 50).description(""))
+        ->type_name("SIZE");
+    command.add_option("COMMAND", options->command, "The application and its arguments, after --")->required();
+    command.positionals_at_end();
+    command.callback([&chosen, options] { chosen = [options] { return perform(*options); }; });
+}
+
 /// If the arguments name this command, parsing them sets `chosen`.
 template <class Options>
 void addCommand(CLI::App& app, Action& chosen, const char* name, const char* description) {
@@ -259,6 +285,7 @@ Action parseArguments(int argc, char** argv) {
     addCommand<DevicesOptions>(app, chosen, "devices", "List the OpenCL drivers, platforms and devices");
     addCommand<BuildOptions>(app, chosen, "build", "Compile a kernel file, and show its errors and kernels");
     addCommand<RunOptions>(app, chosen, "run", "Run an experiment, and compare its results with the host's");
+    addCaptureCommand(app, chosen);
     addCommand<DebugOptions>(app, chosen, "debug", "List the statements that one work-item ran, with their values");
     addCommand<NewOptions>(app, chosen, "new", "Print a proposed experiment for a kernel file");
     addCommand<TuneOptions>(app, chosen, "tune",

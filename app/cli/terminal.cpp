@@ -201,6 +201,10 @@ void print(std::string_view text) {
     flushOutput();
 }
 
+void printAside(std::string_view text) {
+    std::fputs(withoutControlCharacters(text).c_str(), stderr);
+}
+
 void exitIfOutputFailed() {
     flushOutput();
     if (outputError == 0)

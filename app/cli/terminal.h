@@ -22,6 +22,9 @@ std::string tableText(const std::vector<std::vector<std::string>>& rows, std::si
 /// from a user's file.
 void print(std::string_view text);
 
+/// The same for standard error.
+void printAside(std::string_view text);
+
 /// If something could not be written to standard output, says why on standard error and ends the process.
 void exitIfOutputFailed();
 

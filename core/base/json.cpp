@@ -136,6 +136,12 @@ Json parseCbor(std::string_view bytes) {
     return Json::from_cbor(bytes);
 }
 
+std::string cborOf(const Json& value) {
+    std::string bytes;
+    Json::to_cbor(value, bytes);
+    return bytes;
+}
+
 std::string jsonText(const Json& value) {
     return laidOut(value, 0) + "\n";
 }

@@ -16,6 +16,9 @@ Json parseJson(std::string_view text);
 /// Parses CBOR as strictly as parseJson() parses text.
 Json parseCbor(std::string_view bytes);
 
+/// Unlike JSON text, CBOR keeps strings that are not UTF-8.
+std::string cborOf(const Json& value);
+
 /// Writes valid JSON whatever bytes the strings hold. An array or an object that fits on one line is written so.
 std::string jsonText(const Json& value);
 

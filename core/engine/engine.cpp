@@ -219,6 +219,10 @@ public:
         report.verdictPasses = 1 + execution.reruns();
         append(report.diagnostics, notesOnResults(setup, data, judgement, job.sources.options));
         results = ResultStore(setup, data, judgement, earlier, report);
+        report.comparedWithCapture = std::ranges::any_of(
+            setup.checks.checks, [](const Check& check) { return check.expected.reading.isCaptured; });
+        if (report.comparedWithCapture)
+            report.baseline = "what the application got";
         report.status = statusOf(report);
 
         if (hasFaults) {

@@ -70,8 +70,7 @@ std::optional<InstrumentedKernel> KernelCache::find(const std::string& kernel) c
 
 void KernelCache::store(const InstrumentedKernel& kernel) const {
     const std::string key = keyOf(kernel.name);
-    std::string bytes;
-    Json::to_cbor(Json{{"key", key}, {"files", m_fileNames}, {"kernel", toJson(kernel)}}, bytes);
+    const std::string bytes = cborOf({{"key", key}, {"files", m_fileNames}, {"kernel", toJson(kernel)}});
     try {
         const std::filesystem::path path = cacheEntryOf(key);
         pruneFolder(path.parent_path(), 1, mostCachedKernels - 1);

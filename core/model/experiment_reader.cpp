@@ -149,7 +149,7 @@ ElementType readType(const Field& field) {
 }
 
 FileReading readFileReading(const Field& field) {
-    field.allowKeys({"file", "array", "column", "offset", "convert"});
+    field.allowKeys({"file", "array", "column", "offset", "convert", "captured"});
     FileReading reading;
     field.read("array", reading.array, &Field::text);
     if (const auto column = field.find("column"); column && column->json().is_number())
@@ -158,6 +158,7 @@ FileReading readFileReading(const Field& field) {
         field.read("column", reading.column, &Field::text);
     field.read("offset", reading.offsetBytes, &Field::natural);
     field.read("convert", reading.converts, &Field::boolean);
+    field.read("captured", reading.isCaptured, &Field::boolean);
     return reading;
 }
 
@@ -166,7 +167,7 @@ Values readValues(const Field& field) {
         return {.kind = Values::Kind::List, .list = field.exprs()};
     if (!field.json().is_object())
         return Values::of(field.expr());
-    field.allowKeys({"random", "seed", "file", "array", "column", "offset", "convert"});
+    field.allowKeys({"random", "seed", "file", "array", "column", "offset", "convert", "captured"});
     if (const auto file = field.find("file")) {
         return {.kind = Values::Kind::File, .file = file->text(), .reading = readFileReading(field)};
     }

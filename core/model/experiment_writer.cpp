@@ -46,6 +46,8 @@ void putFileReading(Json& object, const FileReading& reading) {
         object["offset"] = reading.offsetBytes;
     if (reading.converts)
         object["convert"] = true;
+    if (reading.isCaptured)
+        object["captured"] = true;
 }
 
 void putValues(Json& object, const char* key, const Values& values) {

@@ -15,6 +15,7 @@ struct FileReading {
     std::optional<std::uint64_t> columnIndex; ///< or else from 0
     std::uint64_t offsetBytes = 0;            ///< in a raw file
     bool converts = false;                    ///< a fill may have another scalar type than its buffer
+    bool isCaptured = false;                  ///< the values are what an application got, and not known to be right
 
     bool operator==(const FileReading&) const = default;
 };

@@ -1,23 +1,12 @@
 #include "core/opencl/memory.h"
 
 #include "core/base/format.h"
+#include "core/model/opencl_constants.h"
 
 #include <algorithm>
 
 namespace clwb {
 namespace {
-
-template <class Result, class Enum>
-Result pick(Enum value, std::initializer_list<Result> choices) {
-    return std::data(choices)[static_cast<std::size_t>(value)];
-}
-
-cl_mem_flags bitsOf(const MemoryFlags& flags) {
-    return pick<cl_mem_flags>(flags.kernel, {0, CL_MEM_READ_WRITE, CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY}) |
-           pick<cl_mem_flags>(flags.pointer, {0, CL_MEM_USE_HOST_PTR, CL_MEM_ALLOC_HOST_PTR, CL_MEM_COPY_HOST_PTR,
-                                              CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR}) |
-           pick<cl_mem_flags>(flags.host, {0, CL_MEM_HOST_READ_ONLY, CL_MEM_HOST_WRITE_ONLY, CL_MEM_HOST_NO_ACCESS});
-}
 
 /// Not every driver knows that no kernel access means READ_WRITE.
 MemoryFlags withKernelAccess(MemoryFlags flags) {
@@ -31,17 +20,7 @@ const std::byte* borrowedBy(const MemoryFlags& flags, const void* host) {
 }
 
 cl_image_format nativeFormat(const ImageFormat& format) {
-    return {
-        pick<cl_channel_order>(format.order,
-                               {CL_R, CL_A, CL_RG, CL_RA, CL_RGBA, CL_BGRA, CL_ARGB, CL_INTENSITY, CL_LUMINANCE}),
-        pick<cl_channel_type>(format.channelType, {CL_SNORM_INT8, CL_SNORM_INT16, CL_UNORM_INT8, CL_UNORM_INT16,
-                                                   CL_SIGNED_INT8, CL_SIGNED_INT16, CL_SIGNED_INT32, CL_UNSIGNED_INT8,
-                                                   CL_UNSIGNED_INT16, CL_UNSIGNED_INT32, CL_HALF_FLOAT, CL_FLOAT})};
-}
-
-cl_mem_object_type nativeType(ImageKind kind) {
-    return pick<cl_mem_object_type>(kind, {CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE1D_ARRAY, CL_MEM_OBJECT_IMAGE2D,
-                                           CL_MEM_OBJECT_IMAGE2D_ARRAY, CL_MEM_OBJECT_IMAGE3D});
+    return {constantOf(format.order), constantOf(format.channelType)};
 }
 
 } // namespace
@@ -60,7 +39,7 @@ Memory Memory::ofImage(const Context& context, std::string name, const MemoryFla
     const cl_image_format format = nativeFormat(shape.format);
     cl_int code = CL_SUCCESS;
     cl_image_desc description{};
-    description.image_type = nativeType(shape.kind());
+    description.image_type = constantOf(shape.kind());
     description.image_width = shape.width;
     description.image_height = shape.height;
     description.image_depth = shape.depth;
@@ -114,7 +93,7 @@ Memory Memory::subBuffer(std::string subName, const MemoryFlags& ownFlags, std::
 
 bool supportsImageFormat(const Context& context, const MemoryFlags& flags, const ImageShape& image) {
     std::vector<cl::ImageFormat> formats;
-    check(context.handle().getSupportedImageFormats(bitsOf(withKernelAccess({flags.kernel})), nativeType(image.kind()),
+    check(context.handle().getSupportedImageFormats(bitsOf(withKernelAccess({flags.kernel})), constantOf(image.kind()),
                                                     &formats),
           "clGetSupportedImageFormats");
     const cl_image_format wanted = nativeFormat(image.format);
@@ -148,14 +127,10 @@ std::string whyNoSvm(const Device& device, Svm grain) {
 }
 
 cl::Sampler makeSampler(const Context& context, const SamplerSpec& spec) {
-    const auto addressing =
-        pick<cl_addressing_mode>(spec.addressing, {CL_ADDRESS_NONE, CL_ADDRESS_CLAMP_TO_EDGE, CL_ADDRESS_CLAMP,
-                                                   CL_ADDRESS_REPEAT, CL_ADDRESS_MIRRORED_REPEAT});
     cl_int code = CL_SUCCESS;
     // CLHPP would call clCreateSamplerWithProperties, which 1.2 platforms lack.
-    cl::Sampler sampler(clCreateSampler(context.handle()(), spec.normalized ? CL_TRUE : CL_FALSE, addressing,
-                                        pick<cl_filter_mode>(spec.filter, {CL_FILTER_NEAREST, CL_FILTER_LINEAR}),
-                                        &code));
+    cl::Sampler sampler(clCreateSampler(context.handle()(), spec.normalized ? CL_TRUE : CL_FALSE,
+                                        constantOf(spec.addressing), constantOf(spec.filter), &code));
     check(code, "clCreateSampler");
     return sampler;
 }

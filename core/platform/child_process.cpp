@@ -1,36 +1,17 @@
 #include "core/platform/child_process.h"
 
+#include "core/platform/spawning.h"
+
 #include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstring>
-#include <spawn.h>
+#include <memory>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 namespace clwb {
-namespace {
-
-std::vector<char*> pointersTo(const std::vector<std::string>& words) {
-    std::vector<char*> pointers;
-    for (const std::string& word : words)
-        pointers.push_back(const_cast<char*>(word.c_str()));
-    pointers.push_back(nullptr);
-    return pointers;
-}
-
-std::vector<std::string> environmentWith(const Environment& changes) {
-    std::vector<std::string> entries;
-    for (char** entry = environ; *entry; ++entry)
-        if (!changes.contains(std::string(*entry, std::strcspn(*entry, "="))))
-            entries.emplace_back(*entry);
-    for (const auto& [name, value] : changes)
-        entries.push_back(name + "=" + value);
-    return entries;
-}
-
-} // namespace
 
 bool ProcessEnd::wasKilled() const {
     return signal == SIGKILL;
@@ -61,22 +42,11 @@ ChildProcess::ChildProcess(const std::vector<std::string>& command, const Enviro
     posix_spawn_file_actions_adddup2(&actions, errors.writeEnd.number(), STDERR_FILENO);
     // Libraries open descriptors without O_CLOEXEC, and Qt waits for ever on a pipe that a child of ours keeps open.
     posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
+    const std::unique_ptr<posix_spawn_file_actions_t, int (*)(posix_spawn_file_actions_t*)> owner(
+        &actions, posix_spawn_file_actions_destroy);
     sigset_t noSignals;
     sigemptyset(&noSignals);
-    posix_spawnattr_setsigmask(&attributes, &noSignals);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
-
-    const std::vector<std::string> environment = environmentWith(changes);
-    const int error = ::posix_spawnp(&m_id, command.front().c_str(), &actions, &attributes, pointersTo(command).data(),
-                                     pointersTo(environment).data());
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    if (error != 0) {
-        errno = error;
-        throwSystemError();
-    }
+    m_id = spawnProcess(command, changes, noSignals, &actions, POSIX_SPAWN_SETPGROUP);
 }
 
 ChildProcess::~ChildProcess() {
@@ -106,7 +76,7 @@ void ChildProcess::reap(int options) {
     int status = 0;
     const pid_t ended = ::waitpid(m_id, &status, options);
     if (ended == m_id)
-        m_end = WIFSIGNALED(status) ? ProcessEnd{0, WTERMSIG(status)} : ProcessEnd{WEXITSTATUS(status), 0};
+        m_end = processEndOf(status);
     else if (ended < 0 && errno != EINTR)
         m_end = ProcessEnd{}; // SIGCHLD is ignored, so the system has reaped it and kept no status
 }

@@ -6,6 +6,10 @@
 
 namespace clwb {
 
+int ownProcessId() {
+    return ::getpid();
+}
+
 void setEnvironmentVariable(const char* name, const std::string& value) {
     ::setenv(name, value.c_str(), 1);
 }

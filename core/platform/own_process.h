@@ -4,6 +4,8 @@
 
 namespace clwb {
 
+int ownProcessId();
+
 // Changes to this process. Change the environment only while no other thread may read it.
 
 void setEnvironmentVariable(const char* name, const std::string& value);

@@ -28,6 +28,11 @@ std::shared_ptr<void> SharedLibrary::symbol(const char* name) const {
     return address ? std::shared_ptr<void>(m_handle, address) : nullptr;
 }
 
+void keepLoaded(const void* address) {
+    if (Dl_info library{}; ::dladdr(address, &library) != 0)
+        ::dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
+
 std::filesystem::path ownLibrary() {
     Dl_info library{};
     ::dladdr(reinterpret_cast<const void*>(&openLibrary), &library);

@@ -24,6 +24,9 @@ private:
     std::shared_ptr<void> m_handle;
 };
 
+/// From now on, the library that holds this address is not unloaded, whoever closes it.
+void keepLoaded(const void* address);
+
 /// The library or program that this code was linked into, by the path that it was loaded from, which may be relative.
 std::filesystem::path ownLibrary();
 

@@ -242,6 +242,7 @@ struct Report {
     std::optional<Coverage> coverage; ///< of a sanitized run
     std::size_t verdictPasses = 0;   ///< how often the steps ran before the verdict; more than once with changed inputs
     bool comparedWithItself = false; ///< the expected values come from the very same device
+    bool comparedWithCapture = false;  ///< some expected values are only what an application got
     std::string baseline = "the host"; ///< where the expected values come from
     std::string output;
 

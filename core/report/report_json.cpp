@@ -205,6 +205,7 @@ void fields(auto& field, Report& value) {
     field("coverage", value.coverage);
     field.ifSet("verdict_passes", value.verdictPasses);
     field.ifSet("compared_with_itself", value.comparedWithItself);
+    field.ifSet("compared_with_capture", value.comparedWithCapture);
     field("queues", value.queues);
     field("diagnostics", value.diagnostics);
     field("build", value.build);

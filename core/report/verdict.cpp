@@ -142,7 +142,8 @@ std::string detailOf(const Report& report) {
     switch (report.status) {
     case Status::Passed:
         return formatted("{0} of {0} match {1}", grouped(total(report, &Result::compared)), report.baseline) +
-               unchangedText(report) + unjudgedText(report) + timingText(report);
+               (report.comparedWithCapture ? " (which need not be right)" : "") + unchangedText(report) +
+               unjudgedText(report) + timingText(report);
     case Status::Mismatch:
         return mismatchText(report) + timingText(report);
     case Status::Unverified:
@@ -161,7 +162,9 @@ std::string detailOf(const Report& report) {
 
 } // namespace
 
-std::string headlineOf(Status status) {
+std::string headlineOf(Status status, bool comparedWithCapture) {
+    if (status == Status::Passed && comparedWithCapture)
+        return "Same as captured";
     constexpr std::array headlines{"Cannot run",   "Build failed", "Kernel fault", "Crashed",    "Timed out", "Stopped",
                                    "Driver error", "Mismatch",     "Passed",       "Unverified", "Built"};
     static_assert(headlines.size() == namesOf(Status{}).size());
@@ -176,7 +179,8 @@ Verdict verdictOf(const Report& report) {
         detail = noFaultsText(*report.coverage) + " · " + detail;
     else if (isClean)
         detail = "Oclgrind: no faults found · " + detail + " · uninitialised memory not checked";
-    return {headlineOf(report.status), detail + (warnings > 0 ? " · " + counted(warnings, "warning") : "")};
+    return {headlineOf(report.status, report.comparedWithCapture),
+            detail + (warnings > 0 ? " · " + counted(warnings, "warning") : "")};
 }
 
 std::string commandText(const Command& command) {

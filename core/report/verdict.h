@@ -11,7 +11,7 @@ struct Verdict {
 };
 
 Verdict verdictOf(const Report& report);
-std::string headlineOf(Status status);
+std::string headlineOf(Status status, bool comparedWithCapture);
 
 /// "write b", "launch vector_add".
 std::string commandText(const Command& command);

@@ -5,13 +5,12 @@
 #include "core/base/text.h"
 #include "core/model/experiment_json.h"
 #include "core/platform/files.h"
+#include "core/studies/text_diff.h"
 
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <dtl/dtl.hpp>
 #include <random>
-#include <sstream>
 
 namespace clwb {
 namespace {
@@ -35,19 +34,8 @@ std::vector<fs::path> newestFirst(const fs::path& folder) {
 }
 
 std::string diffOf(const std::string& name, std::string_view before, std::string_view after) {
-    constexpr std::size_t mostLines = 20'000; // the time grows with the square of the differences
-    const std::vector<std::string_view> old = splitLines(before), now = splitLines(after);
-    if (old == now)
-        return {};
-    if (old.size() + now.size() > mostLines)
-        return formatted("=== {} differs, and is too long to compare\n", name);
-    dtl::Diff<std::string_view> diff(old, now);
-    diff.onHuge();
-    diff.compose();
-    diff.composeUnifiedHunks();
-    std::ostringstream text;
-    diff.printUnifiedFormat(text);
-    return formatted("=== {}\n{}", name, text.str());
+    const std::string hunks = unifiedHunks(before, after);
+    return hunks.empty() ? "" : formatted("=== {}\n{}", name, hunks);
 }
 
 } // namespace
@@ -58,8 +46,7 @@ void History::add(const std::string& subject, const HistoryEntry& entry) const {
               {"sources", Json::array()}};
     for (const SourceFile& source : entry.sources)
         json["sources"].push_back({{"name", source.name}, {"text", source.text}});
-    std::string bytes; // CBOR, since a source's bytes need not be UTF-8
-    Json::to_cbor(json, bytes);
+    const std::string bytes = cborOf(json);
     if (fs::create_directories(m_folder))
         fs::permissions(m_folder, fs::perms::owner_all);
     const std::string stem = formatted("{:015}-{:08x}", entry.timeMs, std::random_device()());

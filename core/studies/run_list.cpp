@@ -23,7 +23,7 @@ Table RunList::table() const {
     Table rows{{subject == "file" ? "File" : "Device", "Verdict", "Kernel", "Rate", "Transfers", "Note"}};
     for (const LabelledRun& each : runs) {
         const RunSummary run = RunSummary::of(each.report);
-        rows.push_back({each.label, headlineOf(run.status), run.timeText(), run.rateText(),
+        rows.push_back({each.label, run.headline(), run.timeText(), run.rateText(),
                         run.transfersNs > 0 ? durationText(run.transfersNs) : "", run.problem});
     }
     return rows;
@@ -38,8 +38,11 @@ std::string RunList::findings() const {
             run.counts() && (!fastest || run.time->medianNs < kernelTimeOf(fastest->report)->medianNs))
             fastest = &each;
     }
+    const bool hasCaptures =
+        std::ranges::any_of(runs, [](const LabelledRun& each) { return each.report.comparedWithCapture; });
     return runs.empty() ? ""
                         : formatted("{} of {} passed.", passed, counted(runs.size(), subject)) +
+                              (hasCaptures && passed > 0 ? " What an application got need not be right." : "") +
                               (fastest && passed > 1 && subject == "device"
                                    ? formatted(" The fastest of those is {}.", fastest->label)
                                    : "");

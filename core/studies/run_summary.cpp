@@ -19,7 +19,8 @@ Json wholeOrNull(std::optional<double> value) {
 } // namespace
 
 RunSummary RunSummary::of(const Report& report) {
-    RunSummary summary{.status = report.status, .time = kernelTimeOf(report)};
+    RunSummary summary{
+        .status = report.status, .time = kernelTimeOf(report), .comparedWithCapture = report.comparedWithCapture};
     if (report.sanitized) // even a pass must say what was left unchecked
         summary.problem = verdictOf(report).detail;
     else if (report.status != Status::Passed)
@@ -40,6 +41,10 @@ RunSummary RunSummary::of(const Report& report) {
         if (result.referenceNs && seen.insert(*result.referenceNs).second)
             summary.hostNs = summary.hostNs.value_or(0) + static_cast<double>(*result.referenceNs);
     return summary;
+}
+
+std::string RunSummary::headline() const {
+    return headlineOf(status, comparedWithCapture);
 }
 
 std::string RunSummary::timeText() const {
@@ -69,7 +74,8 @@ Json toJson(const RunSummary& summary) {
             {"flops", summary.flops ? Json(*summary.flops) : Json()},
             {"transfers_ns", wholeOrNull(summary.transfersNs)},
             {"host_ns", wholeOrNull(summary.hostNs)},
-            {"driver_ns", wholeOrNull(summary.driverNs)}};
+            {"driver_ns", wholeOrNull(summary.driverNs)},
+            {"compared_with_capture", summary.comparedWithCapture}};
 }
 
 RunSummary summaryFromJson(const Json& json) {
@@ -84,7 +90,8 @@ RunSummary summaryFromJson(const Json& json) {
                        maybe("flops"),
                        json.at("transfers_ns"),
                        maybe("host_ns"),
-                       json.at("driver_ns")};
+                       json.at("driver_ns"),
+                       json.value("compared_with_capture", false)};
     if (maybe("median_ns") > 0)
         summary.time = {json.at("median_ns"), json.at("deviation_ns"), json.at("margin_ns"), json.at("samples"),
                         json.at("noisy")};

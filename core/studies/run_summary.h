@@ -16,10 +16,12 @@ struct RunSummary {
     double transfersNs = 0;
     std::optional<double> hostNs; ///< the time that computing the expected values took on one core
     double driverNs = 0;          ///< the time of the build, unless it was cached, and of all launches
+    bool comparedWithCapture = false;
 
     static RunSummary of(const Report& report);
     /// Only a verified result has a time that counts.
     bool counts() const { return status == Status::Passed && time; }
+    std::string headline() const;
     std::string timeText() const;
     /// GFLOP/s for a kernel with more `flops` than bytes, and else GB/s.
     std::string rateText() const;

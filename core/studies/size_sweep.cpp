@@ -38,7 +38,7 @@ Table SizeSweep::table() const {
     Table rows{{param, "Verdict", "Kernel", "With transfers", "Host", "Rate", "Note"}};
     for (const auto& [size, run] : points) {
         const bool shown = isTimed(run);
-        rows.push_back({grouped(size), headlineOf(run.status), shown ? durationText(run.time->medianNs) : "",
+        rows.push_back({grouped(size), run.headline(), shown ? durationText(run.time->medianNs) : "",
                         shown ? durationText(run.time->medianNs + run.transfersNs) : "",
                         shown && run.hostNs ? durationText(*run.hostNs) : "", shown ? run.rateText() : "",
                         shown ? "" : run.problem});

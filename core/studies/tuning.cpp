@@ -62,11 +62,11 @@ Table Tuning::table() const {
     for (const std::size_t index : ranking()) {
         const TunePoint& point = points[index];
         const RunSummary& run = point.run;
-        rows.push_back(cellsOf(point, {headlineOf(run.status), run.counts() ? run.timeText() : "",
-                                       run.counts() ? run.rateText() : "",
-                                       !run.counts()       ? run.problem
-                                       : point.isConfirmed ? "measured again"
-                                                           : ""}));
+        rows.push_back(
+            cellsOf(point, {run.headline(), run.counts() ? run.timeText() : "", run.counts() ? run.rateText() : "",
+                            !run.counts()       ? run.problem
+                            : point.isConfirmed ? "measured again"
+                                                : ""}));
     }
     return rows;
 }
@@ -88,7 +88,7 @@ std::string Tuning::findings() const {
                 : winner->isUntuned ? ", as the experiment has it."
                 : untuned.counts()
                     ? "; " + SpeedUp(*untuned.time, *winner->run.time).text("the untuned experiment") + "."
-                    : formatted(". The untuned experiment ends as {}.", inQuotes(lowered(headlineOf(untuned.status))));
+                    : formatted(". The untuned experiment ends as {}.", inQuotes(lowered(untuned.headline())));
         if (const auto order = ranking(); order.size() > 1 && points[order[1]].isConfirmed &&
                                           points[order[1]].run.counts() &&
                                           !SpeedUp(*points[order[1]].run.time, *winner->run.time).isReal())

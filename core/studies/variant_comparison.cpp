@@ -144,7 +144,7 @@ Table VariantComparison::table() const {
         });
     };
 
-    add("Verdict", [](const ProfiledVariant& variant) { return headlineOf(variant.run.report.status); });
+    add("Verdict", [](const ProfiledVariant& variant) { return verdictOf(variant.run.report).headline; });
     add("Time", [](const ProfiledVariant& variant) {
         const auto time = kernelTimeOf(variant.run.report);
         return time ? timeText(*time) : "";

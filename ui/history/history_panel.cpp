@@ -108,7 +108,7 @@ void HistoryPanel::reload() {
         if (!read)
             continue;
         const HistoryEntry& entry = *m_rows.emplace_back(&(m_loaded[file] = std::move(*read)));
-        rows.push_back({{whenText(entry), qt(headlineOf(entry.run.status)), qt(entry.run.timeText()), qt(entry.device)},
+        rows.push_back({{whenText(entry), qt(entry.run.headline()), qt(entry.run.timeText()), qt(entry.device)},
                         iconOf(entry.run.status),
                         qt(entry.device + "\n" + entry.run.problem).trimmed()});
     }

@@ -51,9 +51,7 @@ std::string bytesOf(const DocumentState& state) {
                                    {"saved_text", source.savedText}});
     for (const auto& attachment : state.attachments)
         json["attachments"].push_back(attachment.first);
-    std::string bytes;
-    Json::to_cbor(json, bytes);
-    return bytes;
+    return cborOf(json);
 }
 
 /// A file may have changed since the state was stored. It is reloaded if it had no edits, and is otherwise in conflict.

@@ -1,0 +1,56 @@
+#include "core/capture/argument_values.h"
+
+#include "core/base/format.h"
+#include "core/base/wording.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace clwb::capturing {
+namespace {
+
+Expr expressionOfScalar(ScalarKind kind, const Number& value) {
+    const std::string text = scalarText(kind, value);
+    if (!isFloating(kind))
+        return text;
+    if (std::isnan(value.real()))
+        return "NAN";
+    if (std::isinf(value.real()))
+        return value.real() < 0 ? "-INFINITY" : "INFINITY";
+    // As an integer, -0 would lose its sign and a large value would overflow.
+    return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
+}
+
+std::vector<Expr> lanesOfBytes(const ElementType& type, std::string_view bytes) {
+    std::vector<Expr> lanes;
+    for (std::size_t i = 0; i < type.lanes; ++i)
+        lanes.push_back(expressionOfScalar(
+            type.scalar,
+            loadScalar(type.scalar, reinterpret_cast<const std::byte*>(bytes.data()) + i * sizeOf(type.scalar))));
+    return lanes;
+}
+
+} // namespace
+
+Argument argumentOfBytes(const KernelParameter& parameter, const std::vector<RecordType>& records,
+                         std::string_view bytes) {
+    const RecordType* record = parameter.type ? nullptr : findRecord(records, parameter.typeName);
+    if (!parameter.type && (!record || record->fields.empty()))
+        throw std::runtime_error(formatted("its parameter {} is {}, whose members could not be found", parameter.name,
+                                           parameter.declaration()));
+    if (const std::size_t wanted = record ? record->sizeBytes : parameter.type->sizeBytes(); bytes.size() != wanted)
+        throw std::runtime_error(formatted("its parameter {} is {}, which has {}, and the application gave it {}",
+                                           parameter.name, parameter.declaration(), counted(wanted, "byte"),
+                                           bytes.size()));
+    if (!record) {
+        const std::vector<Expr> lanes = lanesOfBytes(*parameter.type, bytes);
+        return lanes.size() == 1 ? Argument{.text = lanes.front()}
+                                 : Argument{.kind = Argument::Kind::Vector, .lanes = lanes};
+    }
+    Argument argument{.kind = Argument::Kind::Fields};
+    for (const RecordField& field : record->fields)
+        argument.fields.emplace_back(field.name, lanesOfBytes(field.type, bytes.substr(field.offsetBytes)));
+    return argument;
+}
+
+} // namespace clwb::capturing

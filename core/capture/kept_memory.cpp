@@ -1,0 +1,63 @@
+#include "core/capture/kept_memory.h"
+
+#include "core/capture_log/content_hash.h"
+#include "core/platform/files.h"
+#include "core/platform/shared_files.h"
+
+namespace clwb::capturing {
+
+namespace fs = std::filesystem;
+
+void KeptMemory::take(const LaunchNote& note) {
+    const std::uint32_t number = m_log.at(note.entry).launch;
+    m_launches[number] = {note};
+    std::erase(m_waiting, number);
+    if (note.obstacle.empty())
+        m_waiting.push_back(number);
+}
+
+void KeptMemory::store() {
+    for (const std::uint32_t number : std::vector(m_waiting)) {
+        Launch& launch = m_launches.at(number);
+        const LogEntry entry = m_log.at(launch.note.entry);
+        if (entry.state != EntryState::Finished && !m_log.header().hasEnded)
+            continue;
+        std::erase(m_waiting, number);
+        if (!entry.hasInputs)
+            continue;
+        const bool hasOutputs = entry.hasOutputs && entry.state != EntryState::Failed;
+        std::vector<MemoryFiles> files;
+        for (const MemoryNote& memory : launch.note.memories) {
+            const auto stored = [&](SnapshotTime moment) {
+                return adopt(m_log.dataFile(number, files.size(), moment), memory.bytes);
+            };
+            files.push_back({stored(SnapshotTime::Before),
+                             hasOutputs && memory.isWritable ? stored(SnapshotTime::After) : fs::path()});
+        }
+        launch.files = std::move(files);
+    }
+}
+
+fs::path KeptMemory::fileWith(std::string_view bytes) const {
+    const fs::path file = storedFile(bytes);
+    if (!fs::exists(file))
+        writeFileAtomically(file, bytes);
+    return file;
+}
+
+fs::path KeptMemory::storedFile(std::string_view bytes) const {
+    return m_log.folder() / "data" / contentHash(bytes);
+}
+
+fs::path KeptMemory::adopt(const fs::path& file, std::uint64_t bytes) const {
+    const fs::path stored = storedFile({reinterpret_cast<const char*>(mapSharedFile(file, bytes).get()), bytes});
+    if (fs::exists(stored)) {
+        fs::remove(file);
+        m_log.header().keptBytes -= bytes;
+    } else {
+        fs::rename(file, stored);
+    }
+    return stored;
+}
+
+} // namespace clwb::capturing
