@@ -21,6 +21,7 @@ set(CLWB_TEST_ENVIRONMENT
     OCL_ICD_VENDORS=${CLWB_TEST_VENDORS}/
     XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/home/cache
     CLWB_FAKE_DRIVERS=${CMAKE_CURRENT_BINARY_DIR}/drivers
+    CLWB_CAPTURED_APPLICATION=${CMAKE_CURRENT_BINARY_DIR}/capture/captured_application
     CLWB_SSH_SERVER=${CLWB_SSH_SERVER}
     CLWB_PYTHON=${CLWB_PYTHON}
     XDG_RUNTIME_DIR=${CMAKE_CURRENT_BINARY_DIR}/home
@@ -97,6 +98,7 @@ function(clwb_test name)
 endfunction()
 
 add_subdirectory(drivers)
+add_subdirectory(capture)
 add_subdirectory(core)
 add_subdirectory(cli)
 add_subdirectory(export_runtime)

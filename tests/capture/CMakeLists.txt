@@ -1,0 +1,10 @@
+# The application that tests/cli/test_capture*.py capture. It is an ordinary program, so it has no sanitizers.
+find_package(OpenCL REQUIRED)
+find_package(Threads REQUIRED)
+add_executable(captured_application main.cpp argument_scenes.cpp process_scenes.cpp program_scenes.cpp)
+clwb_expose_headers(captured_application tests/capture)
+target_compile_options(captured_application PRIVATE -O0 -fno-sanitize=all)
+target_link_options(captured_application PRIVATE -fno-sanitize=all)
+target_link_libraries(captured_application PRIVATE OpenCL::OpenCL Threads::Threads ${CMAKE_DL_LIBS})
+set_target_properties(captured_application PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_dependencies(clwb_test_settings captured_application)
