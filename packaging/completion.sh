@@ -7,8 +7,15 @@ _clwb_offer() {
 
 _clwb() {
     # shellcheck disable=SC2034 # _init_completion sets all four
-    local cur prev words cword program help value
+    local cur prev words cword program help value word
     _init_completion || return
+    # What follows "clwb capture ... --" is a command line of its own.
+    for ((word = 2; word < COMP_CWORD; word++)); do
+        if [[ ${words[1]} == capture && ${COMP_WORDS[word]} == -- ]]; then
+            _command_offset $((word + 1))
+            return
+        fi
+    done
     program=${1/#\~\//$HOME/}
     if ((cword == 1)); then
         help=$("$program" --help 2>/dev/null)

@@ -14,7 +14,8 @@ int main(int argc, char** argv) {
         exitCode = action();
     } catch (...) {
         // The failure may be that the arguments could not be parsed.
-        const bool asJson = std::count(argv, argv + argc, std::string_view("--json")) > 0;
+        char** const endOfOwn = std::find(argv, argv + argc, std::string_view("--"));
+        const bool asJson = std::count(argv, endOfOwn, std::string_view("--json")) > 0;
         exitCode = cli::printReport(Report::of(currentFailure()), asJson);
     }
     cli::exitIfOutputFailed();

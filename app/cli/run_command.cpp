@@ -141,17 +141,32 @@ int printRuns(const RunList& list, const RunOptions& options) {
     return exitCodeOf(list.status(), options);
 }
 
-int compareDevices(Client& client, const RunOptions& options, const CallOptions& calls) {
-    const LoadedJob loaded = loadForRun(client, options, options.files.front(), calls);
-    if (loaded.failure)
-        return printReport(*loaded.failure, options.common.json);
+RunList runEverywhere(Client& client, const RunOptions& options, const Job& loadedJob, const CallOptions& calls) {
     RunList list;
     const RunOnDevice sanitize = [&](Client&, const Job& job, const CallOptions& limited) {
         return runJob(client, options, job, limited);
     };
-    runOnAllDevices(client, loaded.job, list, calls, showStage<RunList>, options.sanitize ? sanitize : nullptr);
+    runOnAllDevices(client, loadedJob, list, calls, showStage<RunList>, options.sanitize ? sanitize : nullptr);
     showProgress({});
-    return printRuns(list, options);
+    return list;
+}
+
+int compareDevices(Client& client, const RunOptions& options, const CallOptions& calls) {
+    const LoadedJob loaded = loadForRun(client, options, options.files.front(), calls);
+    return loaded.failure ? printReport(*loaded.failure, options.common.json)
+                          : printRuns(runEverywhere(client, options, loaded.job, calls), options);
+}
+
+int runFilesEverywhere(Client& client, const RunOptions& options, const CallOptions& calls) {
+    RunList all{.subject = "file"};
+    for (const std::string& file : options.files) {
+        const LoadedJob loaded = loadForRun(client, options, file, calls);
+        RunList ofFile = loaded.failure ? RunList{.runs = {{"any device", *loaded.failure}}}
+                                        : runEverywhere(client, options, loaded.job, calls);
+        for (LabelledRun& run : ofFile.runs)
+            all.runs.push_back({file, std::move(run.report), run.seconds, run.label});
+    }
+    return printRuns(all, options);
 }
 
 int runFiles(Client& client, const RunOptions& options, const CallOptions& calls) {
@@ -178,9 +193,8 @@ int runFiles(Client& client, const RunOptions& options, const CallOptions& calls
 } // namespace
 
 int perform(const RunOptions& options) {
-    if (options.files.size() > 1 &&
-        (options.watch || options.allDevices || !options.saves.empty() || !options.trace.empty()))
-        refuse(Code::Usage, {}, "--watch, --all-devices, --save and --trace are for one file at a time");
+    if (options.files.size() > 1 && (options.watch || !options.saves.empty() || !options.trace.empty()))
+        refuse(Code::Usage, {}, "--watch, --save and --trace are for one file at a time");
     if (options.sanitize == SanitizeMethod::Oclgrind && !allowsOclgrind(options))
         refuse(Code::Usage, {}, "--sanitize=oclgrind does not go with --in-process, --remote or --all-devices");
     auto [client, calls] = connect(options.common, options.device.timeoutSeconds);
@@ -190,7 +204,8 @@ int perform(const RunOptions& options) {
                 formatted("{:3.0f}% {}, {}", 100 * progress.fraction.value_or(0), progress.stage, progress.pass));
     };
     if (options.allDevices)
-        return compareDevices(client, options, calls);
+        return options.files.size() > 1 ? runFilesEverywhere(client, options, calls)
+                                        : compareDevices(client, options, calls);
     if (options.watch)
         return watch(client, options, calls);
     return runFiles(client, options, calls);

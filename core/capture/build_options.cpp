@@ -68,7 +68,8 @@ void addMacro(BuildOptions& options, const OptionWord& definition) {
     if (canBeDefine(name, value))
         options.numbers.emplace_back(name, value);
     else if (definition.needsQuotes())
-        options.quotedMacros.emplace_back(name, equals == std::string::npos ? "1" : joined(splitWords(value), " "));
+        options.quotedMacros.emplace_back(joined(splitWords(name), " "),
+                                          equals == std::string::npos ? "1" : joined(splitWords(value), " "));
     else
         options.words.push_back("-D" + text);
 }

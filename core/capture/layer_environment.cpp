@@ -45,7 +45,7 @@ fs::path findLayer() {
     for (const fs::path& place : {folder, folder / CLWB_LAYER_FOLDER_FROM_BIN})
         if (const fs::path layer = (place / layerFileName).lexically_normal(); fs::exists(layer))
             return layer;
-    refuse(Code::FileError, {},
+    refuse(Code::Usage, {},
            formatted("capturing needs {}, which is not in {}: copy it there from the tarball, or install the package",
                      layerFileName, folder.string()));
 }

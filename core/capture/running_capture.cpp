@@ -50,10 +50,9 @@ void prepareCaptureFolder(const fs::path& folder) {
     if (error == std::errc::no_space_on_device)
         return;
     if (error)
-        refuse(Code::FileError, {},
-               formatted("cannot make the folder {}: {}", inQuotes(folder.string()), error.message()));
+        refuse(Code::Usage, {}, formatted("cannot make the folder {}: {}", inQuotes(folder.string()), error.message()));
     if (!fs::is_empty(folder, error))
-        refuse(Code::FileError, {},
+        refuse(Code::Usage, {},
                formatted("the folder {} is not empty: choose a new one, or remove it", inQuotes(folder.string())));
 }
 

@@ -23,8 +23,8 @@ Table RunList::table() const {
     Table rows{{subject == "file" ? "File" : "Device", "Verdict", "Kernel", "Rate", "Transfers", "Note"}};
     for (const LabelledRun& each : runs) {
         const RunSummary run = RunSummary::of(each.report);
-        rows.push_back({each.label, run.headline(), run.timeText(), run.rateText(),
-                        run.transfersNs > 0 ? durationText(run.transfersNs) : "", run.problem});
+        rows.push_back({each.label + (each.device.empty() ? "" : " on " + each.device), run.headline(), run.timeText(),
+                        run.rateText(), run.transfersNs > 0 ? durationText(run.transfersNs) : "", run.problem});
     }
     return rows;
 }
@@ -41,7 +41,8 @@ std::string RunList::findings() const {
     const bool hasCaptures =
         std::ranges::any_of(runs, [](const LabelledRun& each) { return each.report.comparedWithCapture; });
     return runs.empty() ? ""
-                        : formatted("{} of {} passed.", passed, counted(runs.size(), subject)) +
+                        : formatted("{} of {} passed.", passed,
+                                    counted(runs.size(), runs.back().device.empty() ? subject : "run")) +
                               (hasCaptures && passed > 0 ? " What an application got need not be right." : "") +
                               (fastest && passed > 1 && subject == "device"
                                    ? formatted(" The fastest of those is {}.", fastest->label)
@@ -61,8 +62,12 @@ std::string RunList::csv() const {
 Json toJson(const RunList& list) {
     Json json{
         {"format", 1}, {"status", nameOf(list.status())}, {"diagnostics", Json::array()}, {"runs", Json::array()}};
-    for (const LabelledRun& run : list.runs)
-        json["runs"].emplace_back(Json{{list.subject, run.label}}).update(toJson(run.report));
+    for (const LabelledRun& run : list.runs) {
+        Json& entry = json["runs"].emplace_back(Json{{list.subject, run.label}});
+        if (!run.device.empty())
+            entry["device"] = run.device;
+        entry.update(toJson(run.report));
+    }
     return json;
 }
 

@@ -9,6 +9,7 @@ struct LabelledRun {
     std::string label; ///< the device, or the file
     Report report;
     double seconds = 0;
+    std::string device; ///< where several files run on every device
 };
 
 /// Runs that are shown together: one experiment on every device, or several experiments.

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+import of_capture
 import of_engine
 import of_sanitizer
 import of_window
@@ -29,7 +30,7 @@ def private_display() -> Iterator[str]:
 
 def main() -> int:
     programs = Path(sys.argv[1])
-    everything = of_window.BENCHMARKS + of_engine.BENCHMARKS + of_sanitizer.BENCHMARKS + of_engine.ON_GPU
+    everything = of_window.BENCHMARKS + of_engine.BENCHMARKS + of_sanitizer.BENCHMARKS + of_capture.BENCHMARKS + of_engine.ON_GPU
     known = {each.__name__: each for each in everything}
     if unknown := [name for name in sys.argv[2:] if name not in known]:
         print(f"There is no benchmark {unknown[0]}: choose from {', '.join(known)}.", file=sys.stderr)

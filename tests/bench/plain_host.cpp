@@ -3,9 +3,12 @@
 //   spin KERNEL ROUNDS   prints the median nanoseconds of spin, by its events
 //   float4 - COUNT       prints those of a float4 vector add
 //   loop KERNEL PASSES   launches many_passes again and again, without events, and checks the result
+//   empty - LAUNCHES     prints the nanoseconds that one of so many launches of an empty kernel takes
+//   wait KERNEL ROUNDS   prints those of a launch of spin and the wait for it
 #include "tests/bench/plain.h"
 
 #include <algorithm>
+#include <chrono>
 #include <iostream>
 
 namespace {
@@ -80,6 +83,21 @@ int loop(const Host& host, cl::Kernel kernel, int passes) {
     return std::ranges::count(values, passes / 2) == std::ssize(values) ? 0 : 1;
 }
 
+/// Prints the median of many batches, which leaves out the build and the first launches.
+void printLaunchCost(const Host& host, const cl::Kernel& kernel, std::size_t items, std::size_t launchesInBatch) {
+    const cl::CommandQueue queue(host.context, host.device); // without profiling
+    std::vector<std::chrono::nanoseconds> times(launchesInBatch > 1 ? 51 : 2001);
+    std::ranges::generate(times, [&] {
+        const auto start = std::chrono::steady_clock::now();
+        for (std::size_t i = 0; i < launchesInBatch; ++i)
+            queue.enqueueNDRangeKernel(kernel, cl::NullRange, items);
+        queue.finish();
+        return std::chrono::steady_clock::now() - start;
+    });
+    std::ranges::sort(times);
+    std::cout << times[times.size() / 2].count() / static_cast<std::int64_t>(launchesInBatch) << '\n';
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
@@ -98,10 +116,17 @@ int main(int argc, char** argv) {
                               " size_t i = get_global_id(0); c[i] = a[i] + b[i]; }",
                               "add"),
                    number, true);
+    if (mode == "empty") {
+        printLaunchCost(host, host.build("kernel void nothing() {}", "nothing"), 1, number);
+        return 0;
+    }
     constexpr std::size_t items = 4096;
     cl::Kernel kernel = host.build(textOf(argv[2]), "spin");
     const cl::Buffer out(host.context, CL_MEM_WRITE_ONLY, items * sizeof(cl_uint));
     kernel.setArg(0, out);
     kernel.setArg(1, static_cast<cl_uint>(number));
-    host.printMedian(kernel, items, 64);
+    if (mode == "wait")
+        printLaunchCost(host, kernel, items, 1);
+    else
+        host.printMedian(kernel, items, 64);
 }

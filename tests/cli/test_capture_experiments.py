@@ -6,7 +6,7 @@ import tempfile
 
 import jsonschema
 from capturing import APPLICATION, CaptureTest
-from support import ROOT, clwb
+from support import ROOT, TWO_DEVICES, clwb
 
 
 def by_name(experiment):
@@ -119,6 +119,13 @@ class Expectations(CaptureTest):
         self.assertEqual([(each["name"], each["compared"]) for each in report["results"]], [("steady", 64), ("address", 0)])
         # The input still matches, and that must not make it pass.
         self.run_as("unverified", self.out / alone["experiment"])
+
+    def test_a_whole_capture_runs_on_every_device(self):
+        self.capture_scene("tasks")
+        files = sorted(map(str, self.out.glob("*/experiment.json")))
+        runs = self.report("passed", "run", *files, "--all-devices", env=TWO_DEVICES)["runs"]
+        self.assertEqual([run["file"] for run in runs], [files[0]] * 2 + [files[1]] * 2)
+        self.assertEqual(len({run["device"] for run in runs}), 2)
 
     def test_sanitize_finds_a_fault_that_the_application_survived(self):
         self.assert_replays(self.capture_scene("read-past-the-end"), 1)

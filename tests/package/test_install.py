@@ -82,6 +82,12 @@ class InstallTest(unittest.TestCase):
         for name in "clworkbench/experiment.schema.json", "doc/clworkbench/docs/../kernels/vector_add.cl":
             self.assertTrue((self.prefix / "share" / name).is_file(), name)
 
+    def test_clwb_captures_when_installed_and_from_the_tarball(self) -> None:
+        self.output(CMAKE, "--install", os.environ["CLWB_BUILD"], "--component", "tarball", "--prefix", self.folder / "tarball")
+        for name, clwb in ("installed", self.prefix / "bin/clwb"), ("unpacked", self.folder / "tarball/clwb"):
+            self.output(clwb, "capture", "--out", name, "--", os.environ["CLWB_CAPTURED_APPLICATION"], "launches", "1")
+            self.assertIn("Same as captured", self.output(clwb, "run", f"{name}/0-k/experiment.json"))
+
     def test_the_manual_shows_the_consumer(self) -> None:
         manual = (ROOT / "docs/installing.md").read_text(encoding="utf-8")
         for name in "CMakeLists.txt", "main.cpp":
