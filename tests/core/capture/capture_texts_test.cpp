@@ -94,7 +94,8 @@ private slots:
                     RC_ASSERT((name + value).find('\n') == std::string::npos);
                 }
             for (const std::string& word : options.words)
-                RC_ASSERT(!word.starts_with("-D") || names.insert(word.substr(2, word.find('=') - 2)).second);
+                if (word.starts_with("-D"))
+                    RC_ASSERT(names.insert(word.substr(2, word.find('=') - 2)).second);
         }));
     }
 
