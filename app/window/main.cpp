@@ -15,7 +15,8 @@ int main(int argc, char** argv) {
     parser.setApplicationDescription("A workbench for OpenCL.");
     parser.addHelpOption();
     parser.addVersionOption();
-    parser.addPositionalArgument("FILE", "An experiment (.json) or a kernel (.cl) to open.", "[FILE]");
+    parser.addPositionalArgument("FILE", "An experiment (.json), a kernel (.cl) or a capture's folder to open.",
+                                 "[FILE]");
     parser.process(application);
 
     clwb::ui::MainWindow window({{clwb::ownExecutable().replace_filename("clwb"), "serve"}});

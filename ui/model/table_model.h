@@ -22,7 +22,7 @@ public:
     void setRows(std::vector<Row> rows);
     /// Changing the headers also removes the rows.
     void setHeaders(const QStringList& headers);
-    void alignRight(int column) { m_rightAligned = column; }
+    void alignRight(int column) { m_rightAligned.append(column); }
 
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;
@@ -32,7 +32,7 @@ public:
 private:
     QStringList m_headers;
     std::vector<Row> m_rows;
-    int m_rightAligned = -1;
+    QList<int> m_rightAligned;
 };
 
 } // namespace clwb::ui

@@ -116,7 +116,7 @@ QString styleSheetOf(const Colors& c) {
         QTabBar::tab:hover { color: @text; }
         QTabBar::tab:selected { color: @text; border-bottom-color: @accent; }
         QTabBar::tab:focus { background: @hover; }
-        QSplitter::handle { background: @border; }
+        QSplitter::handle, QFrame#rule { background: @border; }
         QHeaderView::section { background: @window; color: @muted; border: none; border-bottom: 1px solid @border;
                                padding: 3px 7px; }
         QTableCornerButton::section { background: @window; border: none; }

@@ -14,6 +14,17 @@
 #include <QScrollArea>
 
 namespace clwb::ui {
+namespace {
+
+void paintIfEmpty(QAbstractItemView& view, const QString& text) {
+    if (view.model() && view.model()->rowCount() > 0)
+        return;
+    QPainter painter(view.viewport());
+    painter.setPen(colors().muted);
+    painter.drawText(view.viewport()->rect().adjusted(16, 0, -16, 0), Qt::AlignCenter | Qt::TextWordWrap, text);
+}
+
+} // namespace
 
 QLabel* makeLabel(const QString& text, LabelRole role) {
     auto* label = new QLabel;
@@ -61,6 +72,10 @@ QToolButton* makeButton(const char* name, const char* iconName, const QString& t
     return button;
 }
 
+QString withCount(const QString& title, std::size_t count) {
+    return count == 0 ? title : title + " (" + qt(grouped(count)) + ")";
+}
+
 QHBoxLayout* makeRow(std::initializer_list<QWidget*> items) {
     auto* row = new QHBoxLayout;
     row->setContentsMargins({});
@@ -88,6 +103,15 @@ QWidget* makeScrolling(QWidget* content) {
     area->setWidgetResizable(true);
     area->setWidget(content);
     return area;
+}
+
+void split(QSplitter* splitter, const char* name, QWidget* first, QWidget* second, const QList<int>& sizes) {
+    splitter->setObjectName(name);
+    splitter->setHandleWidth(1);
+    splitter->setChildrenCollapsible(false);
+    splitter->addWidget(first);
+    splitter->addWidget(second);
+    splitter->setSizes(sizes);
 }
 
 QPlainTextEdit* makeLog(const char* name, const QString& accessibleName) {
@@ -120,11 +144,52 @@ void ListView::setEmptyText(const QString& text) {
 
 void ListView::paintEvent(QPaintEvent* event) {
     QTreeView::paintEvent(event);
-    if (model() && model()->rowCount() > 0)
-        return;
-    QPainter painter(viewport());
-    painter.setPen(colors().muted);
-    painter.drawText(viewport()->rect().adjusted(16, 0, -16, 0), Qt::AlignCenter | Qt::TextWordWrap, m_emptyText);
+    paintIfEmpty(*this, m_emptyText);
+}
+
+LongListView::LongListView(const char* name, const QString& accessibleName, QAbstractItemModel* model) {
+    setObjectName(name);
+    setAccessibleName(accessibleName);
+    setModel(model);
+    setFrameShape(QFrame::NoFrame);
+    setShowGrid(false);
+    setWordWrap(false);
+    setTabKeyNavigation(false);
+    setSelectionBehavior(SelectRows);
+    setSelectionMode(SingleSelection);
+    setHorizontalScrollMode(ScrollPerPixel);
+    horizontalHeader()->setHighlightSections(false);
+    horizontalHeader()->setSectionsClickable(false);
+    horizontalHeader()->setStretchLastSection(true);
+    verticalHeader()->hide();
+    verticalHeader()->setMinimumSectionSize(1);
+    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 7);
+}
+
+void LongListView::fitColumnsTo(const QStringList& samples) {
+    constexpr int padding = 16;
+    for (int column = 0; column < samples.size(); ++column)
+        setColumnWidth(column, fontMetrics().horizontalAdvance(samples[column]) + padding);
+}
+
+void LongListView::setEmptyText(const QString& text) {
+    m_emptyText = text;
+    viewport()->update();
+}
+
+void LongListView::paintEvent(QPaintEvent* event) {
+    QTableView::paintEvent(event);
+    paintIfEmpty(*this, m_emptyText);
+}
+
+bool confirm(QWidget* parent, const QString& title, const QString& question, const QString& actionText) {
+    QMessageBox box(QMessageBox::Question, title, {}, QMessageBox::Yes | QMessageBox::Cancel, parent);
+    box.setTextFormat(Qt::PlainText);
+    box.setText(question);
+    if (!actionText.isEmpty())
+        box.button(QMessageBox::Yes)->setText(actionText);
+    box.setDefaultButton(QMessageBox::Cancel);
+    return box.exec() == QMessageBox::Yes;
 }
 
 void showProblem(QWidget* parent, const QString& title, const QString& text) {

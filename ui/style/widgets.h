@@ -3,6 +3,7 @@
 #include <QBoxLayout>
 #include <QLabel>
 #include <QPlainTextEdit>
+#include <QSplitter>
 #include <QTableView>
 #include <QToolButton>
 #include <QTreeView>
@@ -23,12 +24,18 @@ void showText(QLabel* label, const QString& text, LabelRole role);
 /// A button with the object name `name`. If it has no text, `tip` must say what it does.
 QToolButton* makeButton(const char* name, const char* iconName, const QString& text, const QString& tip = {});
 
+/// A tab's title, such as "Launches (2,048)". A count of zero is left out.
+QString withCount(const QString& title, std::size_t count);
+
 /// A row without margins. A null item is a stretch.
 QHBoxLayout* makeRow(std::initializer_list<QWidget*> items);
 /// The layout of `parent`, without margins or spacing unless `padded`.
 QVBoxLayout* makeColumn(QWidget* parent, bool padded);
 /// `content` in a frameless area that scrolls up and down.
 QWidget* makeScrolling(QWidget* content);
+
+/// Puts two widgets into a splitter, with a thin line between them.
+void split(QSplitter* splitter, const char* name, QWidget* first, QWidget* second, const QList<int>& sizes);
 
 /// Read-only text in the code font.
 QPlainTextEdit* makeLog(const char* name, const QString& accessibleName);
@@ -38,6 +45,23 @@ class ListView : public QTreeView {
 public:
     ListView(const char* name, const QString& accessibleName);
 
+    void setEmptyText(const QString& text);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    QString m_emptyText;
+};
+
+/// Like a ListView, for up to millions of rows, which it never visits all. Its columns do not fit themselves to their
+/// text.
+class LongListView : public QTableView {
+public:
+    LongListView(const char* name, const QString& accessibleName, QAbstractItemModel* model);
+
+    /// Makes the first columns as wide as these texts need.
+    void fitColumnsTo(const QStringList& samples);
     void setEmptyText(const QString& text);
 
 protected:
@@ -76,6 +100,9 @@ private:
 
 /// Shows a modal message, whose text is never read as markup.
 void showProblem(QWidget* parent, const QString& title, const QString& text);
+
+/// Asks a modal question, whose text is never read as markup. True if the user presses the button with `actionText`.
+bool confirm(QWidget* parent, const QString& title, const QString& question, const QString& actionText = {});
 
 /// Calls `action`, and shows the Failure that it may throw. Returns false if it threw.
 bool attempt(QWidget* parent, const QString& title, const std::function<void()>& action);

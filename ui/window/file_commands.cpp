@@ -1,5 +1,6 @@
 #include "ui/window/file_commands.h"
 
+#include "ui/model/capture_folders.h"
 #include "ui/model/examples.h"
 #include "ui/model/strings.h"
 #include "ui/style/widgets.h"
@@ -39,15 +40,10 @@ QMessageBox::StandardButton ask(QWidget* window, const QString& title, const QSt
     return static_cast<QMessageBox::StandardButton>(box.exec());
 }
 
-bool confirm(QWidget* window, const QString& title, const QString& question) {
-    return ask(window, title, question, QMessageBox::Yes | QMessageBox::Cancel, QMessageBox::Cancel) ==
-           QMessageBox::Yes;
-}
-
 } // namespace
 
-FileCommands::FileCommands(Document& document, QWidget* window)
-    : QObject(window), m_document(document), m_window(window) {}
+FileCommands::FileCommands(Document& document, QWidget* window, std::function<bool(const QString&)> openCapture)
+    : QObject(window), m_document(document), m_window(window), m_openCapture(std::move(openCapture)) {}
 
 /// A few fields take effect only when they lose the focus.
 void FileCommands::commitTyping() {
@@ -75,6 +71,8 @@ bool FileCommands::openNew() {
 }
 
 bool FileCommands::open(const QString& path) {
+    if (const QString folder = captureFolderAt(path); !folder.isEmpty())
+        return m_openCapture(folder);
     if (!mayDiscard() ||
         !attempt(m_window, tr("Cannot open %1").arg(QFileInfo(path).fileName()), [&] { m_document.open(path); }))
         return false;
@@ -85,7 +83,7 @@ bool FileCommands::open(const QString& path) {
 bool FileCommands::chooseAndOpen() {
     const QString path =
         QFileDialog::getOpenFileName(m_window, tr("Open"), QFileInfo(m_document.suggestedPath()).path(),
-                                     tr("Experiments and kernels (*.json *.cl *.JSON *.CL);;All files (*)"));
+                                     tr("Experiments, kernels and captures (*.json *.cl *.JSON *.CL);;All files (*)"));
     return !path.isEmpty() && open(path);
 }
 

@@ -10,7 +10,8 @@ namespace clwb::ui {
 /// false if it failed or the user cancelled it.
 class FileCommands : public QObject {
 public:
-    FileCommands(Document& document, QWidget* window);
+    /// `openCapture` is given the folder when the user opens a capture.
+    FileCommands(Document& document, QWidget* window, std::function<bool(const QString&)> openCapture);
 
     bool openNew();
     bool open(const QString& path);
@@ -28,6 +29,7 @@ private:
 
     Document& m_document;
     QWidget* m_window;
+    std::function<bool(const QString&)> m_openCapture;
 };
 
 } // namespace clwb::ui

@@ -1,5 +1,6 @@
 #include "ui/window/main_window.h"
 
+#include "ui/capture/capture_page.h"
 #include "ui/devices/device_chooser.h"
 #include "ui/model/examples.h"
 #include "ui/model/recovery.h"
@@ -36,7 +37,9 @@ MainWindow::MainWindow(const RunnerCommand& runner) : m_session(runner) {
     setWindowIcon(QIcon(":/resources/clworkbench.svg"));
     setContextMenuPolicy(Qt::NoContextMenu);
     m_session.devices().setPreferred(settings.value(deviceKey).toString().toStdString());
-    m_files = new FileCommands(m_session.document(), this);
+    m_files = new FileCommands(m_session.document(), this, [this](const QString& folder) {
+        return static_cast<CapturePage*>(m_pages->showPage("capturePage"))->open(folder);
+    });
     m_recovery = new Recovery(m_session.document(), [this](const QString& problem) {
         statusBar()->showMessage(problem);
         statusBar()->setVisible(!problem.isEmpty());

@@ -1,5 +1,7 @@
 #include "ui/window/menus.h"
 
+#include "ui/capture/capture_page.h"
+#include "ui/capture/source_changes_dialog.h"
 #include "ui/debug/debug_commands.h"
 #include "ui/devices/devices_page.h"
 #include "ui/editor/code_editor.h"
@@ -107,6 +109,7 @@ void Menus::addFileMenu() {
     addButtonCommand(exports, tr("&Size sweep…"), "tunePage", "sweepExport");
     addButtonCommand(exports, tr("Runs on &all devices…"), "tunePage", "devicesExport");
     addButtonCommand(menu, tr("Open a &device report…"), "devicesPage", "openDevices");
+    addButtonCommand(menu, tr("Open a &capture…"), "capturePage", "openCapture");
     menu->addSeparator();
     addCommand(menu, "quit", tr("&Quit"), {Qt::CTRL | Qt::Key_Q}, [this] { m_window.close(); });
 }
@@ -184,6 +187,12 @@ void Menus::addExperimentMenu() {
         m_pages.showWorkbench();
         m_workbench.editor().showReference(ReferenceLanguage::Python);
     });
+    Document& document = m_session.document();
+    QAction* changes = addCommand(menu, "sourceChanges", tr("Chan&ges since capture…"), {},
+                                  [this, &document] { showChangesSinceCapture(document, &m_window); });
+    changes->setIcon(icon("file-earmark-diff"));
+    connect(&document, &Document::stateChanged, this,
+            [changes, &document] { changes->setEnabled(hasCapturedSources(document)); });
     QMenu* propose = menu->addMenu(icon("magic"), tr("Propose an experiment for a &kernel"));
     connect(propose, &QMenu::aboutToShow, this, [this, propose] {
         propose->clear();
@@ -204,6 +213,9 @@ void Menus::addViewMenu() {
             [this] { return new MemoryPage(m_session, m_session.measurements()); });
     addPage(menu, "tunePage", "sliders", tr("T&une"),
             [this] { return new TunePage(m_session, m_session.measurements()); });
+    addPage(menu, "capturePage", "record-circle", tr("&Capture"), [this] {
+        return new CapturePage(m_session.devices(), [this](const QString& path) { m_files.open(path); });
+    });
     QMenu* panels = menu->addMenu(tr("&Panel"));
     addCommand(panels, "showEditor", tr("Editor"), {Qt::ALT | Qt::Key_0}, [this] {
         m_pages.showWorkbench();

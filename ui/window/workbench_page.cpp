@@ -2,6 +2,7 @@
 
 #include "core/base/wording.h"
 #include "ui/buffers/buffers_panel.h"
+#include "ui/capture/source_changes_dialog.h"
 #include "ui/debug/debug_tabs.h"
 #include "ui/editor/editor_panel.h"
 #include "ui/history/history_panel.h"
@@ -30,15 +31,6 @@ void setLog(QPlainTextEdit* log, const std::string& text, const QString& placeho
     log->viewport()->update();
     if (log->toPlainText() != qt(text))
         log->setPlainText(qt(text));
-}
-
-void split(QSplitter* splitter, const char* name, QWidget* first, QWidget* second, const QList<int>& sizes) {
-    splitter->setObjectName(name);
-    splitter->setHandleWidth(1);
-    splitter->setChildrenCollapsible(false);
-    splitter->addWidget(first);
-    splitter->addWidget(second);
-    splitter->setSizes(sizes);
 }
 
 } // namespace
@@ -91,7 +83,7 @@ QWidget* WorkbenchPage::makeOutputs() {
     connect(&checker, &BuildChecker::checked, this, [this, buildLog] {
         const auto& all = m_session.checker().problems();
         const int tab = m_outputTabs->indexOf(m_problems);
-        m_outputTabs->setTabText(tab, all.empty() ? tr("Problems") : tr("Problems (%1)").arg(all.size()));
+        m_outputTabs->setTabText(tab, withCount(tr("Problems"), all.size()));
         m_outputTabs->setTabIcon(tab, all.empty() ? QIcon()
                                                   : iconOf(std::ranges::min(all, {}, &Diagnostic::severity).severity));
         if (m_session.checker().kernels().empty() &&
@@ -135,6 +127,10 @@ QWidget* WorkbenchPage::makeSetup() {
     aboutColumn->setContentsMargins(10, 8, 10, 2);
     aboutColumn->addWidget(title);
     aboutColumn->addWidget(description);
+    QToolButton* changes = makeButton("showSourceChanges", "file-earmark-diff", tr("Changes since capture"),
+                                      tr("Show your edits as a patch, to take back to the application"));
+    connect(changes, &QToolButton::clicked, this, [this] { showChangesSinceCapture(m_session.document(), this); });
+    aboutColumn->addWidget(changes, 0, Qt::AlignLeft);
     const auto describe = [=, this] {
         constexpr int longestTitle = 120, longestDescription = 700;
         const Experiment& experiment = m_session.experiment();
@@ -142,11 +138,13 @@ QWidget* WorkbenchPage::makeSetup() {
         description->setText(qt(experiment.description).simplified().left(longestDescription));
         title->setVisible(!experiment.title.empty());
         description->setVisible(!experiment.description.empty());
+        changes->setVisible(hasCapturedSources(m_session.document()));
         // The debugger's panel needs the column's whole height.
         about->setVisible(!m_session.debugger().isActive() &&
-                          (!experiment.title.empty() || !experiment.description.empty()));
+                          (!experiment.title.empty() || !experiment.description.empty() || !changes->isHidden()));
     };
     connect(&m_session.document(), &Document::experimentChanged, this, describe);
+    connect(&m_session.document(), &Document::stateChanged, this, describe);
     connect(&m_session.debugger(), &DebugController::activeChanged, this, describe);
 
     auto* setup = new QWidget;
