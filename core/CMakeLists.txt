@@ -46,7 +46,7 @@ set(is_clwb $<STREQUAL:$<TARGET_PROPERTY:NAME>,clwb>)
 target_link_libraries(clwb_data INTERFACE ${csv_ARCHIVE} $<IF:${is_clwb},${png_ARCHIVE},PNG::PNG>
                                           $<IF:${is_clwb},${z_ARCHIVE},ZLIB::ZLIB>)
 clwb_core_folder(report data)
-clwb_core_folder(queries report)
+clwb_core_folder(queries report platform)
 clwb_core_folder(source report)
 clwb_core_folder(expr report)
 clwb_core_folder(model expr platform source)
@@ -111,7 +111,7 @@ endif()
 # The log is what the layer in app/layer shares with clwb.
 clwb_core_folder(capture_log report platform)
 target_include_directories(clwb_capture_log SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
-clwb_core_folder(capture capture_log studies diagnostics)
+clwb_core_folder(capture capture_log studies diagnostics queries)
 file(RELATIVE_PATH layer_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/clworkbench)
 set_source_files_properties(capture/layer_environment.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS
     "CLWB_LAYER_FOLDER_FROM_BIN=\"${layer_from_bin}\";CLWB_LIBRARY_ARCHITECTURE=\"${CMAKE_LIBRARY_ARCHITECTURE}\"")

@@ -4,6 +4,7 @@
 #include "core/capture_log/log.h"
 #include "core/platform/files.h"
 #include "core/platform/symbol_origin.h"
+#include "core/queries/driver_search.h"
 #include "core/report/diagnostic.h"
 
 #include <cstdlib>
@@ -38,6 +39,21 @@ std::string withFirstEntry(const char* variable, const std::string& entry) {
     return others && *others ? entry + ":" + others : entry;
 }
 
+/// The application must still see the same drivers in the same order, since it may take "platform 0".
+void replaceLoader(Environment& environment, const fs::path& loader, const fs::path& scratchFolder) {
+    const fs::path links = scratchFolder / "loader", vendors = scratchFolder / "vendors";
+    fs::create_directory(links);
+    for (const char* name : {"libOpenCL.so.1", "libOpenCL.so"})
+        fs::create_symlink(loader, links / name);
+    environment["LD_LIBRARY_PATH"] = withFirstEntry("LD_LIBRARY_PATH", links);
+    environment["OCL_ICD_PLATFORM_SORT"] = "none";
+    if (std::getenv("OCL_ICD_FILENAMES")) { // which ocl-icd does not read
+        fs::create_directory(vendors);
+        writeVendorsFolder(vendors, findDrivers().listed);
+        environment["OCL_ICD_VENDORS"] = vendors.string() + "/";
+    }
+}
+
 } // namespace
 
 fs::path findLayer() {
@@ -60,13 +76,8 @@ Environment environmentForCapture(const fs::path& layer, const fs::path& logFold
     // loader as this program did.
     if (loaderHasLayers(libraryDefining("clGetPlatformIDs")))
         return environment;
-    if (const fs::path loader = systemLoaderWithLayers(); !loader.empty()) {
-        const fs::path links = fs::absolute(logFolder) / "loader";
-        fs::create_directory(links);
-        for (const char* name : {"libOpenCL.so.1", "libOpenCL.so"})
-            fs::create_symlink(loader, links / name);
-        environment["LD_LIBRARY_PATH"] = withFirstEntry("LD_LIBRARY_PATH", links);
-    }
+    if (const fs::path loader = systemLoaderWithLayers(); !loader.empty())
+        replaceLoader(environment, loader, fs::absolute(logFolder));
     return environment;
 }
 

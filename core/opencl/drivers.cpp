@@ -5,96 +5,15 @@
 #include "core/platform/files.h"
 #include "core/platform/own_process.h"
 #include "core/platform/shared_library.h"
-#include "core/platform/symbol_origin.h"
 
 #include <CL/cl_icd.h>
 
-#include <cstdlib>
-#include <set>
+#include <algorithm>
 
 namespace clwb {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string variable(const char* name) {
-    const char* value = std::getenv(name);
-    return value ? value : "";
-}
-
-ListedDriver readIcdFile(const fs::path& file) {
-    ListedDriver driver{.file = file};
-    try {
-        const std::string bytes = readFile(file);
-        const auto lines = splitLines(withoutBom(bytes));
-        driver.library = lines.empty() ? "" : trimmed(lines.front());
-        if (driver.library.empty())
-            driver.problem = "the file names no library: reinstall the driver";
-    } catch (const std::runtime_error& error) {
-        driver.problem = formatted("the file cannot be read ({})", error.what());
-    }
-    return driver;
-}
-
-/// The vendors folder that the ICD loader was built with: conda's, for one, is under its prefix. No call asks for it,
-/// so it is looked for among the strings in the loader's file. Empty if it is not found.
-std::string vendorsFolderOfLoader() {
-    std::string bytes;
-    try {
-        bytes = readFile(libraryDefining("clGetPlatformIDs"));
-    } catch (const std::runtime_error&) {
-        return {};
-    }
-    constexpr std::string_view name = "/vendors";
-    for (auto at = bytes.find(name); at != std::string::npos; at = bytes.find(name, at + 1)) {
-        std::string text = bytes.c_str() + (bytes.rfind('\0', at) + 1);
-        if (text.ends_with('/'))
-            text.pop_back();
-        if (text.starts_with('/') && text.ends_with(name))
-            return text;
-    }
-    return {};
-}
-
-void addIcdFilesIn(const fs::path& folder, Drivers& drivers) {
-    std::error_code error;
-    std::set<fs::path> files;
-    for (const auto& entry : fs::directory_iterator(folder, error))
-        if (entry.path().extension() == ".icd")
-            files.insert(entry.path());
-    std::ranges::transform(files, std::back_inserter(drivers.listed), readIcdFile);
-}
-
-/// Looks where ocl-icd and the Khronos loader do.
-Drivers findDrivers() {
-    Drivers drivers;
-    std::string libraries = variable("OCL_ICD_FILENAMES");
-    std::ranges::replace(libraries, ':', '\n');
-    for (const std::string_view library : splitLines(libraries))
-        if (!library.empty())
-            drivers.listed.push_back({"OCL_ICD_FILENAMES", std::string(library)});
-    const std::string chosen = variable("OCL_ICD_VENDORS"), path = variable("OPENCL_VENDOR_PATH");
-    const std::string own = path.empty() ? vendorsFolderOfLoader() : path, standard = "/etc/OpenCL/vendors";
-    std::vector<std::string> folders{own.empty() ? standard : own};
-    if (path.empty() && folders.front() != standard)
-        folders.push_back(standard);
-    drivers.search = chosen.empty() ? joined(folders, " or ") : chosen;
-    std::error_code error;
-    if (chosen.empty()) {
-        drivers.isComplete = !own.empty();
-        for (const std::string& folder : folders)
-            addIcdFilesIn(folder, drivers);
-    } else if (chosen.ends_with('/') || fs::is_directory(chosen, error)) {
-        addIcdFilesIn(chosen, drivers);
-    } else if (chosen.ends_with(".icd")) {
-        const auto holder =
-            std::ranges::find_if(folders, [&](const fs::path& folder) { return fs::exists(folder / chosen, error); });
-        drivers.listed.push_back(readIcdFile(holder == folders.end() ? fs::path(chosen) : fs::path(*holder) / chosen));
-    } else {
-        drivers.listed.push_back({"OCL_ICD_VENDORS", chosen});
-    }
-    return drivers;
-}
 
 SharedLibrary loadDriverLibrary(const std::string& library) {
     try {
@@ -141,12 +60,9 @@ std::vector<cl_platform_id> platformsOf(const std::string& library) {
     return platforms;
 }
 
-/// Makes the ICD loader see only the drivers that have no problem. A folder of .icd files is the only way to name
-/// several libraries that both ocl-icd and the Khronos loader accept.
+/// Makes the ICD loader see only the drivers that have no problem.
 void pointLoaderAt(const fs::path& folder, const std::vector<ListedDriver>& drivers) {
-    for (std::size_t i = 0; i < drivers.size(); ++i)
-        if (drivers[i].problem.empty())
-            writeScratchFile(folder / formatted("{:03}.icd", i), drivers[i].library + "\n");
+    writeVendorsFolder(folder, drivers);
     unsetEnvironmentVariable("OCL_ICD_FILENAMES");
     setEnvironmentVariable("OCL_ICD_VENDORS", folder.string() + "/");
 }
@@ -158,7 +74,7 @@ void announceDriver(const std::string& library, const ProgressSink& progress) {
 }
 
 Drivers loadDrivers(const LeftOutDrivers& leftOut, const ProgressSink& progress) {
-    Drivers drivers = findDrivers();
+    Drivers drivers{findDrivers()};
     for (std::size_t i = 0; i < drivers.listed.size(); ++i) {
         ListedDriver& driver = drivers.listed[i];
         if (leftOut.contains(driver.library))

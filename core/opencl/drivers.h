@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/opencl/api.h"
-#include "core/report/device_listing.h"
+#include "core/queries/driver_search.h"
 #include "core/report/progress.h"
 
 #include <map>
@@ -11,10 +11,7 @@ namespace clwb {
 /// For each library that must not be loaded, what it did: "crashed (Segmentation fault)".
 using LeftOutDrivers = std::map<std::string, std::string>;
 
-struct Drivers {
-    std::vector<ListedDriver> listed;
-    std::string search;
-    bool isComplete = true; ///< false if the ICD loader may know of drivers that are not in `listed`
+struct Drivers : FoundDrivers {
     std::map<cl_platform_id, std::size_t> owners; ///< indices into `listed`
     std::vector<cl_platform_id> platforms;        ///< as the ICD loader lists them
 };

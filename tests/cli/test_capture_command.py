@@ -144,6 +144,11 @@ class Loading(CaptureTest):
     def test_a_loader_without_layers_that_comes_first(self):
         self.write("cuda/libOpenCL.so.1", loader().read_bytes().replace(b"OPENCL_LAYERS", b"NO_SUCH_THING"))
         self.assert_replays(self.capture_scene("launches", 1, env={"LD_LIBRARY_PATH": str(self.folder / "cuda")}), 1)
+        # That loader also takes drivers from a variable which the system's does not read.
+        driver = Path(os.environ["OCL_ICD_VENDORS"], "pocl.icd").read_text().strip()
+        listing = self.capture(APPLICATION, "launches", 1, env={"LD_LIBRARY_PATH": str(self.folder / "cuda"),
+                                                                "OCL_ICD_VENDORS": str(self.folder / "cuda"), "OCL_ICD_FILENAMES": driver})
+        self.assert_replays(listing, 1)
 
     def test_two_loaders_in_one_process(self):
         listing = self.capture_scene("second-loader", shutil.copy(loader(), self.folder / "libOpenCL-copy.so"))
