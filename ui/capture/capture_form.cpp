@@ -53,7 +53,7 @@ void CaptureForm::addWideField(QLineEdit* field, const std::function<QString()>&
 
 void CaptureForm::addApplication() {
     m_program =
-        makeField("captureProgram", tr("Program"), &CaptureRequest::program, tr("a path, or a name such as python3"),
+        makeField("captureProgram", tr("Program"), &CaptureRequest::program, tr("a path, or a name in PATH"),
                   tr("A name without a slash is looked for in PATH. Write ./app for one in the working folder."));
     QLineEdit* folder =
         makeField("captureFolder", tr("Working folder"), &CaptureRequest::folder, tr("that of this window"),

@@ -26,7 +26,7 @@ ListingView::ListingView() : QSplitter(Qt::Vertical) {
     m_tabs->addTab(m_transfers, {});
     auto* lists = new QSplitter;
     split(lists, "kernelsAndLaunches", m_kernels, m_tabs, {3300, 6700});
-    split(this, "timelineAndLists", makeTimeline(), lists, {2900, 7100});
+    split(this, "timelineAndLists", makeTimeline(), lists, {3200, 6800});
 
     connect(m_kernels, &KernelTotalsView::kernelChosen, this, [this] {
         showKernel();
@@ -73,7 +73,8 @@ QWidget* ListingView::makeTimeline() {
 
 QWidget* ListingView::makeLaunches() {
     m_launchRows->setIcons(iconOfKeeping);
-    m_launches->fitColumnsTo({"0000000", "a kernel's name here", "0,000 × 0,000", "00 × 00", "Queue", "unfinished"});
+    m_launches->fitColumnsTo({"0000000", "", "0,000 × 0,000", "00 × 00", "Queue", "unfinished"});
+    connect(m_launches->horizontalHeader(), &QHeaderView::geometriesChanged, this, &ListingView::fitKernelColumn);
     m_launches->setEmptyText(tr("Every launch appears here."));
     m_details->setObjectName("launchDetails");
     m_details->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -89,15 +90,34 @@ QWidget* ListingView::makeLaunches() {
 }
 
 void ListingView::setListing(std::shared_ptr<const IndexedListing> indexed) {
+    const auto before = selected();
+    const bool hasOtherKernels = indexed->totals.size() != m_indexed->totals.size();
     m_indexed = std::move(indexed);
     m_timeline->setListing(m_indexed);
     m_kernels->setListing(m_indexed);
     m_launchRows->setListing(m_indexed);
     m_transferRows->setListing(m_indexed);
     showKernel();
+    if (hasOtherKernels)
+        fitKernelColumn();
+    // A saved listing may number the kernels otherwise than the live one did, which resets a filtered list.
+    if (before && !before->isTransfer && !selected() && before->index < m_indexed->listing.launches.size())
+        select(*before);
     m_tabs->setTabText(0, withCount(tr("Launches"), m_indexed->listing.launches.size()));
     m_tabs->setTabText(1, withCount(tr("Transfers"), m_indexed->listing.transfers.size()));
     showSelection(false);
+}
+
+/// As wide as the longest name, if that leaves some room for the last column.
+void ListingView::fitKernelColumn() {
+    constexpr int kernelColumn = 1, padding = 16, leastWidth = 90;
+    int wanted = 0, room = m_launches->viewport()->width() -
+                           fontMetrics().horizontalAdvance(tr("Kept; output varies")) - 2 * padding;
+    for (const capturing::KernelTotal& total : m_indexed->totals)
+        wanted = std::max(wanted, fontMetrics().horizontalAdvance(qt(m_indexed->listing.names[total.name])) + padding);
+    for (int column = 0; column + 1 < m_launchRows->columnCount(); ++column)
+        room -= column == kernelColumn ? 0 : m_launches->columnWidth(column);
+    m_launches->setColumnWidth(kernelColumn, std::max(leastWidth, std::min(wanted, room)));
 }
 
 void ListingView::showKernel() {

@@ -28,6 +28,7 @@ private:
     QWidget* makeTimeline();
     QWidget* makeLaunches();
     std::optional<CaptureTimeline::Place> selected() const;
+    void fitKernelColumn();
     void showKernel();
     void showSelection(bool reveals);
     void activate();

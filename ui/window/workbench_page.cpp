@@ -1,6 +1,7 @@
 #include "ui/window/workbench_page.h"
 
 #include "core/base/wording.h"
+#include "core/source/c_text.h"
 #include "ui/buffers/buffers_panel.h"
 #include "ui/capture/source_changes_dialog.h"
 #include "ui/debug/debug_tabs.h"
@@ -33,6 +34,16 @@ void setLog(QPlainTextEdit* log, const std::string& text, const QString& placeho
         log->setPlainText(qt(text));
 }
 
+/// An application's source may hold many kernels, or hundreds of lines before the one that was launched.
+void showCapturedKernel(const Document& document, EditorPanel& editor) {
+    if (!hasCapturedSources(document) || document.experiment().steps.empty())
+        return;
+    for (const OpenSource& source : document.sources())
+        for (const CText text(source.text); const FunctionText& function : functionsIn(text.code))
+            if (function.name.text == document.experiment().steps.front().subject())
+                return editor.showLine(source.name, function.name.line);
+}
+
 } // namespace
 
 WorkbenchPage::WorkbenchPage(Session& session)
@@ -43,6 +54,10 @@ WorkbenchPage::WorkbenchPage(Session& session)
     setStretchFactor(0, 1);
     m_editor->attachToEditors([&session](CodeEditor& editor) { new CostMargin(editor, session.profiler()); });
     new DebugTabs(session.debugger(), *m_debugCommands, *m_editor, *m_setupTabs, *m_outputTabs);
+    // It is queued, since the editor has its size only once this page is shown.
+    connect(
+        &session.document(), &Document::replaced, this, [this] { showCapturedKernel(m_session.document(), *m_editor); },
+        Qt::QueuedConnection);
     connect(&session.runs(), &RunController::reportChanged, this, &WorkbenchPage::showResultsOrProblems);
 }
 
