@@ -46,6 +46,12 @@ def paging(programs: Path) -> Iterator[Outcome]:
     yield Outcome("The window's memory meanwhile", "one buffer", kilobytes * 1024 / 1e6, 4 * 2**28 / 1e6, 0.25, "MB")
 
 
+def capture_page(programs: Path) -> Iterator[Outcome]:
+    list_ms, timeline_ms = map(float, output_of(programs / "bench_long_capture").split())
+    yield Outcome("Slowest jump in a list of a million launches", "one frame", list_ms, FRAME_MS, 1)
+    yield Outcome("Slowest pan or zoom of their timeline", "one frame", timeline_ms, FRAME_MS, 1)
+
+
 def debug_start(programs: Path) -> Iterator[Outcome]:
     experiment, count = HERE / "float_add.json", 1 << 24
 
@@ -74,4 +80,4 @@ def soak(programs: Path) -> Iterator[Outcome]:
     yield Outcome("Slowest of 100 stops", "the limit", stop_ms, 100, 1)
 
 
-BENCHMARKS: list[Benchmark] = [rerun, edit, start, stall, paging, debug_start, debug_step, soak]
+BENCHMARKS: list[Benchmark] = [rerun, edit, start, stall, paging, capture_page, debug_start, debug_step, soak]

@@ -9,7 +9,8 @@ class AccessTest : public QObject {
 
     /// Shows each in turn.
     static void forEachView(WindowDriver& user, const std::function<void()>& look) {
-        for (const char* page : {"workbenchPage", "devicesPage", "addRemoteHost", "memoryPage", "tunePage"}) {
+        for (const char* page :
+             {"workbenchPage", "devicesPage", "addRemoteHost", "memoryPage", "tunePage", "capturePage"}) {
             user.trigger(page);
             QCoreApplication::processEvents();
             look();

@@ -41,6 +41,21 @@ int main(int argc, char** argv) {
     user.clickRow("profileFindings", 0);
     take("profile.png");
 
+    const QTemporaryDir captures;
+    user.trigger("capturePage");
+    user.find<QLineEdit>("captureProgram")->setText("/usr/bin/python3");
+    user.find<QLineEdit>("captureArguments")->setText("edges.py --side 1024 --pictures 12");
+    // The picture shows the fields as they are by default, and so no folder of this machine.
+    user.find<QLineEdit>("captureFolder")->setText(CLWB_SOURCE_DIR "/tests/ui");
+    user.find<QLineEdit>("captureSavedIn")->setText(captures.path());
+    user.click("capture");
+    for (const char* field : {"captureFolder", "captureSavedIn"})
+        user.find<QLineEdit>(field)->clear();
+    if (!QTest::qWaitFor([&] { return user.find("deleteCapture")->isEnabled(); }, 600'000))
+        return 1;
+    user.clickRow("capturedLaunches", 1);
+    take("capture.png");
+
     user.trigger("themeDark");
     user.window.open(":/kernels/matrix_product.json");
     user.trigger("startTuning");

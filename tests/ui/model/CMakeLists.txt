@@ -1,2 +1,3 @@
 clwb_test_headers(clwb_ui_model_test_headers clwb_ui_model)
 clwb_test(ui_model_test SOURCES ui_model_test.cpp LIBRARIES clwb_ui_model)
+clwb_test(capture_model_test SOURCES capture_model_test.cpp LIBRARIES clwb_ui_model)
