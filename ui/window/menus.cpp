@@ -353,7 +353,7 @@ void Menus::addResultsMenu() {
     menu->addActions(m_workbench.results().commands().all());
     menu->addSeparator();
     addCommand(menu, "nextMismatch", tr("&Next mismatch"), {Qt::Key_F8}, [this] { m_workbench.goToMismatch(true); });
-    addCommand(menu, "previousMismatch", tr("Pre&vious mismatch"), {Qt::SHIFT | Qt::Key_F8},
+    addCommand(menu, "previousMismatch", tr("P&revious mismatch"), {Qt::SHIFT | Qt::Key_F8},
                [this] { m_workbench.goToMismatch(false); });
 }
 
