@@ -2,6 +2,8 @@
 
 #include "app/layer/queues.h"
 
+#include <utility>
+
 namespace clwb::capturing {
 namespace {
 
@@ -53,6 +55,27 @@ cl_int getEventTime(cl_event event, cl_profiling_info name, std::size_t size, vo
     return driver.clGetEventProfilingInfo(standIn ? standIn->launch : event, name, size, value, sizeOut);
 }
 
+/// The application may release its event before the callback comes, and still ask about it there.
+cl_int setEventCallback(cl_event event, cl_int status, void(CL_CALLBACK* callback)(cl_event, cl_int, void*),
+                        void* data) {
+    using Call = std::pair<decltype(callback), void*>;
+    Call* call = callback && standInOf(event) ? new (std::nothrow) Call(callback, data) : nullptr;
+    if (!call)
+        return driver.clSetEventCallback(event, status, callback, data);
+    retainEvent(event);
+    const auto callAndRelease = [](cl_event ended, cl_int reached, void* held) {
+        const std::unique_ptr<Call> owned(static_cast<Call*>(held));
+        owned->first(ended, reached, owned->second);
+        releaseEvent(ended);
+    };
+    const cl_int error = driver.clSetEventCallback(event, status, callAndRelease, call);
+    if (error != CL_SUCCESS) {
+        delete call;
+        releaseEvent(event);
+    }
+    return error;
+}
+
 cl_int waitForEvents(cl_uint count, const cl_event* events) {
     const cl_int error = driver.clWaitForEvents(count, events);
     for (cl_uint i = 0; i < count && (error == CL_SUCCESS || error == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
@@ -80,6 +103,7 @@ void hookEvents(cl_icd_dispatch& calls) {
     calls.clReleaseEvent = releaseEvent;
     calls.clGetEventInfo = getEventInfo;
     calls.clGetEventProfilingInfo = getEventTime;
+    calls.clSetEventCallback = setEventCallback;
     calls.clWaitForEvents = waitForEvents;
 }
 

@@ -11,8 +11,7 @@ void meetKernel(cl_kernel handle, const std::shared_ptr<KnownKernel>& original =
         auto kernel = std::make_shared<KnownKernel>();
         kernel->name = textInfoOf(driver.clGetKernelInfo, handle, CL_KERNEL_FUNCTION_NAME);
         kernel->nameNote = noteOfName(kernel->name);
-        kernel->program =
-            known<KnownProgram>().find(infoOf<cl_program>(driver.clGetKernelInfo, handle, CL_KERNEL_PROGRAM));
+        kernel->program = infoOf<cl_program>(driver.clGetKernelInfo, handle, CL_KERNEL_PROGRAM);
         kernel->settings.arguments.resize(infoOf<cl_uint>(driver.clGetKernelInfo, handle, CL_KERNEL_NUM_ARGS));
         if (original) {
             const std::lock_guard lock(original->mutex);
@@ -50,7 +49,7 @@ cl_int changeSettings(cl_int error, cl_kernel handle, const Change& change) {
     if (const auto kernel = error == CL_SUCCESS ? known<KnownKernel>().find(handle) : nullptr) {
         const std::lock_guard lock(kernel->mutex);
         if (!guarded([&] { change(kernel->settings); }))
-            kernel->program = nullptr; // so it is never kept with an earlier argument
+            kernel->settings.isIncomplete = true;
     }
     return error;
 }

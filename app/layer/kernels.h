@@ -16,13 +16,14 @@ struct GivenArgument {
 
 struct KernelSettings {
     std::vector<GivenArgument> arguments;
-    bool reachesSvm = false; ///< through pointers that are not arguments
+    bool reachesSvm = false;   ///< through pointers that are not arguments
+    bool isIncomplete = false; ///< an argument could not be noted
 };
 
 struct KnownKernel {
     std::string name;
     NoteId nameNote = 0;
-    std::shared_ptr<KnownProgram> program;  ///< null if its build was not seen
+    cl_program program = nullptr;
     std::atomic<bool> wasConsidered{false}; ///< it is known that its next launch is not the first of its kind
     std::mutex mutex;
     KernelSettings settings; ///< guarded by the mutex

@@ -83,10 +83,13 @@ LaunchDescription describeLaunch(KnownKernel& kernel) {
     const auto refused = [](std::string why) { return LaunchDescription{{.obstacle = std::move(why)}}; };
     std::unique_lock lock(kernel.mutex);
     const KernelSettings settings = kernel.settings;
-    launch.note.program = kernel.program ? kernel.program->note : std::nullopt;
     lock.unlock();
+    const auto program = known<KnownProgram>().find(kernel.program);
+    launch.note.program = program ? program->note : std::nullopt;
     if (!launch.note.program)
         return refused("the build of its program was not seen");
+    if (settings.isIncomplete)
+        return refused("one of its arguments could not be noted");
     if (settings.reachesSvm)
         return refused("it reaches shared virtual memory through pointers, which mean nothing in another process");
 

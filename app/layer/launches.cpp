@@ -36,10 +36,9 @@ struct LaunchCall {
 };
 
 /// The file by which all processes agree on the first launch of a kernel and its program.
-std::filesystem::path claimOf(KnownKernel& kernel) {
-    const std::lock_guard lock(kernel.mutex);
-    return captureLog().folder() / "claims" /
-           contentHash((kernel.program ? kernel.program->identity : "") + kernel.name);
+std::filesystem::path claimOf(const KnownKernel& kernel) {
+    const auto program = known<KnownProgram>().find(kernel.program);
+    return captureLog().folder() / "claims" / contentHash((program ? program->identity : "") + kernel.name);
 }
 
 bool claimFirstLaunch(KnownKernel& kernel) {
@@ -83,8 +82,10 @@ cl_int launchKept(const LaunchCall& call, KnownQueue& queue, LogEntry& entry, Kn
         inputs = snapshot->enqueue(SnapshotTime::Before, {call.waits, call.waitCount});
     } catch (const std::exception& error) {
         guarded([&] {
-            if (snapshot)
+            if (snapshot) {
+                snapshot->discard();
                 abandon(snapshot);
+            }
             log.add({.launch = LaunchNote{.entry = log.indexOf(entry), .obstacle = error.what()}});
         });
         return launchListed(call, queue, entry);
@@ -96,6 +97,7 @@ cl_int launchKept(const LaunchCall& call, KnownQueue& queue, LogEntry& entry, Kn
     if (error != CL_SUCCESS) {
         entry.error = error;
         Log::publish(entry, EntryState::Refused);
+        snapshot->discard();
         queue.watch({.event = inputs, .memoryInUse = snapshot});
         return error;
     }
@@ -125,7 +127,8 @@ cl_int launch(const LaunchCall& call) {
         entry->global[i] = call.global[i];
         entry->local[i] = call.local ? static_cast<std::uint32_t>(call.local[i]) : 0;
     }
-    const bool isFirst = claimFirstLaunch(*kernel);
+    const bool hasItems = std::count(call.global, call.global + call.dimensions, 0) == 0;
+    const bool isFirst = hasItems && claimFirstLaunch(*kernel);
     const cl_int error = isFirst || std::ranges::binary_search(choice->launches, entry->launch)
                              ? launchKept(call, *queue, *entry, *kernel)
                              : launchListed(call, *queue, *entry);

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/capture_log/content_hash.h"
+#include "core/platform/files.h"
 
 #include <thread>
 
@@ -59,13 +60,18 @@ void noteBuildLog(const char* call, cl_program program, const char* options, cl_
         captureLog().add({.build = BuildNote{call, textOrEmpty(options), error, joined(logs, "\n")}});
 }
 
-/// An application may remove its headers as soon as the build returns, so clwb gets a moment to copy them.
-void waitUntilRead(NoteId note) {
+/// An application may remove its headers as soon as the build returns, so clwb gets a moment to copy them. Programs
+/// that differ only in those headers then get different identities.
+std::shared_ptr<KnownProgram> withHeaders(KnownProgram program) {
     using namespace std::chrono;
     const LogHeader& header = captureLog().header();
+    const NoteId note = program.note.value();
     const auto deadline = steady_clock::now() + 2s;
     while (header.entriesRead <= note && !header.isClosed && steady_clock::now() < deadline)
         std::this_thread::sleep_for(1ms);
+    if (const std::filesystem::path hash = captureLog().headersHashFile(note); std::filesystem::exists(hash))
+        program.identity += readFile(hash);
+    return std::make_shared<KnownProgram>(std::move(program));
 }
 
 /// The program is noted first, since the callback of `build` may already make kernels.
@@ -73,7 +79,7 @@ template <class Build>
 cl_int noteAndBuild(const char* call, cl_program program, const char* options, std::vector<NamedText> headers,
                     const Build& build) {
     const std::shared_ptr<KnownProgram> before = known<KnownProgram>().find(program);
-    std::optional<NoteId> includer;
+    std::shared_ptr<KnownProgram> includer;
     guarded([&] {
         known<KnownProgram>().erase(program);
         ProgramNote note{.headers = std::move(headers), .options = textOrEmpty(options)};
@@ -83,18 +89,19 @@ cl_int noteAndBuild(const char* call, cl_program program, const char* options, s
             note.source = textInfoOf(driver.clGetProgramInfo, program, CL_PROGRAM_SOURCE);
         const auto noted = noteProgram(note);
         known<KnownProgram>().set(program, noted);
-        if (note.source.find("include") != std::string::npos)
-            includer = noted->note;
+        if (note.mayInclude())
+            includer = noted;
     });
     const cl_int error = build();
     guarded([&] {
         // A program that has kernels cannot be built again, and stays as it was.
         if (error == CL_INVALID_OPERATION && before)
             known<KnownProgram>().set(program, before);
+        else if (includer)
+            known<KnownProgram>().set(program, withHeaders(*includer));
         noteBuildLog(call, program, options, error);
     });
-    if (includer)
-        waitUntilRead(*includer);
+
     return error;
 }
 

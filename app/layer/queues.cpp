@@ -4,6 +4,8 @@
 #include "core/platform/own_process.h"
 
 #include <algorithm>
+#include <set>
+#include <utility>
 
 namespace clwb::capturing {
 namespace {
@@ -45,8 +47,29 @@ bool finishEntry(const PendingCommand& command) {
     return true;
 }
 
+/// The application may never name a released queue again, and its pending events would then keep it alive for good. So
+/// such queues are collected whenever another is made or released.
+void collectReleasedQueues(std::shared_ptr<KnownQueue> justReleased = nullptr) noexcept {
+    using Queues = std::set<std::shared_ptr<KnownQueue>>;
+    guarded([&] {
+        static auto* released = new std::pair<std::mutex, Queues>;
+        std::unique_lock lock(released->first);
+        Queues queues = std::exchange(released->second, {});
+        lock.unlock();
+        if (justReleased)
+            queues.insert(std::move(justReleased));
+        std::erase_if(queues, [](const std::shared_ptr<KnownQueue>& queue) {
+            queue->collect();
+            return queue->pendingCount() == 0;
+        });
+        lock.lock();
+        released->second.merge(queues);
+    });
+}
+
 cl_command_queue meetQueue(cl_command_queue queue, bool hidesProfiling, std::vector<cl_queue_properties> given = {}) {
     known<KnownQueue>().erase(queue);
+    collectReleasedQueues();
     if (queue)
         guarded([&] { known<KnownQueue>().set(queue, std::make_shared<KnownQueue>(queue, hidesProfiling, given)); });
     return queue;
@@ -110,8 +133,7 @@ cl_int finishQueue(cl_command_queue handle) {
 }
 
 cl_int releaseQueue(cl_command_queue handle) {
-    if (const auto queue = known<KnownQueue>().find(handle))
-        queue->collect();
+    collectReleasedQueues(known<KnownQueue>().find(handle));
     return driver.clReleaseCommandQueue(handle);
 }
 
@@ -123,10 +145,12 @@ KnownQueue::KnownQueue(cl_command_queue handle, bool hidesProfiling, std::vector
     const auto platform = infoOf<cl_platform_id>(driver.clGetDeviceInfo, device, CL_DEVICE_PLATFORM);
     m_isInOrder = (infoOf<cl_command_queue_properties>(driver.clGetCommandQueueInfo, handle, CL_QUEUE_PROPERTIES) &
                    CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
-    m_note = captureLog().add(
-        {.queue = QueueNote{std::string(trimmed(textInfoOf(driver.clGetPlatformInfo, platform, CL_PLATFORM_NAME))),
-                            std::string(trimmed(textInfoOf(driver.clGetDeviceInfo, device, CL_DEVICE_NAME))),
-                            ownProcessId(), !m_isInOrder}});
+    guarded([&] {
+        m_note = captureLog().add(
+            {.queue = QueueNote{std::string(trimmed(textInfoOf(driver.clGetPlatformInfo, platform, CL_PLATFORM_NAME))),
+                                std::string(trimmed(textInfoOf(driver.clGetDeviceInfo, device, CL_DEVICE_NAME))),
+                                ownProcessId(), !m_isInOrder}});
+    });
 }
 
 std::shared_ptr<KnownQueue> KnownQueue::of(cl_command_queue handle) noexcept {
@@ -171,14 +195,15 @@ void KnownQueue::collect() noexcept {
     });
 }
 
+std::size_t KnownQueue::pendingCount() {
+    const std::lock_guard lock(m_mutex);
+    return m_pending.size();
+}
+
 void KnownQueue::follow() noexcept {
-    std::size_t pending = 0;
-    {
-        const std::lock_guard lock(m_mutex);
-        pending = m_pending.size();
-    }
+
     // The count keeps this from waiting for what other threads add meanwhile. The caller waits for the last command.
-    for (; pending > 1; --pending) {
+    for (std::size_t pending = pendingCount(); pending > 1; --pending) {
         std::optional<PendingCommand> command = take(1);
         if (!command)
             return;

@@ -20,7 +20,7 @@ class KnownQueue {
 public:
     KnownQueue(cl_command_queue handle, bool hidesProfiling, std::vector<cl_queue_properties> givenProperties);
 
-    /// Null if the queue is not valid, or cannot be noted.
+    /// Null if the queue is not valid.
     static std::shared_ptr<KnownQueue> of(cl_command_queue handle) noexcept;
 
     NoteId note() const { return m_note; }
@@ -34,13 +34,14 @@ public:
     /// Call it before a call that waits for all of the queue's commands. It waits for them one by one, so that the
     /// log tells in which of them the application hangs or crashes.
     void follow() noexcept;
+    std::size_t pendingCount();
     bool isInOrder() const { return m_isInOrder; }
 
 private:
     /// Takes the oldest command, if more than `spared` are pending.
     std::optional<PendingCommand> take(std::size_t spared);
 
-    NoteId m_note = 0;
+    NoteId m_note = UINT32_MAX; ///< stays so if the log could not take it, and the queue's commands are then not listed
     bool m_isInOrder = true;
     bool m_hidesProfiling = false;
     std::vector<cl_queue_properties> m_givenProperties;

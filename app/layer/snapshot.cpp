@@ -56,33 +56,36 @@ Snapshot::Snapshot(cl_command_queue queue, LogEntry& entry, LaunchDescription la
       m_entry(entry), m_launch(std::move(launch)), m_files(m_launch.sources.size()) {
     const Log& log = captureLog();
     const std::vector<MemoryNote>& memories = m_launch.note.memories;
-    std::uint64_t bytes = 0;
     for (const MemoryNote& memory : memories)
-        bytes += memory.bytes * (memory.isWritable ? 2 : 1);
-    if (const std::uint64_t used = log.header().keptBytes.fetch_add(bytes); used + bytes > log.header().budgetBytes) {
-        log.header().keptBytes -= bytes;
+        m_bytes += memory.bytes * (memory.isWritable ? 2 : 1);
+    if (const std::uint64_t used = log.header().keptBytes.fetch_add(m_bytes);
+        used + m_bytes > log.header().budgetBytes) {
+        discard();
         throw std::runtime_error(formatted(
             "its memory needs {}, and {} of the budget of {} is used: raise the budget, or keep fewer launches",
-            bytesText(bytes), bytesText(used), bytesText(log.header().budgetBytes)));
+            bytesText(m_bytes), bytesText(used), bytesText(log.header().budgetBytes)));
     }
-    std::vector<std::filesystem::path> made;
     try {
         for (std::size_t i = 0; i < memories.size(); ++i)
             for (const SnapshotTime moment : {SnapshotTime::Before, SnapshotTime::After}) {
                 if (moment == SnapshotTime::After && !memories[i].isWritable)
                     continue;
-                const std::filesystem::path& file = made.emplace_back(log.dataFile(entry.launch, i, moment));
+                const std::filesystem::path& file = m_paths.emplace_back(log.dataFile(entry.launch, i, moment));
                 reserveFile(file, memories[i].bytes);
                 m_files[i][static_cast<std::size_t>(moment)] = mapSharedFile(file, memories[i].bytes);
             }
     } catch (const std::exception& error) {
-        std::error_code ignored;
-        for (const std::filesystem::path& file : made)
-            std::filesystem::remove(file, ignored);
-        log.header().keptBytes -= bytes;
+        discard();
         throw std::runtime_error(
-            formatted("its {} of memory could not be written: {}", bytesText(bytes), error.what()));
+            formatted("its {} of memory could not be written: {}", bytesText(m_bytes), error.what()));
     }
+}
+
+void Snapshot::discard() noexcept {
+    std::error_code ignored;
+    for (const std::filesystem::path& file : m_paths)
+        std::filesystem::remove(file, ignored);
+    captureLog().header().keptBytes -= m_bytes;
 }
 
 cl_event Snapshot::enqueue(SnapshotTime moment, std::span<const cl_event> waits) {

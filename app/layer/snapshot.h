@@ -16,6 +16,8 @@ public:
     /// Enqueues the copies, and after them a command that sets the entry's flag. Returns that command's event, for the
     /// caller to release. Throws std::runtime_error, after which earlier copies may still use this object.
     cl_event enqueue(SnapshotTime moment, std::span<const cl_event> waits);
+    /// Removes the files, and gives their share of the budget back. Call it once at most.
+    void discard() noexcept;
 
 private:
     cl_event enqueueCopy(std::size_t memory, std::byte* to, std::span<const cl_event> waits) const;
@@ -24,6 +26,8 @@ private:
     cl_context m_context;
     LogEntry& m_entry;
     LaunchDescription m_launch;
+    std::uint64_t m_bytes = 0;
+    std::vector<std::filesystem::path> m_paths;
     std::vector<std::array<std::shared_ptr<std::byte>, 2>> m_files; ///< by memory and moment; null if not copied
 };
 

@@ -34,6 +34,12 @@ std::string withHeaderNames(std::string text, const std::vector<std::string>& na
     return sourceWithoutFolders(text);
 }
 
+[[noreturn]] void refuseToJoin(const char* what, const std::string& name) {
+    throw std::runtime_error(formatted(
+        "its program was linked from parts that differ in the {} {}, and an experiment builds its sources as one text",
+        what, inQuotes(name)));
+}
+
 /// Adds those of `more` that are not there yet. Throws if a name stands for two texts.
 void mergeByName(std::vector<NamedText>& all, const std::vector<NamedText>& more, const char* what) {
     for (const NamedText& item : more) {
@@ -41,9 +47,7 @@ void mergeByName(std::vector<NamedText>& all, const std::vector<NamedText>& more
         if (found == all.end())
             all.push_back(item);
         else if (found->text != item.text)
-            throw std::runtime_error(formatted("its program was linked from parts that differ in the {} {}, and an "
-                                               "experiment builds its sources as one text",
-                                               what, inQuotes(item.name)));
+            refuseToJoin(what, item.name);
     }
 }
 
@@ -53,6 +57,39 @@ std::vector<NamedText> optionsByName(const std::vector<std::string>& words) {
     for (const std::string& word : words)
         options.push_back({word.substr(0, word.find('=')), word});
     return options;
+}
+
+/// What a part was compiled with: its macros under their names, and its other options under none.
+std::vector<NamedText> settingsOf(const CapturedProgram& part) {
+    std::vector<NamedText> settings = part.defines;
+    const auto addSetting = [&](std::string_view definition) {
+        settings.push_back(
+            {std::string(definition.substr(0, definition.find_first_of("(= "))), std::string(definition)});
+    };
+    for (const std::string& word : part.options)
+        if (word.starts_with("-D"))
+            addSetting(std::string_view(word).substr(2));
+        else if (word.starts_with("-cl-") && word != "-cl-kernel-arg-info")
+            settings.push_back({"", word});
+    constexpr std::string_view define = "#define ";
+    if (part.sources.front().name == macrosSourceName)
+        for (const std::string_view line : splitLines(part.sources.front().text))
+            if (line.starts_with(define))
+                addSetting(line.substr(define.size()));
+    return settings;
+}
+
+/// In one text, each part would get the settings of all. Throws if that could change what a part means.
+void refuseLeakingSettings(const CapturedProgram& from, const CapturedProgram& to) {
+    const std::vector<NamedText> own = settingsOf(to);
+    for (const NamedText& setting : settingsOf(from)) {
+        const auto mentionsIt = [&](const NamedText& file) {
+            return file.text.find(setting.name) != std::string::npos;
+        };
+        if (std::ranges::count(own, setting) == 0 &&
+            (std::ranges::any_of(to.sources, mentionsIt) || std::ranges::any_of(to.headers, mentionsIt)))
+            refuseToJoin(setting.name.empty() ? "option" : "macro", setting.name.empty() ? setting.text : setting.name);
+    }
 }
 
 } // namespace
@@ -109,6 +146,8 @@ CapturedProgram linkedProgram(const std::vector<CapturedProgram>& parts, const s
     std::erase_if(forMathematics, [](const std::string& word) { return !word.starts_with("-cl-"); });
     std::vector<NamedText> options = optionsByName(forMathematics);
     for (const CapturedProgram& part : parts) {
+        for (const CapturedProgram& other : parts)
+            refuseLeakingSettings(part, other);
         mergeByName(program.headers, part.headers, "header");
         mergeByName(program.defines, part.defines, "macro");
         mergeByName(options, optionsByName(part.options), "option");

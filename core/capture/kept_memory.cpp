@@ -23,19 +23,26 @@ void KeptMemory::store() {
         if (entry.state != EntryState::Finished && !m_log.header().hasEnded)
             continue;
         std::erase(m_waiting, number);
-        if (!entry.hasInputs)
-            continue;
-        const bool hasOutputs = entry.hasOutputs && entry.state != EntryState::Failed;
-        std::vector<MemoryFiles> files;
-        for (const MemoryNote& memory : launch.note.memories) {
-            const auto stored = [&](SnapshotTime moment) {
-                return adopt(m_log.dataFile(number, files.size(), moment), memory.bytes);
-            };
-            files.push_back({stored(SnapshotTime::Before),
-                             hasOutputs && memory.isWritable ? stored(SnapshotTime::After) : fs::path()});
+        try {
+            if (entry.hasInputs && entry.state != EntryState::Refused)
+                launch.files = adoptAll(launch.note, entry);
+        } catch (const std::runtime_error& error) {
+            launch.note.obstacle = std::string("its memory could not be stored: ") + error.what();
         }
-        launch.files = std::move(files);
     }
+}
+
+std::vector<MemoryFiles> KeptMemory::adoptAll(const LaunchNote& note, const LogEntry& entry) const {
+    const bool hasOutputs = entry.hasOutputs && entry.state != EntryState::Failed;
+    std::vector<MemoryFiles> files;
+    for (const MemoryNote& memory : note.memories) {
+        const auto stored = [&](SnapshotTime moment) {
+            return adopt(m_log.dataFile(entry.launch, files.size(), moment), memory.bytes);
+        };
+        files.push_back(
+            {stored(SnapshotTime::Before), hasOutputs && memory.isWritable ? stored(SnapshotTime::After) : fs::path()});
+    }
+    return files;
 }
 
 fs::path KeptMemory::fileWith(std::string_view bytes) const {

@@ -24,8 +24,8 @@ public:
     explicit KeptMemory(Log log) : m_log(std::move(log)) {}
 
     void take(const LaunchNote& note);
-    /// Stores the contents of the launches that have finished, or of all once the application has ended. Throws
-    /// std::runtime_error.
+    /// Stores the contents of the launches that have finished, or of all once the application has ended. A failure
+    /// becomes that launch's obstacle.
     void store();
     /// By their numbers.
     const std::map<std::uint32_t, Launch>& launches() const { return m_launches; }
@@ -34,6 +34,7 @@ public:
     std::filesystem::path fileWith(std::string_view bytes) const;
 
 private:
+    std::vector<MemoryFiles> adoptAll(const LaunchNote& note, const LogEntry& entry) const;
     std::filesystem::path storedFile(std::string_view bytes) const;
     std::filesystem::path adopt(const std::filesystem::path& file, std::uint64_t bytes) const;
 

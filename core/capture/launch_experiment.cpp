@@ -180,20 +180,16 @@ private:
         return name;
     }
 
-    /// Memory that the launch left as it was is expected only if it changed none: an input that still matches must not
-    /// make a run pass whose real outputs vary.
     void addValues(const std::vector<MemoryFiles>& files) {
-        const auto hasChanged = [&](const auto& whole) {
-            return !files[whole.first].after.empty() && files[whole.first].after != files[whole.first].before;
-        };
-        const bool anyHasChanged = std::ranges::any_of(m_wholes, hasChanged);
         for (const auto& whole : m_wholes) {
             BufferSpec& buffer = m_result.experiment.buffers[whole.second.buffer];
             const auto& [before, after] = files[whole.first];
             buffer.fill = valuesInFile(buffer.name + ".bin", before);
-            if (anyHasChanged ? hasChanged(whole) : whole.second.isWritten && !after.empty()) {
+            if (!after.empty() && (after != before || whole.second.isWritten)) {
                 buffer.expect = valuesInFile(buffer.name + ".after.bin", after);
                 buffer.expect.reading.isCaptured = true;
+                if (after == before)
+                    m_result.unchanged.insert(buffer.name);
             }
         }
     }

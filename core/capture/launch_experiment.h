@@ -3,11 +3,14 @@
 #include "core/capture/captured_program.h"
 #include "core/capture/kept_memory.h"
 
+#include <set>
+
 namespace clwb::capturing {
 
 struct LaunchExperiment {
     Experiment experiment;
     Named<std::filesystem::path> data; ///< the files that it names, and where their contents are
+    std::set<std::string> unchanged;   ///< the buffers that are expected to stay as they were
 };
 
 /// The experiment that repeats a launch, and expects what the application got. Throws std::runtime_error with

@@ -31,10 +31,12 @@ class FolderWriter {
 public:
     FolderWriter(const KeptMemory& memory, ProgramCatalog& programs, const Listing& listing, Client& client,
                  const CallOptions& calls)
-        : m_memory(memory), m_programs(programs), m_listing(listing), m_client(client), m_calls{.stop = calls.stop} {}
+        : m_memory(memory), m_programs(programs), m_listing(listing), m_client(client), m_stop(calls.stop) {}
 
     /// Throws a std::exception with the reason why the launch has no experiment.
     ChosenLaunch write(const fs::path& folder, const LogEntry& entry, const KeptMemory::Launch& launch) {
+        if (!launch.note.obstacle.empty())
+            throw std::runtime_error(launch.note.obstacle);
         if (entry.state == EntryState::Refused)
             throw std::runtime_error("the driver refused it with " + openClErrorName(entry.error));
         if (!launch.files)
@@ -59,8 +61,8 @@ public:
 
         if (entry.state == EntryState::Finished) {
             // A driver may compile the kernel only at its first launch.
-            m_calls.timeout = buildTimeout + 10 * std::chrono::nanoseconds(entry.durationNs);
-            replayLaunch(m_client, job, m_calls, chosen);
+            const auto timeout = buildTimeout + 10 * std::chrono::nanoseconds(entry.durationNs);
+            replayLaunch(m_client, job, made.unchanged, {.stop = m_stop, .timeout = timeout}, chosen);
         } else {
             chosen.notes.push_back(
                 formatted("{}, so nothing is expected. The kernel may crash or never end: try Sanitize first.",
@@ -88,15 +90,14 @@ private:
     /// Sets the job's device: the application's, if the runner has it.
     BuildResult buildOnDevice(Job& job, const QueueNote& queue, ChosenLaunch& chosen) {
         job.device = queue.platform + " / " + queue.device;
-        m_calls.timeout = buildTimeout;
-        Report report = m_client.check(job, m_calls);
+        const CallOptions calls{.timeout = buildTimeout};
+        Report report = m_client.check(job, calls);
         if (std::ranges::count(report.diagnostics, Code::NoDevice, &Diagnostic::code) > 0) {
             job.device.clear();
-            report = m_client.check(job, m_calls);
+            report = m_client.check(job, calls);
             chosen.notes.emplace_back("The application's device was not found afterwards, so another one was used.");
         }
-        if (report.status == Status::Cancelled)
-            throw std::runtime_error("the capture was stopped before its experiment was made");
+
         if (report.status != Status::Built)
             throw std::runtime_error("its source could not be built again: " + verdictOf(report).detail);
         return report.build.value();
@@ -120,7 +121,7 @@ private:
     ProgramCatalog& m_programs;
     const Listing& m_listing;
     Client& m_client;
-    CallOptions m_calls;
+    std::stop_token m_stop; ///< of the replays alone, so that a stop loses no launch
 };
 
 } // namespace
@@ -132,7 +133,7 @@ void writeLaunchFolders(const fs::path& captureFolder, const KeptMemory& memory,
     for (const auto& [number, launch] : memory.launches()) {
         const auto entry = std::ranges::lower_bound(listing.launches, number, {}, &LogEntry::launch);
         ++done;
-        if (!launch.note.obstacle.empty() || entry == listing.launches.end() || entry->launch != number)
+        if (entry == listing.launches.end() || entry->launch != number)
             continue;
         const std::string& kernel = listing.names[entry->name];
         if (calls.progress)

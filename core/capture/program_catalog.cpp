@@ -1,5 +1,6 @@
 #include "core/capture/program_catalog.h"
 
+#include "core/capture_log/content_hash.h"
 #include "core/capture_log/note_fields.h"
 #include "core/platform/files.h"
 
@@ -16,6 +17,14 @@ namespace {
 
 std::filesystem::path sourceCacheFolder() {
     return cacheFolder("captured-sources");
+}
+
+void leaveHeadersHash(const Log& log, NoteId id, const CapturedProgram& program) {
+    try {
+        writeScratchFile(log.headersHashFile(id), contentHash(cborOf(encode(program.headers))));
+    } catch (const std::runtime_error& error) {
+        log.reportFailure(error.what());
+    }
 }
 
 void rememberSource(const std::string& binaryHash, const CapturedProgram& program) {
@@ -40,8 +49,9 @@ CapturedProgram rememberedSource(const std::string& binaryHash) {
 } // namespace
 
 void ProgramCatalog::take(NoteId id, const Note& note) {
-    if (note.program && note.program->source.find("include") != std::string::npos)
-        known(id);
+    if (note.program && note.program->mayInclude())
+        if (const auto& program = known(id).program)
+            leaveHeadersHash(m_log, id, *program);
     if (!note.binary)
         return;
     if (const auto& program = known(note.binary->program).program) {

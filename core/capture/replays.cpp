@@ -5,6 +5,8 @@
 #include "core/capture/machine_paths.h"
 #include "core/report/verdict.h"
 
+#include <algorithm>
+
 namespace clwb::capturing {
 namespace {
 
@@ -40,19 +42,24 @@ void addReplay(std::map<std::string, OutputHistory>& outputs, const Report& repo
 
 } // namespace
 
-void replayLaunch(Client& client, Job& job, const CallOptions& calls, ChosenLaunch& chosen) {
+void replayLaunch(Client& client, Job& job, const std::set<std::string>& unchanged, const CallOptions& calls,
+                  ChosenLaunch& chosen) {
     using Clock = std::chrono::steady_clock;
     const Job exact = comparingExactly(job);
     std::map<std::string, OutputHistory> outputs;
     std::size_t replays = 0;
     chosen.replay = ReplayOutcome::Same;
     for (Clock::time_point deadline; replays < fewestReplays || (replays < mostReplays && Clock::now() < deadline);) {
-        const Report report = client.runToVerdict(exact, calls);
+        const Report report =
+            calls.stop.stop_requested() ? Report{Status::Cancelled} : client.runToVerdict(exact, calls);
         if (report.status < Status::Mismatch) {
             const Verdict verdict = verdictOf(report);
             chosen.replay = report.status == Status::Cancelled ? ReplayOutcome::NotReplayed : ReplayOutcome::Failed;
-            chosen.notes.push_back(formatted("A replay ended as {}, so it is not known whether the outputs repeat: {}.",
-                                             inQuotes(lowered(verdict.headline)), withoutFolders(verdict.detail)));
+            chosen.notes.push_back(
+                report.status == Status::Cancelled
+                    ? "Its replays were cut short, so it is not known whether the outputs repeat."
+                    : formatted("A replay ended as {}, so it is not known whether the outputs repeat: {}.",
+                                inQuotes(lowered(verdict.headline)), withoutFolders(verdict.detail)));
             break;
         }
         addReplay(outputs, report, replays == 0);
@@ -75,6 +82,17 @@ void replayLaunch(Client& client, Job& job, const CallOptions& calls, ChosenLaun
                                          counted(replays, "replay")),
                       buffer.expect.file));
         buffer.expect = {};
+    }
+    const auto isExpectedOutput = [&](const BufferSpec& buffer) {
+        return buffer.expect.kind != Values::Kind::None && !unchanged.contains(buffer.name);
+    };
+    const bool hasLostAny =
+        std::ranges::any_of(outputs, [](const auto& output) { return output.second.differingReplays > 0; });
+    if (chosen.replay == ReplayOutcome::Differs ||
+        (hasLostAny && std::ranges::none_of(job.experiment.buffers, isExpectedOutput))) {
+        for (BufferSpec& buffer : job.experiment.buffers)
+            buffer.expect = {};
+        chosen.notes.emplace_back("Nothing is expected, since a match of the other buffers would prove nothing.");
     }
 }
 

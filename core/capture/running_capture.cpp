@@ -37,9 +37,9 @@ std::vector<std::string> problemsOf(const Listing& listing, const LogHeader& hea
     return problems;
 }
 
-/// A word of a command is one path at most, which may hold spaces.
+/// Any word with a slash may hold a path, as "-o/home/me/out" does.
 std::string wordWithoutFolders(const std::string& word) {
-    return withoutFolders(word.starts_with('/') ? fs::path(word).filename().string() : word);
+    return word.substr(word.rfind('/') + 1);
 }
 
 } // namespace
@@ -66,20 +66,16 @@ RunningCapture::~RunningCapture() {
     fs::remove_all(log().folder(), ignored);
 }
 
-void RunningCapture::follow() noexcept {
-    try {
-        m_cursor.advance([&](std::uint32_t index, const LogEntry& entry) {
-            const std::optional<Note> note = entry.kind == EntryKind::Note ? noteIfWhole(log(), index) : std::nullopt;
-            if (note && note->launch)
-                m_memory.take(*note->launch);
-            else if (note)
-                m_programs.take(index, *note);
-        });
-        log().header().entriesRead = m_cursor.position();
-        m_memory.store();
-    } catch (const std::exception& error) {
-        log().reportFailure(error.what());
-    }
+void RunningCapture::follow() {
+    m_cursor.advance([&](std::uint32_t index, const LogEntry& entry) {
+        const std::optional<Note> note = entry.kind == EntryKind::Note ? noteIfWhole(log(), index) : std::nullopt;
+        if (note && note->launch)
+            m_memory.take(*note->launch);
+        else if (note)
+            m_programs.take(index, *note);
+    });
+    log().header().entriesRead = m_cursor.position();
+    m_memory.store();
 }
 
 Listing RunningCapture::finish(const std::vector<std::string>& command, const ProcessEnd& end, Client& client,

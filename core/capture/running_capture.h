@@ -24,9 +24,8 @@ public:
     RunningCapture& operator=(const RunningCapture&) = delete;
 
     const Log& log() const { return m_cursor.log(); }
-    /// Copies new programs' headers, and stores the memory of the launches that have finished. A failure is noted in
-    /// the log.
-    void follow() noexcept;
+    /// Copies new programs' headers, and stores the memory of the launches that have finished.
+    void follow();
     /// Writes the experiments and the listing. Throws std::runtime_error if the listing cannot be written.
     Listing finish(const std::vector<std::string>& command, const ProcessEnd& end, Client& client,
                    const CallOptions& calls);

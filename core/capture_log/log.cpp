@@ -60,6 +60,10 @@ fs::path Log::dataFile(std::uint32_t launch, std::size_t memory, SnapshotTime mo
            formatted("{}-{}.{}", launch, memory, moment == SnapshotTime::Before ? "before" : "after");
 }
 
+fs::path Log::headersHashFile(NoteId program) const {
+    return noteFile(program).concat(".headers");
+}
+
 LogEntry* Log::add(EntryKind kind) const noexcept {
     if (header().isClosed.load(std::memory_order_relaxed))
         return nullptr;

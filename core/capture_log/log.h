@@ -49,6 +49,8 @@ public:
     Choice choice() const;
     std::int64_t nowNs() const;
     std::filesystem::path dataFile(std::uint32_t launch, std::size_t memory, SnapshotTime moment) const;
+    /// Where clwb leaves a hash of the headers that it found for a program, before it counts that note as read.
+    std::filesystem::path headersHashFile(NoteId program) const;
 
     /// A blank entry, with its kind, its time and a launch's number. Null once the log is full or closed.
     LogEntry* add(EntryKind kind) const noexcept;

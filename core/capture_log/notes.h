@@ -41,6 +41,9 @@ struct ProgramNote {
     std::vector<NoteId> linked;
     std::string options;
     std::string folder; ///< the working folder, from which relative includes are found
+
+    /// Whether the source may need files that only exist around the time of the build.
+    bool mayInclude() const { return source.find("include") != std::string::npos; }
 };
 
 struct BuildNote {

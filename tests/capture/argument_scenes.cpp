@@ -133,7 +133,7 @@ void reusedHandles(const Host& host, const std::string&) {
     }
 }
 
-/// An address differs from one process to the next, and an order of atomic operations from one run to the next.
+/// Its output holds a buffer's address, which no replay has.
 void unrepeatable(const Host& host, const std::string&) {
     host.launch(host.kernel("kernel void k(global int* steady, global int* address) { ++steady[I]; address[I] = "
                             "(ulong)address >> 4; }"),
@@ -154,6 +154,11 @@ void largeInput(const Host& host, const std::string& mebibytes) {
     host.printSum(out);
 }
 
+void errorFlag(const Host& host, const std::string&) {
+    host.launch(host.kernel("kernel void k(global int* a, global int* error) { if (++a[I] < 0) *error = 1; }"),
+                host.ints(), host.ints());
+}
+
 void readPastTheEnd(const Host& host, const std::string&) {
     host.launch(host.kernel("kernel void k(global const int* in, global int* out) {\n out[I] = in[I + 1] * 0 + 1; }",
                             "-cl-opt-disable"),
@@ -170,6 +175,7 @@ Scenes argumentScenes() {
             {"hidden-from-host", hiddenFromHost},
             {"local-and-offset", localMemoryAndOffset},
             {"images", images},
+            {"error-flag", errorFlag},
             {"svm", sharedVirtualMemory},
             {"past-the-layer", argumentPastTheLayer},
             {"reused-handles", reusedHandles},

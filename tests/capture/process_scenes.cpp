@@ -1,7 +1,9 @@
 // Scenes about queues, events, threads, and how a process ends.
 #include "tests/capture/host.h"
 
+#include <CL/cl_icd.h>
 #include <dlfcn.h>
+#include <future>
 #include <thread>
 
 namespace {
@@ -70,6 +72,43 @@ void queries(const Host& host, const std::string&) {
     }
 }
 
+/// Prints the kind of command that a callback is told of, after the application has released its event.
+void callback(const Host& host, const std::string&) {
+    const cl_kernel kernel = host.kernel(increment);
+    const cl_event gate = clCreateUserEvent(host.context, Checked());
+    cl_event event = nullptr;
+    std::promise<cl_command_type> told;
+    Host::setArgument(kernel, 0, host.ints());
+    check(clEnqueueNDRangeKernel(host.queue, kernel, 1, nullptr, &Host::items, nullptr, 1, &gate, &event));
+    const auto tell = [](cl_event ended, cl_int, void* promise) {
+        cl_command_type type = 0;
+        check(clGetEventInfo(ended, CL_EVENT_COMMAND_TYPE, sizeof(type), &type, nullptr));
+        static_cast<std::promise<cl_command_type>*>(promise)->set_value(type);
+    };
+    check(clSetEventCallback(event, CL_COMPLETE, tell, &told));
+    check(clReleaseEvent(event));
+    check(clSetUserEventStatus(gate, CL_COMPLETE));
+    std::printf("%x\n", told.get_future().get());
+}
+
+/// Releases each queue while its launch is pending.
+void shortLivedQueues(const Host& host, const std::string&) {
+    const cl_kernel kernel = host.kernel(increment);
+    Host::setArgument(kernel, 0, host.ints());
+    for (int i = 0; i < 20; ++i) {
+        const cl_command_queue queue = clCreateCommandQueue(host.context, host.device, 0, Checked());
+        const cl_event gate = clCreateUserEvent(host.context, Checked());
+        cl_event event = nullptr;
+        cl_int status = CL_QUEUED;
+        check(clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &Host::items, nullptr, 1, &gate, &event));
+        check(clReleaseCommandQueue(queue));
+        check(clSetUserEventStatus(gate, CL_COMPLETE));
+        while (status > CL_COMPLETE) // past the layer, which would otherwise learn of the end here
+            check((*reinterpret_cast<cl_icd_dispatch**>(event))
+                      ->clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof(status), &status, nullptr));
+    }
+}
+
 /// Launches once through the linked loader, and once through the copy of it at this path.
 void secondLoader(const Host& host, const std::string& path) {
     void* loader = dlopen(path.c_str(), RTLD_NOW | RTLD_DEEPBIND);
@@ -112,6 +151,8 @@ Scenes processScenes() {
             {"user-event", userEvent},
             {"queries", queries},
             {"second-loader", secondLoader},
+            {"callback", callback},
+            {"short-lived-queues", shortLivedQueues},
             {"crash", crash},
             {"hang", hang}};
 }

@@ -29,17 +29,28 @@ void headers(const Host& host, const std::string& folder) {
     host.printSum(buffer);
 }
 
-void compileAndLink(const Host& host, const std::string&) {
+/// The word is an option for the part that has the kernel.
+void compileAndLink(const Host& host, const std::string& option) {
     const cl_program header = host.unbuilt("int scaled(int x);\n");
     const char* name = "lib/scaled.h";
     const std::array parts{host.unbuilt("#include \"lib/scaled.h\"\nint scaled(int x) { return x * FACTOR; }"),
                            host.unbuilt("#include \"lib/scaled.h\"\nkernel void k(global int* a) { a[get_global_id(0)] "
                                         "= scaled(a[get_global_id(0)]); }")};
     for (const cl_program part : parts)
-        check(clCompileProgram(part, 0, nullptr, "-DFACTOR=3", 1, &header, &name, nullptr, nullptr));
+        check(clCompileProgram(part, 0, nullptr, ("-DFACTOR=3 " + (part == parts.back() ? option : "")).c_str(), 1,
+                               &header, &name, nullptr, nullptr));
     const cl_program linked =
         clLinkProgram(host.context, 0, nullptr, "", parts.size(), parts.data(), nullptr, nullptr, Checked());
     host.launch(clCreateKernel(linked, "k", Checked()), host.ints());
+}
+
+/// Builds one source three times, with a header in this folder that changes once.
+void changingHeader(const Host& host, const std::string& folder) {
+    for (const int step : {1, 2, 2}) {
+        std::ofstream(folder + "/step.h") << "#define STEP " << step << "\n";
+        host.launch(host.kernel("#include \"step.h\"\nkernel void k(global int* a) { a[I] += STEP; }", "-I " + folder),
+                    host.ints());
+    }
 }
 
 /// Builds from the binary in this file, and first makes that file if there is none.
@@ -89,6 +100,8 @@ void failedCalls(const Host& host, const std::string&) {
     const std::size_t tooLarge = 1 << 30;
     std::printf("%d\n",
                 clEnqueueNDRangeKernel(host.queue, kernel, 1, nullptr, &tooLarge, &tooLarge, 0, nullptr, nullptr));
+    const std::size_t none = 0;
+    clEnqueueNDRangeKernel(host.queue, kernel, 1, nullptr, &none, nullptr, 0, nullptr, nullptr);
     host.launch(kernel);
 }
 
@@ -98,6 +111,7 @@ Scenes programScenes() {
     return {{"headers", headers},
             {"compile-and-link", compileAndLink},
             {"cached-binary", cachedBinary},
+            {"changing-header", changingHeader},
             {"tasks", tasks},
             {"failed-calls", failedCalls}};
 }

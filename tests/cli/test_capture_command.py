@@ -6,6 +6,7 @@ import resource
 import shutil
 import signal
 import subprocess
+import time
 from pathlib import Path
 
 from capturing import APPLICATION, CaptureTest
@@ -47,7 +48,8 @@ class Listing(CaptureTest):
         self.assert_replays(listing, 1)
 
     def test_failed_calls_and_build_logs(self):
-        listing = self.capture_scene("failed-calls")
+        # The budget holds one launch, which neither the refused nor the empty one may take.
+        listing = self.capture_scene("failed-calls", flags=["--budget", 600])
         self.assertEqual([(each["call"], each["error_name"]) for each in listing["failed_calls"]][:2],
                          [("clCreateBuffer", "CL_INVALID_BUFFER_SIZE"), ("clBuildProgram", "CL_BUILD_PROGRAM_FAILURE")])
         self.assertEqual(listing["failed_calls"][2]["call"], "clEnqueueNDRangeKernel")
@@ -64,6 +66,23 @@ class TheApplication(CaptureTest):
     def test_queries_do_not_show_the_layer(self):
         listing = self.capture_scene("queries", flags=["--launch", 0, "--launch", 1])
         self.assertEqual([launch["duration_ns"] > 0 for launch in listing["launches"]], [True] * 4)
+
+    def test_a_callback_is_told_of_the_launch_and_not_of_the_copies_after_it(self):
+        self.assert_replays(self.capture_scene("callback"), 1)
+
+    def test_released_queues_are_still_collected(self):
+        launches = self.capture_scene("short-lived-queues")["launches"]
+        self.assertEqual([launch["state"] for launch in launches[:-1]], ["finished"] * 19)
+
+    def test_a_stop_after_it_has_ended_skips_the_replays_and_loses_no_launch(self):
+        with subprocess.Popen(self.capture_command([APPLICATION, "reused-handles"]), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+            while process.poll() is None and not (self.out / "0-k").exists():
+                time.sleep(0.001)
+            process.terminate()
+            self.assertEqual(process.wait(120), 0)
+        kept = self.kept(self.listing())
+        self.assertEqual(len(kept), 3)
+        self.assertIn("cut short", kept[-1]["notes"][0])
 
     def test_its_input_output_arguments_and_exit_code_are_its_own(self):
         self.capture("sh", "-c", 'cat; "$0" launches 0; printf "%s|" "$@" >&2; exit 7', APPLICATION, "--out", "a b", "$HOME", "",

@@ -86,6 +86,16 @@ class Programs(CaptureTest):
         [experiment] = self.assert_replays(self.capture_scene("compile-and-link"), 1)
         self.assertEqual(experiment["source"], ["kernel.cl", "kernel-2.cl"])
 
+    def test_parts_that_would_get_each_others_settings_are_not_joined(self):
+        for option, reason in ("-DFACTOR=4", "macro 'FACTOR'"), ("-cl-mad-enable", "option '-cl-mad-enable'"):
+            with self.subTest(option):
+                self.assert_not_kept(self.capture_scene("compile-and-link", option)["launches"][0], reason)
+        self.assert_replays(self.capture_scene("compile-and-link", "-DOTHER=1"), 1)
+
+    def test_programs_that_differ_only_in_a_header_are_two(self):
+        with tempfile.TemporaryDirectory() as private:
+            self.assert_replays(self.capture_scene("changing-header", private), 2)
+
     def test_a_cached_binary_has_its_source_once_a_capture_has_seen_it_made(self):
         binary = self.folder / "cached.bin"
         for run in "cold", "warm":
@@ -115,10 +125,18 @@ class Expectations(CaptureTest):
             self.assertIn(launch["replay"], ["varies", "differs"])
             self.assertRegex(launch["notes"][0], "^address .* shown and not expected")
             self.assertIn(launch["notes"][0], self.experiment_of(launch)["description"])
-        report = self.run_as("passed", self.out / beside_another["experiment"])
-        self.assertEqual([(each["name"], each["compared"]) for each in report["results"]], [("steady", 64), ("address", 0)])
+        # The runner's allocator decides whether the address varies, or is the same wrong one in every replay.
+        varies = beside_another["replay"] == "varies"
+        report = self.run_as("passed" if varies else "unverified", self.out / beside_another["experiment"])
+        self.assertEqual([(each["name"], each["compared"]) for each in report["results"]], [("steady", 64 * varies), ("address", 0)])
         # The input still matches, and that must not make it pass.
         self.run_as("unverified", self.out / alone["experiment"])
+
+    def test_a_buffer_that_the_launch_could_have_changed_must_stay_as_it_was(self):
+        self.capture_scene("error-flag")
+        source = self.out / "0-k/kernel.cl"
+        source.write_text(source.read_text().replace("< 0", "> 0"))
+        self.run_as("mismatch", source.with_name("experiment.json"))
 
     def test_a_whole_capture_runs_on_every_device(self):
         self.capture_scene("tasks")
