@@ -222,6 +222,19 @@ private slots:
         QCOMPARE(user.rowText("capturedLaunches", 0)[keptColumn], "Kept");
     }
 
+    void stoppingTheReplaysStillWritesTheCapture() {
+        WindowDriver user;
+        startEdges(user, "--side 1024");
+        const CaptureController& capture = captureOf(user);
+        EVENTUALLY(capture.stage() != CaptureProcess::Stage::Running);
+        for (int presses = 0; presses < 3; ++presses)
+            user.click("captureStop");
+        EVENTUALLY(capture.isSaved());
+        QVERIFY(capture.shown()->listing.end->succeeded());
+        QCOMPARE(rowsOf(user, "capturedLaunches"), 6);
+        QVERIFY(user.rowText("capturedLaunches", 2)[keptColumn] != "Kept");
+    }
+
     void closingTheWindowLeavesNoProcessAndKeepsTheListing() {
         QStringList processes;
         QString folder;

@@ -46,11 +46,8 @@ CapturePage::CapturePage(Devices& devices, std::function<void(const QString&)> o
     addFileButtons();
     m_body->addWidget(makeWelcome());
     m_body->addWidget(makeResults());
-    m_notices->setObjectName("captureNotices");
     auto* head = new QWidget;
-    QVBoxLayout* headColumn = makeColumn(head, true);
-    headColumn->addWidget(m_task);
-    headColumn->addWidget(m_notices);
+    makeColumn(head, true)->addWidget(m_task);
     auto* line = new QFrame;
     line->setObjectName("rule");
     line->setFixedHeight(1);
@@ -139,7 +136,12 @@ QWidget* CapturePage::makeWelcome() {
 QWidget* CapturePage::makeResults() {
     auto* results = new QSplitter(Qt::Vertical);
     split(results, "listingAndMessages", m_listing, new CaptureMessages(m_capture), {7900, 2100});
-    return results;
+    m_notices->setObjectName("captureNotices");
+    auto* panel = new QWidget;
+    QVBoxLayout* column = makeColumn(panel, false);
+    column->addWidget(m_notices);
+    column->addWidget(results, 1);
+    return panel;
 }
 
 bool CapturePage::open(const QString& folder) {
