@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/base/wording.h"
+#include "core/plan/unnamed_bytes.h"
 
 #include <algorithm>
 #include <cmath>
@@ -30,13 +31,30 @@ std::vector<Expr> lanesOfBytes(const ElementType& type, std::string_view bytes) 
     return lanes;
 }
 
+/// Padding cannot be told from a member that the source's text does not show, so each stretch between the fields is
+/// given unless it is all zeros.
+void addUnnamedBytes(Argument& argument, const RecordType& record, std::string_view bytes) {
+    std::uint64_t start = 0;
+    const auto addUpTo = [&](std::uint64_t end) {
+        const std::string_view stretch = end > start ? bytes.substr(start, end - start) : "";
+        if (stretch.find_first_not_of('\0') != std::string_view::npos || stretch.size() == bytes.size())
+            argument.fields.emplace_back(
+                keyOfBytesAt(start), lanesOfBytes({ScalarKind::UChar, static_cast<unsigned>(stretch.size())}, stretch));
+    };
+    for (const RecordField& field : record.fields) {
+        addUpTo(field.offsetBytes);
+        start = std::max(start, field.offsetBytes + field.type.lanes * sizeOf(field.type.scalar));
+    }
+    addUpTo(bytes.size());
+}
+
 } // namespace
 
 Argument argumentOfBytes(const KernelParameter& parameter, const std::vector<RecordType>& records,
                          std::string_view bytes) {
     const RecordType* record = parameter.type ? nullptr : findRecord(records, parameter.typeName);
-    if (!parameter.type && (!record || record->fields.empty()))
-        throw std::runtime_error(formatted("its parameter {} is {}, whose members could not be found", parameter.name,
+    if (!parameter.type && !record)
+        throw std::runtime_error(formatted("its parameter {} is {}, whose size the compiler did not tell", parameter.name,
                                            parameter.declaration()));
     if (const std::size_t wanted = record ? record->sizeBytes : parameter.type->sizeBytes(); bytes.size() != wanted)
         throw std::runtime_error(formatted("its parameter {} is {}, which has {}, and the application gave it {}",
@@ -50,6 +68,7 @@ Argument argumentOfBytes(const KernelParameter& parameter, const std::vector<Rec
     Argument argument{.kind = Argument::Kind::Fields};
     for (const RecordField& field : record->fields)
         argument.fields.emplace_back(field.name, lanesOfBytes(field.type, bytes.substr(field.offsetBytes)));
+    addUnnamedBytes(argument, *record, bytes);
     return argument;
 }
 

@@ -82,7 +82,7 @@ private:
         fs::create_directories(folder / originalsFolderName);
         for (const auto* files : {&program.sources, &program.headers})
             for (const NamedText& file : *files) {
-                writeScratchFile(folder / file.name, file.text);
+                writeFileAtomically(folder / file.name, file.text);
                 linkOrCopy(m_memory.fileWith(file.text), folder / originalsFolderName / file.name);
             }
     }

@@ -1,6 +1,7 @@
 #include "core/export/draft.h"
 
 #include "core/base/format.h"
+#include "core/plan/unnamed_bytes.h"
 
 #include <algorithm>
 #include <cmath>
@@ -188,7 +189,7 @@ void Draft::require(const std::string& condition, const std::string& whyNot) {
 }
 
 std::string Draft::structValue(const KernelParameter& parameter, const Argument& argument) {
-    const RecordType& record = *findRecord(plan.records, parameter.typeName);
+    const RecordType record = withBytesGiven(*findRecord(plan.records, parameter.typeName), argument);
     const std::string variable = names.fresh(parameter.name), size = std::to_string(record.sizeBytes);
     code.let(variable, dialect.typedCall("filled", ScalarKind::UChar, {size, "0"}));
     for (const RecordField& field : record.fields) {

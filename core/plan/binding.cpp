@@ -5,6 +5,7 @@
 #include "core/base/wording.h"
 #include "core/plan/loops.h"
 #include "core/plan/step_walk.h"
+#include "core/plan/unnamed_bytes.h"
 
 #include <algorithm>
 
@@ -58,7 +59,7 @@ private:
 
     std::vector<std::byte> value() {
         if (const RecordType* record = m_parameter.type ? nullptr : findRecord(m_plan.records, m_parameter.typeName))
-            return recordValue(*record);
+            return recordValue(withBytesGiven(*record, m_argument));
         if (!m_parameter.type)
             mismatch("whose size the device's compiler did not tell: pass its fields as separate parameters");
         const ElementType type = *m_parameter.type;
@@ -97,10 +98,16 @@ private:
         std::vector<std::string> names;
         std::ranges::transform(record.fields, std::back_inserter(names), &RecordField::name);
         if (m_argument.kind != Given::Fields)
-            mismatch("so give it a value for each field: " + joined(names));
-        for (const auto& given : m_argument.fields)
-            if (std::ranges::count(names, given.first) == 0)
-                mismatch(formatted("which has no field {}: {}", inQuotes(given.first), choiceHint(given.first, names)));
+            mismatch(names.empty() ? R"(whose members were not found: give its bytes, as in {"fields": {"@0": [1, 0]}})"
+                                   : "so give it a value for each field: " + joined(names));
+        for (const auto& [name, lanes] : m_argument.fields) {
+            if (std::ranges::count(names, name) > 0)
+                continue;
+            mismatch(name.starts_with('@')
+                         ? formatted("and {} with {} is no part of its {}: give an offset and bytes that fit",
+                                     inQuotes(name), counted(lanes.size(), "value"), counted(record.sizeBytes, "byte"))
+                         : formatted("which has no field {}: {}", inQuotes(name), choiceHint(name, names)));
+        }
         std::vector<std::byte> bytes(record.sizeBytes);
         for (const RecordField& field : record.fields) {
             const std::vector<Expr>* lanes = findNamed(m_argument.fields, field.name);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <charconv>
 
 namespace clwb {
 namespace {
@@ -57,6 +58,24 @@ std::vector<Diagnostic> warningsOfUnnamedBytes(const Plan& plan) {
                                 pointer});
     }
     return warnings;
+}
+
+std::string keyOfBytesAt(std::uint64_t offsetBytes) {
+    return formatted("@{}", offsetBytes);
+}
+
+RecordType withBytesGiven(RecordType record, const Argument& argument) {
+    auto place = record.fields.begin();
+    for (const auto& [key, bytes] : argument.fields) {
+        std::uint64_t offset = 0;
+        if (key.starts_with('@'))
+            std::from_chars(key.data() + 1, key.data() + key.size(), offset);
+        if (key != keyOfBytesAt(offset) || offset >= record.sizeBytes || bytes.empty() ||
+            bytes.size() > record.sizeBytes - offset)
+            continue;
+        place = record.fields.insert(place, {key, {ScalarKind::UChar, static_cast<unsigned>(bytes.size())}, offset}) + 1;
+    }
+    return record;
 }
 
 } // namespace clwb

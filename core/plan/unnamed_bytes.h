@@ -9,4 +9,10 @@ namespace clwb {
 /// have more bytes outside their fields than padding explains, as an anonymous union or a macro leaves them.
 std::vector<Diagnostic> warningsOfUnnamedBytes(const Plan& plan);
 
+/// "@8": the key under which a struct argument gives bytes from this offset, for members that no field names.
+std::string keyOfBytesAt(std::uint64_t offsetBytes);
+
+/// The struct with a field of bytes, before its own fields, for each such key of the argument that fits in it.
+RecordType withBytesGiven(RecordType record, const Argument& argument);
+
 } // namespace clwb

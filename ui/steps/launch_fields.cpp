@@ -2,6 +2,7 @@
 
 #include "core/authoring/edits.h"
 #include "core/expr/expression.h"
+#include "core/plan/unnamed_bytes.h"
 #include "ui/forms/locators.h"
 #include "ui/forms/value_fields.h"
 #include "ui/model/strings.h"
@@ -31,7 +32,19 @@ private:
         for (const auto& argument : step().args)
             if (kernel && std::ranges::count(parameters, argument.first, &KernelParameter::name) == 0)
                 leftovers.push_back(argument.first);
-        const std::vector<RecordType> records = m_form.workspace().checker().target().records;
+        const std::vector<RecordType> known = m_form.workspace().checker().target().records;
+        Named<RecordType> records;
+        for (const KernelParameter& parameter : parameters) {
+            const RecordType* record = findRecord(known, parameter.typeName);
+            const Argument* given = findNamed(step().args, parameter.name);
+            if (record && parameter.kind == ParameterKind::Value)
+                records.emplace_back(parameter.name, withBytesGiven(*record, given ? *given : Argument{}));
+        }
+        // The rows stay while bytes are typed, since their number changes with each comma.
+        for (auto& record : records)
+            for (RecordField& field : record.second.fields)
+                if (field.name.starts_with('@'))
+                    field.type.lanes = 1;
         if (parameters == m_parameters && leftovers == m_leftovers && records == m_records)
             return;
         m_records = records;
@@ -141,8 +154,7 @@ private:
     void addParameter(const KernelParameter& parameter) {
         const std::string& name = parameter.name;
         const QString key = "args/" + qt(name);
-        if (const RecordType* record = findRecord(m_records, parameter.typeName);
-            record && parameter.kind == ParameterKind::Value) {
+        if (const RecordType* record = findNamed(m_records, name)) {
             for (const RecordField& field : record->fields)
                 addField(name, field);
             return;
@@ -186,7 +198,7 @@ private:
     Locator<LaunchStep> m_step;
     std::vector<KernelParameter> m_parameters;
     std::vector<std::string> m_leftovers;
-    std::vector<RecordType> m_records;
+    Named<RecordType> m_records; ///< by the parameters that take them by value
     std::vector<QWidget*> m_rows;
 };
 

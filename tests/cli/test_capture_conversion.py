@@ -1,0 +1,59 @@
+"""How clwb capture turns what real applications do into experiments. Each test's application is a PyOpenCL script."""
+import importlib.util
+import json
+import os
+import struct
+import sys
+import unittest
+from pathlib import Path
+from typing import Any
+
+from support import ClwbTest, clwb
+
+PRELUDE = """
+import struct
+import numpy as np
+import pyopencl as cl
+context = cl.create_some_context(interactive=False)
+queue = cl.CommandQueue(context)
+def memory(values):
+    return cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=values)
+def launch(source, *arguments, options=(), size=(4,), local=None):
+    cl.Program(context, source).build(list(options)).k(queue, size, local, *arguments).wait()
+out = memory(np.zeros(4, "i4"))
+"""
+
+
+@unittest.skipUnless(importlib.util.find_spec("pyopencl"), "PyOpenCL is not installed")
+class ConversionTest(ClwbTest):
+    def captured(self, script: str) -> Path:
+        """The experiment of the script's only launch, of which capturing had nothing to remark."""
+        done = clwb("capture", "--out", self.folder / "capture", "--", sys.executable,
+                    self.write("host.py", PRELUDE + script))
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
+        return self.folder / "capture/0-k/experiment.json"
+
+    def arguments_of(self, experiment: Path) -> Any:
+        return json.loads(experiment.read_text())["steps"][0]["args"]
+
+    def test_members_that_the_text_does_not_show_keep_their_values(self) -> None:
+        experiment = self.captured('''
+launch("""#define PAIR(T) typedef union { struct { T x, y; }; T both[2]; } pair_##T;
+PAIR(int)
+typedef struct { int a[3]; union { int bits; float real; }; char c; union { char d; }; int e; } Mixed;
+kernel void k(global int *out, pair_int p, Mixed m) { out[get_global_id(0)] = p.x * p.y + m.bits * m.d + m.e; }""",
+       out, struct.pack("2i", 3, 5), struct.pack("4i2bi", 1, 2, 3, 7, 1, 9, 100))''')
+        self.assertEqual(experiment.with_name("out.after.bin").read_bytes(), struct.pack("i", 178) * 4)
+        self.run_as("passed", experiment)
+        self.assertEqual(self.arguments_of(experiment), {
+            "p": {"fields": {"@0": [3, 0, 0, 0, 5, 0, 0, 0]}},
+            "m": {"fields": {"a": [1, 2, 3], "c": 1, "e": 100, "@12": [7, 0, 0, 0], "@17": [9, 0, 0]}}})
+
+        experiment.write_text(experiment.read_text().replace('"@17"', '"@22"'))
+        self.said(self.run_as("invalid", experiment), "argument_mismatch", "@22", "3 values", "24 bytes")
+
+    def test_whoever_may_read_the_experiment_may_read_its_other_files(self) -> None:
+        self.addCleanup(os.umask, os.umask(0o022))
+        experiment = self.captured('launch("kernel void k(global int *out) { out[get_global_id(0)] = 1; }", out)')
+        self.assertEqual({path.name: path.stat().st_mode & 0o777 for path in experiment.parent.glob("*.*")},
+                         dict.fromkeys(["experiment.json", "kernel.cl", "out.bin", "out.after.bin"], 0o644))
