@@ -15,7 +15,7 @@ Expr expressionOfScalar(ScalarKind kind, const Number& value) {
     if (!isFloating(kind))
         return text;
     if (std::isnan(value.real()))
-        return "NAN";
+        return std::signbit(value.real()) ? "-NAN" : "NAN";
     if (std::isinf(value.real()))
         return value.real() < 0 ? "-INFINITY" : "INFINITY";
     // As an integer, -0 would lose its sign and a large value would overflow.
@@ -54,8 +54,8 @@ Argument argumentOfBytes(const KernelParameter& parameter, const std::vector<Rec
                          std::string_view bytes) {
     const RecordType* record = parameter.type ? nullptr : findRecord(records, parameter.typeName);
     if (!parameter.type && !record)
-        throw std::runtime_error(formatted("its parameter {} is {}, whose size the compiler did not tell", parameter.name,
-                                           parameter.declaration()));
+        throw std::runtime_error(formatted("its parameter {} is {}, whose size the compiler did not tell",
+                                           parameter.name, parameter.declaration()));
     if (const std::size_t wanted = record ? record->sizeBytes : parameter.type->sizeBytes(); bytes.size() != wanted)
         throw std::runtime_error(formatted("its parameter {} is {}, which has {}, and the application gave it {}",
                                            parameter.name, parameter.declaration(), counted(wanted, "byte"),

@@ -72,15 +72,15 @@ void replayLaunch(Client& client, Job& job, const std::set<std::string>& unchang
             continue;
         const bool varies = hasVaried || differing < replays;
         chosen.replay = std::max(chosen.replay, varies ? ReplayOutcome::Varies : ReplayOutcome::Differs);
-        chosen.notes.push_back(
-            formatted("{} {}, so it is shown and not expected. What the application got is in {}.", buffer.name,
-                      varies ? formatted("varies from run to run ({} of {} differed from the application's)", differing,
-                                         counted(replays, "replay"))
-                             : formatted("was the same in {} and not what the application got, as happens if a kernel "
-                                         "reads past a buffer's end, "
-                                         "unwritten local memory or a variable of its program",
-                                         counted(replays, "replay")),
-                      buffer.expect.file));
+        chosen.notes.push_back(formatted(
+            "{} {}, so it is shown and not expected.{} What the application got is in {}.", buffer.name,
+            varies ? formatted("varies from run to run ({} of {} differed from the application's)", differing,
+                               counted(replays, "replay"))
+                   : formatted("was the same in {} and not what the application got", counted(replays, "replay")),
+            varies ? ""
+                   : " The kernel may read past a buffer's end, unwritten local memory or a variable of its program, "
+                     "or the bits of a NaN argument.",
+            buffer.expect.file));
         buffer.expect = {};
     }
     const auto isExpectedOutput = [&](const BufferSpec& buffer) {

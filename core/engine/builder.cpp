@@ -16,6 +16,7 @@ namespace {
 constexpr std::size_t mostKept = 16;
 
 /// The user's headers, written to a folder whose path has no space, since no quoting of -I works on every driver.
+/// A driver's cache goes by the options, so the folder is named after its contents, unless another build has that name.
 class HeaderFolder {
 public:
     explicit HeaderFolder(const std::vector<SourceFile>& headers) try {
@@ -23,8 +24,16 @@ public:
             return;
         const std::string parent = std::filesystem::temp_directory_path();
         m_folder.emplace(parent.find_first_of(" \t\"'") == std::string::npos ? parent : "/tmp");
-        for (std::size_t i = 0; i < headers.size(); ++i)
+        std::string hashes;
+        for (std::size_t i = 0; i < headers.size(); ++i) {
             writeScratchFile(m_folder->path() / headerFileName(i), headers[i].text);
+            hashes += formatted("{} ", std::hash<std::string>()(headers[i].text));
+        }
+        m_path = m_folder->path().parent_path() / formatted("clwb-headers-{:016x}", std::hash<std::string>()(hashes));
+        std::error_code isTaken;
+        std::filesystem::rename(m_folder->path(), m_path, isTaken);
+        if (isTaken)
+            m_path = m_folder->path();
     } catch (const std::runtime_error& error) {
         refuse(Code::FileError, {},
                formatted("the headers cannot be written for the compiler ({}): set TMPDIR to a "
@@ -32,10 +41,19 @@ public:
                          error.what()));
     }
 
-    std::string option() const { return m_folder ? " -I " + m_folder->path().string() : ""; }
+    HeaderFolder(const HeaderFolder&) = delete;
+    HeaderFolder& operator=(const HeaderFolder&) = delete;
+    ~HeaderFolder() {
+        std::error_code ignored;
+        if (m_folder)
+            std::filesystem::rename(m_path, m_folder->path(), ignored);
+    }
+
+    std::string option() const { return m_folder ? " -I " + m_path.string() : ""; }
 
 private:
     std::optional<TemporaryFolder> m_folder;
+    std::filesystem::path m_path;
 };
 
 } // namespace

@@ -21,6 +21,9 @@ KernelParameter parameterOf(const cl::Kernel& kernel, cl_uint index) {
         type = std::string(trimmed(std::string_view(type).substr(0, type.size() - 1)));
     KernelParameter parameter{.name = argumentInfo<std::string>(kernel, index, CL_KERNEL_ARG_NAME).c_str(),
                               .typeName = type};
+    // PoCL renames its built-in functions with macros, which also catch a parameter named `step` or `length`.
+    if (constexpr std::string_view prefix = "_cl_"; parameter.name.starts_with(prefix))
+        parameter.name.erase(0, prefix.size());
     const auto space = argumentInfo<cl_uint>(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER);
     const auto access = argumentInfo<cl_uint>(kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER);
     const auto qualifiers = argumentInfo<cl_ulong>(kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER);

@@ -211,6 +211,18 @@ std::vector<std::string> namesIn(const std::vector<T>& items) {
     return names;
 }
 
+/// Stored experiments may call a parameter `step` by PoCL's name for it, `_cl_step`.
+std::vector<KernelParameter> parametersAsNamed(const Plan& plan, const PlannedStep& launch,
+                                               std::vector<KernelParameter> parameters) {
+    const auto& args = launch.launch()->args;
+    for (KernelParameter& parameter : parameters)
+        if (const std::string other = "_cl_" + parameter.name;
+            !findNamed(args, parameter.name) &&
+            (findNamed(args, other) || plan.findBuffer(other) || plan.scope.values.contains(other)))
+            parameter.name = other;
+    return parameters;
+}
+
 /// "when t is 128"
 std::string whenText(const PlannedStep& launch, const Scope& scope) {
     std::vector<std::string> values;
@@ -258,7 +270,8 @@ std::vector<BoundArgument> bindArguments(const Plan& plan, const PlannedStep& la
     if (kernel == kernels.end())
         refuse(launch.pointer + "/launch",
                formatted("the source has no kernel {}: {}", inQuotes(name), choiceHint(name, namesIn(kernels))));
-    const std::vector<std::string> parameters = namesIn(kernel->parameters);
+    const std::vector<KernelParameter> named = parametersAsNamed(plan, launch, kernel->parameters);
+    const std::vector<std::string> parameters = namesIn(named);
     for (const auto& given : launch.launch()->args)
         if (std::ranges::count(parameters, given.first) == 0)
             refuse(Code::ArgumentMismatch, pointerTo(launch.pointer + "/args", given.first),
@@ -266,7 +279,7 @@ std::vector<BoundArgument> bindArguments(const Plan& plan, const PlannedStep& la
                              choiceHint(given.first, parameters)));
     const Scope scope = scopeOf(plan, launch);
     std::vector<BoundArgument> arguments;
-    for (const KernelParameter& parameter : kernel->parameters)
+    for (const KernelParameter& parameter : named)
         arguments.push_back(Binder(plan, scope, launch, parameter).bind());
     return arguments;
 }

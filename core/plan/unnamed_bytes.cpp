@@ -73,7 +73,8 @@ RecordType withBytesGiven(RecordType record, const Argument& argument) {
         if (key != keyOfBytesAt(offset) || offset >= record.sizeBytes || bytes.empty() ||
             bytes.size() > record.sizeBytes - offset)
             continue;
-        place = record.fields.insert(place, {key, {ScalarKind::UChar, static_cast<unsigned>(bytes.size())}, offset}) + 1;
+        place =
+            record.fields.insert(place, {key, {ScalarKind::UChar, static_cast<unsigned>(bytes.size())}, offset}) + 1;
     }
     return record;
 }

@@ -4,11 +4,13 @@ import json
 import os
 import struct
 import sys
+import tempfile
 import unittest
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
-from support import ClwbTest, clwb
+from support import ClwbTest, clwb, other_drivers
 
 PRELUDE = """
 import struct
@@ -57,3 +59,33 @@ kernel void k(global int *out, pair_int p, Mixed m) { out[get_global_id(0)] = p.
         experiment = self.captured('launch("kernel void k(global int *out) { out[get_global_id(0)] = 1; }", out)')
         self.assertEqual({path.name: path.stat().st_mode & 0o777 for path in experiment.parent.glob("*.*")},
                          dict.fromkeys(["experiment.json", "kernel.cl", "out.bin", "out.after.bin"], 0o644))
+
+    def test_parameters_named_like_built_in_functions_keep_their_names(self) -> None:
+        experiment = self.captured(
+            'launch("kernel void k(global int *length, int step) { length[get_global_id(0)] = step; }", out, np.int32(7))')
+        self.assertEqual(self.arguments_of(experiment), {"step": 7})
+        self.run_as("passed", experiment, "--sanitize")
+        # Experiments that were stored with PoCL's names.
+        stored = experiment.with_name("stored.json")
+        stored.write_text(experiment.read_text().replace('"step"', '"_cl_step"').replace('"length"', '"_cl_length"'))
+        self.run_as("passed", stored)
+        if not (rusticl := other_drivers()["rusticl"]):
+            self.skipTest("rusticl is not installed")
+        self.run_as("passed", experiment, env=rusticl)
+
+    def test_a_nan_keeps_its_sign(self) -> None:
+        experiment = self.captured("""
+launch("kernel void k(global int *out, float f) { out[get_global_id(0)] = as_int(f); }", out, struct.pack("I", 0xffc00000))""")
+        self.assertEqual(self.arguments_of(experiment), {"f": "-NAN"})
+        self.run_as("passed", experiment)
+
+    def test_a_program_with_headers_is_compiled_once_for_all_replays(self) -> None:
+        # The #include that is left to the compiler makes each replay build again, so only the driver's cache can help.
+        self.write("value.h", "#ifdef ON_HOST\n#include <stdio.h>\n#endif\n#define VALUE 5\n")
+        with tempfile.TemporaryDirectory() as cache, mock.patch.dict(os.environ, POCL_CACHE_DIR=cache):
+            experiment = self.captured(f"""
+import os
+os.chdir({str(self.folder)!r})
+launch('#include "value.h"\\nkernel void k(global int *out) {{ out[get_global_id(0)] = VALUE; }}', out, options=["-I."])""")
+            self.run_as("passed", experiment)
+            self.assertEqual(len(list(Path(cache).rglob("program.bc"))), 2, "the application's build, and one more")
