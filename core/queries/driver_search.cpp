@@ -94,8 +94,18 @@ FoundDrivers findDrivers() {
     return drivers;
 }
 
-void writeVendorsFolder(const fs::path& folder, std::vector<ListedDriver> drivers) {
-    std::erase_if(drivers, [](const ListedDriver& driver) { return !driver.problem.empty(); });
+void writeVendorsFolder(const fs::path& folder, const std::vector<ListedDriver>& listed) {
+    // ocl-icd would show a library that is listed twice as two platforms. A bare name may be that of a listed path.
+    std::set<fs::path> paths, names;
+    const auto isRepeated = [&](const fs::path& library) {
+        std::error_code ignored;
+        const bool isNewName = names.insert(library.filename()).second;
+        return library.has_parent_path() ? !paths.insert(fs::weakly_canonical(library, ignored)).second : !isNewName;
+    };
+    std::vector<ListedDriver> drivers;
+    for (const ListedDriver& driver : listed)
+        if (driver.problem.empty() && !isRepeated(driver.library))
+            drivers.push_back(driver);
     for (std::size_t i = 0; i < drivers.size(); ++i)
         writeScratchFile(folder / formatted("{:03}.icd", i), "");
     // ocl-icd takes the files in the order that the folder gives them.

@@ -15,8 +15,8 @@ struct FoundDrivers {
 /// Looks where ocl-icd and the Khronos loader do. It loads no driver.
 FoundDrivers findDrivers();
 
-/// Fills an empty folder with an .icd file for each driver that has no problem. That is the only way to name several
-/// libraries that both loaders accept. Throws std::runtime_error.
-void writeVendorsFolder(const std::filesystem::path& folder, std::vector<ListedDriver> drivers);
+/// Fills an empty folder with an .icd file for each distinct driver that has no problem. That is the only way to name
+/// several libraries that both loaders accept. Throws std::runtime_error.
+void writeVendorsFolder(const std::filesystem::path& folder, const std::vector<ListedDriver>& listed);
 
 } // namespace clwb

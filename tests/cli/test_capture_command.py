@@ -168,6 +168,9 @@ class Loading(CaptureTest):
         listing = self.capture(APPLICATION, "launches", 1, env={"LD_LIBRARY_PATH": str(self.folder / "cuda"),
                                                                 "OCL_ICD_VENDORS": str(self.folder / "cuda"), "OCL_ICD_FILENAMES": driver})
         self.assert_replays(listing, 1)
+        # A driver that is both there and in the vendors folder is still one platform.
+        self.capture("clinfo", "-l", env={"LD_LIBRARY_PATH": str(self.folder / "cuda"), "OCL_ICD_FILENAMES": driver})
+        self.assertEqual(self.done.stdout.count("Platform #"), 1)
 
     def test_two_loaders_in_one_process(self):
         listing = self.capture_scene("second-loader", shutil.copy(loader(), self.folder / "libOpenCL-copy.so"))
