@@ -15,9 +15,9 @@ namespace {
 
 constexpr std::uint64_t scalarsConvertedAtOnce = 1 << 14;
 
-/// Beyond this, a float type lacks some whole numbers, so one of its values may be another number rounded.
+/// Beyond this, a value of a float type may be another whole number rounded, as 2^24 + 1 becomes 2^24 in a float.
 double largestExactWhole(ScalarKind kind) {
-    return kind == ScalarKind::Half ? 0x1p11 : kind == ScalarKind::Float ? 0x1p24 : 0x1p53;
+    return (kind == ScalarKind::Half ? 0x1p11 : kind == ScalarKind::Float ? 0x1p24 : 0x1p53) - 1;
 }
 
 /// The quick form of whyNotConvertible() and storeScalar(). False if the value does not fit.
