@@ -138,11 +138,26 @@ private:
     /// else.
     Expr paramByName(std::size_t d) const {
         const auto names = splitWords(d == 0 ? "h height rows ny" : "w width cols columns nx");
-        for (const auto& param : m_before.params)
-            if (std::ranges::count(names, lowered(param.first)) > 0 &&
-                (m_old.size() != 2 || sizeNow(m_before, param.first, m_target) == m_old[d]))
-                return param.first;
+        for (const char* prefix : {"", "n", "num", "image", "img", "src", "in", "input"}) {
+            for (const auto& param : m_before.params) {
+                std::string plain = lowered(param.first);
+                std::erase(plain, '_');
+                if (std::ranges::any_of(names, [&](const std::string& name) { return plain == prefix + name; }) &&
+                    (m_old.size() != 2 || sizeNow(m_before, param.first, m_target) == m_old[d]))
+                    return param.first;
+            }
+        }
         return {};
+    }
+
+    /// Whether every size that is written like this one gets the same value, as when a square stays a square.
+    bool canKeepText(const std::vector<Expr>& written, std::size_t d) const {
+        if (written.size() != m_wanted.size())
+            return false;
+        for (std::size_t other = 0; other < written.size(); ++other)
+            if (written[other] == written[d] && m_wanted[other] != m_wanted[d])
+                return false;
+        return true;
     }
 
     /// Sets the params that the buffer's sizes stand for, and keeps their names in place of the numbers.
@@ -150,8 +165,7 @@ private:
         const BufferSpec& buffer = m_before.buffers[m_index];
         const std::vector<Expr> written = writtenSizes(buffer);
         for (std::size_t d = 0; d < m_wanted.size(); ++d) {
-            Expr name =
-                written.size() == m_wanted.size() && std::ranges::count(written, written[d]) == 1 ? written[d] : "";
+            Expr name = canKeepText(written, d) ? written[d] : "";
             if (m_wanted.size() == 2 && !findNamed(m_after.params, name))
                 name = paramByName(d);
             Expr* param = findNamed(m_after.params, name);

@@ -87,7 +87,9 @@ private:
                                  : m_words.contains(access + "i") ? ChannelType::Int32
                                                                   : ChannelType::Float;
         const ImageFormat format{ChannelOrder::RGBA, type};
-        const Expr side = std::to_string(std::max<std::uint64_t>(64, m_sizes.side)), slices = "16";
+        // A launch with a work-item for each pixel fills the whole image, and follows a picture that is loaded.
+        const Expr side = m_sizes.dimensions > 1 ? m_size : std::to_string(std::max<std::uint64_t>(64, m_sizes.side));
+        const Expr slices = m_sizes.dimensions > 2 ? m_size : "16";
         const std::map<std::string, ImageSpec> images{{"image1d_t", {side, {}, format}},
                                                       {"image1d_array_t", {side, {}, format, {}, side}},
                                                       {"image2d_t", {side, side, format}},

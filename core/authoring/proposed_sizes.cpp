@@ -26,6 +26,7 @@ public:
     SizeFinder(const KernelSignature& kernel, const std::vector<RecordType>& records, const KernelUsage& usage)
         : m_kernel(kernel), m_records(records), m_usage(usage) {
         sizes.side = usage.dimensions == 1 && std::ranges::count_if(kernel.parameters, isIntegerValue) <= 1 ? 64 : 16;
+        sizes.dimensions = usage.dimensions;
         chooseLocalSize();
         std::uint64_t elementsReached = 0;
         if (usage.reachOf) {

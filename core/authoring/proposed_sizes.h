@@ -24,6 +24,7 @@ struct BufferFit {
 /// The numbers of a proposal.
 struct ProposedSizes {
     std::uint64_t side = 16;                  ///< N: the global size in each dimension, and most integer arguments
+    std::size_t dimensions = 1;               ///< those in which the global size is N
     std::uint64_t room = 0;                   ///< the elements of a buffer for which no rule was found
     std::vector<std::uint64_t> local;         ///< empty if the driver may choose
     bool kernelFixesLocal = false;            ///< by reqd_work_group_size or by its local arrays

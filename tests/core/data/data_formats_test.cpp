@@ -1,4 +1,5 @@
 #include "core/authoring/file_fit.h"
+#include "core/authoring/propose.h"
 #include "core/base/format.h"
 #include "core/data/npy.h"
 #include "core/data/python_literal.h"
@@ -173,6 +174,40 @@ private slots:
             RC_ASSERT(valuesIn("a.npy", file, {.type = {ScalarKind::UShort, 2}, .count = count, .member = "inner.x"}) ==
                       values);
         }));
+    }
+
+    void aFloatThatMayBeARoundedIntegerIsRefused() {
+        const DataTarget one{.name = "a", .type = {ScalarKind::Long}, .count = 1, .isExpectation = true};
+        const auto fileOf = [](float value) {
+            return npyPrefix(ScalarKind::Float, {1}) + std::string(reinterpret_cast<const char*>(&value), sizeof value);
+        };
+        QCOMPARE(valuesIn("a.npy", fileOf(0xffffff), one), std::string("\xff\xff\xff\0\0\0\0\0", 8));
+        QVERIFY_THROWS_EXCEPTION(std::runtime_error, valuesIn("a.npy", fileOf(0x1p24F), one));
+        // This is how numpy.savetxt writes 2^53 + 1.
+        QVERIFY_THROWS_EXCEPTION(std::runtime_error, valuesIn("a.txt", "9.007199254740992000e+15", one));
+    }
+
+    void aProposalForImagesFollowsAPicture() {
+        KernelSignature kernel{.name = "k"};
+        for (const char* name : {"in", "out"})
+            kernel.parameters.push_back({.name = name, .kind = ParameterKind::Image, .typeName = "image2d_t"});
+        for (const char* name : {"filterWidth", "imageWidth", "num_rows"})
+            kernel.parameters.push_back(
+                {.name = name, .kind = ParameterKind::Value, .type = ElementType{ScalarKind::Int}});
+        Experiment proposed;
+        proposeExperiment(proposed, kernel, {}, {.dimensions = 2});
+        QCOMPARE(fitToFile(proposed, 0, photo, false, {1}).followers,
+                 (Texts{"imageWidth = 50", "num_rows = 30", "out: 30 × 50 elements", "launch k: 50 × 30 work-items"}));
+    }
+
+    void aSquareFileSetsTheParamOfASquareBuffer() {
+        const Experiment before =
+            twoBuffers(ArraySpec{ElementType{}, {.shape = {"N", "N"}}}, {{"N", "16"}, {"n", "N"}}, {"k", {"N", "N"}});
+        Experiment wanted = before;
+        wanted.params.front().second = "100";
+        QVERIFY(fitToFile(before, 0, {DataFormat::Npy, before.buffers[0].as<ArraySpec>()->type->scalar, {100, 100}},
+                          false, {1})
+                    .together == wanted);
     }
 
     void aSquareLaunchFollowsAPicture() {
