@@ -327,6 +327,21 @@ private slots:
         QCOMPARE(user.session().document().path(), file);
     }
 
+    void aKernelsColourFollowsItsFirstLaunchAndNotItsNamesIndex() {
+        capturing::Listing listing = listingOf({"clBuildProgram", "second", "first"});
+        listing.launches[0].name = listing.indexOfName("first");
+        CaptureTimeline timeline;
+        timeline.resize(800, 200);
+        timeline.setListing(std::make_shared<IndexedListing>(listing));
+        const QImage picture = timeline.grab().toImage();
+        const auto hueOf = [&](std::size_t launch) {
+            return picture.pixelColor((timeline.boxOf({false, launch}).bottomRight() - QPointF(5, 4)).toPoint()).hue();
+        };
+        QVERIFY(std::abs(hueOf(0) - colorOfKernel(0).hue()) < 5);
+        QVERIFY(std::abs(hueOf(1) - colorOfKernel(1).hue()) < 5);
+        QCOMPARE(hueOf(2), hueOf(0));
+    }
+
     void theTimelineAndTheListFollowEachOther() {
         WindowDriver user;
         std::vector<std::string> kernels(20'000, "often");

@@ -19,8 +19,18 @@ constexpr std::size_t kernelColors = std::tuple_size_v<decltype(Colors::series)>
 
 } // namespace
 
-QColor colorOfKernel(std::uint32_t kernel) {
-    return colors().series[kernel % kernelColors];
+std::vector<std::uint32_t> kernelRanksOf(const IndexedListing& indexed) {
+    std::map<std::uint32_t, std::uint32_t> kernelByFirstLaunch;
+    for (const capturing::KernelTotal& total : indexed.totals)
+        kernelByFirstLaunch[indexed.launchesOfKernel[total.name].front()] = total.name;
+    std::vector<std::uint32_t> ranks(indexed.listing.names.size());
+    for (std::uint32_t rank = 0; const auto& [launch, kernel] : kernelByFirstLaunch)
+        ranks[kernel] = rank++;
+    return ranks;
+}
+
+QColor colorOfKernel(std::uint32_t rank) {
+    return colors().series[rank % kernelColors];
 }
 
 CaptureTimeline::CaptureTimeline() : TimeAxisView("captureTimeline", tr("Timeline of the capture")) {
@@ -29,6 +39,7 @@ CaptureTimeline::CaptureTimeline() : TimeAxisView("captureTimeline", tr("Timelin
 
 void CaptureTimeline::setListing(std::shared_ptr<const IndexedListing> indexed) {
     m_indexed = std::move(indexed);
+    m_kernelRanks = kernelRanksOf(*m_indexed);
     m_selected.reset();
     m_rowsAbove = {0};
     for (const QueueLane& lane : m_indexed->lanes) // a lane's title takes two rows
@@ -146,7 +157,7 @@ void CaptureTimeline::paintBars(QPainter& painter, std::span<const TimeBar> bars
         const capturing::LogEntry& entry = entryAt({areTransfers, bars.front().index});
         const QColor own = entry.error != 0 ? colors().bad
                            : areTransfers   ? colors().series.back()
-                                            : colorOfKernel(entry.name);
+                                            : colorOfKernel(m_kernelRanks[entry.name]);
         const QColor color = faded ? tint(own, 0.25) : own;
         if (box.width() < narrowestFramed)
             painter.fillRect(box.adjusted(0, 0, 0, 1).toRect(), color);

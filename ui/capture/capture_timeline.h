@@ -7,8 +7,11 @@
 
 namespace clwb::ui {
 
-/// The colour of the launches of a kernel, which is an index into a listing's names.
-QColor colorOfKernel(std::uint32_t kernel);
+/// For each of a listing's names, how many other kernels were launched before its first launch. Unlike a name's index,
+/// that is the same while the application runs and in the saved capture.
+std::vector<std::uint32_t> kernelRanksOf(const IndexedListing& indexed);
+/// The colour of the launches of the kernel with this rank.
+QColor colorOfKernel(std::uint32_t rank);
 
 /// A lane for each of an application's queues, with its launches above its transfers. Painting takes time by the pixel,
 /// and not by the command. It keeps showing everything until the user zooms or pans.
@@ -59,6 +62,7 @@ private:
 
     std::shared_ptr<const IndexedListing> m_indexed = std::make_shared<IndexedListing>();
     std::vector<std::size_t> m_rowsAbove{0}; ///< each lane, and the end
+    std::vector<std::uint32_t> m_kernelRanks;
     std::optional<std::uint32_t> m_kernel;
     std::optional<Place> m_selected;
     QPoint m_pressedAt;

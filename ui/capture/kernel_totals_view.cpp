@@ -13,7 +13,7 @@ namespace clwb::ui {
 namespace {
 
 /// Underlines a kernel's name with a bar in its colour, as long as its share of the time. The row's data is a list of
-/// the kernel and its share.
+/// the kernel's rank and its share.
 class ShareDelegate : public QStyledItemDelegate {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;
@@ -73,13 +73,14 @@ void KernelTotalsView::setListing(std::shared_ptr<const IndexedListing> indexed)
     std::vector<TableModel::Row> rows;
     if (all.launches > 0)
         rows.push_back(rowOfTotal(tr("All kernels"), all, 1));
+    const std::vector<std::uint32_t> ranks = kernelRanksOf(*m_indexed);
     int current = 0;
     for (const capturing::KernelTotal& total : m_indexed->totals) {
         const std::string& name = m_indexed->listing.names[total.name];
         const double share = static_cast<double>(total.totalNs) / std::max(1.0, static_cast<double>(all.totalNs));
         if (name == chosen)
             current = static_cast<int>(rows.size());
-        rows.emplace_back(rowOfTotal(qt(name), total, share)).data = QVariantList{total.name, share};
+        rows.emplace_back(rowOfTotal(qt(name), total, share)).data = QVariantList{ranks[total.name], share};
     }
     m_rows->setRows(std::move(rows));
     if (currentIndex().row() != current)
