@@ -3,6 +3,7 @@ import json
 import shutil
 import sys
 import tempfile
+from pathlib import Path
 
 import jsonschema
 from capturing import APPLICATION, CaptureTest
@@ -164,6 +165,16 @@ print(pyopencl.array.sum(2.5 * a).get())
         self.assertEqual(self.done.stdout, "1248750.0\n")
         self.assertGreaterEqual(len(listing["launches"]), 2)
         self.assert_replays(listing, len(listing["launches"]))
+
+    def test_boost_compute(self):
+        application = Path(APPLICATION).with_name("boost_application")
+        if not application.exists():
+            self.skipTest("Boost's headers are not installed")
+        listing = self.capture(application)
+        self.assertEqual(self.done.stdout, "5050\n")
+        kernels = {launch["kernel"] for launch in listing["launches"]}
+        self.assertGreaterEqual(len(kernels), 2)
+        self.assert_replays(listing, len(kernels))
 
     def test_clpeak(self):
         listing = self.capture("clpeak", "-p", 0, "-d", 0, "--kernel-latency")
