@@ -62,6 +62,10 @@ fs::path KeptMemory::adopt(const fs::path& file, std::uint64_t bytes) const {
         fs::remove(file);
         m_log.header().keptBytes -= bytes;
     } else {
+        // The application made this file with its own umask, and clwb made the folder with the user's.
+        constexpr fs::perms execution = fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec;
+        std::error_code ignored; // some file systems have no permissions
+        fs::permissions(file, fs::status(stored.parent_path()).permissions() & fs::perms::all & ~execution, ignored);
         fs::rename(file, stored);
     }
     return stored;

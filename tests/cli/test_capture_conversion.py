@@ -56,7 +56,10 @@ kernel void k(global int *out, pair_int p, Mixed m) { out[get_global_id(0)] = p.
 
     def test_whoever_may_read_the_experiment_may_read_its_other_files(self) -> None:
         self.addCleanup(os.umask, os.umask(0o022))
-        experiment = self.captured('launch("kernel void k(global int *out) { out[get_global_id(0)] = 1; }", out)')
+        experiment = self.captured("""
+import os
+os.umask(0o077)  # as hashcat does
+launch("kernel void k(global int *out) { out[get_global_id(0)] = 1; }", out)""")
         self.assertEqual({path.name: path.stat().st_mode & 0o777 for path in experiment.parent.glob("*.*")},
                          dict.fromkeys(["experiment.json", "kernel.cl", "out.bin", "out.after.bin"], 0o644))
 
