@@ -4,6 +4,7 @@
 #include "core/instrument/launch_reach.h"
 #include "core/instrument/parser.h"
 #include "core/instrument/preprocessor.h"
+#include "core/instrument/unused_functions.h"
 #include "core/source/c_text.h"
 #include "core/source/macro_table.h"
 
@@ -81,8 +82,8 @@ std::set<std::string> groupMacrosIn(Tokens code) {
 struct ExaminedProgram {
     ExaminedProgram(const Clang& clang, const ProgramText& program, const DeviceMacros& macros,
                     const std::string& kernel)
-        : text(preprocess(clang, program, macros)), tree(parseProgram(clang, text, program.options(), macros)),
-          index(text, tree, kernel) {}
+        : text(withoutUnusedFunctions(preprocess(clang, program, macros), {kernel})),
+          tree(parseProgram(clang, text, program.options(), macros)), index(text, tree, kernel) {}
 
     PreprocessedProgram text;
     SyntaxNode tree;

@@ -5,6 +5,7 @@
 #include "core/instrument/parser.h"
 #include "core/instrument/preprocessor.h"
 #include "core/instrument/rewriter.h"
+#include "core/instrument/unused_functions.h"
 #include "core/plan/plan.h"
 
 #include <algorithm>
@@ -70,10 +71,15 @@ struct ParsedProgram {
     SyntaxNode tree;
 };
 
-ParsedProgram readWithClang(const ProgramText& program, const DeviceMacros& macros, const CallOptions& options) {
+ParsedProgram readWithClang(const ProgramText& program, const DeviceMacros& macros, const Plan& plan,
+                            const CallOptions& options) {
+    std::vector<std::string> kernels;
+    for (const PlannedStep& step : plan.steps)
+        if (const LaunchStep* launch = step.launch())
+            kernels.push_back(launch->kernel);
     announce(options, "reading the kernel with Clang");
     const Clang clang = options.timeout ? Clang(options.stop, *options.timeout) : Clang(options.stop);
-    PreprocessedProgram text = preprocess(clang, program, macros);
+    PreprocessedProgram text = withoutUnusedFunctions(preprocess(clang, program, macros), kernels);
     SyntaxNode tree = parseProgram(clang, text, program.options(), macros);
     return {std::move(text), std::move(tree)};
 }
@@ -101,7 +107,7 @@ std::vector<InstrumentedKernel> instrumentJob(Client& client, const Job& job, co
             continue;
         }
         if (!parsed)
-            parsed = readWithClang(program, macros, options.after(std::chrono::steady_clock::now() - start));
+            parsed = readWithClang(program, macros, plan, options.after(std::chrono::steady_clock::now() - start));
         announce(options, "adding checks to " + launch->kernel);
         kernels.push_back(instrumentKernel(parsed->text, parsed->tree, launch->kernel, purpose));
         cache.store(kernels.back());

@@ -92,3 +92,26 @@ os.chdir({str(self.folder)!r})
 launch('#include "value.h"\\nkernel void k(global int *out) {{ out[get_global_id(0)] = VALUE; }}', out, options=["-I."])""")
             self.run_as("passed", experiment)
             self.assertEqual(len(list(Path(cache).rglob("program.bc"))), 2, "the application's build, and one more")
+
+    def test_sanitize_reads_only_what_the_kernel_uses_of_a_large_library(self) -> None:
+        # Clang's description of the unused function would be over the limit of 1 GiB. hashcat's kernels come with such.
+        experiment = self.captured('''
+launch("""#define TEN(x) x x x x x x x x x x
+typedef struct __attribute__((aligned(8))) { int n; } Count;
+static int unused(int x) {
+    TEN(x = TEN(TEN(TEN(x + x -))) x;)
+    return x;
+}
+int last(global int *p, int i);
+int __attribute__((overloadable)) third(global int *p, float i) { return 0; }
+int __attribute__((overloadable)) third(global int *p, int i) { return last(p, i); }
+int second(global int *p, int i) { if (i < 0) { return 0; } return third(p, i); }
+int first(global int *p, Count c) __attribute__((noinline)) { return second(p, c.n); }
+int last(global int *p, int i) { return p[i]; }
+kernel void k(global int *out, global int *in, int n) { Count c = {n}; out[get_global_id(0)] = first(in, c); }""",
+       out, memory(np.arange(4, dtype="i4")), np.int32(3), options=["-w"])''')
+        self.run_as("passed", experiment, "--sanitize")
+        experiment.write_text(experiment.read_text().replace('"n": 3', '"n": 4'))
+        report = self.run_as("kernel_fault", experiment, "--sanitize")
+        self.assertEqual([(each["code"], each["line"]) for each in report["diagnostics"] if each["severity"] == "error"],
+                         [("invalid_access", 12)])
