@@ -62,20 +62,22 @@ Json toJson(const RunSummary& summary) {
     const auto part = [&](double KernelTime::*member) {
         return summary.time ? wholeOrNull(*summary.time.*member) : Json();
     };
-    return {{"status", nameOf(summary.status)},
-            {"problem", summary.problem},
-            {"median_ns", part(&KernelTime::medianNs)},
-            {"deviation_ns", part(&KernelTime::deviationNs)},
-            {"margin_ns", part(&KernelTime::marginNs)},
-            {"samples", summary.time ? summary.time->samples : 0},
-            {"noisy", summary.time && summary.time->noisy},
-            {"bytes", wholeOrNull(summary.bytes)},
-            {"bytes_are_estimated", summary.bytesAreEstimated},
-            {"flops", summary.flops ? Json(*summary.flops) : Json()},
-            {"transfers_ns", wholeOrNull(summary.transfersNs)},
-            {"host_ns", wholeOrNull(summary.hostNs)},
-            {"driver_ns", wholeOrNull(summary.driverNs)},
-            {"compared_with_capture", summary.comparedWithCapture}};
+    Json json{{"status", nameOf(summary.status)},
+              {"problem", summary.problem},
+              {"median_ns", part(&KernelTime::medianNs)},
+              {"deviation_ns", part(&KernelTime::deviationNs)},
+              {"margin_ns", part(&KernelTime::marginNs)},
+              {"samples", summary.time ? summary.time->samples : 0},
+              {"noisy", summary.time && summary.time->noisy},
+              {"bytes", wholeOrNull(summary.bytes)},
+              {"bytes_are_estimated", summary.bytesAreEstimated},
+              {"flops", summary.flops ? Json(*summary.flops) : Json()},
+              {"transfers_ns", wholeOrNull(summary.transfersNs)},
+              {"host_ns", wholeOrNull(summary.hostNs)},
+              {"driver_ns", wholeOrNull(summary.driverNs)}};
+    if (summary.comparedWithCapture)
+        json["compared_with_capture"] = true;
+    return json;
 }
 
 RunSummary summaryFromJson(const Json& json) {
