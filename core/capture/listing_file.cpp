@@ -182,7 +182,7 @@ std::string listingText(const Listing& listing) {
     return std::move(text += "\n}\n");
 }
 
-Listing parseListing(std::string_view text) {
+Listing parseCaptureListing(std::string_view text) {
     Listing listing;
     std::string key;
     // Each row is taken as soon as it is parsed, so that no tree of a million launches is ever built.
@@ -208,7 +208,7 @@ Listing parseListing(std::string_view text) {
 Listing loadListing(const std::filesystem::path& captureFolder) {
     const std::filesystem::path file = captureFolder / listingFileName;
     try {
-        return parseListing(readFile(file, largestListingBytes));
+        return parseCaptureListing(readFile(file, largestListingBytes));
     } catch (const std::exception& error) {
         refuse(Code::FileError, {}, formatted("cannot read {}: {}", file.string(), error.what()));
     }

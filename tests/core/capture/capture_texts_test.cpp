@@ -61,7 +61,7 @@ Listing anyListing() {
 
 std::string refusalOfListing(const std::string& text) {
     try {
-        parseListing(text);
+        parseCaptureListing(text);
         return {};
     } catch (const std::exception& error) {
         return error.what();
@@ -118,7 +118,7 @@ private slots:
 
     void aListingReadsBackAsItWasWritten() {
         QVERIFY(rc::check([] {
-            const Listing listing = anyListing(), read = parseListing(listingText(listing));
+            const Listing listing = anyListing(), read = parseCaptureListing(listingText(listing));
             RC_ASSERT(bool(read.launches == listing.launches && read.transfers == listing.transfers &&
                            read.failedCalls == listing.failedCalls));
             RC_ASSERT(
@@ -135,7 +135,7 @@ private slots:
                          std::vector<std::string>{"", "9", "-1", "\"", "[", "null"}[anyBelow(6)]);
             if (!refusalOfListing(text).empty())
                 return;
-            const Listing read = parseListing(text);
+            const Listing read = parseCaptureListing(text);
             for (const LogEntry& launch : read.launches)
                 RC_ASSERT(launch.name < read.names.size() && launch.queue < read.queues.size());
         }));
