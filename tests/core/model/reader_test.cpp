@@ -5,6 +5,7 @@
 #include "core/plan/plan.h"
 #include "tests/core/support.h"
 
+#include <nlohmann/json.hpp>
 #include <rapidcheck.h>
 
 using namespace clwb;
