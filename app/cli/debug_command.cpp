@@ -9,6 +9,7 @@
 #include "core/base/wording.h"
 #include "core/replay/wording.h"
 #include "core/report/report_json.h"
+#include "core/report/value_names.h"
 
 #include <nlohmann/json.hpp>
 
@@ -18,10 +19,15 @@
 namespace clwb::cli {
 namespace {
 
-WatchedMemory parseElement(std::string_view element) {
+WatchedMemory findElement(std::string_view element, const Report& report) {
     const std::string_view text = trimmed(element);
-    const std::size_t bracket = text.rfind('[');
-    if (bracket != std::string_view::npos && bracket > 0 && text.ends_with(']')) {
+    for (const Result& result : report.results)
+        if (const auto scalar = scalarNamed(result, text);
+            scalar && text.starts_with(result.name.substr(0, result.name.find('.'))) &&
+            text.find(result.name.substr(std::min(result.name.find('.'), result.name.size()))) != text.npos)
+            return {.name = result.name, .scalar = *scalar};
+    // For another name, or an index past the end, the recording says what is wrong.
+    if (const std::size_t bracket = text.find('['); bracket != text.npos && bracket > 0 && text.ends_with(']')) {
         const std::string_view digits = trimmed(text.substr(bracket + 1, text.size() - bracket - 2));
         std::uint64_t scalar = 0;
         const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), scalar);
@@ -29,7 +35,7 @@ WatchedMemory parseElement(std::string_view element) {
             return {.name = std::string(trimmed(text.substr(0, bracket))), .scalar = scalar};
     }
     refuse(Code::Usage, {},
-           formatted("--element needs a result and the index of a scalar, such as 'c[7]', and {} is not that",
+           formatted("--element needs a value of a result, such as 'c[7]', 'C[3, 4]' or 'p[7].x', and {} is not that",
                      inQuotes(element)));
 }
 
@@ -44,29 +50,13 @@ WatchedMemory firstMismatchOf(const Report& report) {
     refuseLackOfTarget();
 }
 
-/// Refuses "c[0][8]", which parseElement() has read as scalar 8 of a result named "c[0]".
-void refuseTwoIndices(const WatchedMemory& element, const Report& report) {
-    if (!element.name.ends_with(']') || std::ranges::count(report.results, element.name, &Result::name) > 0)
-        return;
-    const WatchedMemory row = parseElement(element.name);
-    const std::uint64_t y = row.scalar.value_or(0), x = element.scalar.value_or(0);
-    std::string message = "--element takes one index, since elements are counted flat, row after row";
-    const auto result = std::ranges::find(report.results, row.name, &Result::name);
-    if (result != report.results.end() && result->shape.size() == 2 && y < result->shape[0] && x < result->shape[1])
-        message += formatted(": row {}, column {} is '{}[{}]'", y, x, row.name,
-                             (y * result->shape[1] + x) * result->type.lanes);
-    refuse(Code::Usage, {}, message);
-}
-
-/// It names neither an item nor memory if the first mismatch is meant.
+/// It names no item if a value is meant, which only the run's report can resolve.
 RecordRequest requestOf(const DebugOptions& options) {
     RecordRequest request{.step = options.step,
                           .pass = options.pass.value_or(0),
                           .onlyThisItem = options.onlyItem,
                           .firstStep = options.fromStep};
-    if (options.element) {
-        request.watched = parseElement(*options.element);
-    } else if (options.item) {
+    if (options.item) {
         request.item = parseItem(*options.item);
         if (!request.item)
             refuse(Code::Usage, {},
@@ -105,8 +95,8 @@ int perform(const DebugOptions& options) {
     Report report = loaded.failure ? *loaded.failure : client.run(loaded.job, calls);
     report.diagnostics.insert(report.diagnostics.end(), loaded.notes.begin(), loaded.notes.end());
     const bool canRecord = !loaded.failure && canBeRecorded(report.status);
-    if (canRecord && request.watched)
-        refuseTwoIndices(*request.watched, report);
+    if (canRecord && options.element)
+        request.watched = findElement(*options.element, report);
     else if (canRecord && !request.item)
         request.watched = firstMismatchOf(report);
     if (!options.common.json)
@@ -120,7 +110,7 @@ int perform(const DebugOptions& options) {
         problems = addRecordingProblems(report, outcome);
     }
     const std::string element =
-        request.watched ? formatted("{}[{}]", request.watched->name, *request.watched->scalar) : "";
+        request.watched ? valueName(report, request.watched->name, *request.watched->scalar) : "";
     if (options.common.json)
         printWithTrace(toJson(report), outcome, element);
     else

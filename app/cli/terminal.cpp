@@ -7,6 +7,7 @@
 #include "core/queries/info_rows.h"
 #include "core/report/report_json.h"
 #include "core/report/timing_rows.h"
+#include "core/report/value_names.h"
 #include "core/report/verdict.h"
 #include "core/studies/sanitizing.h"
 
@@ -56,8 +57,8 @@ std::string resultsText(const Report& report) {
                            headText(result)});
         for (std::size_t i = 0; i < std::min(mismatchesShown, result.mismatchSample.size()); ++i) {
             const Mismatch& mismatch = result.mismatchSample[i];
-            mismatches.push_back({formatted("{}[{}]", result.name, mismatch.index),
-                                  "device " + scalarText(kind, mismatch.got), "host " + scalarText(kind, mismatch.want),
+            mismatches.push_back({valueName(result, mismatch.index), "device " + scalarText(kind, mismatch.got),
+                                  "host " + scalarText(kind, mismatch.want),
                                   result.tolerance && i == 0 ? "not " + toleranceText(result) : ""});
         }
     }

@@ -182,6 +182,20 @@ Expr localSizeText(std::uint64_t size, const Experiment& experiment, const Kerne
                : std::to_string(size);
 }
 
+/// Its buffers are as large as the first that the experiment has.
+Proposer proposerForAdditions(Experiment& experiment, const std::vector<RecordType>& records) {
+    const auto whole = std::ranges::find_if(experiment.buffers, [](const BufferSpec& buffer) {
+        return buffer.parent().empty() && buffer.extent() &&
+               (!buffer.count().empty() || buffer.extent()->shape.size() == 2);
+    });
+    const auto countOf = [](const Extent& extent) {
+        return extent.count.empty() ? formatted("({}) * ({})", extent.shape[0], extent.shape[1]) : extent.count;
+    };
+    const Expr size = findNamed(experiment.params, "N") ? "N" : "16";
+    return Proposer(experiment, records, {}, {}, size,
+                    whole == experiment.buffers.end() ? size : countOf(*whole->extent()));
+}
+
 void follow(Experiment& experiment, LaunchStep& launch, const KernelSignature& before, const KernelSignature& now,
             const std::vector<RecordType>& records) {
     const auto lacks = [](const KernelSignature& kernel, const std::string& name) {
@@ -191,16 +205,7 @@ void follow(Experiment& experiment, LaunchStep& launch, const KernelSignature& b
         const Argument* given = findNamed(launch.args, name);
         return given ? *given : Argument{.text = name};
     };
-    const auto whole = std::ranges::find_if(experiment.buffers, [](const BufferSpec& buffer) {
-        return buffer.parent().empty() && buffer.extent() &&
-               (!buffer.count().empty() || buffer.extent()->shape.size() == 2);
-    });
-    const auto countOf = [](const Extent& extent) {
-        return extent.count.empty() ? formatted("({}) * ({})", extent.shape[0], extent.shape[1]) : extent.count;
-    };
-    const Expr size = findNamed(experiment.params, "N") ? "N" : "16";
-    Proposer proposer(experiment, records, {}, {}, size,
-                      whole == experiment.buffers.end() ? size : countOf(*whole->extent()));
+    Proposer proposer = proposerForAdditions(experiment, records);
     for (std::size_t i = 0; i < now.parameters.size(); ++i) {
         const KernelParameter& parameter = now.parameters[i];
         auto old = std::ranges::find(before.parameters, parameter.name, &KernelParameter::name);
@@ -287,6 +292,11 @@ void followSignatures(Experiment& experiment, const std::vector<KernelSignature>
             // The check that comes next names the parameter that could not be given anything.
         }
     }
+}
+
+void bindNewBuffer(Experiment& experiment, LaunchStep& launch, const KernelParameter& parameter,
+                   const std::vector<RecordType>& records) {
+    setArgument(launch, parameter.name, proposerForAdditions(experiment, records).argumentFor(parameter));
 }
 
 const KernelSignature& chooseKernel(const BuildResult& build, const std::string& name) {

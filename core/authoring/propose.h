@@ -18,6 +18,10 @@ void proposeExperiment(Experiment& experiment, const KernelSignature& kernel, co
 /// argument, a retyped one retypes its buffer, a new one gets a proposal, and one that is gone loses its argument.
 void followSignatures(Experiment& experiment, const std::vector<KernelSignature>& before, const BuildResult& build);
 
+/// Adds a buffer or an image that suits the parameter and the other buffers' size, and gives it to the launch.
+void bindNewBuffer(Experiment& experiment, LaunchStep& launch, const KernelParameter& parameter,
+                   const std::vector<RecordType>& records);
+
 /// The kernel of this name, or the first if the name is empty. Throws a Failure that lists the choices.
 const KernelSignature& chooseKernel(const BuildResult& build, const std::string& name);
 

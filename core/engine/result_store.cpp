@@ -1,11 +1,14 @@
 #include "core/engine/result_store.h"
 
+#include "core/base/text.h"
 #include "core/host/markers.h"
 #include "core/host/thinning.h"
+#include "core/report/value_names.h"
 
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <span>
 
 namespace clwb {
 namespace {
@@ -38,6 +41,35 @@ std::vector<std::size_t> inputsOf(const Setup& setup, const Check& check) {
     return inputs;
 }
 
+ResultInput describeInput(const PlannedBuffer& buffer) {
+    ResultInput input{buffer.name, buffer.type, buffer.count, buffer.shape};
+    if (const ImageShape* image = buffer.image()) {
+        input.slices = image->height > 0 && image->slices() > 1 ? image->slices() : 0;
+        input.channels = lowered(nameOf(image->format.order)).substr(0, buffer.type.lanes);
+    }
+    return input;
+}
+
+/// The rows and columns of a result for each work-group of the last launch that writes it, if the launch's x runs along
+/// the rows. Empty unless that launch has two dimensions or more, and a local size.
+std::vector<std::uint64_t> groupShapeOf(const Setup& setup, const Check& check, const Nesting& nesting) {
+    for (std::size_t index = setup.plan.steps.size(); nesting.hasShape && index-- > 0;) {
+        const PlannedStep& step = setup.plan.steps[index];
+        if (std::ranges::none_of(setup.schedule.steps[index].arguments, [&](const BoundArgument& argument) {
+                return argument.writes && argument.buffer == setup.plan.buffers[check.holder].root;
+            }))
+            continue;
+        if (step.local.size() < 2)
+            return {};
+        // A launch that is smaller than the result gives each work-item several elements.
+        const auto side = [&](std::size_t axis, std::uint64_t elements) {
+            return step.local[axis] * ((elements + step.global[axis] - 1) / step.global[axis]);
+        };
+        return {side(1, nesting.rows), side(0, nesting.columns)};
+    }
+    return {};
+}
+
 std::uint64_t countChanges(const ArrayView& before, const ArrayView& now) {
     const std::size_t size = sizeOf(now.type.scalar);
     std::vector<std::byte> packed(now.scalars() * size);
@@ -58,6 +90,10 @@ ResultStore::ResultStore(const Setup& setup, const HostData& data, const Judgeme
         const Judged& judged = judgement.checks[results.size()];
         Entry& entry = m_entries.emplace_back(Entry{check.name, judged.comparison});
         Result& result = results.emplace_back(judged.result);
+        const ResultInput layout = describeInput(plan.buffers[check.buffer]);
+        result.slices = layout.slices;
+        result.channels = layout.channels;
+        result.groupShape = groupShapeOf(setup, check, Nesting(result));
         if (check.source == Check::Source::Reference && result.referenceNs)
             result.referenceNs = data.referenceOutputs().durationNs;
         if (const auto old = earlier.find(check.name); old != earlier.end() &&
@@ -67,9 +103,20 @@ ResultStore::ResultStore(const Setup& setup, const HostData& data, const Judgeme
             result.changed = countChanges(entry.earlier.values(), judged.comparison.values());
         }
         for (const std::size_t input : inputsOf(setup, check)) {
-            result.inputs.push_back({plan.buffers[input].name, plan.buffers[input].type});
+            result.inputs.push_back(describeInput(plan.buffers[input]));
             entry.inputs.push_back(data.initial(input));
         }
+    }
+    m_results = results.size();
+    report.inputs.clear();
+    for (std::size_t index = 0; index < plan.buffers.size(); ++index) {
+        const PlannedBuffer& buffer = plan.buffers[index];
+        const bool isWhole =
+            buffer.origin == PlannedBuffer::Origin::Declared || buffer.origin == PlannedBuffer::Origin::Field;
+        if (!isWhole || buffer.type.isRecord || !plan.isFilled(index))
+            continue;
+        m_entries.push_back({buffer.name, Comparison(data.initial(index), {}, {})});
+        report.inputs.push_back(describeInput(buffer));
     }
     report.results = std::move(results);
 }
@@ -107,7 +154,7 @@ std::string ResultStore::bytes(std::size_t result, std::uint64_t first, std::uin
 std::map<std::string, HostArray> ResultStore::copiesToKeep() const {
     std::uint64_t room = std::uint64_t{32} << 20;
     std::map<std::string, HostArray> kept;
-    for (const Entry& entry : m_entries) {
+    for (const Entry& entry : std::span(m_entries).first(m_results)) {
         const ArrayView& values = entry.comparison.values();
         if (values.sizeBytes() > room)
             continue;

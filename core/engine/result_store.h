@@ -5,12 +5,12 @@
 
 namespace clwb {
 
-/// A run's values, kept after it so that they can be paged through. `result` is an index into Report::results, and
+/// A run's values, kept after it so that they can be paged through. `result` is an index into Report::arrays(), and
 /// another throws std::out_of_range.
 class ResultStore {
 public:
     ResultStore() = default;
-    /// Keeps the values, compares them with the `earlier` run's, and adds the results to `report`.
+    /// Keeps the values, compares them with the `earlier` run's, and adds the results and inputs to `report`.
     ResultStore(const Setup& setup, const HostData& data, const Judgement& judgement,
                 const std::map<std::string, HostArray>& earlier, Report& report);
 
@@ -33,6 +33,7 @@ private:
 
     std::vector<HostArray> m_arrays; ///< what the entries point into
     std::vector<Entry> m_entries;
+    std::size_t m_results = 0; ///< the entries after these are inputs
 };
 
 } // namespace clwb

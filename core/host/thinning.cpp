@@ -90,8 +90,9 @@ Overview thinned(const Comparison& comparison, const OverviewRequest& r) {
                              OverviewCell& cell = overview.cells[down * r.cellsAcross + across];
                              merge(cell, part);
                              const std::uint64_t lane = along + k - startOf(across, r.columns, r.cellsAcross) * r.lanes;
-                             for (std::uint64_t i = 0; row == startOf(down, r.rows, r.cellsDown) &&
-                                                       lane + i < std::min<std::uint64_t>(3, r.lanes) && k + i < next;
+                             for (std::uint64_t i = 0;
+                                  row == startOf(down, r.rows, r.cellsDown) &&
+                                  lane + i < std::min<std::uint64_t>(cell.color.size(), r.lanes) && k + i < next;
                                   ++i)
                                  cell.color[lane + i] = static_cast<float>(values[k + i]);
                              k = next;
@@ -110,9 +111,12 @@ Overview thinned(const Comparison& comparison, const OverviewRequest& r) {
 }
 
 Overview histogram(const Comparison& comparison, const OverviewRequest& request) {
-    const std::uint64_t scalars = comparison.values().scalars();
-    Overview overview = thinned(
-        comparison, {.series = request.series, .width = scalars, .columns = scalars, .onlyLane = request.onlyLane});
+    const std::uint64_t scalars = request.columns;
+    Overview overview = thinned(comparison, {.series = request.series,
+                                             .width = comparison.values().scalars(),
+                                             .x = request.x,
+                                             .columns = scalars,
+                                             .onlyLane = request.onlyLane});
     const Stride stride(comparison, request);
     overview.cells.clear();
     std::uint64_t bins = request.bins;
@@ -130,7 +134,8 @@ Overview histogram(const Comparison& comparison, const OverviewRequest& request)
     };
     std::mutex mutex;
     forEachChunk(scalars,
-                 [&](std::uint64_t first, std::uint64_t count) {
+                 [&](std::uint64_t offset, std::uint64_t count) {
+                     const std::uint64_t first = request.x + offset;
                      Comparison::Stretch stretch = comparison.read(first, count);
                      std::vector<std::uint64_t> counts(overview.counts.size() + 1);
                      const std::vector<double>& values = seriesOf(stretch, request.series);
@@ -150,8 +155,12 @@ Overview overviewOf(const Comparison& comparison, const OverviewRequest& request
     constexpr std::uint64_t mostAcross = 8192;
     const DivisionTrap trap;
     OverviewRequest r = request;
-    if (r.bins > 0)
-        return r.bins <= mostAcross ? histogram(comparison, r) : Overview{};
+    if (r.bins > 0) {
+        const std::uint64_t scalars = comparison.values().scalars();
+        r.columns = r.columns == 0 ? scalars : r.columns;
+        const bool isInside = r.x < scalars && r.columns <= scalars - r.x;
+        return isInside && r.bins <= mostAcross ? histogram(comparison, r) : Overview{};
+    }
     const bool fits = r.lanes > 0 && r.width > 0 && r.columns > 0 && r.rows > 0 && r.x + r.columns <= r.width &&
                       (r.y + r.rows) * r.width * r.lanes <= comparison.values().scalars();
     if (!fits || r.cellsAcross < 1 || r.cellsAcross > std::min(mostAcross, r.columns) || r.cellsDown < 1 ||

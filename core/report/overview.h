@@ -14,7 +14,8 @@ constexpr auto namesOf(Series) {
 }
 
 /// A thinned view of a rectangle of a result, whose scalars are taken as rows of `width` items of `lanes` scalars each.
-/// A line plot is one row. With `bins`, it asks for a histogram of the whole result instead.
+/// A line plot is one row. With `bins`, it asks for a histogram of `columns` scalars from `x` on instead, or with no
+/// `columns` of all.
 struct OverviewRequest {
     std::size_t result = 0;
     Series series = Series::Device;
@@ -29,7 +30,7 @@ struct OverviewRequest {
 /// Some neighbouring items. Thinning keeps their extremes, and any NaN or mismatch among them.
 struct OverviewCell {
     double low = 0, high = 0;     ///< of the finite values; low is above high if there is none
-    std::array<float, 3> color{}; ///< the first item's first three lanes
+    std::array<float, 4> color{}; ///< the first item's first four lanes
     bool hasNonFinite = false;
     bool hasMismatch = false;
     std::uint64_t pick = 0; ///< the scalar to go to: a mismatch, else one that is not finite, else the first

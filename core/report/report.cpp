@@ -45,6 +45,19 @@ std::size_t Report::count(Severity severity) const {
     return static_cast<std::size_t>(std::ranges::count(diagnostics, severity, &Diagnostic::severity));
 }
 
+std::vector<Result> Report::arrays() const {
+    std::vector<Result> all = results;
+    for (const ResultInput& input : inputs)
+        all.push_back({.name = input.name,
+                       .type = input.type,
+                       .count = input.count,
+                       .untouched = true,
+                       .shape = input.shape,
+                       .slices = input.slices,
+                       .channels = input.channels});
+    return all;
+}
+
 double Report::compilerNs() const {
     return build && !build->cached ? static_cast<double>(build->durationNs) : 0;
 }

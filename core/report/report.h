@@ -73,9 +73,16 @@ struct LargestErrors {
     std::uint64_t ulp = 0; ///< for floats
 };
 
+/// A buffer's values from before the steps. The members mean what Result's do.
 struct ResultInput {
     std::string name;
     ElementType type;
+    std::uint64_t count = 0;
+    std::vector<std::uint64_t> shape;
+    std::uint64_t slices = 0;
+    std::string channels;
+
+    bool operator==(const ResultInput&) const = default;
 };
 
 /// A buffer's final contents, or a snapshot, summed up. Indices and counts are over scalars, except `count`.
@@ -108,6 +115,9 @@ struct Result {
     std::vector<ResultInput> inputs;         ///< buffers whose initial values the pages show beside this one's
     std::uint64_t every = 0;                 ///< of a snapshot in a loop: the passes from one to the next
     std::uint64_t snapshots = 0;             ///< how many of those it holds, one after another
+    std::uint64_t slices = 0;                ///< of a volume or an array of 2-D images; `shape` has the rows of all
+    std::string channels;                    ///< of an image: a letter for each lane, as in "bgra"
+    std::vector<std::uint64_t> groupShape;   ///< the rows and columns that one work-group seems to write, or empty
 
     std::uint64_t scalars() const { return count * type.lanes; }
 };
@@ -231,6 +241,7 @@ struct Report {
     std::vector<Diagnostic> diagnostics;
     std::optional<BuildResult> build;
     std::vector<Result> results;
+    std::vector<ResultInput> inputs; ///< the buffers that have a fill
     std::vector<Command> commands;
     std::vector<KernelTiming> kernels;
     std::optional<LiveObjects> objects;
@@ -249,6 +260,9 @@ struct Report {
     static Report of(const Failure& failure);
     void fail(const Failure& failure);
     std::size_t count(Severity severity) const;
+    /// The arrays whose values the runner keeps: the results, and after them the inputs. Requests for values name an
+    /// array by its index here.
+    std::vector<Result> arrays() const;
     /// What the driver spent on the build: nothing for one that the runner had kept.
     double compilerNs() const;
 };

@@ -69,6 +69,10 @@ void fields(auto& field, Tolerance& value) {
 void fields(auto& field, ResultInput& value) {
     field("name", value.name);
     field("type", value.type);
+    field("count", value.count);
+    field.ifSet("shape", value.shape);
+    field.ifSet("slices", value.slices);
+    field.ifSet("channels", value.channels);
 }
 
 void fields(auto& field, Result& value) {
@@ -99,6 +103,9 @@ void fields(auto& field, Result& value) {
     field("reference_ns", value.referenceNs);
     field.ifSet("every", value.every);
     field.ifSet("snapshots", value.snapshots);
+    field.ifSet("slices", value.slices);
+    field.ifSet("channels", value.channels);
+    field.ifSet("group_shape", value.groupShape);
     field("inputs", value.inputs);
 }
 
@@ -210,6 +217,7 @@ void fields(auto& field, Report& value) {
     field("diagnostics", value.diagnostics);
     field("build", value.build);
     field("results", value.results);
+    field.ifSet("inputs", value.inputs);
     field("commands", value.commands);
     field("kernels", value.kernels);
     field("cold_cache", value.coldCache);

@@ -29,8 +29,8 @@ std::vector<std::string> notesOfSamples(const Report& report, const KernelTiming
 
 std::vector<std::string> notesOfCommand(const Command& command, bool isInLoop) {
     std::vector<std::string> notes;
-    if (isInLoop || command.kind == CommandKind::Launch)
-        notes.emplace_back(isInLoop ? "the first pass" : "one launch, with no warm-up");
+    if (command.kind == CommandKind::Launch)
+        notes.emplace_back(isInLoop ? "no warm-up" : "one launch, with no warm-up");
     if (command.kind != CommandKind::Launch && command.bytes)
         notes.push_back(bytesText(*command.bytes));
     if (const auto time = static_cast<double>(command.durationNs().value_or(0)); time > 0) {
@@ -69,8 +69,12 @@ TimingRow rowOf(const Report& report, const Command& command, const StepTotal& t
             notes.push_back("first " + nanosecondsText(*row.durationNs));
         row.durationNs = timing->medianNs;
     }
-    if (total.passes > 1 && total.durationNs > 0)
-        notes.insert(notes.begin() + 1, nanosecondsText(total.durationNs) + " in all");
+    if (total.passes > 1 && total.durationNs > 0 && row.durationNs) {
+        const auto passes = static_cast<std::int64_t>(total.passes);
+        const bool hasMedian = isLaunch && timing != report.kernels.end() && timing->medianNs;
+        notes.insert(notes.begin(), nanosecondsText(hasMedian ? *row.durationNs : total.durationNs / passes) + " each");
+        row.durationNs = hasMedian ? *row.durationNs * passes : total.durationNs;
+    }
     if (command.queue && command.clock == Clock::Wall)
         notes.emplace_back("wall clock");
     const bool ranWithChecks = report.coverage && report.coverage->method == SanitizeMethod::Instrumented;

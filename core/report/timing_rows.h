@@ -11,7 +11,7 @@ struct TimingRow {
     Kind kind = Kind::Transfer;
     std::string what;
     std::string where;
-    std::optional<std::int64_t> durationNs;
+    std::optional<std::int64_t> durationNs; ///< for a step in a loop, that of all its passes
     std::string note;
 };
 

@@ -4,6 +4,7 @@
 #include "core/base/wording.h"
 #include "core/report/statistics.h"
 #include "core/report/status.h"
+#include "core/report/value_names.h"
 
 #include <algorithm>
 
@@ -58,7 +59,7 @@ std::string mismatchText(const Report& report) {
                   result->unwritten == result->mismatches ? "unwritten" : scalarText(result->type.scalar, first.got),
                   scalarText(result->type.scalar, first.want));
     if (result->snapshots == 0)
-        return text + formatted("; {}[{}] is {}", result->name, first.index, values) +
+        return text + formatted("; {} is {}", valueName(*result, first.index), values) +
                (result->pattern.empty() ? "" : "; " + result->pattern);
     const std::uint64_t snapshot = firstWrongSnapshot(*result);
     return text + formatted("; first in snapshot {} of {} of {}, after {} pass{}, where value {} is {}",

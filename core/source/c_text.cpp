@@ -24,17 +24,6 @@ int lineEndsIn(std::string_view text) {
     return count;
 }
 
-std::vector<Token> withoutAttributes(Tokens tokens) {
-    std::vector<Token> kept;
-    for (std::size_t i = 0; i < tokens.size(); ++i) {
-        if (tokens[i].text.starts_with("__attribute") && i + 1 < tokens.size())
-            i += inside(tokens, i + 1).size() + 2;
-        else
-            kept.push_back(tokens[i]);
-    }
-    return kept;
-}
-
 Tokens bodyOfStruct(Tokens code, std::string_view name, int aliasesLeft) {
     const bool isTag = name.starts_with("struct ");
     for (std::size_t i = 0; i + 2 < code.size(); ++i) {
@@ -106,6 +95,17 @@ std::vector<Tokens> splitAt(Tokens tokens, std::string_view separator) {
         start = i + 1;
     }
     return parts;
+}
+
+std::vector<Token> withoutAttributes(Tokens tokens) {
+    std::vector<Token> kept;
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        if (tokens[i].text.starts_with("__attribute") && i + 1 < tokens.size())
+            i += inside(tokens, i + 1).size() + 2;
+        else
+            kept.push_back(tokens[i]);
+    }
+    return kept;
 }
 
 std::string textOf(Tokens tokens) {

@@ -32,6 +32,8 @@ struct CText {
 Tokens inside(Tokens tokens, std::size_t open);
 /// Splits where the separator stands outside all brackets. Empty parts are dropped.
 std::vector<Tokens> splitAt(Tokens tokens, std::string_view separator);
+std::vector<Token> withoutAttributes(Tokens tokens);
+
 std::string textOf(Tokens tokens);
 
 struct FunctionText {

@@ -34,16 +34,6 @@ Job macroProbeJob(const Job& job, const MacroQuestions& questions, std::size_t q
     return probe;
 }
 
-DeviceMacros askQueueForMacros(Client& client, const Job& job, const MacroQuestions& questions, std::size_t queue,
-                               const CallOptions& options) {
-    const ProbeReply report = client.probe(macroProbeJob(job, questions, queue), {{}, options.stop, options.timeout});
-    if (const auto error = std::ranges::find(report.diagnostics, Severity::Error, &Diagnostic::severity);
-        error != report.diagnostics.end())
-        throw Failure(report.status,
-                      {.code = error->code, .message = "while asking the device for its macros: " + error->message});
-    return readMacroProbe(questions, report.bytes);
-}
-
 /// One text is built for all of the job's devices, so they must give the same answers.
 DeviceMacros askDevicesForMacros(Client& client, const Job& job, const Report& built, const MacroQuestions& questions,
                                  const CallOptions& options) {
@@ -85,6 +75,16 @@ ParsedProgram readWithClang(const ProgramText& program, const DeviceMacros& macr
 }
 
 } // namespace
+
+DeviceMacros askQueueForMacros(Client& client, const Job& job, const MacroQuestions& questions, std::size_t queue,
+                               const CallOptions& options) {
+    const ProbeReply report = client.probe(macroProbeJob(job, questions, queue), {{}, options.stop, options.timeout});
+    if (const auto error = std::ranges::find(report.diagnostics, Severity::Error, &Diagnostic::severity);
+        error != report.diagnostics.end())
+        throw Failure(report.status,
+                      {.code = error->code, .message = "while asking the device for its macros: " + error->message});
+    return readMacroProbe(questions, report.bytes);
+}
 
 std::vector<InstrumentedKernel> instrumentJob(Client& client, const Job& job, const Report& built,
                                               const CallOptions& options, Purpose purpose) {

@@ -1,6 +1,8 @@
 """Benchmarks of the window. They need a display."""
 import itertools
+import math
 import sys
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -30,6 +32,17 @@ def edit(programs: Path) -> Iterator[Outcome]:
 def start(programs: Path) -> Iterator[Outcome]:
     times = medians(WholeProcess(programs / "bench_window", "start"), WholeProcess(programs / "bench_empty_window"))
     yield Outcome("Start to first paint", "empty window with a QScintilla", *times, 3)
+
+
+def typing(programs: Path) -> Iterator[Outcome]:
+    with tempfile.TemporaryDirectory() as folder:
+        def keystroke(line_end: str) -> float:
+            rows = (", ".join(f"{math.sin(10 * row + i):.6f}f" for i in range(8)) + "," + line_end for row in range(5700))
+            file = Path(folder, "table.cl")
+            file.write_text("constant float table[] = {" + "".join(rows) + "};\n" + KERNEL.read_text())
+            return float(output_of(programs / "bench_window", "typing", file))
+        times = medians(lambda: keystroke(" "), lambda: keystroke("\n"), 5, 0)
+    yield Outcome("A keystroke in a table of 0.5 MB on one line", "in ordinary lines", *times, 1.5)
 
 
 def large_run(programs: Path, count: int) -> list[float]:
@@ -80,4 +93,4 @@ def soak(programs: Path) -> Iterator[Outcome]:
     yield Outcome("Slowest of 100 stops", "the limit", stop_ms, 100, 1)
 
 
-BENCHMARKS: list[Benchmark] = [rerun, edit, start, stall, paging, capture_page, debug_start, debug_step, soak]
+BENCHMARKS: list[Benchmark] = [rerun, edit, start, typing, stall, paging, capture_page, debug_start, debug_step, soak]

@@ -4,6 +4,7 @@
 //   debug-start FILE COUNT  It prints the milliseconds from Debug this to the painted first step.
 //   debug-step FILE         It prints the milliseconds of the slowest painted step through a trace of a million events,
 //                           and its own peak memory in kilobytes.
+//   typing FILE             It prints the median milliseconds of a painted keystroke in the middle of the file.
 //
 // Otherwise it answers each line of its input, "run" or "edit NUMBER", with the milliseconds from F5 to the painted
 // verdict.
@@ -18,6 +19,7 @@
 #include <QElapsedTimer>
 #include <Qsci/qsciscintilla.h>
 
+#include <QKeyEvent>
 #include <iostream>
 #include <sys/resource.h>
 
@@ -43,7 +45,7 @@ bool hasPassed(MainWindow& window) {
 }
 
 clwb::ui::WorkbenchPage& workbenchOf(MainWindow& window) {
-    return dynamic_cast<clwb::ui::WorkbenchPage&>(*window.findChild<QSplitter*>("workbench"));
+    return dynamic_cast<clwb::ui::WorkbenchPage&>(*window.findChild<QSplitter*>("workbench")->parentWidget());
 }
 
 /// Runs the experiment, and debugs the value in the middle of its result. Nothing if that leads to no step.
@@ -87,6 +89,23 @@ int measureDebugStep(MainWindow& window) {
     return 0;
 }
 
+int measureTyping(MainWindow& window) {
+    auto* editor = window.findChild<QsciScintilla*>();
+    editor->SendScintilla(QsciScintilla::SCI_GOTOPOS, editor->length() / 2);
+    std::vector<double> times;
+    for (int key = 0; key < 21; ++key) {
+        QElapsedTimer timer;
+        timer.start();
+        QKeyEvent press(QEvent::KeyPress, Qt::Key_1, Qt::NoModifier, "1");
+        QApplication::sendEvent(editor, &press);
+        QApplication::processEvents();
+        times.push_back(static_cast<double>(timer.nsecsElapsed()) / 1e6);
+    }
+    std::ranges::sort(times);
+    std::cout << times[times.size() / 2] << '\n';
+    return 0;
+}
+
 int answerRuns(MainWindow& window) {
     auto* editor = window.findChild<QsciScintilla*>();
     const QString source = editor->text();
@@ -119,6 +138,8 @@ int main(int argc, char** argv) {
         return answerRuns(window);
     if (!window.open(arguments.value(2)))
         return 2;
+    if (mode == "typing")
+        return measureTyping(window);
     return mode == "debug-start" ? measureDebugStart(window, arguments.value(3).toStdString())
                                  : measureDebugStep(window);
 }

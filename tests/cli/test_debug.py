@@ -75,11 +75,13 @@ class DebugTest(ClwbTest):
         self.assertRegex(text, r"c\[5\]\.yw = \(6, 1\) +← the last write to c\[21\]\n")
         self.assertIn("agrees with the plain run", text)
 
-    def test_the_first_mismatch_is_the_default_and_elements_are_counted_flat(self):
+    def test_the_first_mismatch_is_the_default_and_an_element_has_a_flat_index_or_a_row_and_a_column(self):
         path = self.experiment("kernel void k(global int *c) { c[get_global_id(0)] = get_global_id(0) == 11; }",
                                [{"name": "c", "type": "int", "shape": [8, 8], "expect": "0"}], [launch()])
         self.assertEqual(self.debug("mismatch", path)["item"], [11, 0, 0])
-        self.said(self.debug("invalid", path, "--element", "c[1][3]"), "usage", "row 1, column 3 is 'c[11]'")
+        for element in "c[11]", "c[1, 3]", "c[1][3]":
+            self.assertEqual(self.debug("mismatch", path, "--element", element)["item"], [11, 0, 0])
+        self.said(self.debug("invalid", path, "--element", "c[1, 8]"), "usage", "such as 'c[7]'")
 
     def test_the_last_writer_is_found_across_steps(self):
         path = self.experiment(PIPELINE, [buffer("from", fill="i"), buffer("to"), buffer("c", count=128), buffer("d"),

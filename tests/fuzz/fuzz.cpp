@@ -6,6 +6,7 @@
 #include "core/diagnostics/sanitizer_log.h"
 #include "core/protocol/framing.h"
 #include "core/source/c_text.h"
+#include "core/source/declarations.h"
 #include "core/source/wrapped_source.h"
 
 #include <nlohmann/json.hpp>
@@ -108,6 +109,7 @@ void fuzzMessage(std::string_view input) {
 }
 
 void fuzzCText(std::string_view input) {
+    findDeclarations({input}, 0, input.size() / 2);
     const CText text(input);
     require(std::ranges::is_sorted(text.code, {}, &Token::line), "tokens come in the order of their lines");
     for (const FunctionText& function : functionsIn(text.code))

@@ -27,7 +27,7 @@ build() {
     mkdir -p "$out"
     for source in tests/fuzz/fuzz.cpp core/base/{element_type,format,json,number,text,wording}.cpp \
         core/data/{data_formats,npy,npz,pixels,png_file,python_literal,stored_array,table,table_rows,zip}.cpp \
-        core/diagnostics/{build_log,sanitizer_log}.cpp core/protocol/framing.cpp core/source/{c_piece,c_text,wrapped_source}.cpp; do
+        core/diagnostics/{build_log,sanitizer_log}.cpp core/protocol/framing.cpp core/source/{c_piece,c_text,declarations,wrapped_source}.cpp; do
         object=$out/$(basename "$source" .cpp).o
         objects+=("$object")
         if [[ ! $object -nt $source || -n $(find core -name '*.h' -newer "$object") ]]; then

@@ -1,6 +1,6 @@
 #include "tests/ui/window_driver.h"
 #include "ui/debug/debug_marks.h"
-#include "ui/plots/heat_map.h"
+#include "ui/plots/picture_view.h"
 
 #include <QDialogButtonBox>
 
@@ -265,19 +265,19 @@ private slots:
         // Breakpoints.
         QTest::keyClick(user.find("traceSlider"), Qt::Key_Home);
         QVERIFY(user.text("stepNumber").startsWith("Step 1 of "));
-        user.press(Qt::Key_F12);
+        user.press(Qt::Key_F2);
         QVERIFY(user.text("debugRemark").startsWith("There is no breakpoint."));
         user.clickLine(12);
         QTest::mouseClick(user.editor()->viewport(), Qt::LeftButton, {}, {8, user.pointOf(12, 0).y()});
-        user.press(Qt::Key_F12);
+        user.press(Qt::Key_F2);
         QCOMPARE(user.variable("k"), "0");
         user.setCondition("k == 2");
-        user.press(Qt::Key_F12);
+        user.press(Qt::Key_F2);
         QCOMPARE(user.variable("total"), "• 43");
-        user.press(Qt::Key_F12, Qt::ControlModifier);
+        user.press(Qt::Key_F2, Qt::ControlModifier);
         QCOMPARE(user.text("debugRemark"), "This work-item stops at no breakpoint before this step.");
         user.setCondition("kay == 2");
-        user.press(Qt::Key_F12);
+        user.press(Qt::Key_F2);
         QVERIFY2(user.text("debugRemark").contains("kay"), qPrintable(user.text("debugRemark")));
 
         // Into a header and out again.
@@ -311,10 +311,10 @@ private slots:
                          qPrintable(widget->objectName()));
 
         user.showTab("Results");
-        user.showTab("Map");
-        auto* map = static_cast<HeatMap*>(user.find("heatMap"));
-        EVENTUALLY(!map->image().isNull());
-        QCOMPARE(user.chooseFromContextMenu(map, map->pointOf(1.5, 3.5).toPoint()), "Debug this");
+        user.showTab("Picture");
+        auto* map = static_cast<PictureView*>(user.find("picture"));
+        EVENTUALLY(!map->image("Output").isNull());
+        QCOMPARE(user.chooseFromContextMenu(map, map->pointOf("Output", 1.5, 3.5).toPoint()), "Debug this");
         QCOMPARE(user.waitForRecording(), "");
         QCOMPARE(user.text("debugWriter"), "Nothing wrote out[7]: it still holds its fill.");
         QCOMPARE(user.place(), "k.cl:0");

@@ -261,6 +261,57 @@ private slots:
             QVERIFY(editor->isCallTipActive());
         }
     }
+
+    void aFormsRowsFollowFromItsValueAlone() {
+        const QTemporaryDir folder;
+        putFile(folder.filePath("k.cl"),
+                "typedef struct { int a; } S; kernel void k(global float *c, global S *s) { c[0] = s[0].a; }");
+        WindowDriver user;
+        user.click("addImage");
+        QVERIFY(user.window.open(folder.filePath("k.cl")));
+        EVENTUALLY(user.experiment().buffers.size() == 2);
+        for (const int row : {0, 1, 0}) {
+            user.clickRow("buffers", row);
+            for (const char* field : {"type", "count", "expectKind"})
+                QVERIFY2(user.find(field)->height() > 15, field);
+        }
+        user.trigger("reference");
+        QCOMPARE(user.find<QComboBox>("expectKind")->currentText(), "C reference");
+    }
+
+    void choosingAnotherKernelAsksBeforeItReplacesTheUsersWork() {
+        const QTemporaryDir folder;
+        putFile(folder.filePath("k.cl"),
+                "kernel void one(global int *a) { a[0] = 1; } kernel void two(global int *b) { b[0] = 2; }");
+        WindowDriver user;
+        QVERIFY(user.window.open(folder.filePath("k.cl")));
+        EVENTUALLY(!user.experiment().steps.empty());
+        user.choose("bareKernel", "Kernel: two");
+        EVENTUALLY(user.experiment().steps[0].subject() == "two");
+        user.type("count", "77");
+        QString question;
+        user.answerWith(QMessageBox::Cancel, &question);
+        user.choose("bareKernel", "Kernel: one");
+        QVERIFY2(question.startsWith("Replace your 1 buffer and 1 step by a proposal for one?"), qPrintable(question));
+        QCOMPARE(user.find<QComboBox>("bareKernel")->currentText(), "Kernel: two");
+        QCOMPARE(user.experiment().buffers[0].count(), "77");
+        user.answerWith(QMessageBox::Yes);
+        user.choose("bareKernel", "Kernel: one");
+        EVENTUALLY(user.experiment().steps[0].subject() == "one");
+    }
+
+    void anUnboundArgumentOffersABufferAndANewDefineTakesTheFocus() {
+        WindowDriver user;
+        user.waitForCheck();
+        user.click("removeBuffer");
+        user.showTab("Steps");
+        user.click("new:a");
+        QCOMPARE(user.experiment().buffers.back().name, "a");
+        QCOMPARE(user.run(), "Passed");
+        user.showTab("Parameters");
+        user.click("add:defines");
+        QCOMPARE(user.window.focusWidget()->objectName(), "definesName0");
+    }
 };
 
 QTEST_MAIN(OwnKernelTest)

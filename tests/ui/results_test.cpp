@@ -1,5 +1,5 @@
 #include "tests/ui/window_driver.h"
-#include "ui/plots/heat_map.h"
+#include "ui/plots/picture_view.h"
 #include "ui/results/diff_table.h"
 #include "ui/style/plot.h"
 
@@ -35,14 +35,17 @@ private slots:
         EVENTUALLY(plot->graph(0)->dataCount() == 8);
         QCOMPARE(plot->graph(0)->dataMainValue(3), 101);
 
-        user.showTab("Map");
-        auto* map = static_cast<HeatMap*>(user.find("heatMap"));
-        EVENTUALLY(!map->image().isNull());
-        QVERIFY(map->image().width() < 1000);
-        QTest::mouseClick(map, Qt::LeftButton, {}, map->pointOf(500, 500).toPoint());
+        user.showTab("Picture");
+        auto* map = static_cast<PictureView*>(user.find("picture"));
+        EVENTUALLY(!map->image("Output").isNull());
+        QVERIFY(map->image("Output").width() < 1000);
+        QTest::mouseClick(map, Qt::LeftButton, {}, map->pointOf("Output", 500, 500).toPoint());
         QVERIFY(*table->current() / 1000 > 480 && *table->current() / 1000 < 520);
-        QCOMPARE(map->image().pixel(123 * map->image().width() / 1000, 300 * map->image().height() / 1000), 0xffff2030);
-        QCOMPARE(map->image().pixel(777 * map->image().width() / 1000, 777 * map->image().height() / 1000), 0xffff00ff);
+        const QImage difference = map->image("Difference");
+        QCOMPARE(difference.pixel(123 * difference.width() / 1000, 300 * difference.height() / 1000), 0xffe5281f);
+        QCOMPARE(map->image("Output").pixel(777 * map->image("Output").width() / 1000,
+                                            777 * map->image("Output").height() / 1000),
+                 0xffff00ff);
 
         user.showTab("Histogram");
         user.choose("series", "Difference");
@@ -66,12 +69,12 @@ private slots:
         QCOMPARE(user.run(), "Mismatch");
         auto* plot = user.find<QCustomPlot>("linePlot");
         EVENTUALLY(plot->graphCount() == 3 && plot->graph(0)->dataCount() == 36);
-        user.choose("lane", ".s1");
+        user.choose("lane", ".y");
         EVENTUALLY(plot->graphCount() == 3 && plot->graph(0)->dataCount() == 12);
         QCOMPARE(plot->graph(0)->dataMainKey(11), 34);
         QCOMPARE(plot->graph(0)->dataMainValue(11), 11);
         QCOMPARE(plot->graph(1)->dataCount(), 0);
-        user.choose("lane", ".s2");
+        user.choose("lane", ".z");
         EVENTUALLY(plot->graphCount() == 3 && plot->graph(1)->dataCount() == 1);
         QCOMPARE(plot->graph(1)->dataMainKey(0), 17);
 
@@ -81,18 +84,157 @@ private slots:
         QCOMPARE(histogram->plottable(0)->interface1D()->dataCount(), 2);
         QCOMPARE(histogram->plottable(0)->interface1D()->dataMainValue(0), 11);
 
-        user.showTab("Map");
-        auto* map = static_cast<HeatMap*>(user.find("heatMap"));
-        EVENTUALLY(!map->image().isNull());
+        user.showTab("Picture");
+        auto* map = static_cast<PictureView*>(user.find("picture"));
+        EVENTUALLY(!map->image("Output").isNull());
         const auto isFramed = [&] {
-            const QImage edge = map->grab(QRect(map->pointOf(1.5, 3).toPoint() - QPoint(2, 0), QSize(5, 1))).toImage();
+            const QImage edge =
+                map->grab(QRect(map->pointOf("Output", 1.5, 3).toPoint() - QPoint(2, 0), QSize(5, 1))).toImage();
             return std::ranges::any_of(std::array{0, 1, 2, 3, 4},
                                        [&](int x) { return edge.pixel(x, 0) == 0xffffffff; });
         };
         QVERIFY(!isFramed());
-        QTest::mouseClick(map, Qt::LeftButton, {}, map->pointOf(1.5, 3.5).toPoint());
+        QTest::mouseClick(map, Qt::LeftButton, {}, map->pointOf("Output", 1.5, 3.5).toPoint());
         QCOMPARE(user.find<DiffTable>("diff")->current(), 23U);
         QVERIFY(isFramed());
+    }
+
+    void picturesStandSideBySideAndReadOutAPixel() {
+        const QTemporaryDir folder;
+        putFile(folder.filePath("k.cl"), R"(kernel void k(read_only image2d_t in, write_only image2d_t out) {
+            int2 at = (int2)(get_global_id(0), get_global_id(1));
+            write_imageui(out, at, read_imageui(in, at) - (uint4)(0, at.x == 36 && at.y == 2, 0, 0)); })");
+        putFile(folder.filePath("k.json"), R"({"format": 1, "source": "k.cl",
+            "steps": [{"launch": "k", "global": [64, 16], "local": [8, 4]}], "buffers": [
+            {"name": "in", "image": {"width": 64, "height": 16, "order": "RGBA", "channel_type": "UNSIGNED_INT8"}, "fill": "10 + i % 4"},
+            {"name": "out", "image": {"width": 64, "height": 16, "order": "RGBA", "channel_type": "UNSIGNED_INT8"}, "expect": "in[i]"}]})");
+        WindowDriver user;
+        QVERIFY(user.window.open(folder.filePath("k.json")));
+        user.trigger("inspectLayout");
+        user.showTab("Picture");
+        QCOMPARE(user.run(), "Mismatch");
+        QVERIFY2(user.text("verdictDetail").contains("out(36, 2).g is 10, not 11"),
+                 qPrintable(user.text("verdictDetail")));
+        QCOMPARE(user.rowText("diff", user.find<DiffTable>("diff")->currentIndex().row())[0], "(36, 2).g");
+        QCOMPARE(user.session().runs().report()->results.back().groupShape, std::vector<std::uint64_t>({4, 8}));
+        auto* picture = static_cast<PictureView*>(user.find("picture"));
+        EVENTUALLY(!picture->image("Difference").isNull());
+        QCOMPARE(picture->image("Input").pixel(0, 0), qRgb(10, 11, 12));
+        const QColor below = picture->image("Difference").pixel(36, 2), zero = picture->image("Difference").pixel(0, 0);
+        QVERIFY(below.blue() > below.red() + 100 && zero.saturation() < 70);
+        EVENTUALLY(picture->caption("Difference") == "Difference: 0, -1, 0, 0");
+
+        QMouseEvent hover(QEvent::MouseMove, picture->pointOf("Input", 5.5, 7.5), {}, Qt::NoButton, {}, {});
+        QApplication::sendEvent(picture, &hover);
+        EVENTUALLY(picture->caption("Output") == "Output: 10, 11, 12, 13");
+        QCOMPARE(user.text("picturePlace"), "out(7, 5)");
+        const auto widthOf = [&](const char* pane) {
+            return picture->pointOf(pane, 0, 64).x() - picture->pointOf(pane, 0, 0).x();
+        };
+        const double before = widthOf("Input");
+        QTest::keyClick(picture, Qt::Key_Plus);
+        QCOMPARE(widthOf("Input"), 2 * before);
+        QCOMPARE(widthOf("Expected"), 2 * before);
+        user.type("pictureHigh", "10");
+        EVENTUALLY(picture->image("Output").pixel(0, 0) == qRgb(255, 255, 255));
+
+        user.choose("resultChooser", "in: input");
+        EVENTUALLY(user.rowText("diff", 1) == QStringList({"(0, 0).g", "11"}));
+        QVERIFY(!user.window.findChild<QAction*>("pinResult")->isEnabled());
+    }
+
+    void aMatrixIsAGridAndAStructIsARow() {
+        const QTemporaryDir folder;
+        putFile(folder.filePath("k.cl"), R"(typedef struct { float x, y; } P;
+            kernel void k(global int *C, global P *p) { int i = get_global_id(0); C[i] = i + (i == 3004); p[i].x = i; p[i].y = -i; })");
+        putFile(folder.filePath("k.json"),
+                R"({"format": 1, "source": "k.cl", "steps": [{"launch": "k", "global": [100000]}],
+            "buffers": [{"name": "C", "type": "int", "shape": [100, 1000], "expect": "i"},
+                        {"name": "p", "struct": "P", "count": 100000}]})");
+        WindowDriver user;
+        QVERIFY(user.window.open(folder.filePath("k.json")));
+        QCOMPARE(user.run(), "Mismatch");
+        QVERIFY(user.text("verdictDetail").contains("C[3, 4] is 3005, not 3004"));
+        user.choose("resultView", "Grid");
+        user.testModels();
+        auto* grid = user.find<QTableView>("valueGrid");
+        EVENTUALLY(grid->currentIndex().data() == "3005");
+        QVERIFY(grid->currentIndex().data(DiffModel::IsMismatchRole).toBool());
+        user.whenAsked<QInputDialog>([](QInputDialog* dialog) {
+            dialog->setTextValue("70, 900");
+            dialog->accept();
+        });
+        user.trigger("goToIndex");
+        QTest::keyClick(grid, Qt::Key_Down);
+        EVENTUALLY(grid->currentIndex().data() == "71900");
+        QCOMPARE(grid->model()->headerData(grid->currentIndex().column(), Qt::Horizontal), "900");
+
+        user.choose("resultChooser", "p.x: not compared");
+        EVENTUALLY(user.rowText("valueGrid", 2) == QStringList({"2", "-2"}));
+        QCOMPARE(grid->model()->headerData(1, Qt::Horizontal), ".y");
+        user.showTab("Scatter");
+        auto* scatter = user.find<QCustomPlot>("scatter");
+        EVENTUALLY(scatter->plottableCount() == 2);
+        QCOMPARE(scatter->plottable(0)->interface1D()->dataMainValue(7), -7);
+        QCOMPARE(scatter->xAxis->label(), "a sample of 32,768 of 100,000");
+        user.choose("resultView", "Table");
+        EVENTUALLY(user.rowText("diff", 2).value(0) == "p[2].x");
+    }
+
+    void aSliderGoesThroughALoopsSnapshotsAndTheLoopShowsItsTotal() {
+        const QTemporaryDir folder;
+        putFile(folder.filePath("k.cl"), "kernel void k(global float2 *p) { p[get_global_id(0)] += (float2)(1, 2); }");
+        putFile(folder.filePath("k.json"), R"({"format": 1, "source": "k.cl",
+            "buffers": [{"name": "p", "type": "float2", "count": 8, "fill": 0}],
+            "steps": [{"repeat": 40, "steps": [{"launch": "k", "global": [8]}, {"snapshot": "p", "as": "path", "every": 10}]}]})");
+        WindowDriver user;
+        QVERIFY(user.window.open(folder.filePath("k.json")));
+        QCOMPARE(user.run(), "Unverified");
+        const KernelTiming& timing = user.session().runs().report()->kernels.front();
+        QCOMPARE(user.rowNamed("timings", "launch k")[1],
+                 qt(durationText(40.0 * static_cast<double>(*timing.medianNs))));
+        user.choose("resultView", "Table");
+        user.choose("resultChooser", "path: not compared");
+        user.showTab("Scatter");
+        auto* scatter = user.find<QCustomPlot>("scatter");
+        const auto height = [&] {
+            return scatter->plottableCount() > 0 ? scatter->plottable(0)->interface1D()->dataMainValue(0) : 0;
+        };
+        EVENTUALLY(height() == 80);
+        QTest::keyClick(user.find("snapshot"), Qt::Key_Home);
+        EVENTUALLY(height() == 20);
+        QCOMPARE(user.text("snapshotText"), "Snapshot 1 of 4, after pass 10");
+    }
+
+    void theStripShowsHowDenseTheMismatchesAre() {
+        WindowDriver user;
+        const auto redPixels = [&] {
+            const QImage strip = user.find("mismatchStrip")->grab().toImage();
+            int count = 0;
+            for (int y = 0; y < strip.height(); ++y)
+                count += strip.pixel(strip.width() / 2, y) == colors().bad.rgb() ? 1 : 0;
+            return count;
+        };
+        user.session().document().edit({}, [](Experiment& experiment) { experiment.set("N", "1000000"); });
+        user.replaceInSource("b[i];", "b[i] + (i % 600 == 0);");
+        QCOMPARE(user.run(), "Mismatch");
+        const int sparse = redPixels();
+        user.replaceInSource("600 == 0", "4 != 0");
+        QCOMPARE(user.run(), "Mismatch");
+        QVERIFY2(sparse > 0 && redPixels() >= 3 * sparse, qPrintable(QString::number(sparse)));
+    }
+
+    void runsOfAnotherSizeAreNotComparedInSpeed() {
+        WindowDriver user;
+        user.session().document().edit(
+            {}, [](Experiment& experiment) { experiment.steps[0].as<LaunchStep>()->bytes = "1"; });
+        QCOMPARE(user.run(), "Passed");
+        user.replaceInSource("a[i] + b[i]", "b[i] + a[i]");
+        QCOMPARE(user.run(), "Passed");
+        QVERIFY(user.session().runs().speedUp());
+        user.session().document().edit({}, [](Experiment& experiment) { experiment.set("N", "1048576"); });
+        QCOMPARE(user.run(), "Passed");
+        QVERIFY(!user.session().runs().speedUp());
     }
 
     void pinsMarksChangesAndExports() {
@@ -141,4 +283,7 @@ private slots:
 };
 
 QTEST_MAIN(ResultsTest)
+#include "core/base/wording.h"
 #include "results_test.moc"
+#include "ui/model/strings.h"
+#include "ui/style/theme.h"

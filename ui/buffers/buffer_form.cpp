@@ -40,7 +40,7 @@ void addShapeRows(const Subject& it) {
     QLabel* shapeLabel = makeLabel(Form::tr("Shape"));
     QLineEdit* shape =
         form.text("shape", Form::tr("Shape"), bindList(memberOf(extent, &Extent::shape)), Form::tr("rows, columns"));
-    shape->setToolTip(Form::tr("With a shape, Results can show the buffer as a map or a picture."));
+    shape->setToolTip(Form::tr("With a shape, Results can show the buffer as a grid or a picture."));
     QToolButton* picture = makeButton("loadPicture", "folder2-open", Form::tr("Load PNG…"),
                                       Form::tr("Fill the image with a picture, and take its size"));
     QObject::connect(picture, &QToolButton::clicked, &form,

@@ -79,7 +79,7 @@ void CaptureMessages::showListing(const std::shared_ptr<const IndexedListing>& i
     constexpr std::size_t mostBuildsAtOnce = 500;
     const capturing::Listing& listing = indexed->listing;
     m_failedRows->setListing(indexed);
-    setTabText(indexOf(m_failed), withCount(tr("Failed calls"), listing.failedCalls.size()));
+    setCount(m_failed, listing.failedCalls.size(), &Colors::warning);
     setTabIcon(indexOf(m_failed), listing.failedCalls.empty() ? QIcon() : iconOf(Severity::Warning));
     if (listing.builds.size() > m_shownBuilds + mostBuildsAtOnce) {
         m_builds->appendPlainText(tr("[capture.json has the earlier builds]\n"));
@@ -88,7 +88,7 @@ void CaptureMessages::showListing(const std::shared_ptr<const IndexedListing>& i
     for (; m_shownBuilds < listing.builds.size(); ++m_shownBuilds)
         m_builds->appendPlainText(capturedBuildText(listing.builds[m_shownBuilds]));
     const bool hasFailedBuild = std::ranges::any_of(listing.builds, &capturing::BuildNote::error);
-    setTabText(indexOf(m_builds), withCount(tr("Build logs"), listing.builds.size()));
+    setCount(m_builds, listing.builds.size());
     setTabIcon(indexOf(m_builds), hasFailedBuild ? iconOf(Severity::Error) : QIcon());
 }
 

@@ -2,14 +2,13 @@
 
 #include "ui/model/capture_controller.h"
 #include "ui/model/captured_calls_model.h"
+#include "ui/style/badge_tabs.h"
 #include "ui/style/widgets.h"
-
-#include <QTabWidget>
 
 namespace clwb::ui {
 
 /// Tabs with the end of an application's output, its failed OpenCL calls and its build logs.
-class CaptureMessages : public QTabWidget {
+class CaptureMessages : public BadgeTabs {
 public:
     explicit CaptureMessages(CaptureController& capture);
 

@@ -5,6 +5,7 @@
 
 #include <QHeaderView>
 #include <QShortcut>
+#include <QTabBar>
 
 namespace clwb::ui {
 namespace {
@@ -48,6 +49,9 @@ ListingView::ListingView() : QSplitter(Qt::Vertical) {
     connect(m_open, &QPushButton::clicked, this, &ListingView::activate);
     connect(m_timeline, &CaptureTimeline::launchActivated, this, &ListingView::activate);
     connect(m_timeline, &CaptureTimeline::clicked, this, &ListingView::select);
+    // The tabs are wide enough for any count, so that they stand still while it grows.
+    m_tabs->tabBar()->setStyleSheet(QStringLiteral("QTabBar::tab { min-width: %1px; }")
+                                        .arg(fontMetrics().horizontalAdvance(withCount(tr("Transfers"), 4'000'000))));
     connect(m_tabs, &QTabWidget::currentChanged, this, [this] { showSelection(false); });
     for (const LongListView* list : {m_launches, m_transfers})
         connect(list->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this] { showSelection(true); });

@@ -135,7 +135,7 @@ void DebugCommands::addStepping(bool forward) {
                     m_debugger.runToLine({editor->fileName(), editor->caretLine()}, forward);
             });
     addMove({"nextBreakpoint", "skip-end-fill", tr("To the &next breakpoint")},
-            {"previousBreakpoint", "skip-start-fill", tr("To the &previous breakpoint")}, Qt::Key_F12,
+            {"previousBreakpoint", "skip-start-fill", tr("To the &previous breakpoint")}, Qt::Key_F2,
             [this, forward] { m_debugger.runToBreakpoint(breakpoints(), forward); });
 }
 

@@ -53,9 +53,9 @@ DebugMarks::DebugMarks(CodeEditor& editor, DebugController& debugger)
     editor.viewport()->installEventFilter(this);
     applyTheme();
     showStep();
-    connect(&editor, &CodeEditor::marginClicked, this, [this](int margin, int line) {
+    connect(&editor, &CodeEditor::marginClicked, this, [this](int margin, int row) {
         if (margin == CodeEditor::markMargin)
-            toggleBreakpoint(line + 1);
+            toggleBreakpoint(m_editor.lineOf(row));
     });
     connect(&Theme::instance(), &Theme::changed, this, &DebugMarks::applyTheme);
     connect(&debugger, &DebugController::moved, this, &DebugMarks::showStep);
@@ -86,8 +86,8 @@ void DebugMarks::showStep() {
         const SourceLine& place = m_debugger.stack()[m_debugger.frame()].place;
         const bool isHere = place.file == m_editor.fileName();
         if (isHere) {
-            m_editor.markerAdd(place.line - 1, arrowMarker);
-            m_editor.markerAdd(place.line - 1, currentLineMarker);
+            m_editor.markerAdd(m_editor.rowOf(place.line), arrowMarker);
+            m_editor.markerAdd(m_editor.rowOf(place.line), currentLineMarker);
         }
         for (const LineValues& values : m_debugger.replay()->lineValuesAt(m_debugger.moment()))
             if (values.place.file == m_editor.fileName())
@@ -98,13 +98,13 @@ void DebugMarks::showStep() {
 }
 
 int DebugMarks::currentLine() const {
-    return m_editor.markerFindNext(0, 1U << arrowMarker) + 1;
+    return m_editor.lineOf(m_editor.markerFindNext(0, 1U << arrowMarker));
 }
 
 std::vector<Breakpoint> DebugMarks::breakpoints() const {
     std::vector<Breakpoint> all;
     for (const auto& [handle, condition] : m_conditions)
-        if (const int line = m_editor.markerLine(handle) + 1; line > 0)
+        if (const int line = m_editor.lineOf(m_editor.markerLine(handle)); line > 0)
             all.push_back({{m_editor.fileName(), line}, condition});
     return all;
 }
@@ -119,7 +119,7 @@ std::optional<std::string> DebugMarks::conditionOn(int line) const {
 bool DebugMarks::removeBreakpoint(int line) {
     // Joining two lines can leave both of their breakpoints on one.
     const auto removed = std::erase_if(m_conditions, [&](const auto& entry) {
-        if (m_editor.markerLine(entry.first) + 1 != line)
+        if (m_editor.lineOf(m_editor.markerLine(entry.first)) != line)
             return false;
         m_editor.markerDeleteHandle(entry.first);
         return true;
@@ -134,7 +134,8 @@ void DebugMarks::removeBreakpoints() {
 
 void DebugMarks::setBreakpoint(int line, const std::string& condition) {
     removeBreakpoint(line);
-    m_conditions[m_editor.markerAdd(line - 1, condition.empty() ? breakpointMarker : conditionMarker)] = condition;
+    m_conditions[m_editor.markerAdd(m_editor.rowOf(line), condition.empty() ? breakpointMarker : conditionMarker)] =
+        condition;
 }
 
 void DebugMarks::toggleBreakpoint(int line) {
@@ -165,19 +166,13 @@ void DebugMarks::askForCondition(int line) {
     });
 }
 
-int DebugMarks::lineAt(QPoint point) const {
-    const long position = m_editor.SendScintilla(CodeEditor::SCI_POSITIONFROMPOINT,
-                                                 static_cast<unsigned long>(point.x()), static_cast<long>(point.y()));
-    return static_cast<int>(m_editor.SendScintilla(CodeEditor::SCI_LINEFROMPOSITION, position)) + 1;
-}
-
 bool DebugMarks::isInMargin(QPoint point) const {
     return point.x() < m_editor.marginWidth(CodeEditor::markMargin);
 }
 
 bool DebugMarks::eventFilter(QObject*, QEvent* event) {
     if (event->type() == QEvent::ContextMenu && isInMargin(static_cast<QContextMenuEvent*>(event)->pos())) {
-        askForCondition(lineAt(static_cast<QContextMenuEvent*>(event)->pos()));
+        askForCondition(m_editor.lineUnder(static_cast<QContextMenuEvent*>(event)->pos()));
         return true;
     }
     if (event->type() != QEvent::ToolTip)
@@ -191,7 +186,7 @@ bool DebugMarks::eventFilter(QObject*, QEvent* event) {
 }
 
 QString DebugMarks::tipAt(QPoint point) const {
-    const int line = lineAt(point);
+    const int line = m_editor.lineUnder(point);
     if (isInMargin(point)) {
         const std::optional<std::string> condition = conditionOn(line);
         if (!condition)
@@ -201,15 +196,14 @@ QString DebugMarks::tipAt(QPoint point) const {
     }
     if (!m_debugger.hasStep() || m_debugger.isStale())
         return {};
-    const long position = m_editor.SendScintilla(CodeEditor::SCI_CHARPOSITIONFROMPOINTCLOSE,
-                                                 static_cast<unsigned long>(point.x()), static_cast<long>(point.y()));
+    const long position = m_editor.positionUnder(point);
     if (position < 0) { // past the line's end, where its values may have been cut short
         const auto note = m_editor.lineNotes().find(line);
         return note == m_editor.lineNotes().end() ? QString() : note->second.text;
     }
     // The name under the pointer, with what it is a member of: "p.position" in "p.position.x".
     static const QRegularExpression pathAtEnd(R"((?<![\w.>])[A-Za-z_]\w*(\[\d+\]|\.\w+)*$)");
-    const long lineStart = m_editor.SendScintilla(CodeEditor::SCI_POSITIONFROMLINE, line - 1);
+    const long lineStart = m_editor.positionOf(line, 1);
     const long wordEnd = m_editor.SendScintilla(CodeEditor::SCI_WORDENDPOSITION, position, 1L);
     if (wordEnd == position)
         return {};

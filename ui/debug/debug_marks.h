@@ -37,7 +37,6 @@ private:
     /// False if the line had none.
     bool removeBreakpoint(int line);
     std::optional<std::string> conditionOn(int line) const;
-    int lineAt(QPoint point) const;
     bool isInMargin(QPoint point) const;
     QString tipAt(QPoint point) const;
     QString valueTip(int line, const std::string& path) const;

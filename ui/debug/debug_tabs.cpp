@@ -11,9 +11,10 @@
 
 namespace clwb::ui {
 
-DebugTabs::DebugTabs(DebugController& debugger, DebugCommands& commands, EditorPanel& editors, QTabWidget& side,
-                     QTabWidget& below)
-    : QObject(&editors), m_debugger(debugger), m_commands(commands), m_editors(editors), m_side(side), m_below(below) {
+DebugTabs::DebugTabs(DebugController& debugger, DebugCommands& commands, EditorPanel& editors, PanelLayout& layout,
+                     PanelTabs& side, PanelTabs& below)
+    : QObject(&editors), m_debugger(debugger), m_commands(commands), m_editors(editors), m_layout(layout), m_side(side),
+      m_below(below) {
     editors.attachToEditors([&debugger](CodeEditor& editor) { new DebugMarks(editor, debugger); });
     connect(&debugger, &DebugController::activeChanged, this, [this] {
         if (m_debugger.isActive())
@@ -21,14 +22,15 @@ DebugTabs::DebugTabs(DebugController& debugger, DebugCommands& commands, EditorP
         else
             removePanels();
     });
-    connect(&debugger, &DebugController::recordingStarted, this, [this] { m_side.setCurrentWidget(m_sidePanel); });
+    connect(&debugger, &DebugController::recordingStarted, this, [this] { m_layout.show(*m_sidePanel); });
     connect(&debugger, &DebugController::moved, this, &DebugTabs::followStep);
 }
 
 void DebugTabs::addPanels() {
     m_sideBefore = m_side.currentWidget();
-    m_sidePanel = new DebugPanel(m_debugger, m_commands);
-    m_side.insertTab(0, m_sidePanel, tr("Debug"));
+    m_sidePanel = m_side.insertPanel(0, "Debug", tr("Debug"), new DebugPanel(m_debugger, m_commands));
+    m_activityBefore = m_layout.activity();
+    m_layout.setActivity(Activity::Debug);
 }
 
 void DebugTabs::followStep() {
@@ -39,30 +41,34 @@ void DebugTabs::followStep() {
     if (!m_panelsBelow.empty())
         return;
     m_belowBefore = m_below.currentWidget();
-    const auto add = [this](const QString& title, std::function<QWidget*()> make) {
-        m_panelsBelow.push_back(new LazyPanel(std::move(make)));
-        m_below.insertTab(static_cast<int>(m_panelsBelow.size()) - 1, m_panelsBelow.back(), title);
+    const auto add = [this](const QString& id, const QString& title, std::function<QWidget*()> make) {
+        m_panelsBelow.push_back(
+            m_below.insertPanel(static_cast<int>(m_panelsBelow.size()), id, title, new LazyPanel(std::move(make))));
     };
-    add(tr("Group"), [this] { return new GroupPanel(m_debugger); });
-    add(tr("Local"), [this] { return new LocalMemoryPanel(m_debugger); });
-    add(tr("Loop"), [this] { return new LoopPanel(m_debugger); });
-    m_below.tabBar()->setStyleSheet("QTabBar::tab { padding: 6px 6px; }"); // so that all fit a small window
-    m_below.setCurrentIndex(0);
+    add("Group", tr("Group"), [this] { return new GroupPanel(m_debugger); });
+    add("Local", tr("Local"), [this] { return new LocalMemoryPanel(m_debugger); });
+    add("Loop", tr("Loop"), [this] { return new LoopPanel(m_debugger); });
+    m_layout.arrange();
+    m_below.prefer(m_panelsBelow.front());
 }
 
 void DebugTabs::removePanels() {
+    if (m_layout.activity() == Activity::Debug)
+        m_layout.setActivity(m_activityBefore);
     // A tab that the user chose meanwhile stays, unless it is one of the debugger's.
-    const auto remove = [](QTabWidget& tabs, const std::vector<QWidget*>& panels, QWidget* shownBefore) {
+    const auto remove = [](PanelTabs& tabs, const std::vector<PanelFrame*>& panels, QWidget* shownBefore) {
         if (std::ranges::count(panels, tabs.currentWidget()) > 0)
-            tabs.setCurrentWidget(shownBefore);
-        for (QWidget* panel : panels) {
+            tabs.prefer(static_cast<PanelFrame*>(shownBefore));
+        for (PanelFrame* panel : panels) {
+            panel->moveBack();
             tabs.removeTab(tabs.indexOf(panel));
-            panel->deleteLater(); // one of its buttons may be ending the session
+            panel->setParent(tabs.window()); // out of the page, so that its layout no longer finds the panel
+            panel->deleteLater();            // one of its buttons may be ending the session
         }
     };
     remove(m_side, {std::exchange(m_sidePanel, nullptr)}, m_sideBefore);
     remove(m_below, std::exchange(m_panelsBelow, {}), m_belowBefore);
-    m_below.tabBar()->setStyleSheet({});
+    m_layout.arrange();
 }
 
 } // namespace clwb::ui

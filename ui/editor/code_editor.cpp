@@ -4,12 +4,14 @@
 #include "ui/editor/completions.h"
 #include "ui/editor/opencl_lexer.h"
 #include "ui/editor/python_lexer.h"
+#include "ui/editor/soft_breaks.h"
 #include "ui/model/strings.h"
 #include "ui/style/icons.h"
 
 #include <QPaintEvent>
 #include <QPainter>
 #include <QRegularExpression>
+#include <QScopedValueRollback>
 #include <Qsci/qscicommandset.h>
 
 namespace clwb::ui {
@@ -61,14 +63,22 @@ CodeEditor::CodeEditor(std::string_view bytes) : m_lexer(new OpenClLexer(this)),
     setMarginType(numberMargin, NumberMargin);
     setMarginMarkerMask(numberMargin, 0);
     SendScintilla(SCI_SETMARGINLEFT, 0UL, 6L);
-    // The window's zoom commands use these keys, and apply to all the editors together.
-    for (const auto command : {QsciCommand::ZoomIn, QsciCommand::ZoomOut})
+    // The window's commands use these keys.
+    for (const auto command :
+         {QsciCommand::ZoomIn, QsciCommand::ZoomOut, QsciCommand::LineCut, QsciCommand::WordPartLeft})
         standardCommands()->find(command)->setKey(0);
 
     const std::size_t lineEnd = bytes.find_first_of("\r\n");
     if (lineEnd != std::string_view::npos && bytes[lineEnd] == '\r')
         setEolMode(bytes.substr(lineEnd, 2) == "\r\n" ? EolWindows : EolMac);
-    SendScintilla(SCI_APPENDTEXT, bytes.size(), bytes.data());
+    SendScintilla(SCI_SETLINEENDTYPESALLOWED, SC_LINE_END_TYPE_UNICODE);
+    connect(this, &QsciScintillaBase::SCN_MODIFIED, this, [this](int, int kind, const char* text, int size) {
+        if ((kind & (SC_MOD_INSERTTEXT | SC_MOD_DELETETEXT)) != 0)
+            m_continuedRows.reset();
+        if ((kind & SC_MOD_INSERTCHECK) != 0)
+            breakInsertion({text, static_cast<std::size_t>(size)});
+    });
+    setContents(bytes);
     SendScintilla(SCI_EMPTYUNDOBUFFER);
 
     applyTheme();
@@ -90,6 +100,10 @@ void CodeEditor::setFileName(const std::string& name) {
     m_pythonLexer->applyTheme(editorFont());
     setLexer(m_pythonLexer);
     applyTheme();
+}
+
+bool CodeEditor::isPython() const {
+    return lexer() == m_pythonLexer;
 }
 
 void CodeEditor::applyTheme() {
@@ -122,6 +136,8 @@ void CodeEditor::applyTheme() {
         SendScintilla(SCI_STYLESETFONT, style, font().family().toUtf8().constData());
         SendScintilla(SCI_STYLESETSIZE, style, codeFont().pointSize());
     }
+    indicatorDefine(TextColorIndicator, dimmingIndicator);
+    setIndicatorForegroundColor(tint(c.muted, 0.62), dimmingIndicator);
     fitLineNumbers();
 }
 
@@ -133,15 +149,36 @@ void CodeEditor::fitLineNumbers() {
     setMarginWidth(numberMargin, QString(QString::number(lines()).size() + 1, '9'));
 }
 
-std::string CodeEditor::contents() const {
+std::string_view CodeEditor::rawText() const {
     return {static_cast<const char*>(SendScintillaPtrResult(SCI_GETCHARACTERPOINTER)),
             static_cast<std::size_t>(length())};
 }
 
-void CodeEditor::setContents(std::string_view bytes) {
+std::string CodeEditor::contents() const {
+    return m_mayBreak ? withoutSoftBreaks(rawText()) : std::string(rawText());
+}
+
+/// A pasted U+2028 becomes an ordinary line end, since contents() would drop it.
+void CodeEditor::breakInsertion(std::string_view text) {
+    if (m_isSettingText || !m_mayBreak)
+        return;
+    if (const std::string broken = withSoftBreaks(withoutSoftBreaks(text, "\n")); broken != text)
+        SendScintilla(SCI_CHANGEINSERTION, broken.size(), broken.data());
+}
+
+QMimeData* CodeEditor::toMimeData(const QByteArray& text, bool rectangular) const {
+    return QsciScintilla::toMimeData(
+        m_mayBreak ? QByteArray::fromStdString(withoutSoftBreaks(text.toStdString())) : text, rectangular);
+}
+
+void CodeEditor::setContents(std::string_view text) {
+    const QScopedValueRollback setting(m_isSettingText, true);
+    const bool stopsBreaking = m_mayBreak && text.find(softBreak) != text.npos;
+    m_mayBreak = m_mayBreak && !stopsBreaking;
+    const std::string bytes = m_mayBreak ? withSoftBreaks(text) : std::string(text);
     const long caret = SendScintilla(SCI_GETCURRENTPOS), top = SendScintilla(SCI_GETFIRSTVISIBLELINE);
     // The lines that are the same at the start and at the end are left alone, so that their breakpoints stay.
-    const std::string old = contents();
+    const std::string old(rawText());
     auto head = static_cast<std::size_t>(std::ranges::mismatch(old, bytes).in1 - old.begin());
     while (head > 0 && old[head - 1] != '\n')
         --head;
@@ -156,14 +193,68 @@ void CodeEditor::setContents(std::string_view bytes) {
     SendScintilla(SCI_REPLACETARGET, bytes.size() - head - tail, bytes.data() + head);
     SendScintilla(SCI_SETEMPTYSELECTION, caret);
     SendScintilla(SCI_SETFIRSTVISIBLELINE, top);
+    if (stopsBreaking && old.find(softBreak) != old.npos) // undoing would bring back soft breaks as the file's own
+        SendScintilla(SCI_EMPTYUNDOBUFFER);
+}
+
+const std::vector<int>& CodeEditor::continuedRows() const {
+    if (m_continuedRows)
+        return *m_continuedRows;
+    std::vector<int>& rows = m_continuedRows.emplace();
+    for (int row = 1; row < lines(); ++row)
+        if (const long end = SendScintilla(SCI_GETCHARAT, SendScintilla(SCI_POSITIONFROMLINE, row) - 1);
+            end != '\n' && end != '\r')
+            rows.push_back(row);
+    return rows;
+}
+
+int CodeEditor::rowOf(int line) const {
+    int row = line - 1;
+    for (const int continued : continuedRows())
+        row += continued <= row ? 1 : 0;
+    return row;
+}
+
+int CodeEditor::lineOf(int row) const {
+    return row + 1 - static_cast<int>(std::ranges::upper_bound(continuedRows(), row) - continuedRows().begin());
 }
 
 long CodeEditor::positionOf(int line, int column) const {
-    const int index = std::clamp(line, 1, lines()) - 1;
+    int row = rowOf(std::clamp(line, 1, lineOf(lines() - 1)));
     if (column <= 0)
-        return SendScintilla(SCI_GETLINEINDENTPOSITION, index);
-    return std::min(SendScintilla(SCI_POSITIONFROMLINE, index) + column - 1,
-                    SendScintilla(SCI_GETLINEENDPOSITION, index));
+        return SendScintilla(SCI_GETLINEINDENTPOSITION, row);
+    for (long left = column - 1;; ++row) {
+        const long start = SendScintilla(SCI_POSITIONFROMLINE, row), end = SendScintilla(SCI_GETLINEENDPOSITION, row);
+        if (left < end - start || !std::ranges::binary_search(continuedRows(), row + 1))
+            return std::min(start + left, end);
+        left -= end - start;
+    }
+}
+
+std::size_t CodeEditor::offsetAt(long position) const {
+    const std::string_view before = rawText().substr(0, static_cast<std::size_t>(position));
+    return m_mayBreak ? withoutSoftBreaks(before).size() : before.size();
+}
+
+CodeEditor::Place CodeEditor::placeAt(long position) const {
+    const int line = lineOf(static_cast<int>(SendScintilla(SCI_LINEFROMPOSITION, position)));
+    return {line, static_cast<int>(offsetAt(position) - offsetAt(positionOf(line, 1))) + 1};
+}
+
+long CodeEditor::positionUnder(QPoint point) const {
+    return SendScintilla(SCI_CHARPOSITIONFROMPOINTCLOSE, static_cast<unsigned long>(point.x()), long{point.y()});
+}
+
+int CodeEditor::lineUnder(QPoint point) const {
+    const long position = SendScintilla(SCI_POSITIONFROMPOINT, static_cast<unsigned long>(point.x()), long{point.y()});
+    return lineOf(static_cast<int>(SendScintilla(SCI_LINEFROMPOSITION, position)));
+}
+
+void CodeEditor::dimLines(const std::vector<std::pair<int, int>>& ranges) {
+    SendScintilla(SCI_SETINDICATORCURRENT, dimmingIndicator);
+    SendScintilla(SCI_INDICATORCLEARRANGE, 0UL, static_cast<long>(length()));
+    for (const auto& [first, last] : ranges)
+        SendScintilla(SCI_INDICATORFILLRANGE, positionOf(first, 1), positionOf(last, INT_MAX) - positionOf(first, 1));
 }
 
 void CodeEditor::showDiagnostics(const std::vector<Diagnostic>& diagnostics) {
@@ -175,8 +266,9 @@ void CodeEditor::showDiagnostics(const std::vector<Diagnostic>& diagnostics) {
     }
     std::map<int, std::pair<QStringList, int>> messagesOfLine;
     for (const Diagnostic& diagnostic : diagnostics) {
-        const int line = std::clamp(diagnostic.line, 1, lines()) - 1, offset = offsetOf(diagnostic.severity);
         long start = positionOf(diagnostic.line, diagnostic.column);
+        const int line = static_cast<int>(SendScintilla(SCI_LINEFROMPOSITION, start)),
+                  offset = offsetOf(diagnostic.severity);
         if (start == SendScintilla(SCI_GETLINEENDPOSITION, line)) // as for a missing ';'
             start = SendScintilla(SCI_POSITIONBEFORE, start);
         const long end =
@@ -203,7 +295,7 @@ void CodeEditor::goTo(int line, int column) {
 }
 
 void CodeEditor::showLine(int line) {
-    const long row = SendScintilla(SCI_VISIBLEFROMDOCLINE, line - 1) - firstVisibleLine();
+    const long row = SendScintilla(SCI_VISIBLEFROMDOCLINE, rowOf(line)) - firstVisibleLine();
     SendScintilla(SCI_SETEMPTYSELECTION, positionOf(line, 0));
     const long rowsOnScreen = SendScintilla(SCI_LINESONSCREEN);
     if (row >= 1 && row < rowsOnScreen - 1)
@@ -215,7 +307,7 @@ void CodeEditor::showLine(int line) {
 }
 
 int CodeEditor::caretLine() const {
-    return static_cast<int>(SendScintilla(SCI_LINEFROMPOSITION, SendScintilla(SCI_GETCURRENTPOS))) + 1;
+    return placeAt(SendScintilla(SCI_GETCURRENTPOS)).line;
 }
 
 void CodeEditor::setLineNotes(std::map<int, LineNote> notes) {
@@ -225,11 +317,36 @@ void CodeEditor::setLineNotes(std::map<int, LineNote> notes) {
     viewport()->update();
 }
 
-/// This version of Scintilla has no annotations at the ends of lines, so the notes are painted over its text.
 void CodeEditor::paintEvent(QPaintEvent* event) {
     QsciScintilla::paintEvent(event);
-    if (m_lineNotes.empty())
-        return;
+    if (!continuedRows().empty())
+        paintLineNumbers();
+    if (!m_lineNotes.empty())
+        paintLineNotes(event->rect());
+}
+
+/// Scintilla numbers its rows, so the file's lines are painted over those numbers.
+void CodeEditor::paintLineNumbers() {
+    QPainter painter(viewport());
+    QFont numberFont = editorFont();
+    numberFont.setPointSizeF(std::max(4.0, numberFont.pointSizeF() + static_cast<double>(SendScintilla(SCI_GETZOOM))));
+    painter.setFont(numberFont);
+    painter.setPen(tint(colors().muted, 0.8));
+    const QRect margin(marginWidth(markMargin), 0, marginWidth(numberMargin), viewport()->height());
+    painter.fillRect(margin, colors().base);
+    for (auto row = static_cast<int>(SendScintilla(SCI_DOCLINEFROMVISIBLE, firstVisibleLine())); row < lines(); ++row) {
+        const auto top =
+            static_cast<int>(SendScintilla(SCI_POINTYFROMPOSITION, 0UL, SendScintilla(SCI_POSITIONFROMLINE, row)));
+        if (top > margin.bottom())
+            break;
+        painter.drawText(QRect(margin.left(), top, margin.width() - 3, textHeight(row)),
+                         Qt::AlignRight | Qt::AlignVCenter,
+                         std::ranges::binary_search(continuedRows(), row) ? "↪" : QString::number(lineOf(row)));
+    }
+}
+
+/// This version of Scintilla has no annotations at the ends of lines, so the notes are painted over its text.
+void CodeEditor::paintLineNotes(const QRect& area) {
     constexpr int gap = 18;
     QPainter painter(viewport());
     QFont noteFont = font();
@@ -242,11 +359,11 @@ void CodeEditor::paintEvent(QPaintEvent* event) {
     for (const auto& [line, note] : m_lineNotes) {
         if (line > lines())
             break;
-        const long end = SendScintilla(SCI_GETLINEENDPOSITION, line - 1);
+        const long end = SendScintilla(SCI_GETLINEENDPOSITION, rowOf(line));
         const int left = static_cast<int>(SendScintilla(SCI_POINTXFROMPOSITION, 0UL, end)) + gap;
         const QRect place(left, static_cast<int>(SendScintilla(SCI_POINTYFROMPOSITION, 0UL, end)),
                           viewport()->width() - left - 2, textHeight(line - 1));
-        if (!place.intersects(event->rect()))
+        if (!place.intersects(area))
             continue;
         painter.setPen(note.standsOut ? colors().accent : colors().muted);
         painter.drawText(place, Qt::AlignVCenter | Qt::TextSingleLine,

@@ -31,6 +31,10 @@ const QMap<QString, QString>& builtInTips() {
 
 } // namespace
 
+QString builtInDeclaration(const QString& name) {
+    return builtInTips().value(name);
+}
+
 void Completions::updateAutoCompletionList(const QStringList& context, QStringList& list) {
     if (context.size() != 1)
         return;

@@ -6,6 +6,9 @@ namespace clwb::ui {
 
 class CodeEditor;
 
+/// The declaration of one of OpenCL C's own functions, or nothing.
+QString builtInDeclaration(const QString& name);
+
 /// Completes OpenCL C's own names, and gives call tips for them and for the functions of the editor's text.
 class Completions : public QsciAbstractAPIs {
 public:

@@ -1,7 +1,10 @@
 #include "ui/editor/editor_panel.h"
 
+#include "core/base/wording.h"
 #include "ui/editor/code_editor.h"
 #include "ui/editor/find_bar.h"
+#include "ui/layout/panel_tabs.h"
+#include "ui/model/left_out_code.h"
 #include "ui/model/strings.h"
 #include "ui/style/widgets.h"
 
@@ -18,8 +21,9 @@ int idOf(const QWidget* editor) {
 
 } // namespace
 
-EditorPanel::EditorPanel(Document& document, BuildChecker& checker)
-    : m_document(document), m_checker(checker), m_findBar(new FindBar([this] { return currentEditor(); })) {
+EditorPanel::EditorPanel(Document& document, BuildChecker& checker, const LeftOutCode& leftOut)
+    : m_document(document), m_checker(checker), m_leftOut(leftOut),
+      m_findBar(new FindBar([this] { return currentEditor(); })) {
     QVBoxLayout* column = makeColumn(this, false);
     column->addWidget(makeConflictBar());
     column->addWidget(m_tabs, 1);
@@ -34,6 +38,10 @@ EditorPanel::EditorPanel(Document& document, BuildChecker& checker)
     });
     connect(&document, &Document::stateChanged, this, &EditorPanel::syncTabs);
     connect(&checker, &BuildChecker::checked, this, &EditorPanel::showProblems);
+    connect(&leftOut, &LeftOutCode::changed, this, [this] {
+        for (CodeEditor* editor : editors())
+            dimLeftOutCode(*editor);
+    });
 }
 
 QWidget* EditorPanel::makeCorner() {
@@ -46,14 +54,12 @@ QWidget* EditorPanel::makeCorner() {
                                         tr("Check the results against a C function of your own"));
     QToolButton* python = makeButton("addPythonReference", "plus-lg", tr("Python reference"),
                                      tr("Check the results against a Python function of your own, with NumPy"));
+    QToolButton* outline = makeButton("outline", "list-ul", {}, tr("Go to a kernel or a function (Ctrl+Shift+O)"));
+    connect(outline, &QToolButton::clicked, this, &EditorPanel::outlineWanted);
     auto* corner = new QWidget;
-    corner->setLayout(makeRow({kernel, reference, python}));
+    corner->setLayout(makeRow({kernel, reference, python, outline, makePanelButton()}));
     connect(reference, &QToolButton::clicked, this, [this] { showReference(ReferenceLanguage::C); });
     connect(python, &QToolButton::clicked, this, [this] { showReference(ReferenceLanguage::Python); });
-    connect(kernel, &QComboBox::activated, this, [this, kernel] {
-        attempt(this, tr("Cannot propose an experiment"),
-                [&] { m_checker.propose(kernel->currentData().toString().toStdString()); });
-    });
     const auto refresh = [=, this] {
         const Experiment& experiment = m_document.experiment();
         reference->setVisible(experiment.reference.empty());
@@ -67,9 +73,29 @@ QWidget* EditorPanel::makeCorner() {
         kernel->setCurrentIndex(experiment.steps.empty() ? -1
                                                          : kernel->findData(qt(experiment.steps.front().subject())));
     };
+    connect(kernel, &QComboBox::activated, this, [this, kernel, refresh] {
+        const std::string name = kernel->currentData().toString().toStdString();
+        if (const auto& steps = m_document.experiment().steps; steps.empty() || steps.front().subject() != name)
+            proposeFor(name);
+        if (!m_checker.isProposing())
+            refresh();
+    });
     connect(&m_document, &Document::experimentChanged, this, refresh);
     connect(&m_checker, &BuildChecker::checked, this, refresh);
     return corner;
+}
+
+void EditorPanel::proposeFor(const std::string& kernel) {
+    const Experiment& experiment = m_document.experiment();
+    if (m_checker.hasUsersSetup() &&
+        !confirm(
+            this, tr("Propose an experiment"),
+            tr("Replace your %1 and %2 by a proposal for %3? Edit ▸ Undo brings them back while a form has the focus.")
+                .arg(qt(counted(experiment.buffers.size(), "buffer")), qt(counted(experiment.steps.size(), "step")),
+                     qt(kernel)),
+            tr("&Replace")))
+        return;
+    attempt(this, tr("Cannot propose an experiment"), [&] { m_checker.propose(kernel); });
 }
 
 QWidget* EditorPanel::makeConflictBar() {
@@ -162,12 +188,13 @@ void EditorPanel::syncTabs() {
             editor->setReadOnly(!source.error.empty());
         if (editor->contents() != source.text)
             editor->setContents(source.text);
-        const QString state = source.isModified()     ? " •"
+        const QString state = source.isModified()     ? ""
                               : !source.error.empty() ? tr(" (unreadable)")
                               : !source.exists        ? tr(" (missing)")
                                                       : "";
         if (const QString title = withoutMnemonics(qt(source.name)) + state; m_tabs->tabText(tab) != title)
             m_tabs->setTabText(tab, title);
+        m_tabs->setDot(editor, source.isModified());
         ++tab;
     }
 }
@@ -183,11 +210,22 @@ void EditorPanel::showProblems() {
     }
 }
 
+void EditorPanel::dimLeftOutCode(CodeEditor& editor) const {
+    std::vector<std::pair<int, int>> ranges;
+    for (const LeftOutLines& range : m_leftOut.ranges())
+        if (range.file == editor.fileName())
+            ranges.emplace_back(range.first, range.last);
+    editor.dimLines(ranges);
+}
+
 bool EditorPanel::showFile(const std::string& file) {
+    const int tabsBefore = m_tabs->count();
     if (file.empty() || !m_document.openHeader(file))
         return false;
     const std::vector<OpenSource>& sources = m_document.sources();
     m_tabs->setCurrentIndex(static_cast<int>(std::ranges::find(sources, file, &OpenSource::name) - sources.begin()));
+    if (m_tabs->count() > tabsBefore)
+        dimLeftOutCode(*currentEditor());
     return true;
 }
 

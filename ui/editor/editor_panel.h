@@ -2,21 +2,24 @@
 
 #include "ui/model/build_checker.h"
 #include "ui/model/document.h"
+#include "ui/style/badge_tabs.h"
 
 #include <QComboBox>
 #include <QLabel>
-#include <QTabWidget>
 #include <QToolButton>
 
 namespace clwb::ui {
 
 class CodeEditor;
 class FindBar;
+class LeftOutCode;
 
 /// A tab for each of the document's open files.
 class EditorPanel : public QWidget {
+    Q_OBJECT
+
 public:
-    EditorPanel(Document& document, BuildChecker& checker);
+    EditorPanel(Document& document, BuildChecker& checker, const LeftOutCode& leftOut);
 
     /// Null if the experiment names no source.
     CodeEditor* currentEditor() const;
@@ -31,8 +34,13 @@ public:
     void showLine(const std::string& file, int line);
     /// Shows the reference, and makes one in this language if there is none.
     void showReference(ReferenceLanguage language);
+    /// Replaces the buffers and steps by a proposal for this kernel. It asks first if they are the user's work.
+    void proposeFor(const std::string& kernel);
     int zoom() const { return m_zoom; }
     void setZoom(int points);
+
+signals:
+    void outlineWanted();
 
 private:
     QWidget* makeCorner();
@@ -42,10 +50,12 @@ private:
     bool showFile(const std::string& file);
     void syncTabs();
     void showProblems();
+    void dimLeftOutCode(CodeEditor& editor) const;
 
     Document& m_document;
     BuildChecker& m_checker;
-    QTabWidget* m_tabs = new QTabWidget;
+    const LeftOutCode& m_leftOut;
+    BadgeTabs* m_tabs = new BadgeTabs;
     FindBar* m_findBar;
     std::vector<std::function<void(CodeEditor&)>> m_attachers;
     bool m_isSyncing = false;

@@ -39,21 +39,6 @@ protected:
     void wheelEvent(QWheelEvent* event) override { event->ignore(); }
 };
 
-/// In Qt 6.4 a hidden row remembers its place, and takes the height of whichever row comes to stand there. A row that
-/// has just been inserted has no place yet.
-void hideRow(QFormLayout& rows, QWidget* field) {
-    int index = 0;
-    QFormLayout::ItemRole role{};
-    rows.getWidgetPosition(field, &index, &role);
-    const QFormLayout::TakeRowResult taken = rows.takeRow(index);
-    const std::unique_ptr<QLayoutItem> labelItem(taken.labelItem), fieldItem(taken.fieldItem);
-    if (role == QFormLayout::SpanningRole)
-        rows.insertRow(index, field);
-    else
-        rows.insertRow(index, labelItem ? labelItem->widget() : nullptr, field);
-    rows.setRowVisible(index, false);
-}
-
 bool leadsInto(const std::string& pointer, const std::string& object) {
     return pointer == object || pointer.starts_with(object + "/");
 }
@@ -62,9 +47,6 @@ bool leadsInto(const std::string& pointer, const std::string& object) {
 
 Form::Form(Workspace& workspace, std::function<std::optional<std::string>()> pointer)
     : m_workspace(workspace), m_pointer(std::move(pointer)), m_message(makeLabel({}, LabelRole::Error)) {
-    m_rows->setLabelAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-    m_rows->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
-    m_rows->setVerticalSpacing(5);
     m_message->setObjectName("formMessage");
     m_message->hide();
     QVBoxLayout* column = makeColumn(this, true);
@@ -205,15 +187,7 @@ void Form::onRefresh(QObject* owner, std::function<void()> update) {
 }
 
 void Form::showWhen(QWidget* widget, std::function<bool()> condition) {
-    onRefresh(widget, [this, widget, condition = std::move(condition)] {
-        const bool shown = condition();
-        if (m_rows->indexOf(widget) < 0)
-            widget->setVisible(shown);
-        else if (shown && !m_rows->isRowVisible(widget))
-            m_rows->setRowVisible(widget, true);
-        else if (!shown && m_rows->isRowVisible(widget))
-            hideRow(*m_rows, widget);
-    });
+    onRefresh(widget, [this, widget, condition = std::move(condition)] { m_rows->setShown(widget, condition()); });
 }
 
 void Form::refresh() {

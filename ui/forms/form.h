@@ -1,10 +1,10 @@
 #pragma once
 
+#include "ui/forms/form_rows.h"
 #include "ui/model/workspace.h"
 
 #include <QCheckBox>
 #include <QComboBox>
-#include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPointer>
@@ -44,7 +44,7 @@ public:
     Form(Workspace& workspace, std::function<std::optional<std::string>()> pointer);
 
     Workspace& workspace() const { return m_workspace; }
-    QFormLayout& rows() const { return *m_rows; }
+    FormRows& rows() const { return *m_rows; }
 
     // These make a field, and leave placing it to the caller. `label` is for screen readers and undo.
     QLineEdit* text(const QString& key, const QString& label, Binding<std::string> binding,
@@ -80,7 +80,7 @@ private:
 
     Workspace& m_workspace;
     std::function<std::optional<std::string>()> m_pointer;
-    QFormLayout* m_rows = new QFormLayout;
+    FormRows* m_rows = new FormRows;
     QLabel* m_message;
     std::vector<std::pair<QPointer<QObject>, std::function<void()>>> m_updates;
     QWidget* m_committing = nullptr;

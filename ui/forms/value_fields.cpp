@@ -123,7 +123,8 @@ void addReadingRow(Form& form, const QString& key, const Locator<Values>& values
     });
 }
 
-void addValuesRow(Form& form, bool isFill, const Locator<Values>& values, const std::function<bool()>& applies) {
+void addValuesRow(Form& form, bool isFill, const Locator<Values>& values, const std::function<bool()>& applies,
+                  const std::function<bool()>& usesReference = {}) {
     const QString key = isFill ? "fill" : "expect", label = isFill ? Form::tr("Fill") : Form::tr("Expect");
     QStringList kinds{isFill ? Form::tr("Poison") : Form::tr("Nothing"), Form::tr("Expression"), Form::tr("List"),
                       Form::tr("File")};
@@ -143,9 +144,13 @@ void addValuesRow(Form& form, bool isFill, const Locator<Values>& values, const 
         makeLabel(isFill ? Form::tr("shows what is never written") : Form::tr("so it is not checked"), LabelRole::Hint);
     none->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     if (!isFill)
-        form.onRefresh(none, [&form, none] {
-            none->setText(form.workspace().experiment().reference.empty() ? Form::tr("so it is not checked")
-                                                                          : Form::tr("but what the reference writes"));
+        form.onRefresh(none, [&form, kind, none, usesReference] {
+            const bool isPython =
+                languageOfReference(form.workspace().experiment().reference) == ReferenceLanguage::Python;
+            kind->setItemText(0, !usesReference() ? Form::tr("Nothing")
+                                 : isPython       ? Form::tr("Python reference")
+                                                  : Form::tr("C reference"));
+            none->setText(usesReference() ? Form::tr("if that gives it values") : Form::tr("so it is not checked"));
         });
     QLineEdit* expression =
         form.text(key, label, bindMember<std::string>(values, &Values::expression), Form::tr("a number, or C"));
@@ -201,7 +206,10 @@ void addFillRow(Form& form, const Locator<Values>& fill, const std::function<boo
 
 void addExpectationRows(Form& form, const Locator<Values>& expect, const Locator<Tolerance>& tolerance,
                         const std::function<bool()>& applies, const std::function<ExpectedSubject()>& subject) {
-    addValuesRow(form, false, expect, applies);
+    const auto usesReference = [&form, subject] {
+        return !form.workspace().experiment().reference.empty() && subject().mayHaveReference;
+    };
+    addValuesRow(form, false, expect, applies, usesReference);
     QLineEdit* abs =
         optionalNumber(form, "tolerance/abs", Form::tr("Absolute tolerance"), {}, tolerance, &Tolerance::abs);
     QLineEdit* rel =
@@ -212,8 +220,7 @@ void addExpectationRows(Form& form, const Locator<Values>& expect, const Locator
     QWidget* row = form.addRow(Form::tr("Tolerance"), {makeLabel("abs"), abs, relLabel, rel, ulpLabel, ulp});
     form.showWhen(row, [=, &form] {
         const Experiment& experiment = form.workspace().experiment();
-        return applies() && (located(expect, experiment).kind != Kind::None ||
-                             (!experiment.reference.empty() && subject().mayHaveReference));
+        return applies() && (located(expect, experiment).kind != Kind::None || usesReference());
     });
     form.onRefresh(row, [=, &form] {
         const ScalarKind kind = scalarKindOf(form, subject().buffer);

@@ -53,6 +53,7 @@ void BuildChecker::reset() {
     m_records.clear();
     m_proposalFailure.reset();
     m_proposalThread->dismiss();
+    m_proposed = {};
     m_isProposing = false;
     m_waitingRun = {};
     m_build.reset();
@@ -182,6 +183,7 @@ void BuildChecker::takeProposal(const Experiment& proposed, const Experiment& ba
     const Experiment& experiment = m_document.experiment();
     const KernelSignature* current = findKernel(m_kernels, kernel.name);
     if (experiment == base && current && *current == kernel) {
+        m_proposed = proposed;
         if (m_document.isBare() && experiment == m_document.state().savedExperiment)
             m_document.adopt(proposed);
         else
@@ -197,6 +199,12 @@ void BuildChecker::takeProposal(const Experiment& proposed, const Experiment& ba
     updateProblems();
     if (const std::function<void()> start = std::exchange(m_waitingRun, {}))
         start();
+}
+
+bool BuildChecker::hasUsersSetup() const {
+    const Experiment& now = m_document.experiment();
+    return (!now.buffers.empty() || !now.steps.empty()) &&
+           (now.buffers != m_proposed.buffers || now.steps != m_proposed.steps);
 }
 
 void BuildChecker::addReference(ReferenceLanguage language) {

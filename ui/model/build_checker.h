@@ -35,6 +35,8 @@ public:
     /// Replaces the buffers and steps by a proposal for this kernel, once Clang has read it in the background. Throws a
     /// Failure if none can be made.
     void propose(const std::string& kernel);
+    /// Whether the experiment has buffers or steps other than those of the latest proposal.
+    bool hasUsersSetup() const;
     /// Adds a skeleton of a reference to the document. Throws a Failure while the experiment is not valid.
     void addReference(ReferenceLanguage language);
     /// Builds again and asks for the compiled code. Only the latest request is answered.
@@ -94,6 +96,7 @@ private:
     bool m_userHasEdited = false; ///< false if the scheduled check only follows the opening of a file
     QTimer m_scheduledCheck;
     bool m_isProposing = false;
+    Experiment m_proposed;
     std::function<void()> m_waitingRun;
     std::unique_ptr<RunnerThread> m_proposalThread; ///< it has no runner
 };

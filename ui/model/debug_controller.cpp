@@ -4,6 +4,7 @@
 #include "core/base/wording.h"
 #include "core/expr/expression.h"
 #include "core/replay/wording.h"
+#include "core/report/value_names.h"
 #include "core/studies/debugging.h"
 #include "ui/model/devices.h"
 #include "ui/model/document.h"
@@ -64,7 +65,7 @@ bool DebugController::canRecord() const {
 
 void DebugController::debugValue(const std::string& result, std::uint64_t scalar) {
     record({.record = {.watched = WatchedMemory{.name = result, .scalar = scalar}},
-            .element = formatted("{}[{}]", result, scalar)});
+            .element = valueName(m_runs.report().value_or(Report()), result, scalar)});
 }
 
 bool DebugController::canDebug(const Diagnostic& diagnostic) {

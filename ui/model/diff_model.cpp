@@ -1,6 +1,7 @@
 #include "ui/model/diff_model.h"
 
 #include "core/protocol/messages.h"
+#include "core/report/value_names.h"
 #include "ui/model/strings.h"
 
 #include <cmath>
@@ -27,7 +28,8 @@ DiffModel::DiffModel(RunController& runs, QObject* parent) : QAbstractTableModel
 void DiffModel::setResult(std::optional<std::size_t> index) {
     beginResetModel();
     m_index = index.value_or(0);
-    m_result = index ? m_runs.report()->results[*index] : Result{};
+    m_result = index ? m_runs.report()->arrays()[*index] : Result{};
+    m_showsInput = index && *index >= m_runs.report()->results.size();
     m_headers.clear();
     if (index) {
         m_headers.append(tr("Index"));
@@ -35,7 +37,7 @@ void DiffModel::setResult(std::optional<std::size_t> index) {
             m_headers.append(std::ranges::count(m_runs.report()->results, input.name, &Result::name) > 0
                                  ? tr("%1 before").arg(qt(input.name))
                                  : qt(input.name));
-        m_headers.append(tr("Device"));
+        m_headers.append(m_showsInput ? tr("Before the steps") : tr("Device"));
         if (m_result.compared > 0)
             m_headers << tr("Host") << tr("Error");
     }
@@ -120,11 +122,15 @@ QString DiffModel::textOf(const PageRow& row, std::size_t column) const {
         return column < row.inputs.size() && row.inputs[column]
                    ? valueText(m_result.inputs[column].type.scalar, *row.inputs[column])
                    : "";
-    if (column == inputs)
-        return (row.before ? "• " : "") + (row.unwritten ? tr("unwritten") : valueText(kind, row.got));
+    return (row.before && column == inputs ? "• " : "") + seriesText(kind, row, static_cast<Series>(column - inputs));
+}
+
+QString DiffModel::seriesText(ScalarKind kind, const PageRow& row, Series series) const {
+    if (series == Series::Device)
+        return row.unwritten ? tr("unwritten") : valueText(kind, row.got);
     if (!row.want)
         return {};
-    if (column == inputs + 1)
+    if (series == Series::Host)
         return valueText(kind, *row.want);
     return row.unwritten ? QString() : errorText(row.got, *row.want);
 }
@@ -145,11 +151,8 @@ QVariant DiffModel::data(const QModelIndex& index, int role) const {
     switch (role) {
     case Qt::DisplayRole:
     case Qt::ToolTipRole: {
-        const unsigned lanes = m_result.type.lanes;
         if (column == 0)
-            return lanes == 1
-                       ? QString::number(scalar)
-                       : QStringLiteral("%1 [%2].s%3").arg(scalar).arg(scalar / lanes).arg(scalar % lanes, 0, 16);
+            return qt(shortValueName(m_result, scalar));
         const auto row = rowAt(scalar);
         if (role == Qt::ToolTipRole && row && row->before && column == m_result.inputs.size() + 1)
             return tr("It was %1 in the run before.").arg(valueText(m_result.type.scalar, *row->before));

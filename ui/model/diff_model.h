@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/report/overview.h"
 #include "ui/model/run_controller.h"
 
 #include <QAbstractTableModel>
@@ -19,12 +20,17 @@ public:
 
     DiffModel(RunController& runs, QObject* parent);
 
-    /// Chooses the result to show: an index into the report's results, or nothing.
+    /// Chooses the result to show: an index into Report::arrays(), or nothing.
     void setResult(std::optional<std::size_t> index);
     const Result& result() const { return m_result; }
     std::size_t resultIndex() const { return m_index; }
+    /// Whether it is a buffer as it was before the steps.
+    bool showsInput() const { return m_showsInput; }
     /// Shows the values' bits in hexadecimal.
     void setHex(bool hex);
+    QString valueText(ScalarKind kind, const Number& value) const;
+    /// The device's value, the host's or their difference. Empty if there is none.
+    QString seriesText(ScalarKind kind, const PageRow& row, Series series) const;
 
     /// Shows `rows` scalars from `first` on, or as near to that as the result allows.
     void setWindow(std::uint64_t first, int rows);
@@ -44,7 +50,6 @@ signals:
 private:
     std::optional<PageRow> rowAt(std::uint64_t index) const;
     QString textOf(const PageRow& row, std::size_t column) const;
-    QString valueText(ScalarKind kind, const Number& value) const;
     void fetchMissing();
     void announceRows();
 
@@ -58,6 +63,7 @@ private:
     std::uint64_t m_generation = 0;
     bool m_lostValues = false;
     bool m_isHex = false;
+    bool m_showsInput = false;
 };
 
 } // namespace clwb::ui

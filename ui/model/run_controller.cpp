@@ -28,7 +28,19 @@ struct RunAnswer : Report {
     std::optional<ClangMissing> missingClang;
 };
 
-/// Whether both runs did the same work in the same conditions, with an edit between them.
+/// An edit to the kernel alone keeps the work. After one to the experiment's numbers, which may have been a tuning or
+/// another size, only equal results show that.
+bool isSameWork(const Experiment& before, const Report& reportBefore, const Experiment& after,
+                const Report& reportAfter) {
+    const bool hasSameNumbers =
+        before.params == after.params && before.defines == after.defines && before.steps == after.steps;
+    return std::ranges::equal(reportBefore.arrays(), reportAfter.arrays(), [&](const Result& a, const Result& b) {
+        const double gap = std::abs(a.sum.real() - b.sum.real());
+        return a.scalars() == b.scalars() && (hasSameNumbers || gap <= 1e-4 * std::abs(a.sum.real()));
+    });
+}
+
+/// Whether both runs were made in the same conditions, with an edit between them.
 bool showsEffectOfEdit(const HistoryEntry& before, const HistoryEntry& after) {
     return before.device == after.device && before.coldCache == after.coldCache &&
            before.run.bytes == after.run.bytes && before.run.flops == after.run.flops &&
@@ -97,7 +109,7 @@ void RunController::start(Request request, bool underOclgrind, std::function<voi
     emit aboutToStart();
     abandonTiming(graceOnRestart);
     runner().stop(Lane::Run);
-    for (const Lane lane : {Lane::Run, Lane::Page, Lane::Search, Lane::View})
+    for (const Lane lane : {Lane::Run, Lane::Page, Lane::Search, Lane::View, Lane::Readout, Lane::Grid})
         m_devices.runner().forget(lane);
     if (m_checker.isProposing()) {
         m_checker.runAfterProposal([=, this] { start(request, underOclgrind, withoutClang); });
@@ -225,9 +237,11 @@ void RunController::recordRun() {
         m_report->devices.empty() ? "" : m_report->devices.front().name + m_report->devices.front().onHost();
     m_entry.coldCache = m_report->coldCache;
     if (exitCodeOf(m_entry.run.status) == 0 && m_entry.run.time) {
-        if (m_previousEntry && showsEffectOfEdit(*m_previousEntry, m_entry))
+        if (m_previousEntry && showsEffectOfEdit(*m_previousEntry, m_entry) &&
+            isSameWork(m_previousEntry->experiment, m_previousReport, m_entry.experiment, *m_report))
             m_speedUp.emplace(*m_previousEntry->run.time, *m_entry.run.time);
         m_previousEntry = m_entry;
+        m_previousReport = {.results = m_report->results, .inputs = m_report->inputs};
     }
     emit ran(m_entry);
 }
@@ -261,7 +275,7 @@ void RunController::reset() {
     m_previousEntry.reset();
     m_profiles.clear();
     stop();
-    for (const Lane lane : {Lane::Run, Lane::Page, Lane::Search, Lane::View, Lane::Export})
+    for (const Lane lane : {Lane::Run, Lane::Page, Lane::Search, Lane::View, Lane::Readout, Lane::Grid, Lane::Export})
         m_devices.runner().forget(lane);
     m_oclgrindRunner.reset();
     m_isOutOfDate = false;
@@ -297,6 +311,22 @@ void RunController::fetchPage(const ResultRange& range, std::function<void(std::
         runner().submit(
             Lane::Page, [range](Client& client, const CallOptions& options) { return client.page(range, options); },
             std::move(done));
+}
+
+void RunController::fetchPages(RunnerThread::Lane lane, const std::vector<ResultRange>& ranges,
+                               std::function<void(std::vector<Page>)> done) {
+    if (isRunning())
+        return;
+    runner().submit(
+        lane,
+        [ranges](Client& client, const CallOptions& options) {
+            std::vector<Page> pages;
+            pages.reserve(ranges.size());
+            for (const ResultRange& range : ranges)
+                pages.push_back(client.page(range, options).value_or(Page()));
+            return pages;
+        },
+        std::move(done));
 }
 
 void RunController::findMismatch(const ResultRange& range, std::function<void(std::optional<std::uint64_t>)> done) {

@@ -7,6 +7,7 @@
 #include "core/report/replies.h"
 #include "core/studies/history.h"
 #include "ui/model/job_source.h"
+#include "ui/model/runner_thread.h"
 
 #include <QTimer>
 
@@ -22,7 +23,6 @@ struct ResultRange;
 namespace clwb::ui {
 
 class BuildChecker;
-class RunnerThread;
 
 /// A run goes through these states in order, and back to Idle. Stopping, starting another run, opening another
 /// experiment and replacing the runner each cut that short.
@@ -72,6 +72,9 @@ public:
     // These ask for the values behind report(). Only the latest request of each kind is answered, and none during a
     // run. A page is nothing if the runner that held the values has ended.
     void fetchPage(const ResultRange& range, std::function<void(std::optional<Page>)> done);
+    /// A page is empty if the runner has ended.
+    void fetchPages(RunnerThread::Lane lane, const std::vector<ResultRange>& ranges,
+                    std::function<void(std::vector<Page>)> done);
     void findMismatch(const ResultRange& range, std::function<void(std::optional<std::uint64_t>)> done);
     /// The runner that holds the values behind report(), for other requests about them.
     RunnerThread& runner();
@@ -117,6 +120,7 @@ private:
     bool m_isOutOfDate = false;
     HistoryEntry m_entry;                        ///< of the latest run that was started
     std::optional<HistoryEntry> m_previousEntry; ///< of the latest run that succeeded and was timed
+    Report m_previousReport;                     ///< only the results and inputs of that run
     std::optional<SpeedUp> m_speedUp;
     std::map<std::size_t, Profile> m_profiles; ///< by step
     JobInputs m_profileInputs;

@@ -35,7 +35,22 @@ Result resultOfFailure(const Failure& failure) {
 class RunnerThread : public QObject {
 public:
     /// A request supersedes the earlier one of its lane, whose answer is then dropped.
-    enum class Lane { Devices, Check, Run, Timing, Code, Page, Search, View, Export, Debug, Profile };
+    enum class Lane {
+        Devices,
+        Check,
+        Run,
+        Timing,
+        Code,
+        Page,
+        Search,
+        View,
+        Readout,
+        Grid,
+        Export,
+        Debug,
+        Profile,
+        Macros
+    };
 
     /// `transport` may be null if no work will use its client.
     explicit RunnerThread(std::unique_ptr<Transport> transport);

@@ -43,6 +43,9 @@ void ParamsPanel::addList(const char* key, Named<Expr> Experiment::*list, const 
         m_form->workspace().document().edit(add->toolTip(), [&](Experiment& experiment) {
             (experiment.*list).emplace_back(unusedName(experiment, stem), "1");
         });
+        const std::size_t last = (m_form->workspace().experiment().*list).size() - 1;
+        if (auto* name = findChild<QLineEdit*>(QStringLiteral("%1Name%2").arg(key).arg(last)))
+            name->setFocus(Qt::TabFocusReason); // which also selects its text
     });
     auto* group = new QWidget;
     QVBoxLayout* column = makeColumn(group, false);

@@ -36,7 +36,7 @@ LinePlot::LinePlot(const OverviewSource& source)
         for (int offset = -4; offset <= 4 && !cell.hasMismatch && !cell.hasNonFinite; ++offset)
             if (const OverviewCell near = cellAt(event->pos().x() + offset); near.hasMismatch || near.hasNonFinite)
                 cell = near;
-        m_source.pick(cell.pick);
+        m_source.pick(m_source.model.resultIndex(), cell.pick);
     });
 }
 
@@ -44,13 +44,13 @@ void LinePlot::reset() {
     clearPlottables();
     m_cells.clear();
     update();
-    const auto scalars = static_cast<double>(m_source.model.result().scalars());
+    const auto scalars = static_cast<double>(m_source.shownScalars().second);
     xAxis->setRange(-0.5 - scalars / 50, scalars * 1.02 - 0.5);
     fetch(true);
 }
 
 void LinePlot::fetch(bool fitsValues) {
-    const std::uint64_t scalars = m_source.model.result().scalars();
+    const std::uint64_t scalars = m_source.shownScalars().second;
     const auto within = [&](double index) {
         return static_cast<std::uint64_t>(std::clamp(index, 0.0, static_cast<double>(scalars)));
     };
@@ -58,6 +58,7 @@ void LinePlot::fetch(bool fitsValues) {
     const OverviewRequest request{
         .width = scalars,
         .x = first,
+        .y = m_source.snapshot(),
         .columns = count,
         .cellsAcross = std::min<std::uint64_t>(count, static_cast<std::uint64_t>(std::clamp(width(), 200, 4000)))};
     m_source.fetch(request,
@@ -80,7 +81,7 @@ void LinePlot::display(const OverviewRequest& request, const Overview& overview,
     for (std::size_t i = 0; i < m_cells.size(); ++i) {
         const OverviewCell& cell = m_cells[i];
         const std::uint64_t firstIndex = request.x + i * request.columns / m_cells.size();
-        const auto x = static_cast<double>(firstIndex), pick = static_cast<double>(cell.pick);
+        const auto x = static_cast<double>(firstIndex), pick = static_cast<double>(cell.pick % request.width);
         if (cell.low <= cell.high || cell.hasNonFinite) // else the cell has no value of the chosen lane
             line->addData(x, cell.low <= cell.high ? cell.low : NAN);
         if (cell.high > cell.low)
@@ -105,11 +106,12 @@ void LinePlot::display(const OverviewRequest& request, const Overview& overview,
 
 void LinePlot::paintEvent(QPaintEvent* event) {
     Plot::paintEvent(event);
-    if (const auto picked = m_source.picked(); picked && !m_cells.empty()) {
+    if (const auto picked = m_source.picked(); picked && !m_cells.empty() && *picked / m_shown.width == m_shown.y) {
         QPainter painter(this);
         painter.setClipRect(axisRect()->rect());
         painter.setPen(QPen(colors().text, 1, Qt::DashLine));
-        const double x = std::clamp(xAxis->coordToPixel(static_cast<double>(*picked)), -1.0, 1.0 * width());
+        const double x =
+            std::clamp(xAxis->coordToPixel(static_cast<double>(*picked % m_shown.width)), -1.0, 1.0 * width());
         painter.drawLine(QLineF(x, 0, x, height()));
     }
 }
@@ -123,7 +125,8 @@ Histogram::Histogram(const OverviewSource& source)
 void Histogram::reset() {
     clearPlottables();
     update();
-    m_source.fetch({.bins = 48}, [this](const Overview& overview) {
+    const auto [firstScalar, scalars] = m_source.shownScalars();
+    m_source.fetch({.x = firstScalar, .columns = scalars, .bins = 48}, [this](const Overview& overview) {
         const double each = overview.high > overview.low
                                 ? (overview.high - overview.low) / static_cast<double>(overview.counts.size())
                                 : std::max(1.0, std::abs(overview.low));

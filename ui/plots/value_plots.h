@@ -1,17 +1,19 @@
 #pragma once
 
 #include "ui/model/overview_source.h"
+#include "ui/plots/chart.h"
 #include "ui/style/plot.h"
 
 namespace clwb::ui {
 
 /// Values against their index. Zooming fetches detail, and NaNs and mismatches are marked at every zoom level.
-class LinePlot : public Plot {
+class LinePlot : public Plot, public Chart {
 public:
     explicit LinePlot(const OverviewSource& source);
 
-    /// Zooms out to the whole result, and fetches its values again.
-    void reset();
+    void reset() override;
+    void refresh() override { fetch(true); }
+    void followSelection() override { update(); }
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -26,11 +28,13 @@ private:
     QPoint m_pressedAt;
 };
 
-class Histogram : public Plot {
+class Histogram : public Plot, public Chart {
 public:
     explicit Histogram(const OverviewSource& source);
 
-    void reset();
+    void reset() override;
+    void refresh() override { reset(); }
+    void followSelection() override {} // a bar stands for many values
 
 private:
     const OverviewSource& m_source;

@@ -58,7 +58,8 @@ void CostMargin::refresh() {
             const bool wastes = std::ranges::any_of(profile->findings, [&](const ProfileFinding& finding) {
                 return finding.line == line.line && finding.file == line.file;
             });
-            m_editor.markerAdd(line.line - 1, CodeEditor::firstProfileMarker + (wastes ? costShades : 0) + shade);
+            m_editor.markerAdd(m_editor.rowOf(line.line),
+                               CodeEditor::firstProfileMarker + (wastes ? costShades : 0) + shade);
             hasMarks = true;
         }
     }
@@ -72,9 +73,7 @@ const LineProfile* CostMargin::lineAt(const QPoint& position) const {
     if (strip == 0 || position.x() < left ||
         position.x() >= left + m_editor.marginWidth(CodeEditor::numberMargin) + strip)
         return nullptr;
-    const long character = m_editor.SendScintilla(CodeEditor::SCI_POSITIONFROMPOINT,
-                                                  static_cast<unsigned long>(position.x()), long{position.y()});
-    const long number = m_editor.SendScintilla(CodeEditor::SCI_LINEFROMPOSITION, character) + 1;
+    const int number = m_editor.lineUnder(position);
     for (const LineProfile& line : m_profiler.profile()->lines)
         if (line.line == number && line.file == m_editor.fileName())
             return &line;

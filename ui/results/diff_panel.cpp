@@ -3,10 +3,12 @@
 #include "core/base/wording.h"
 #include "core/protocol/messages.h"
 #include "core/report/verdict.h"
+#include "ui/forms/form.h"
 #include "ui/model/strings.h"
 #include "ui/results/mismatch_strip.h"
 #include "ui/results/result_actions.h"
 #include "ui/results/sums_view.h"
+#include "ui/results/value_grid.h"
 #include "ui/style/icons.h"
 
 #include <QMenu>
@@ -16,7 +18,8 @@ namespace clwb::ui {
 namespace {
 
 constexpr int tableMode = 0;
-constexpr int sumsMode = 1;
+constexpr int gridMode = 1;
+constexpr int sumsMode = 2;
 
 } // namespace
 
@@ -50,11 +53,16 @@ DiffPanel::DiffPanel(RunController& runs, Document& document, DebugController& d
     values->setLayout(table);
     auto* sums = new SumsView(runs);
     m_views->addWidget(values);
+    m_views->addWidget(new LazyPanel([this] {
+        auto* grid = new ValueGrid(m_runs, *m_model, *m_table);
+        connect(grid, &ValueGrid::picked, this, &DiffPanel::goToValue);
+        return grid;
+    }));
     m_views->addWidget(sums);
     column->addWidget(m_views, 1);
     m_mode->setObjectName("resultView");
     m_mode->setAccessibleName(tr("View"));
-    m_mode->addItems({tr("Table"), tr("Sums")});
+    m_mode->addItems({tr("Table"), tr("Grid"), tr("Sums")});
     connect(m_mode, &QComboBox::activated, this, &DiffPanel::showMode);
     connect(sums, &SumsView::activated, this, [this](const QModelIndex& index) {
         m_chooser->setCurrentIndex(SumsView::resultAt(index));
@@ -64,7 +72,11 @@ DiffPanel::DiffPanel(RunController& runs, Document& document, DebugController& d
 
     connect(&runs, &RunController::reportChanged, this, &DiffPanel::showReport);
     connect(&runs, &RunController::outOfDateChanged, this, &DiffPanel::nameResults);
-    connect(m_chooser, &QComboBox::activated, this, &DiffPanel::showResult);
+    connect(m_chooser, &QComboBox::activated, this, [this] {
+        showResult();
+        if (m_mode->currentIndex() == sumsMode)
+            showMode(tableMode);
+    });
     connect(m_previous, &QToolButton::clicked, this, [this] { goToMismatch(false); });
     connect(m_next, &QToolButton::clicked, this, [this] { goToMismatch(true); });
     connect(m_model, &DiffModel::pageArrived, this, &DiffPanel::showNote);
@@ -95,8 +107,10 @@ void DiffPanel::showReport() {
             best = m_chooser->count() - 1;
         }
     }
+    for (const ResultInput& input : report ? report->inputs : std::vector<ResultInput>())
+        m_chooser->addItem(icon("box-arrow-in-down-right", &Colors::muted), tr("%1: input").arg(qt(input.name)));
     nameResults();
-    m_chooser->setCurrentIndex(best);
+    m_chooser->setCurrentIndex(best < 0 && m_chooser->count() > 0 ? 0 : best);
     m_table->setEmptyText(!report ? tr("Run to see the device's values beside the host's.")
                           : exitCodeOf(report->status) == 0
                               ? tr("No kernel writes a buffer, so there are no values to show.")
@@ -112,7 +126,7 @@ void DiffPanel::showReport() {
 }
 
 void DiffPanel::nameResults() {
-    for (int i = 0; i < m_chooser->count(); ++i) {
+    for (int i = 0; m_runs.report() && i < std::ssize(m_runs.report()->results); ++i) {
         const Result& result = m_runs.report()->results[static_cast<std::size_t>(i)];
         const bool isOld = m_runs.isOutOfDate();
         m_chooser->setItemText(i,
@@ -122,8 +136,17 @@ void DiffPanel::nameResults() {
 }
 
 void DiffPanel::goTo(std::uint64_t index) {
-    showMode(tableMode);
+    if (m_mode->currentIndex() == sumsMode)
+        showMode(tableMode);
     m_table->goTo(index);
+}
+
+void DiffPanel::goToValue(std::size_t array, std::uint64_t scalar) {
+    if (array != m_model->resultIndex()) {
+        m_chooser->setCurrentIndex(static_cast<int>(array));
+        showResult(false);
+    }
+    goTo(scalar);
 }
 
 void DiffPanel::showMode(int mode) {
@@ -131,7 +154,7 @@ void DiffPanel::showMode(int mode) {
     m_views->setCurrentIndex(mode);
 }
 
-void DiffPanel::showResult() {
+void DiffPanel::showResult(bool selectsMismatch) {
     const std::string previous = m_model->result().name;
     const std::uint64_t position = m_model->first();
     const int index = m_chooser->currentIndex();
@@ -143,7 +166,10 @@ void DiffPanel::showResult() {
     m_previous->setVisible(result.mismatches > 0);
     m_next->setVisible(result.mismatches > 0);
     showNote();
-    if (result.firstMismatch)
+    setOptionEnabled(m_mode, gridMode, ValueGridModel::suits(result), tr("Give the buffer a shape, under Buffers."));
+    if (m_mode->currentIndex() == gridMode && !ValueGridModel::suits(result))
+        showMode(tableMode);
+    if (result.firstMismatch && selectsMismatch)
         m_table->goTo(result.firstMismatch->index);
     else
         m_table->scrollToScalar(result.name == previous ? position : 0);

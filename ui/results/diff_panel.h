@@ -24,11 +24,13 @@ public:
     const DiffTable& table() const { return *m_table; }
     /// Selects a scalar's row.
     void goTo(std::uint64_t index);
+    /// Likewise, in one of Report::arrays().
+    void goToValue(std::size_t array, std::uint64_t scalar);
 
 private:
     void showReport();
     void nameResults();
-    void showResult();
+    void showResult(bool selectsMismatch = true);
     void showNote();
     void showMode(int mode);
     void search(std::uint64_t from, bool forward, bool mayWrap);

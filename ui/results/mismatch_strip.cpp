@@ -4,15 +4,19 @@
 
 #include <QMouseEvent>
 #include <QPainter>
+#include <cmath>
+#include <numeric>
+#include <span>
 
 namespace clwb::ui {
 
 MismatchStrip::MismatchStrip(const DiffModel& model) : m_model(model) {
     setObjectName("mismatchStrip");
     setAccessibleName(tr("Where the mismatches lie"));
-    setToolTip(tr("The whole buffer from left to right. Tall marks are mismatches; click to go there."));
+    setToolTip(tr("The whole buffer from left to right. The taller a red mark, the more of the values there differ. "
+                  "Click to go there."));
     setCursor(Qt::PointingHandCursor);
-    setFixedHeight(16);
+    setFixedHeight(18);
 }
 
 void MismatchStrip::paintEvent(QPaintEvent*) {
@@ -20,15 +24,27 @@ void MismatchStrip::paintEvent(QPaintEvent*) {
     if (result.scalars() == 0)
         return;
     QPainter painter(this);
-    painter.fillRect(rect().adjusted(0, 5, 0, -5), result.compared > 0 ? tint(colors().good, 0.45) : colors().border);
+    painter.fillRect(rect().adjusted(0, 1, 0, -1), result.compared > 0 ? tint(colors().good, 0.2) : colors().border);
     const auto boxOf = [this](double first, double count, double total) {
         const double size = std::max(3.0, count / total * width());
         return QRectF(std::min(first / total * width(), width() - size), 1, size, height() - 2);
     };
-    const auto stretches = static_cast<double>(result.mismatchMap.size());
-    for (std::size_t i = 0; i < result.mismatchMap.size(); ++i)
-        if (result.mismatchMap[i] > 0)
-            painter.fillRect(boxOf(static_cast<double>(i), 1, stretches), colors().bad);
+    // Each mark stands for the stretches under three pixels. A single mismatch among them still makes the lowest mark.
+    constexpr double lowestMark = 3;
+    const std::size_t stretches = result.mismatchMap.size(),
+                      marks = std::min(stretches, static_cast<std::size_t>(width() / 3));
+    for (std::size_t mark = 0; mark < marks; ++mark) {
+        const std::size_t first = mark * stretches / marks, end = (mark + 1) * stretches / marks;
+        const std::span counts = std::span(result.mismatchMap).subspan(first, end - first);
+        const double wrong = std::accumulate(counts.begin(), counts.end(), 0.0),
+                     part = static_cast<double>(counts.size()) / static_cast<double>(stretches),
+                     share = std::min(1.0, wrong / (part * static_cast<double>(result.scalars())));
+        QRectF box =
+            boxOf(static_cast<double>(first), static_cast<double>(counts.size()), static_cast<double>(stretches));
+        box.setTop(box.bottom() - std::lerp(lowestMark, box.height(), share));
+        if (wrong > 0)
+            painter.fillRect(box, colors().bad);
+    }
     painter.setPen(colors().text);
     painter.drawRect(
         boxOf(static_cast<double>(m_model.first()), m_model.rowCount(), static_cast<double>(result.scalars()))

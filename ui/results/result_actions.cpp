@@ -5,6 +5,7 @@
 #include "core/base/wording.h"
 #include "core/data/csv.h"
 #include "core/plan/file_values.h"
+#include "core/report/value_names.h"
 #include "ui/model/runner_thread.h"
 #include "ui/model/strings.h"
 #include "ui/style/icons.h"
@@ -74,10 +75,11 @@ ResultActions::ResultActions(RunController& runs, Document& document, DebugContr
     table.addActions(m_all);
     table.setContextMenuPolicy(Qt::ActionsContextMenu);
     const auto refresh = [=, this] {
-        m_debugThis->setEnabled(m_table.current() && !m_runs.isRunning());
+        m_debugThis->setEnabled(m_table.current() && !m_runs.isRunning() && !m_model.showsInput());
         for (QAction* action : m_all)
             action->setEnabled(m_model.result().count > 0 && !m_runs.isRunning() &&
-                               (action != picture || !m_model.result().shape.empty()));
+                               (action != picture || !m_model.result().shape.empty()) &&
+                               (action != pin || !m_model.showsInput()));
     };
     connect(&model, &DiffModel::modelReset, this, refresh);
     connect(&table, &DiffTable::selectionMoved, this, refresh);
@@ -129,13 +131,16 @@ void ResultActions::fetchNpy(const QString& title, std::function<void(const std:
 }
 
 void ResultActions::goToIndex() {
-    const QString text = QInputDialog::getText(&m_table, tr("Go to index"),
-                                               tr("From 0 to %1:").arg(qt(grouped(m_model.result().scalars() - 1))))
-                             .remove(',')
-                             .trimmed();
-    bool isNumber = false;
-    if (const qulonglong index = text.toULongLong(&isNumber, text.startsWith("0x") ? 16 : 10); isNumber)
-        m_table.goTo(index);
+    const Result result = m_model.result();
+    QString text = QInputDialog::getText(
+        &m_table, tr("Go to index"),
+        tr("From %1 to %2:").arg(qt(shortValueName(result, 0)), qt(shortValueName(result, result.scalars() - 1))));
+    if (result.shape.empty())
+        text.remove(','); // it can only separate thousands
+    if (const auto scalar = scalarNamed(result, text.toStdString()))
+        m_table.goTo(*scalar);
+    else if (!text.trimmed().isEmpty())
+        showProblem(&m_table, tr("Go to index"), tr("“%1” is no index of %2.").arg(text, qt(result.name)));
 }
 
 void ResultActions::copy() const {

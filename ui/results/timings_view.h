@@ -9,6 +9,9 @@ namespace clwb::ui {
 class TimingsView : public ListView {
 public:
     explicit TimingsView(RunController& runs);
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
 };
 
 } // namespace clwb::ui

@@ -1,5 +1,6 @@
 #include "ui/results/verdict_bar.h"
 
+#include "core/report/value_names.h"
 #include "core/report/verdict.h"
 #include "ui/model/strings.h"
 #include "ui/style/icons.h"
@@ -139,8 +140,8 @@ void VerdictBar::offerDebugging(const Report& report) {
             continue;
         m_wrongResult = result.name;
         m_wrongScalar = result.firstMismatch->index;
-        m_debug->setToolTip(plainTip(
-            tr("Step through the work-item that wrote %1[%2]").arg(qt(m_wrongResult), QString::number(m_wrongScalar))));
+        m_debug->setToolTip(
+            plainTip(tr("Step through the work-item that wrote %1").arg(qt(valueName(result, m_wrongScalar)))));
         return m_debug->show();
     }
 }

@@ -1,6 +1,7 @@
 #include "ui/steps/launch_fields.h"
 
 #include "core/authoring/edits.h"
+#include "core/authoring/propose.h"
 #include "core/expr/expression.h"
 #include "core/plan/unnamed_bytes.h"
 #include "ui/forms/locators.h"
@@ -93,7 +94,20 @@ private:
         };
         QComboBox* field = m_form.choice(key, qt(parameter.name), options, bind<std::string>(parameter.name, get, set));
         field->setPlaceholderText(tr("choose one"));
-        return field;
+        QToolButton* add = makeButton(qPrintable("new:" + qt(parameter.name)), "plus-lg", tr("New"),
+                                      tr("Add a buffer that suits %1, and use it").arg(qt(parameter.name)));
+        connect(add, &QToolButton::clicked, this, [this, parameter] {
+            attempt(&m_form, tr("Cannot add a buffer"), [&] {
+                m_form.workspace().document().edit(tr("Add buffer"), [&](Experiment& experiment) {
+                    bindNewBuffer(experiment, m_step(experiment), parameter,
+                                  m_form.workspace().checker().target().records);
+                });
+            });
+        });
+        auto* cell = new QWidget;
+        cell->setLayout(makeRow({field, add}));
+        m_form.showWhen(add, [field, options] { return !options().contains(field->currentText()); });
+        return cell;
     }
 
     QWidget* valueField(const QString& key, const KernelParameter& parameter) {

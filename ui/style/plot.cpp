@@ -8,12 +8,29 @@ namespace {
 template <class Ticker>
 class LabelledTicker : public Ticker {
 public:
-    explicit LabelledTicker(std::function<QString(double)> text) : m_text(std::move(text)) {}
+    LabelledTicker(const QCPAxis& axis, std::function<QString(double)> text) : m_axis(axis), m_text(std::move(text)) {}
 
 protected:
     QString getTickLabel(double tick, const QLocale&, QChar, int) override { return m_text(tick); }
 
+    /// Leaves out each tick whose label would touch the one before it, or repeat it.
+    QVector<double> createTickVector(double step, const QCPRange& range) override {
+        const QFontMetrics metrics(m_axis.tickLabelFont());
+        QVector<double> kept;
+        for (const double tick : Ticker::createTickVector(step, range)) {
+            const QString label = m_text(tick);
+            const int room =
+                m_axis.orientation() == Qt::Vertical ? metrics.height() + 2 : metrics.horizontalAdvance(label) + 12;
+            if (kept.isEmpty() || !range.contains(kept.back()) ||
+                (std::abs(m_axis.coordToPixel(tick) - m_axis.coordToPixel(kept.back())) >= room &&
+                 label != m_text(kept.back())))
+                kept.append(tick);
+        }
+        return kept;
+    }
+
 private:
+    const QCPAxis& m_axis;
     std::function<QString(double)> m_text;
 };
 
@@ -51,7 +68,7 @@ void Plot::applyTheme() {
 }
 
 void Plot::makeLogarithmic(QCPAxis* axis, double base, std::function<QString(double)> text) {
-    const auto ticker = QSharedPointer<LabelledTicker<QCPAxisTickerLog>>::create(std::move(text));
+    const auto ticker = QSharedPointer<LabelledTicker<QCPAxisTickerLog>>::create(*axis, std::move(text));
     ticker->setLogBase(base);
     ticker->setTickCount(14);
     axis->setScaleType(QCPAxis::stLogarithmic);
@@ -59,7 +76,7 @@ void Plot::makeLogarithmic(QCPAxis* axis, double base, std::function<QString(dou
 }
 
 void Plot::labelTicks(QCPAxis* axis, std::function<QString(double)> text) {
-    axis->setTicker(QSharedPointer<LabelledTicker<QCPAxisTicker>>::create(std::move(text)));
+    axis->setTicker(QSharedPointer<LabelledTicker<QCPAxisTicker>>::create(*axis, std::move(text)));
 }
 
 QCPGraph* Plot::addSeries(const QString& name, std::size_t series) {
@@ -78,6 +95,13 @@ void Plot::fitAndDraw() {
     xAxis->scaleRange(1.06);
     yAxis->scaleRange(1.12);
     replot(rpQueuedReplot);
+}
+
+/// The ticks are chosen before the axes get their new lengths, so they are chosen once more.
+void Plot::resizeEvent(QResizeEvent* event) {
+    QCustomPlot::resizeEvent(event);
+    if (plottableCount() > 0)
+        replot(rpQueuedReplot);
 }
 
 void Plot::paintEvent(QPaintEvent* event) {

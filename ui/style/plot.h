@@ -20,6 +20,7 @@ public:
     void setEmptyText(const QString& text) { m_emptyText = text; }
 
 protected:
+    void resizeEvent(QResizeEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
 
 private:

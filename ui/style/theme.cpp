@@ -1,4 +1,5 @@
 #include "ui/style/theme.h"
+#include "ui/style/icons.h"
 
 #include <QApplication>
 #include <QFontDatabase>
@@ -8,16 +9,44 @@
 #include <QSettings>
 #include <QStyleOption>
 #include <QToolTip>
+#include <map>
 
 namespace clwb::ui {
 namespace {
 
 constexpr const char* themeKey = "view/theme";
 
-/// Fusion with roomier rows, and check boxes that can be seen on a dark background.
+/// Fusion with roomier rows, the window's own icons in dialogs, and check boxes that can be seen on a dark background.
 class Style : public QProxyStyle {
 public:
     Style() : QProxyStyle(QStringLiteral("Fusion")) {}
+
+    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                  QStyleHintReturn* returned) const override {
+        return hint == SH_DialogButtonBox_ButtonsHaveIcons ? 0 : QProxyStyle::styleHint(hint, option, widget, returned);
+    }
+
+    int pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const override {
+        return metric == PM_MessageBoxIconSize ? 32 : QProxyStyle::pixelMetric(metric, option, widget);
+    }
+
+    QIcon standardIcon(StandardPixmap which, const QStyleOption* option, const QWidget* widget) const override {
+        static const std::map<StandardPixmap, std::pair<const char*, QColor Colors::*>> own{
+            {SP_MessageBoxInformation, {"info-circle-fill", &Colors::accent}},
+            {SP_MessageBoxQuestion, {"question-circle-fill", &Colors::accent}},
+            {SP_MessageBoxWarning, {"exclamation-triangle-fill", &Colors::warning}},
+            {SP_MessageBoxCritical, {"x-circle-fill", &Colors::bad}},
+            {SP_ArrowBack, {"arrow-left", &Colors::text}},
+            {SP_ArrowForward, {"arrow-right", &Colors::text}},
+            {SP_FileDialogToParent, {"arrow-up", &Colors::text}},
+            {SP_FileDialogNewFolder, {"folder-plus", &Colors::text}},
+            {SP_FileDialogListView, {"grid", &Colors::text}},
+            {SP_FileDialogDetailedView, {"list-ul", &Colors::text}},
+            {SP_LineEditClearButton, {"x-lg", &Colors::muted}}};
+        const auto found = own.find(which);
+        return found == own.end() ? QProxyStyle::standardIcon(which, option, widget)
+                                  : icon(found->second.first, found->second.second);
+    }
 
     QSize sizeFromContents(ContentsType type, const QStyleOption* option, const QSize& size,
                            const QWidget* widget) const override {
@@ -104,6 +133,9 @@ QPalette paletteOf(const Colors& c, bool dark) {
 QString styleSheetOf(const Colors& c) {
     return QStringLiteral(R"(
         QToolBar { border: none; border-bottom: 1px solid @border; padding: 3px 6px; spacing: 3px; background: @window; }
+        QToolBar#layoutButtons { border: none; padding: 0 4px; spacing: 1px; background: transparent; }
+        QToolBar#layoutButtons QToolButton { padding: 0 1px 0 4px; }
+        QToolBar#layoutButtons QLabel { color: @muted; }
         QToolButton { border: 1px solid transparent; border-radius: 5px; padding: 3px 2px 3px 4px; }
         QToolButton:hover { background: @hover; }
         QToolButton:focus { border-color: @accent; }
@@ -192,10 +224,14 @@ QColor tint(const QColor& color, double amount) {
     return {mix(color.red(), base.red()), mix(color.green(), base.green()), mix(color.blue(), base.blue())};
 }
 
+QColor Colors::*colorRoleOf(Severity severity) {
+    return severity == Severity::Error     ? &Colors::bad
+           : severity == Severity::Warning ? &Colors::warning
+                                           : &Colors::accent;
+}
+
 QColor colorOf(Severity severity) {
-    return severity == Severity::Error     ? colors().bad
-           : severity == Severity::Warning ? colors().warning
-                                           : colors().accent;
+    return colors().*colorRoleOf(severity);
 }
 
 QFont codeFont() {

@@ -51,6 +51,7 @@ inline const Colors& colors() {
 
 /// Blends `color` into the background colour of text, by an `amount` from 0 to 1.
 QColor tint(const QColor& color, double amount = 0.14);
+QColor Colors::*colorRoleOf(Severity severity);
 QColor colorOf(Severity severity);
 QFont codeFont();
 

@@ -11,9 +11,9 @@ namespace clwb::ui {
 namespace {
 
 QString sizeText(double size) {
-    const int power = static_cast<int>(std::lround(std::log2(size)));
-    return power < 10 ? QString::number(size)
-                      : QString::number(1 << power % 10) + QStringLiteral("KMGTPE").at(std::min(5, power / 10 - 1));
+    const int thousands = std::clamp(static_cast<int>(std::log2(size)) / 10, 0, 6);
+    return QString::number(std::ldexp(size, -10 * thousands), 'g', 4) +
+           QStringLiteral(" KMGTPE").mid(thousands, 1).trimmed();
 }
 
 void plotSweep(Plot& plot, const SizeSweep& sweep, bool asRate) {
@@ -43,6 +43,9 @@ void plotSweep(Plot& plot, const SizeSweep& sweep, bool asRate) {
         }
     }
     plot.fitAndDraw();
+    // Over less than two doublings, the ticks would not be powers of two.
+    if (const QCPRange sizes = plot.xAxis->range(); sizes.upper < 4 * sizes.lower)
+        plot.xAxis->setRange(sizes.lower / 2, sizes.upper * 2);
 }
 
 } // namespace
@@ -67,7 +70,7 @@ SizesPanel::SizesPanel(Workspace& workspace, Measurements& measurements)
     auto* plots = new QVBoxLayout;
 
     for (Plot* plot : {m_times, m_rates}) {
-        Plot::makeLogarithmic(plot->xAxis, 4, sizeText);
+        Plot::makeLogarithmic(plot->xAxis, 2, sizeText);
         plots->addWidget(plot);
     }
     m_body->addLayout(plots, 1);

@@ -73,7 +73,6 @@ TuningPanel::TuningPanel(Workspace& workspace, Measurements& measurements)
 
 QWidget* TuningPanel::makeForm() {
     auto* form = new Form(m_workspace, [] { return std::optional<std::string>(""); });
-    form->rows().setRowWrapPolicy(QFormLayout::WrapAllRows);
     form->rows().setContentsMargins({});
     form->rows().addRow(makeLabel(tr("Values to try"), LabelRole::Heading));
     auto* fields = new QWidget;

@@ -2,19 +2,21 @@
 
 #include "ui/capture/capture_page.h"
 #include "ui/devices/device_chooser.h"
+#include "ui/layout/tab_order.h"
 #include "ui/model/examples.h"
 #include "ui/model/recovery.h"
 #include "ui/model/strings.h"
 #include "ui/style/theme.h"
+#include "ui/style/widgets.h"
 #include "ui/window/file_commands.h"
 #include "ui/window/menus.h"
 #include "ui/window/page_stack.h"
-#include "ui/window/tab_order.h"
 #include "ui/window/workbench_page.h"
 
 #include <QAbstractButton>
 #include <QCheckBox>
 #include <QCloseEvent>
+#include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
 #include <QScreen>
@@ -48,6 +50,7 @@ MainWindow::MainWindow(const RunnerCommand& runner) : m_session(runner) {
     setCentralWidget(m_pages);
     new Menus(*this, m_session, *m_files, *m_pages);
     addTools();
+    addLayoutButtons();
     setAcceptDrops(true);
 
     Document& document = m_session.document();
@@ -68,6 +71,7 @@ MainWindow::~MainWindow() {
     // Qt would delete the child widgets after the session, which they use until they are deleted.
     hide();
     qDeleteAll(findChildren<QToolBar*>(Qt::FindDirectChildrenOnly));
+    qDeleteAll(findChildren<PanelFrame*>(Qt::FindDirectChildrenOnly)); // those of an ended debugging session
     delete m_pages;
 }
 
@@ -111,6 +115,9 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     settings.setValue(geometryKey, saveGeometry());
     settings.setValue(deviceKey, qt(m_session.devices().preferred()));
     m_pages->workbench().saveLayout(settings);
+    for (const PanelFrame* frame : m_pages->workbench().panels().frames())
+        if (frame->ownWindow())
+            frame->ownWindow()->hide();
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
@@ -120,6 +127,21 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 void MainWindow::dropEvent(QDropEvent* event) {
     // The file is opened later: opening may ask a question, and the program that dropped it waits for this call.
     QTimer::singleShot(0, this, [this, path = event->mimeData()->urls().value(0).toLocalFile()] { open(path); });
+}
+
+/// The toolbar is full on a small screen, and the menu bar is not.
+void MainWindow::addLayoutButtons() {
+    auto* corner = new QToolBar;
+    corner->setObjectName("layoutButtons");
+    corner->setIconSize({13, 13});
+    corner->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    corner->addWidget(makeLabel(tr("Layout ")));
+    for (const char* name : {"editLayout", "inspectLayout", "debugLayout", "showPalette"}) {
+        corner->addAction(findChild<QAction*>(name));
+        corner->widgetForAction(corner->actions().back())->setObjectName(name);
+    }
+    corner->insertSeparator(corner->actions().back());
+    menuBar()->setCornerWidget(corner);
 }
 
 void MainWindow::addTools() {

@@ -31,6 +31,7 @@ protected:
 
 private:
     void addTools();
+    void addLayoutButtons();
 
     Session m_session;
     Recovery* m_recovery = nullptr;

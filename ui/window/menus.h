@@ -2,6 +2,7 @@
 
 #include <QMainWindow>
 
+#include "ui/window/commands.h"
 #include <functional>
 
 namespace clwb::ui {
@@ -11,26 +12,21 @@ class PageStack;
 class Session;
 class WorkbenchPage;
 
-/// Fills a window's menu bar and carries out its commands. Each command is an action that can be found among the
-/// window's children by its object name. The window owns this object.
+/// Fills a window's menu bar and carries out its commands. The window owns this object.
 class Menus : public QObject {
 public:
     Menus(QMainWindow& window, Session& session, FileCommands& files, PageStack& pages);
 
 private:
-    QAction* addCommand(QMenu* menu, const char* name, const QString& text, const QList<QKeySequence>& keys,
-                        const std::function<void()>& action);
     /// Adds a command that shows `place` and presses the button there that has the object name `button`. `place` is the
-    /// title of a workbench panel, or the name of a page's command.
-    void addButtonCommand(QMenu* menu, const QString& text, const QString& place, const QString& button);
-    /// Adds a command that shows a page. `make` is called when the page is first shown.
-    void addPage(QMenu* menu, const char* name, const char* iconName, const QString& title,
-                 const std::function<QWidget*()>& make);
+    /// id of a workbench panel, or the name of a page's command. A panel keeps its buttons up to date only while it is
+    /// shown, so `canBeUsed` speaks for the button at other times. Without it, a place that was never shown has nothing
+    /// to act on.
+    void addButtonCommand(QMenu* menu, const QString& text, const QString& place, const QString& button,
+                          const Commands::Condition& canBeUsed = {});
 
     void addFileMenu();
-    void addEditMenu();
     void addExperimentMenu();
-    void addViewMenu();
     void addRunMenu();
     void addDebugMenu();
     void addMeasureMenu();
@@ -42,6 +38,7 @@ private:
     FileCommands& m_files;
     PageStack& m_pages;
     WorkbenchPage& m_workbench;
+    Commands& m_commands;
 };
 
 } // namespace clwb::ui

@@ -6,7 +6,9 @@
 #include "ui/capture/source_changes_dialog.h"
 #include "ui/debug/debug_tabs.h"
 #include "ui/editor/editor_panel.h"
+#include "ui/editor/source_navigator.h"
 #include "ui/history/history_panel.h"
+#include "ui/layout/tab_order.h"
 #include "ui/model/strings.h"
 #include "ui/objects/objects_view.h"
 #include "ui/params/params_panel.h"
@@ -23,6 +25,7 @@
 #include "ui/steps/steps_panel.h"
 #include "ui/style/icons.h"
 #include "ui/timeline/timeline_panel.h"
+#include <QTimer>
 
 namespace clwb::ui {
 namespace {
@@ -44,16 +47,41 @@ void showCapturedKernel(const Document& document, EditorPanel& editor) {
                 return editor.showLine(source.name, function.name.line);
 }
 
+PanelLayout::Defaults defaultLayouts() {
+    // The forms keep their width in pixels. The other splitters are divided in percent.
+    const auto sizes = [](int editorPercent, int valuesPercent) {
+        const auto parts = [](int percent) { return QList{percent * 100, (100 - percent) * 100}; };
+        return QMap<QString, QList<int>>{{"workbench", {800, 470}},
+                                         {"editorAndResults", parts(editorPercent)},
+                                         {"valuesAndTimings", parts(valuesPercent)}};
+    };
+    return {{{sizes(48, 50)},
+             {sizes(27, 33), {"Forms"}},
+             {sizes(60, 50), {"Speed", "Timeline", "BuildLog", "Code", "Objects", "History"}}}};
+}
+
 } // namespace
 
 WorkbenchPage::WorkbenchPage(Session& session)
-    : m_session(session), m_editor(new EditorPanel(session.document(), session.checker())),
-      m_debugCommands(new DebugCommands(session.debugger(), session.document(), *m_editor)) {
-    split(m_left, "editorAndResults", m_editor, makeOutputs(), {3200, 3400});
-    split(this, "workbench", m_left, makeSetup(), {800, 470});
-    setStretchFactor(0, 1);
+    : m_session(session), m_panels(new PanelLayout(*this, defaultLayouts())),
+      m_editor(new EditorPanel(session.document(), session.checker(), session.leftOutCode())),
+      m_navigator(new SourceNavigator(session.document(), session.leftOutCode(), *m_editor,
+                                      [this](const Diagnostic& place) { reveal(place); })),
+      m_debugCommands(new DebugCommands(session.debugger(), session.document(), *m_editor)),
+      m_outputTabs(new PanelTabs("outputTabs", tr("Outputs"))), m_formTabs(new PanelTabs("setupTabs", tr("Forms"))) {
+    auto* left = new QSplitter(Qt::Vertical);
+    split(left, "editorAndResults", new PanelFrame("Editor", tr("Editor"), m_editor), makeOutputs(), {});
+    split(m_columns, "workbench", left, new PanelFrame("Forms", tr("Forms"), makeForms()), {});
+    m_columns->setStretchFactor(0, 1);
+    m_noPanels = makeLabel(tr("Every panel is hidden, or in a window of its own. View ▸ Panel brings one back."),
+                           LabelRole::Hint);
+    m_noPanels->setAlignment(Qt::AlignCenter);
+    QVBoxLayout* column = makeColumn(this, false);
+    column->addWidget(m_columns, 1);
+    column->addWidget(m_noPanels, 1);
+    connect(m_panels, &PanelLayout::arranged, this, &WorkbenchPage::keepVerdictInView);
     m_editor->attachToEditors([&session](CodeEditor& editor) { new CostMargin(editor, session.profiler()); });
-    new DebugTabs(session.debugger(), *m_debugCommands, *m_editor, *m_setupTabs, *m_outputTabs);
+    new DebugTabs(session.debugger(), *m_debugCommands, *m_editor, *m_panels, *m_formTabs, *m_outputTabs);
     // It is queued, since the editor has its size only once this page is shown.
     connect(
         &session.document(), &Document::replaced, this, [this] { showCapturedKernel(m_session.document(), *m_editor); },
@@ -62,8 +90,8 @@ WorkbenchPage::WorkbenchPage(Session& session)
 }
 
 template <class Panel, class... Parts>
-void WorkbenchPage::addOutputPanel(const QString& title, Parts&... parts) {
-    m_outputTabs->addTab(new LazyPanel([&parts...] { return new Panel(parts...); }), title);
+void WorkbenchPage::addOutputPanel(const QString& id, const QString& title, Parts&... parts) {
+    m_outputTabs->insertPanel(-1, id, title, new LazyPanel([&parts...] { return new Panel(parts...); }));
 }
 
 QWidget* WorkbenchPage::makeOutputs() {
@@ -71,39 +99,37 @@ QWidget* WorkbenchPage::makeOutputs() {
     BuildChecker& checker = m_session.checker();
     RunController& runs = m_session.runs();
     m_diff = new DiffPanel(runs, document, m_session.debugger());
-    split(m_results, "valuesAndTimings", m_diff, new ViewsPanel(runs, *m_diff), {4000, 4000});
+    auto* results = new QSplitter;
+    split(results, "valuesAndTimings", new PanelFrame("Values", tr("Values"), m_diff),
+          new PanelFrame("Charts", tr("Charts"), new ViewsPanel(runs, *m_diff)), {});
     auto* problems = new ProblemsPanel(checker, document, m_session.debugger());
-    m_problems = problems;
     QPlainTextEdit* output = makeLog("output", tr("Output"));
     QPlainTextEdit* buildLog = makeLog("buildLog", tr("Build log"));
-    m_outputTabs->setObjectName("outputTabs");
-    m_outputTabs->addTab(m_results, tr("Results"));
-    addOutputPanel<SpeedPanel>(tr("Speed"), runs, m_session.measurements(), m_session.devices());
-    addOutputPanel<TimelinePanel>(tr("Timeline"), runs, document);
-    m_outputTabs->addTab(problems, tr("Problems"));
-    m_outputTabs->addTab(output, tr("Output"));
-    m_outputTabs->addTab(buildLog, tr("Build log"));
-    addOutputPanel<ProfilePanel>(tr("Profile"), m_session.profiler(), document, *m_editor);
-    addOutputPanel<CodeView>(tr("Code"), checker);
-    addOutputPanel<ObjectsView>(tr("Objects"), runs);
-    addOutputPanel<HistoryPanel>(tr("History"), m_session, m_session.measurements(),
+    m_results = m_outputTabs->insertPanel(-1, "Results", tr("Results"), results);
+    addOutputPanel<SpeedPanel>("Speed", tr("Speed"), runs, m_session.measurements(), m_session.devices());
+    addOutputPanel<TimelinePanel>("Timeline", tr("Timeline"), runs, document);
+    m_problems = m_outputTabs->insertPanel(-1, "Problems", tr("Problems"), problems);
+    PanelFrame* printed = m_outputTabs->insertPanel(-1, "Output", tr("Output"), output);
+    m_outputTabs->insertPanel(-1, "BuildLog", tr("Build log"), buildLog);
+    addOutputPanel<ProfilePanel>("Profile", tr("Profile"), m_session.profiler(), document, *m_editor);
+    addOutputPanel<CodeView>("Code", tr("Code"), checker);
+    addOutputPanel<ObjectsView>("Objects", tr("Objects"), runs);
+    addOutputPanel<HistoryPanel>("History", tr("History"), m_session, m_session.measurements(),
                                  *new HistoryKeeper(document, runs, this));
 
     connect(problems, &ProblemsPanel::activated, this, &WorkbenchPage::reveal);
-    connect(&runs, &RunController::reportChanged, this, [this, output] {
+    connect(&runs, &RunController::reportChanged, this, [this, output, printed] {
         const std::string text = m_session.runs().report() ? m_session.runs().report()->output : "";
         setLog(output, text, tr("What a kernel or a reference prints appears here."));
-        m_outputTabs->setTabText(m_outputTabs->indexOf(output), text.empty() ? tr("Output") : tr("Output •"));
+        m_outputTabs->setDot(printed, !text.empty());
     });
     connect(&checker, &BuildChecker::checked, this, [this, buildLog] {
         const auto& all = m_session.checker().problems();
-        const int tab = m_outputTabs->indexOf(m_problems);
-        m_outputTabs->setTabText(tab, withCount(tr("Problems"), all.size()));
-        m_outputTabs->setTabIcon(tab, all.empty() ? QIcon()
-                                                  : iconOf(std::ranges::min(all, {}, &Diagnostic::severity).severity));
+        const Severity worst = all.empty() ? Severity::Note : std::ranges::min(all, {}, &Diagnostic::severity).severity;
+        m_outputTabs->setCount(m_problems, all.size(), colorRoleOf(worst));
         if (m_session.checker().kernels().empty() &&
             std::ranges::count(all, Code::UndefinedMacro, &Diagnostic::code) > 0)
-            m_outputTabs->setCurrentWidget(m_problems); // that tab offers to define the missing macros
+            m_outputTabs->prefer(m_problems); // that tab offers to define the missing macros
         const auto& build = m_session.checker().build();
         setLog(buildLog, build ? build->log : "",
                build ? tr("The driver built the source in %1, and its log is empty.")
@@ -111,28 +137,38 @@ QWidget* WorkbenchPage::makeOutputs() {
                      : tr("The driver's own log appears here after a build."));
     });
 
-    auto* outputs = new QWidget;
-    QVBoxLayout* column = makeColumn(outputs, false);
-    column->addWidget(new VerdictBar(runs, checker, m_session.debugger()));
-    column->addWidget(m_outputTabs, 1);
-    return outputs;
+    m_verdict = new VerdictBar(runs, checker, m_session.debugger());
+    m_outputs = new QWidget;
+    QVBoxLayout* column = makeColumn(m_outputs, false);
+    column->addWidget(m_verdict);
+    column->addWidget(new PanelFrame("Outputs", tr("Outputs"), m_outputTabs), 1);
+    return m_outputs;
+}
+
+/// While the outputs are not on the page, the verdict stands at its foot.
+void WorkbenchPage::keepVerdictInView() {
+    const bool hasPanels = !m_columns->widget(0)->isHidden() || !m_columns->widget(1)->isHidden();
+    m_columns->setVisible(hasPanels);
+    m_noPanels->setVisible(!hasPanels);
+    const bool hasOutputs = !m_outputs->isHidden() && !m_columns->widget(0)->isHidden();
+    if (QWidget* place = hasOutputs ? m_outputs : this; m_verdict->parentWidget() != place)
+        static_cast<QVBoxLayout*>(place->layout())->insertWidget(hasOutputs ? 0 : -1, m_verdict);
 }
 
 template <class Panel, class... Parts>
-void WorkbenchPage::addSetupPanel(const QString& title, Parts&... parts) {
+void WorkbenchPage::addFormPanel(const QString& id, const QString& title, Parts&... parts) {
     auto* panel = new LazyPanel([this, &parts...] { return new Panel(m_session, parts...); });
-    m_setupTabs->addTab(panel, title);
-    m_setupPanels.insert(m_setupPanels.begin(), panel); // reveal() asks the later, more specific panels first
+    // reveal() asks the later, more specific panels first.
+    m_formPanels.insert(m_formPanels.begin(), m_formTabs->insertPanel(-1, id, title, panel));
 }
 
-QWidget* WorkbenchPage::makeSetup() {
-    m_setupTabs->setObjectName("setupTabs");
-    addSetupPanel<BuffersPanel>(tr("Buffers"));
-    m_setupPanels.front()->panel(); // it is shown at once, and is quicker to make before there is a style sheet
-    addSetupPanel<RegionsPanel>(tr("Regions"), m_session.runs());
-    addSetupPanel<StepsPanel>(tr("Steps"));
-    addSetupPanel<QueuesPanel>(tr("Queues"));
-    addSetupPanel<ParamsPanel>(tr("Parameters"));
+QWidget* WorkbenchPage::makeForms() {
+    addFormPanel<BuffersPanel>("Buffers", tr("Buffers"));
+    m_formPanels.front()->content(); // it is shown at once, and is quicker to make before there is a style sheet
+    addFormPanel<RegionsPanel>("Regions", tr("Regions"), m_session.runs());
+    addFormPanel<StepsPanel>("Steps", tr("Steps"));
+    addFormPanel<QueuesPanel>("Queues", tr("Queues"));
+    addFormPanel<ParamsPanel>("Parameters", tr("Parameters"));
 
     QLabel* title = makeLabel({}, LabelRole::Heading);
     QLabel* description = makeLabel({}, LabelRole::Hint);
@@ -165,17 +201,17 @@ QWidget* WorkbenchPage::makeSetup() {
     auto* setup = new QWidget;
     QVBoxLayout* column = makeColumn(setup, false);
     column->addWidget(about);
-    column->addWidget(m_setupTabs, 1);
+    column->addWidget(m_formTabs, 1);
     return setup;
 }
 
 void WorkbenchPage::reveal(const Diagnostic& diagnostic) {
+    if (!diagnostic.file.empty())
+        m_panels->show(*m_panels->frame("Editor"));
     if (m_editor->reveal(diagnostic))
         return;
-    for (LazyPanel* panel : m_setupPanels)
-        if (static_cast<SetupPanel*>(panel->panel())->reveal(diagnostic.pointer, [&] {
-                m_setupTabs->setCurrentWidget(panel);
-            }))
+    for (PanelFrame* frame : m_formPanels)
+        if (static_cast<SetupPanel*>(frame->content())->reveal(diagnostic.pointer, [&] { m_panels->show(*frame); }))
             return;
 }
 
@@ -185,48 +221,50 @@ void WorkbenchPage::showResultsOrProblems() {
     const std::optional<Report>& report = m_session.runs().report();
     if (report && (report->results.empty() || (report->sanitized && report->status == Status::KernelFault)) &&
         report->count(Severity::Error) > 0 && report->status != Status::Cancelled)
-        m_outputTabs->setCurrentWidget(m_problems);
+        m_outputTabs->prefer(m_problems);
     else if (m_outputTabs->currentWidget() == m_problems)
-        m_outputTabs->setCurrentWidget(m_results);
+        m_outputTabs->prefer(m_results);
 }
 
-QStringList WorkbenchPage::panelTitles() const {
-    QStringList titles;
-    for (const QTabWidget* tabs : {m_setupTabs, m_outputTabs})
+QList<PanelFrame*> WorkbenchPage::tabPanels() const {
+    QList<PanelFrame*> frames;
+    for (const QTabWidget* tabs : {m_formTabs, m_outputTabs})
         for (int i = 0; i < tabs->count(); ++i)
-            titles.append(tabs->tabText(i));
-    return titles;
+            frames.append(static_cast<PanelFrame*>(tabs->widget(i)));
+    return frames;
 }
 
-QWidget* WorkbenchPage::showPanel(const QString& title) {
-    for (QTabWidget* tabs : {m_setupTabs, m_outputTabs}) {
-        for (int i = 0; i < tabs->count(); ++i) {
-            if (!tabs->tabText(i).startsWith(title))
-                continue;
-            tabs->setCurrentIndex(i);
-            tabs->setFocus();
-            auto* lazy = dynamic_cast<LazyPanel*>(tabs->widget(i));
-            return lazy ? lazy->panel() : tabs->widget(i);
-        }
-    }
-    return nullptr;
+QWidget* WorkbenchPage::showPanel(const QString& id) {
+    PanelFrame* frame = m_panels->frame(id);
+    if (!frame)
+        return nullptr;
+    m_panels->show(*frame);
+    if (QTabWidget* tabs = tabsAround(*frame); tabs && !frame->ownWindow())
+        tabs->setFocus();
+    else if (frame->content() == m_editor && m_editor->currentEditor())
+        m_editor->currentEditor()->setFocus();
+    else
+        moveFocus(*frame->content(), true);
+    return frame->content();
 }
 
 void WorkbenchPage::goToMismatch(bool forward) {
-    m_outputTabs->setCurrentWidget(m_results);
+    m_panels->show(*m_panels->frame("Values"));
     m_diff->goToMismatch(forward);
 }
 
 void WorkbenchPage::restoreLayout(const QSettings& settings) {
-    for (QSplitter* splitter : {static_cast<QSplitter*>(this), m_left, m_results})
-        splitter->restoreState(settings.value("layout/" + splitter->objectName()).toByteArray());
+    m_panels->restore(settings);
     m_editor->setZoom(settings.value("editor/zoom").toInt());
 }
 
 void WorkbenchPage::saveLayout(QSettings& settings) const {
-    for (const QSplitter* splitter : std::initializer_list<const QSplitter*>{this, m_left, m_results})
-        settings.setValue("layout/" + splitter->objectName(), splitter->saveState());
+    m_panels->save(settings);
     settings.setValue("editor/zoom", m_editor->zoom());
+}
+
+void WorkbenchPage::showEvent(QShowEvent*) {
+    QTimer::singleShot(0, m_panels, &PanelLayout::reopenWindows); // after the main window, so that they lie above it
 }
 
 } // namespace clwb::ui

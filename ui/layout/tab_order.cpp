@@ -1,4 +1,4 @@
-#include "ui/window/tab_order.h"
+#include "ui/layout/tab_order.h"
 
 #include <algorithm>
 
