@@ -4,6 +4,7 @@
 #include "app/cli/capture_command.h"
 #include "app/cli/ceilings_command.h"
 #include "app/cli/code_command.h"
+#include "app/cli/connection.h"
 #include "app/cli/debug_command.h"
 #include "app/cli/devices_command.h"
 #include "app/cli/export_command.h"
@@ -31,9 +32,16 @@ constexpr const char* experimentOrKernel = "An experiment (.json), or a kernel f
 void addOptions(CLI::App& command, CommonOptions& options) {
     command.add_flag("--json", options.json, "Print one JSON document, whatever happens");
     command.add_flag("--in-process", options.inProcess, "Load the drivers in this process, for a debugger");
-    command.add_option("--remote", options.remote, "Use the devices of this host, through ssh")
+    command.add_option("--remote", options.hosts, "Use the devices of this host, through ssh")
         ->type_name("HOST")
+        ->allow_extra_args(false)
         ->excludes("--in-process");
+    command
+        .add_option_function<std::string>(
+            "--via", [&options](const std::string& via) { options.hosts = {std::string(viaPrefix) + via}; },
+            "Start the runner through this command, such as 'srun --gres=gpu:1'")
+        ->type_name("COMMAND")
+        ->excludes("--in-process", "--remote");
     command.add_flag("--copy-clwb", options.copyClwb, "Copy this program to the host first")->needs("--remote");
 }
 
@@ -161,7 +169,18 @@ void addOptions(CLI::App& command, TuneOptions& options) {
         ->check(CLI::Range(0.001, 1e9).description(""));
     command.add_option("--jobs", options.jobs, "Points to compile at once (default: up to 4, where that saves time)")
         ->check(CLI::Range(std::size_t{1}, std::size_t{64}).description(""))
-        ->excludes("--in-process", "--remote");
+        ->excludes("--in-process", "--remote", "--via");
+    command.get_option("--remote")
+        ->description("Use the devices of this host, through ssh; repeat it to spread the sweep");
+    command
+        .add_option("--runners", options.runners,
+                    "Devices of one model to use on each machine, or jobs to start with --via")
+        ->check(CLI::Range(std::size_t{1}, std::size_t{256}).description(""))
+        ->excludes("--in-process");
+    command.add_flag("--fresh", options.fresh, "Do not go on from an unfinished sweep");
+    command
+        .add_option("--save-best", options.bestFile, "Put this device's best values into a header (.h) or a .json file")
+        ->type_name("FILE");
     command
         .add_option("--samples", options.samples, "Timing passes for each point (default: until the median is stable)")
         ->check(CLI::Range(std::size_t{1}, limits::samples).description(""));
@@ -267,8 +286,10 @@ void addCommand(CLI::App& app, Action& chosen, const char* name, const char* des
     addOptions(*command, *options);
     command->callback([&chosen, command, options] {
         // An empty host name, as from an unset variable, must be refused and not taken for this machine.
-        if (command->count("--remote") > 0)
-            remoteRunner(options->common.remote);
+        if (!options->common.hosts.empty())
+            runnerCommandsOf(options->common);
+        if (options->common.hosts.size() > 1 && command->get_name() != "tune")
+            refuse(Code::Usage, {}, "only 'clwb tune' takes --remote more than once");
         chosen = [options] { return perform(*options); };
     });
 }

@@ -67,12 +67,17 @@ int printRun(const Report& report, const RunOptions& options) {
 
 LoadedJob loadForRun(Client& client, const RunOptions& options, const std::string& file, const CallOptions& calls) {
     return loadJob(client, file, options.experiment,
-                   {.device = options.device.selector, .samples = options.samples, .coldCache = options.cold}, calls);
+                   {.device = options.device.selector,
+                    .samples = options.samples,
+                    .coldCache = options.cold,
+                    .keepsBuffers = options.watch,
+                    .reusesBuffers = options.watch},
+                   calls);
 }
 
 /// Oclgrind needs a runner of its own on this machine, and is a single device.
 bool allowsOclgrind(const RunOptions& options) {
-    return !options.common.inProcess && options.common.remote.empty() && !options.allDevices;
+    return !options.common.inProcess && options.common.hosts.empty() && !options.allDevices;
 }
 
 Report runJob(Client& client, const RunOptions& options, const Job& job, const CallOptions& calls) {

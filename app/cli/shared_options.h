@@ -10,7 +10,7 @@ namespace clwb::cli {
 struct CommonOptions {
     bool json = false;
     bool inProcess = false;
-    std::string remote; ///< a host, or empty for this machine
+    std::vector<std::string> hosts; ///< as remoteRunner() takes them; none for this machine. Only a sweep takes several
     bool copyClwb = false;
 };
 

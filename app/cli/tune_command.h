@@ -14,6 +14,9 @@ struct TuneOptions {
     std::optional<double> budgetSeconds;
     std::optional<std::size_t> jobs;
     std::optional<std::size_t> samples;
+    std::size_t runners = 1;
+    bool fresh = false;
+    std::string bestFile;
 };
 
 /// `clwb tune`. Returns the exit code, or throws a Failure.

@@ -21,7 +21,7 @@ Answer withHostName(Answer answer, const std::string& host) {
         if (const Code code = diagnostic.code;
             !host.empty() && (code == Code::NoCompiler || code == Code::NoDevice || code == Code::FileError ||
                               code == Code::DriverLeftOut))
-            diagnostic.message = formatted("on {}, {}", host, diagnostic.message);
+            diagnostic.message = DeviceSummary{.host = host}.onHost().substr(1) + ", " + diagnostic.message;
     if constexpr (std::is_same_v<Answer, DeviceListing>) {
         for (ListedPlatform& platform : answer.platforms)
             for (ListedDevice& device : platform.devices)

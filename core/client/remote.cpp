@@ -6,6 +6,7 @@
 #include "core/base/wording.h"
 #include "core/platform/polling.h"
 #include "core/protocol/version.h"
+#include "core/report/device.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -150,7 +151,18 @@ std::string sendAndCollect(ChildProcess& child, const std::string& host, std::st
 
 } // namespace
 
-RunnerCommand remoteRunner(const std::string& host) {
+RunnerCommand remoteRunner(const std::string& host, const std::filesystem::path& clwb) {
+    if (host.starts_with(viaPrefix)) {
+        const std::string_view command = trimmed(std::string_view(host).substr(viaPrefix.size()));
+        if (command.empty())
+            refuse(Code::Remote, {}, "the command is empty: give one such as 'srun --gres=gpu:1'");
+        const std::string script = formatted(R"(own=$0; "$own" --version >/dev/null 2>&1 || own=clwb; )"
+                                             R"(command -v "$own" >/dev/null || {{ echo {} >&2; exit 127; }}; )"
+                                             R"(echo {}; "$own" serve; exit $?)",
+                                             noClwb, trimmed(remoteMarker));
+        return {
+            {"/bin/sh", "-c", formatted(R"(exec {} "$@")", command), "sh", "sh", "-c", script, clwb}, {}, host, true};
+    }
     // No exec: only a shell that outlives the runner can tell its crash from a dropped link. A copy that does not
     // start there gives way to a clwb on the PATH.
     return sshCommand(host,
@@ -189,6 +201,27 @@ int remoteSignalOf(const ProcessEnd& sshEnd) {
     return sshEnd.exitCode > 128 && sshEnd.exitCode <= 128 + 64 ? sshEnd.exitCode - 128 : 0;
 }
 
+void failIfJobEnded(const std::string& host, const ProcessEnd& end, const std::string& printed,
+                    const std::string& stage) {
+    const std::string command = inQuotes(host.substr(viaPrefix.size()));
+    const ProcessEnd runner{0, remoteSignalOf(end)};
+    if (!stage.empty() && runner.signal != 0 && !runner.wasEndedFromOutside())
+        return;
+    if (!stage.empty())
+        fail(Code::Remote,
+             formatted("the job of {} ended ({}) while {}: look at its limits on time and memory, and run again",
+                       command, (runner.signal != 0 ? runner : end).text(), stage),
+             printed);
+    if (printed.find(noClwb) != std::string::npos)
+        fail(Code::Remote,
+             formatted("there is no clwb where {} runs: put it on a shared disk, or on the PATH there", command));
+    const std::vector<std::string_view> lines = splitLines(trimmed(printed));
+    fail(Code::Remote,
+         formatted("{} ended without starting clwb ({}): check that it runs 'echo hello' in a terminal", command,
+                   lines.empty() ? end.text() : std::string(trimmed(lines.back()))),
+         printed);
+}
+
 void failRemotely(const std::string& host, const ProcessEnd& sshEnd, const std::string& printed,
                   const std::string& stage) {
     const auto says = [&](const char* words) { return printed.find(words) != std::string::npos; };
@@ -220,6 +253,10 @@ void failRemotely(const std::string& host, const ProcessEnd& sshEnd, const std::
 }
 
 void failForAnotherVersion(const std::string& host, const std::string& version) {
+    if (host.starts_with(viaPrefix))
+        fail(Code::Remote,
+             formatted("the clwb that is reached {} is of another version ({}, and this is {}): install this one there",
+                       host, inQuotes(version), productVersion()));
     fail(Code::RemoteNeedsClwb, formatted("{} has another version of clwb ({}, and this is {}): copy this one there",
                                           host, inQuotes(version), productVersion()));
 }

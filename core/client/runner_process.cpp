@@ -6,6 +6,7 @@
 #include "core/platform/polling.h"
 #include "core/protocol/message_json.h"
 #include "core/protocol/version.h"
+#include "core/report/device.h"
 
 #include <thread>
 
@@ -57,7 +58,14 @@ bool RunnerProcess::isAlive() {
     return m_child && !m_child->hasEnded();
 }
 
+RunnerProcess::~RunnerProcess() {
+    RunnerProcess::retire();
+}
+
 void RunnerProcess::retire() {
+    // A scheduler's command that is killed cannot give its job back.
+    if (m_child && m_command.isScheduled)
+        m_child->askToEnd(std::chrono::seconds(3));
     m_child.reset();
 }
 
@@ -136,7 +144,7 @@ Json RunnerProcess::callOnce(const Json& request, const CallOptions& options) {
 Json RunnerProcess::exchange(std::string_view request, const CallOptions& options) {
     const Pipe wake;
     const std::stop_callback onStop(options.stop, [&] { wake.writeEnd.writeAll("!"); });
-    const auto start = SteadyClock::now();
+    auto start = SteadyClock::now();
     auto lastHeard = start;
     WatchedDescriptor channel{m_child->channel()}, errors{m_child->errors()}, stopped{wake.readEnd};
     std::array<char, 65536> block;
@@ -158,6 +166,10 @@ Json RunnerProcess::exchange(std::string_view request, const CallOptions& option
             } else {
                 return std::move(*message);
             }
+        }
+        if (!m_greeted && m_command.isScheduled) {
+            start = SteadyClock::now();
+            waitInQueue(options);
         }
         const auto elapsed = SteadyClock::now() - start;
         if (options.stop.stop_requested())
@@ -191,6 +203,16 @@ Json RunnerProcess::exchange(std::string_view request, const CallOptions& option
             receive({block.data(), count});
         }
     }
+}
+
+/// Tells what the scheduler said last. The time in its queue counts towards no timeout.
+void RunnerProcess::waitInQueue(const CallOptions& options) {
+    *options.loopAdvancedAt = SteadyClock::now();
+    const std::vector<std::string_view> lines = splitLines(trimmed(m_errors));
+    const std::string stage = "waiting for " + inQuotes(m_command.host.substr(viaPrefix.size())) +
+                              (lines.empty() ? "" : formatted(" ({})", trimmed(lines.back())));
+    if (std::exchange(m_stage, stage) != stage && options.progress)
+        options.progress({.stage = stage, .isWaitingInQueue = true});
 }
 
 void RunnerProcess::receive(std::string_view bytes) {
@@ -233,6 +255,8 @@ void RunnerProcess::failAfterDeath() {
     WatchedDescriptor errors{m_child->errors()};
     for (int blocks = 0; blocks < 64 && waitForAny({&errors}, {}) && errors.canRead && readErrors();)
         ++blocks;
+    if (m_command.isScheduled)
+        failIfJobEnded(m_command.host, end, m_preamble.value_or("") + m_errors, m_greeted ? m_stage : "");
     if (!m_command.host.empty()) {
         if (remoteSignalOf(end) == 0 || !m_greeted)
             failRemotely(m_command.host, end, m_preamble.value_or("") + m_errors, m_greeted ? m_stage : "");

@@ -15,6 +15,9 @@ namespace clwb {
 class RunnerProcess : public Transport {
 public:
     explicit RunnerProcess(RunnerCommand command);
+    ~RunnerProcess() override;
+    RunnerProcess(const RunnerProcess&) = delete;
+    RunnerProcess& operator=(const RunnerProcess&) = delete;
 
     Json call(std::string_view action, Json body, const CallOptions& options) override;
     bool isAlive() override;
@@ -28,6 +31,7 @@ private:
     [[noreturn]] void blameDriver(std::string fault);
     /// Returns the runner's last message, which holds its reply or its failure.
     Json exchange(std::string_view request, const CallOptions& options);
+    void waitInQueue(const CallOptions& options);
     void receive(std::string_view bytes);
     void takeGreeting(const Json& message);
     bool readErrors();

@@ -5,6 +5,7 @@
 #include "core/engine/builder.h"
 #include "core/engine/compiled_code.h"
 #include "core/engine/live_objects.h"
+#include "core/engine/live_run.h"
 #include "core/engine/memory_trip.h"
 #include "core/engine/oclgrind.h"
 #include "core/engine/output_capture.h"
@@ -15,7 +16,6 @@
 #include "core/engine/stack_overflow.h"
 #include "core/engine/stray_writes.h"
 #include "core/engine/timing.h"
-#include "core/engine/trials.h"
 #include "core/plan/queue_choice.h"
 #include "core/plan/simulation.h"
 #include "core/report/status.h"
@@ -73,19 +73,6 @@ Report reported(Work work) {
     }
     return report;
 }
-
-/// The parts of a run that are kept after its verdict, so that it can be timed.
-struct LiveRun {
-    LiveRun(Setup checked, const Job& job, const ReceivedFiles& files, CCompiler& compiler, InputCache& cache,
-            std::string& printed, const ProgressSink& progress)
-        : setup(std::move(checked)), data(setup, job, files, compiler, cache, printed, progress),
-          execution(setup, data) {}
-
-    Setup setup;
-    HostData data;
-    Execution execution;
-    std::optional<Timer> timer;
-};
 
 } // namespace
 
@@ -162,8 +149,10 @@ public:
             outOfOrder.push_back(queue.outOfOrder);
         Setup setup{builder.context(), builder.devices(), report.queues, std::move(plan)};
         setup.isSimulated = job.sanitize;
-        for (const auto& kept : m_inputs.arrays)
-            setup.reclaimableBytes += kept.second.values().sizeBytes();
+        for (const auto& cached : m_inputs.arrays)
+            setup.reclaimableBytes += cached.second.values().sizeBytes();
+        if (kept && kept->setup.devices.front().summary.kind == DeviceKind::Cpu)
+            setup.reclaimableBytes += kept->buffers->deviceBytes();
         setup.schedule = makeSchedule(setup.plan, report.build->kernels, outOfOrder);
         append(report.diagnostics, setup.schedule.warnings);
         if (job.sources.reference)
@@ -179,12 +168,17 @@ public:
 
     void execute(Job& job, const std::vector<InstrumentedKernel>* instrumented, Builder& builder, Setup checked,
                  const Program& program, Report& report, const ProgressSink& progress) {
-        auto run =
-            std::make_unique<LiveRun>(std::move(checked), job, files, m_compiler, m_inputs, report.output, progress);
+        std::shared_ptr<LiveRun> run = std::move(kept);
+        job.keepsBuffers = job.keepsBuffers && !instrumented;
+        if (!run || !job.reusesBuffers || instrumented || !run->takeOver(checked, job, report)) {
+            run.reset(); // its memory is freed before the new run takes any
+            run = std::make_shared<LiveRun>(std::move(checked), job, files, m_compiler, m_inputs, report.output,
+                                            progress);
+            report.reused = run->data.reused();
+        }
         const Setup& setup = run->setup;
         const HostData& data = run->data;
         Execution& execution = run->execution;
-        report.reused = data.reused();
         std::optional<SanitizedRun> sanitized;
         if (instrumented)
             sanitized.emplace(*instrumented, job.sources.options, builder, run->setup, execution, progress);
@@ -194,7 +188,7 @@ public:
         std::optional<OclgrindLog> oclgrind;
         if (job.sanitize)
             oclgrind.emplace();
-        Readings readings = execution.verdictPass(report, progress);
+        Readings readings = run->verdictPass(job, builder, report, progress);
         report.output += output.finish();
         std::vector<Diagnostic> findings;
         if (sanitized)
@@ -208,14 +202,10 @@ public:
         append(findings, findStrayWrites(setup, data, readings));
         const bool hasFaults = std::ranges::count(findings, Severity::Error, &Diagnostic::severity) > 0;
         report.diagnostics.insert(report.diagnostics.begin(), findings.begin(), findings.end());
-        Judgement judgement = judge(setup, data, std::move(readings), progress);
         // A faulty kernel is not run again, and racing steps would change their results by themselves.
-        if (!hasFaults && std::ranges::count(report.diagnostics, Code::UnorderedSteps, &Diagnostic::code) == 0) {
-            const OutputCapture repeatedOutput;
-            rejectWhatRoundingCannotExplain(judgement, setup, data, execution, progress);
-            if (const auto dependence = findDependenceOnPoison(judgement, setup, data, execution, progress))
-                report.diagnostics.insert(report.diagnostics.begin(), *dependence);
-        }
+        const bool isSound =
+            !hasFaults && std::ranges::count(report.diagnostics, Code::UnorderedSteps, &Diagnostic::code) == 0;
+        const Judgement judgement = run->judgeReadings(std::move(readings), isSound, report, progress);
         report.verdictPasses = 1 + execution.reruns();
         append(report.diagnostics, notesOnResults(setup, data, judgement, job.sources.options));
         results = ResultStore(setup, data, judgement, earlier, report);
@@ -237,6 +227,8 @@ public:
         report.kernels = run->timer->kernels();
         report.ceilings = keptCeilings(setup.devices.front());
         report.timingIsPending = !run->timer->isDone();
+        if (run->buffers && !hasFaults)
+            kept = run;
         if (report.timingIsPending)
             live = std::move(run);
     }
@@ -261,12 +253,12 @@ public:
     }
 
     ProbeReply probe(Job job, const ProgressSink& progress) {
-        auto kept = std::tuple(std::exchange(results, {}), std::exchange(earlier, {}), std::exchange(m_inputs, {}),
-                               std::move(live));
+        auto saved = std::tuple(std::exchange(results, {}), std::exchange(earlier, {}), std::exchange(m_inputs, {}),
+                                std::move(live), std::move(kept));
         const Report report = run(std::move(job), nullptr, progress);
         ProbeReply reply{Outcome::of(report),
                          report.results.empty() ? "" : results.bytes(0, 0, report.results[0].scalars())};
-        std::tie(results, earlier, m_inputs, live) = std::move(kept);
+        std::tie(results, earlier, m_inputs, live, kept) = std::move(saved);
         return reply;
     }
 
@@ -283,7 +275,9 @@ private:
     InputCache m_inputs;
 
 public:
-    std::unique_ptr<LiveRun> live; ///< declared last, so that it is destroyed before the members that it refers to
+    // These are declared last, so that they are destroyed before the members that they refer to.
+    std::shared_ptr<LiveRun> live; ///< while its timing is pending
+    std::shared_ptr<LiveRun> kept; ///< while its buffers stay on the device
 };
 
 Engine::Engine() : m_state(std::make_unique<State>()) {}
@@ -319,8 +313,8 @@ Report Engine::check(const Job& job, const ProgressSink& progress) {
 }
 
 Report Engine::State::run(Job job, const std::vector<InstrumentedKernel>* instrumented, const ProgressSink& progress) {
-    if (auto kept = results.copiesToKeep(); !kept.empty()) // a run that fails to build leaves none
-        earlier = std::move(kept);
+    if (auto copies = results.copiesToKeep(); !copies.empty()) // a run that fails to build leaves none
+        earlier = std::move(copies);
     results = {};
     live.reset();
     return reported([&](Report& report) {
@@ -380,7 +374,7 @@ ProbeReply Engine::probe(Job job, const ProgressSink& progress) {
 }
 
 TimingReply Engine::time(std::int64_t sliceNs, const ProgressSink& progress) {
-    std::unique_ptr<LiveRun> run = std::move(m_state->live);
+    std::shared_ptr<LiveRun> run = std::move(m_state->live);
     Report timed = reported([&](Report& report) {
         report.status = Status::Built;
         if (!run)

@@ -221,9 +221,11 @@ void Execution::runSteps(CommandRecorder& recorder, const ProgressSink& progress
     finishQueues();
 }
 
-Readings Execution::readResults(CommandRecorder& recorder, const std::vector<HostArray>& initial) {
+Readings Execution::readResults(CommandRecorder& recorder, const std::vector<HostArray>& initial,
+                                const Readings* known) {
     const Plan& plan = m_setup.plan;
-    Readings readings{std::vector<HostArray>(plan.buffers.size()), std::vector<HostArray>(plan.buffers.size()),
+    Readings readings{known ? known->buffers : std::vector<HostArray>(plan.buffers.size()),
+                      std::vector<HostArray>(plan.buffers.size()),
                       std::exchange(m_snapshots, std::vector<HostArray>(plan.steps.size()))};
     const auto readInto = [&](std::size_t buffer, const HostArray& whole) {
         const PlannedBuffer& planned = plan.buffers[buffer];
@@ -237,7 +239,7 @@ Readings Execution::readResults(CommandRecorder& recorder, const std::vector<Hos
     };
     for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
         const PlannedBuffer& buffer = plan.buffers[i];
-        if (m_setup.checks.memory[i].isReadBack) {
+        if (m_setup.checks.memory[i].isReadBack && !known) {
             const std::size_t root = plan.buffers[plan.holderOf(i)].root;
             HostArray& whole = readings.buffers[root];
             if (!whole) {
@@ -264,7 +266,8 @@ Readings Execution::readResults(CommandRecorder& recorder, const std::vector<Hos
 
 void Execution::createBuffers(CommandRecorder& recorder, Report& report, const ProgressSink& progress) {
     progress({"uploading the buffers"});
-    m_buffers.create(recorder, m_queues[0], report);
+    if (!std::exchange(m_hasBuffers, true))
+        m_buffers.create(recorder, m_queues[0], report);
     for (std::size_t step = 0; step < m_setup.launches.size(); ++step)
         setArguments(m_setup.launches[step].kernel, step);
 }
@@ -280,18 +283,27 @@ void Execution::runFirstSteps(std::uint64_t count, const ProgressSink& progress)
     runSteps(recorder, progress, count);
 }
 
-Readings Execution::verdictPass(Report& report, const ProgressSink& progress) {
+Readings Execution::verdictPass(Report& report, const ProgressSink& progress, const Hooks& hooks) {
+    m_scope = m_setup.plan.scope;
+    m_reruns = 0;
     CommandRecorder recorder(m_queues);
     createBuffers(recorder, report, progress);
+    if (hooks.beforeSteps)
+        hooks.beforeSteps();
     runSteps(recorder, progress);
     progress({"downloading the results"});
-    Readings readings = readResults(recorder, m_data.initialArrays());
+    Readings readings = readResults(recorder, m_data.initialArrays(), hooks.afterSteps ? hooks.afterSteps() : nullptr);
     report.commands = recorder.collect(report.queues);
     return readings;
 }
 
-Readings Execution::rerun(const std::vector<HostArray>& initial, const ProgressSink& progress) {
+void Execution::runAgain(const ProgressSink& progress) {
     ++m_reruns;
+    CommandRecorder recorder(m_queues);
+    runSteps(recorder, onlyLoops(progress, " again, from changed inputs"));
+}
+
+Readings Execution::rerun(const std::vector<HostArray>& initial, const ProgressSink& progress) {
     for (std::size_t root = 0; root < initial.size(); ++root) {
         if (!initial[root])
             continue;
@@ -300,8 +312,8 @@ Readings Execution::rerun(const std::vector<HostArray>& initial, const ProgressS
             std::memcpy(m_data.host(root).data, values.data, values.sizeBytes());
         putUntimed(m_setup.context, m_queues[0], valuesOf(root), values.data);
     }
+    runAgain(progress);
     CommandRecorder recorder(m_queues);
-    runSteps(recorder, onlyLoops(progress, " again, from changed inputs"));
     return readResults(recorder, initial);
 }
 
@@ -309,7 +321,8 @@ void Execution::restore() {
     for (const std::size_t root : m_changedOnHost)
         std::memcpy(m_data.host(root).data, m_data.initial(root).data, m_data.initial(root).sizeBytes());
     for (const std::size_t root : m_changedOnDevice)
-        putUntimed(m_setup.context, m_queues[0], valuesOf(root), m_data.initial(root).data);
+        if (!m_restoreOnDevice || !m_restoreOnDevice(root))
+            putUntimed(m_setup.context, m_queues[0], valuesOf(root), m_data.initial(root).data);
 }
 
 void Execution::restoreAll() {

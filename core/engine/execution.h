@@ -21,8 +21,16 @@ public:
     Execution(const Execution&) = delete;
     Execution& operator=(const Execution&) = delete;
 
-    /// Makes and uploads the buffers, runs the steps and reads the results back. Call it once, and first.
-    Readings verdictPass(Report& report, const ProgressSink& progress);
+    /// Where a run that keeps its buffers takes part in the verdict pass. Each may be empty.
+    struct Hooks {
+        std::function<void()> beforeSteps;
+        /// Readings whose buffers are known to equal the device's, so that only the guards are read. Or null.
+        std::function<const Readings*()> afterSteps;
+    };
+
+    /// Makes and uploads the buffers, runs the steps and reads the results back. Call it first. Once the setup has been
+    /// replaced by one with the same buffers, it may be called again, and then takes the buffers as they are.
+    Readings verdictPass(Report& report, const ProgressSink& progress, const Hooks& hooks = {});
     /// In place of verdictPass(): only makes and uploads the buffers.
     void prepare(const ProgressSink& progress);
     /// Runs the steps up to this StepVisit::position. A launch that stands there is then set up for that pass.
@@ -30,8 +38,13 @@ public:
     /// Runs the steps again from other initial values, given for each root, and reads the results back. Nothing is
     /// timed, and only a loop's progress is told.
     Readings rerun(const std::vector<HostArray>& initial, const ProgressSink& progress);
+    /// Runs the steps again on the buffers as they are. It counts as a rerun.
+    void runAgain(const ProgressSink& progress);
+
     /// Puts back what the steps change.
     void restore();
+    /// From now on, restore() uploads a root only if `onDevice` returns false for it.
+    void restoreBy(std::function<bool(std::size_t)> onDevice) { m_restoreOnDevice = std::move(onDevice); }
     /// Puts back every buffer, even one that the steps should not change or never read.
     void restoreAll();
     /// Runs the steps again. Only a loop's progress is told.
@@ -60,7 +73,8 @@ private:
     std::size_t editOnHost(CommandRecorder& recorder, const PlannedStep& step, Command command);
     std::size_t takeSnapshot(CommandRecorder& recorder, const StepVisit& visit, Command command);
     /// A pure output is read into its own array of `initial`.
-    Readings readResults(CommandRecorder& recorder, const std::vector<HostArray>& initial);
+    Readings readResults(CommandRecorder& recorder, const std::vector<HostArray>& initial,
+                         const Readings* known = nullptr);
 
     Setup& m_setup;
     const HostData& m_data;
@@ -73,6 +87,8 @@ private:
     std::vector<Queue> m_queues;
     DeviceBuffers m_buffers;
     std::function<Event(std::size_t)> m_replacedLaunch;
+    std::function<bool(std::size_t)> m_restoreOnDevice;
+    bool m_hasBuffers = false;
 };
 
 /// "running the kernel add"

@@ -7,6 +7,25 @@
 
 namespace clwb {
 
+std::string valuesKey(const Plan& plan, const PlannedValues& values, const PlannedBuffer& target,
+                      const std::vector<DataFile>& files) {
+    std::string key = formatted(" {} {}", static_cast<int>(values.kind), values.seed);
+    for (const Number& number : values.numbers)
+        key += (number.isInteger() ? " " : " real ") + number.text();
+    if (values.kind == PlannedValues::Kind::Compiled) {
+        const GeneratedCode code = generateC(plan, values, target);
+        key += code.source;
+        for (const std::uint64_t bits : code.params)
+            key += formatted(" {}", bits);
+    }
+    if (const auto file = std::ranges::find(files, values.file, &DataFile::name); file != files.end())
+        key += formatted(" {}\n{}\n{}\n{} {} {}", file->key, file->name, values.reading.array, values.reading.column,
+                         values.reading.columnIndex ? std::to_string(*values.reading.columnIndex) : "",
+                         values.reading.offsetBytes) +
+               (values.reading.converts ? " converted" : "");
+    return key;
+}
+
 std::string fillKey(const Setup& setup, std::size_t root, const std::vector<DataFile>& files) {
     const Plan& plan = setup.plan;
     if (!plan.buffers[root].ownsMemory())
@@ -16,26 +35,12 @@ std::string fillKey(const Setup& setup, std::size_t root, const std::vector<Data
     parts.push_back(root);
     for (const std::size_t part : parts) {
         const PlannedBuffer& buffer = plan.buffers[part];
-        const PlannedValues& fill = buffer.fill;
-        key += formatted("\n{} {} {} {} {} {}:", buffer.name, buffer.type.name(), buffer.count, buffer.fieldOffsetBytes,
-                         static_cast<int>(fill.kind), fill.seed);
+        key += formatted("\n{} {} {} {}:", buffer.name, buffer.type.name(), buffer.count, buffer.fieldOffsetBytes);
         if (const ImageShape* image = buffer.image()) // which decides how a picture's channels are laid out
             key += formatted(" {} {} {}", nameOf(image->format.order), nameOf(image->format.channelType), image->width);
         for (const std::uint64_t length : buffer.shape)
             key += formatted(" {} ×", length);
-        for (const Number& number : fill.numbers)
-            key += (number.isInteger() ? " " : " real ") + number.text();
-        if (fill.kind == PlannedValues::Kind::Compiled) {
-            const GeneratedCode code = generateC(plan, fill, buffer);
-            key += code.source;
-            for (const std::uint64_t bits : code.params)
-                key += formatted(" {}", bits);
-        }
-        if (const auto file = std::ranges::find(files, fill.file, &DataFile::name); file != files.end())
-            key += formatted(" {}\n{}\n{}\n{} {} {}", file->key, file->name, fill.reading.array, fill.reading.column,
-                             fill.reading.columnIndex ? std::to_string(*fill.reading.columnIndex) : "",
-                             fill.reading.offsetBytes) +
-                   (fill.reading.converts ? " converted" : "");
+        key += valuesKey(plan, buffer.fill, buffer, files);
     }
     return key;
 }

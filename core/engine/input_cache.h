@@ -13,6 +13,10 @@ struct InputCache {
     std::string printedByReference;
 };
 
+/// Equal for values that are computed alike from equal inputs.
+std::string valuesKey(const Plan& plan, const PlannedValues& values, const PlannedBuffer& target,
+                      const std::vector<DataFile>& files);
+
 /// Equal for roots whose initial values and guards are equal. Empty for a buffer that owns no memory.
 std::string fillKey(const Setup& setup, std::size_t root, const std::vector<DataFile>& files);
 

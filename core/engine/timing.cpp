@@ -67,7 +67,7 @@ void addWork(KernelTiming& timing, const Setup& setup) {
 Timer::Timer(const Job& job, const Setup& setup, const std::vector<Command>& verdictPass,
              std::optional<CacheEvictor> evictor)
     : m_sampling(timesItself(job, verdictPass) ? std::size_t{0} : job.samples, launchTimeOf(verdictPass),
-                 job.briefTiming),
+                 job.briefTiming, job.giveUpNs),
       m_evictor(std::move(evictor)) {
     for (const Command& command : verdictPass) {
         if (command.kind != CommandKind::Launch)

@@ -53,7 +53,8 @@ DeviceSummary summarize(const cl::Device& device, const Platform& platform, std:
                 (infoOr<cl_ulong>(device, CL_DEVICE_QUEUE_PROPERTIES, 0) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0,
             .images = infoOr<cl_bool>(device, CL_DEVICE_IMAGE_SUPPORT, CL_FALSE) != CL_FALSE,
             .platformOrdinal = platformOrdinal,
-            .problem = problemOf(device, platform.handle)};
+            .problem = problemOf(device, platform.handle),
+            .driverVersion = infoOr<std::string>(device, CL_DRIVER_VERSION, "")};
 }
 
 std::string whyNoDevice(const std::string& platform) {

@@ -118,6 +118,11 @@ Event Queue::copy(const Region& from, const Region& to, const Events& waits) con
                    target.handle(), from.offsetBytes, to.offsetBytes, from.sizeBytes);
 }
 
+Event Queue::fill(const Region& to, const void* pattern, std::size_t patternBytes) const {
+    return enqueue("clEnqueueFillBuffer", to.memory.name, {}, clEnqueueFillBuffer, m_handle(), to.memory.handle(),
+                   pattern, patternBytes, to.offsetBytes, to.sizeBytes);
+}
+
 Event Queue::map(Mapping& mapping, MapMode mode, const Events& waits) const {
     const Region& region = mapping.region;
     const Memory& memory = region.memory;

@@ -50,6 +50,8 @@ public:
     Event write(const Region& to, const void* from, const Events& waits = {}) const;
     Event read(const Region& from, void* to, const Events& waits = {}) const;
     Event copy(const Region& from, const Region& to, const Events& waits = {}) const;
+    /// For a buffer object. The pattern is copied at once.
+    Event fill(const Region& to, const void* pattern, std::size_t patternBytes) const;
     /// Sets `mapping.data` for `mapping.region`.
     Event map(Mapping& mapping, MapMode mode, const Events& waits = {}) const;
     Event unmap(const Mapping& mapping, const Events& waits = {}) const;

@@ -9,12 +9,17 @@
 #include <memory>
 #include <sys/socket.h>
 #include <sys/wait.h>
+#include <thread>
 #include <unistd.h>
 
 namespace clwb {
 
 bool ProcessEnd::wasKilled() const {
     return signal == SIGKILL;
+}
+
+bool ProcessEnd::wasEndedFromOutside() const {
+    return signal == SIGKILL || signal == SIGTERM || signal == SIGHUP || signal == SIGINT;
 }
 
 bool ProcessEnd::wasTrapped() const {
@@ -68,6 +73,16 @@ ProcessEnd ChildProcess::wait() {
 void ChildProcess::kill() {
     if (!m_end)
         ::kill(-m_id, SIGKILL);
+}
+
+void ChildProcess::askToEnd(std::chrono::milliseconds grace) {
+    if (hasEnded())
+        return;
+    m_channel.finishSending();
+    ::kill(m_id, SIGTERM);
+    for (const auto end = std::chrono::steady_clock::now() + grace;
+         !hasEnded() && std::chrono::steady_clock::now() < end;)
+        std::this_thread::sleep_for(std::chrono::milliseconds(2));
 }
 
 void ChildProcess::reap(int options) {

@@ -2,6 +2,7 @@
 
 #include "core/platform/descriptor.h"
 
+#include <chrono>
 #include <filesystem>
 #include <map>
 #include <optional>
@@ -19,6 +20,8 @@ struct ProcessEnd {
     bool succeeded() const { return exitCode == 0 && signal == 0; }
     /// By SIGKILL, which is how the system ends a process when memory runs out.
     bool wasKilled() const;
+    /// By SIGKILL, SIGTERM, SIGHUP or SIGINT, which no fault of the process raises.
+    bool wasEndedFromOutside() const;
     /// By one of the signals that an integer division by zero raises, which depend on the processor and the compiler.
     bool wasTrapped() const;
     std::string text() const; ///< "Segmentation fault", "exit code 1"
@@ -42,6 +45,8 @@ public:
     ProcessEnd wait();
     /// Kills the child and all that it started, without waiting.
     void kill();
+    /// Closes its input, sends it SIGTERM, and waits up to `grace` for it to end.
+    void askToEnd(std::chrono::milliseconds grace);
 
 private:
     void reap(int options);

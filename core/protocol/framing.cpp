@@ -40,6 +40,7 @@ std::string frame(const Json& message) {
 }
 
 std::optional<Json> FrameReader::take() {
+    m_pending.erase(0, m_pending.find_first_not_of('\n'));
     const std::string_view pending = m_pending;
     if (!magic.starts_with(pending.substr(0, magic.size())))
         throw std::runtime_error(formatted("{} is not a message", inQuotes(trimmed(pending.substr(0, 100)))));

@@ -51,6 +51,9 @@ void fields(auto& field, Job& value) {
     field("sanitize", value.sanitize);
     field("cold_cache", value.coldCache);
     field("brief_timing", value.briefTiming);
+    field("keeps_buffers", value.keepsBuffers);
+    field("reuses_buffers", value.reusesBuffers);
+    field("give_up_ns", value.giveUpNs);
     field("device", value.device);
     field("samples", value.samples);
 }

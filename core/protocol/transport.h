@@ -25,6 +25,11 @@ struct CallOptions {
         return std::min<std::chrono::duration<double>>(spent,
                                                        std::chrono::steady_clock::now() - loopAdvancedAt->load());
     }
+    /// The same options, with this timeout unless they have one.
+    CallOptions withTimeoutOr(std::chrono::duration<double> fallback) const {
+        return {progress, stop, timeout.value_or(fallback), loopAdvancedAt};
+    }
+
     /// The same options, with the timeout shortened by the time already spent.
     CallOptions after(std::chrono::duration<double> spent) const {
         return {progress, stop, timeout ? std::optional(*timeout - charged(spent)) : std::nullopt, loopAdvancedAt};

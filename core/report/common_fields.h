@@ -33,6 +33,7 @@ void fields(auto& field, DeviceSummary& value) {
     field("images", value.images);
     field.ifSet("host", value.host);
     field.ifSet("platform_ordinal", value.platformOrdinal);
+    field.ifSet("driver_version", value.driverVersion);
     field.ifSet("problem", value.problem);
 }
 

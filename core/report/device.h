@@ -13,6 +13,9 @@ constexpr auto namesOf(DeviceKind) {
     return std::array{"gpu", "cpu", "accelerator", "other"};
 }
 
+/// A host whose name starts with this is a command that starts a runner. No name that ssh takes has a space.
+inline constexpr std::string_view viaPrefix = "via ";
+
 /// The facts about a device that are needed to choose it and to check an experiment against it.
 struct DeviceSummary {
     std::string name;
@@ -24,13 +27,18 @@ struct DeviceSummary {
     std::string host;                ///< the remote host that the device is on, or empty
     std::size_t platformOrdinal = 0; ///< how many platforms of the same name are listed before the device's own
     std::string problem;             ///< why no kernel can be built and run on it, as in "it has no compiler"; or empty
+    std::string driverVersion;
 
     bool sharesPlatformWith(const DeviceSummary& other) const {
         return platform == other.platform && platformOrdinal == other.platformOrdinal;
     }
     std::string label() const { return platform + " / " + name; }
-    /// " on HOST", or nothing.
-    std::string onHost() const { return host.empty() ? host : " on " + host; }
+    /// " on HOST", " via COMMAND", or nothing.
+    std::string onHost() const { return host.empty() ? host : (host.starts_with(viaPrefix) ? " " : " on ") + host; }
+    /// Whether their times can be ranked together.
+    bool isSameModelAs(const DeviceSummary& other) const {
+        return label() == other.label() && driverVersion == other.driverVersion;
+    }
     bool operator==(const DeviceSummary&) const = default;
 };
 

@@ -245,9 +245,11 @@ struct Report {
     std::vector<Command> commands;
     std::vector<KernelTiming> kernels;
     std::optional<LiveObjects> objects;
-    std::optional<Ceilings> ceilings; ///< of the first device, once they have been measured
-    std::vector<std::string> reused;  ///< the fills, and the reference, that were kept from the previous run
-    bool timingIsPending = false;     ///< Client::refine() has more to add to `kernels`
+    std::optional<Ceilings> ceilings;       ///< of the first device, once they have been measured
+    std::vector<std::string> reused;        ///< the fills, and the reference, that were kept from the previous run
+    std::vector<std::string> notUploaded;   ///< the buffers that were still on the device from the previous run
+    std::vector<std::string> notDownloaded; ///< those that the device found equal to results which had passed
+    bool timingIsPending = false;           ///< Client::refine() has more to add to `kernels`
     bool coldCache = false;
     bool sanitized = false;
     std::optional<Coverage> coverage; ///< of a sanitized run

@@ -226,6 +226,8 @@ void fields(auto& field, Report& value) {
     Json code; // the key is public, and only toJson(CodeReply) gives it a value
     field("code", code);
     field("reused", value.reused);
+    field.ifSet("not_uploaded", value.notUploaded);
+    field.ifSet("not_downloaded", value.notDownloaded);
     field("output", value.output);
     field("objects", value.objects);
     field("baseline", value.baseline);

@@ -16,7 +16,8 @@ constexpr std::int64_t budgetNs = 500'000'000;
 constexpr std::int64_t briefBudgetNs = 50'000'000;
 /// Past this, running the steps again would keep the user waiting for little gain.
 constexpr std::int64_t slowPassNs = 2'000'000'000;
-constexpr std::size_t fewestSamples = 5, fewestStableSamples = 10, mostSamples = 5000, seriesLength = 200;
+constexpr std::size_t fewestBriefSamples = 3, fewestSamples = 5, fewestStableSamples = 10, mostSamples = 5000,
+                      seriesLength = 200;
 constexpr double stableMargin = 0.01, noisyShare = 0.05;
 
 std::int64_t sortedMedian(std::vector<std::int64_t>& values) {
@@ -68,9 +69,11 @@ std::vector<std::int64_t> FairSample::values() const {
     return values;
 }
 
-Sampling::Sampling(std::optional<std::size_t> wanted, std::int64_t firstNs, bool isBrief)
-    : m_wanted(wanted), m_isBrief(isBrief), m_isWarm(firstNs > warmUpBudgetNs),
-      m_isDone(wanted ? *wanted == 0 : firstNs > slowPassNs && !isBrief) {}
+Sampling::Sampling(std::optional<std::size_t> wanted, std::int64_t firstNs, bool isBrief,
+                   std::optional<std::int64_t> giveUpNs)
+    : m_wanted(wanted), m_isBrief(isBrief), m_isWarm(firstNs > (isBrief ? briefBudgetNs / 2 : warmUpBudgetNs)),
+      m_isDone(wanted ? *wanted == 0 : firstNs > slowPassNs && !isBrief),
+      m_giveUpNs(!wanted && firstNs > giveUpNs ? giveUpNs : std::nullopt) {}
 
 void Sampling::warmUp(std::int64_t kernelNs, std::int64_t wallNs) {
     const bool gained = static_cast<double>(kernelNs) < 0.97 * static_cast<double>(m_bestNs);
@@ -83,6 +86,11 @@ void Sampling::warmUp(std::int64_t kernelNs, std::int64_t wallNs) {
 }
 
 bool Sampling::add(std::int64_t kernelNs, std::int64_t wallNs) {
+    if (m_giveUpNs && kernelNs <= *m_giveUpNs)
+        m_giveUpNs.reset();
+    // A short pass is slowed by chance more easily, so it gets a second try.
+    if (m_giveUpNs && ++m_passes >= (kernelNs > briefBudgetNs / 2 ? 1 : 2))
+        return m_isDone = true;
     if (!m_isWarm) {
         warmUp(kernelNs, wallNs);
         return false;
@@ -98,7 +106,8 @@ bool Sampling::hasEnough() const {
     if (m_wanted)
         return count >= *m_wanted;
     if (count >= mostSamples || m_spentNs > slowPassNs ||
-        (count >= fewestSamples && m_spentNs > (m_isBrief ? briefBudgetNs : budgetNs)))
+        (count >= (m_isBrief ? fewestBriefSamples : fewestSamples) &&
+         m_spentNs > (m_isBrief ? briefBudgetNs : budgetNs)))
         return true;
     if (count < fewestStableSamples || (!m_isBrief && m_spentNs < leastSamplingNs) || (count > 64 && count % 32 != 0))
         return false;
@@ -125,6 +134,21 @@ std::optional<KernelTime> kernelTimeOf(const Report& report) {
     }
     time.noisy = std::max(time.deviationNs, time.marginNs) > noisyShare * time.medianNs;
     return time.medianNs > 0 ? std::optional(time) : std::nullopt;
+}
+
+KernelTime combinedTime(const std::vector<KernelTime>& times) {
+    const auto count = static_cast<double>(times.size());
+    KernelTime all;
+    for (const KernelTime& time : times) {
+        all.medianNs += time.medianNs / count;
+        all.deviationNs += time.deviationNs / count;
+        all.marginNs += time.marginNs / count / std::sqrt(count);
+        all.samples += time.samples;
+    }
+    const auto [fastest, slowest] = std::ranges::minmax(times, {}, &KernelTime::medianNs);
+    all.deviationNs = std::max(all.deviationNs, (slowest.medianNs - fastest.medianNs) / 2);
+    all.noisy = std::max(all.deviationNs, all.marginNs) > noisyShare * all.medianNs;
+    return all;
 }
 
 std::string timeText(const KernelTime& time) {

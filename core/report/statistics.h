@@ -11,7 +11,9 @@ void summarizeSamples(KernelTiming& timing, const std::vector<std::int64_t>& sam
 class Sampling {
 public:
     /// Without `wanted`, it samples until the median is stable or the time is up. `firstNs` is the verdict pass's time.
-    Sampling(std::optional<std::size_t> wanted, std::int64_t firstNs, bool isBrief = false);
+    /// It gives up once the first passes have all taken longer than `giveUpNs`.
+    Sampling(std::optional<std::size_t> wanted, std::int64_t firstNs, bool isBrief = false,
+             std::optional<std::int64_t> giveUpNs = {});
 
     /// Takes a pass's kernel time, and all the time that the pass took. False if it was a warm-up.
     bool add(std::int64_t kernelNs, std::int64_t wallNs);
@@ -26,6 +28,8 @@ private:
     bool m_isBrief;
     bool m_isWarm;
     bool m_isDone;
+    std::optional<std::int64_t> m_giveUpNs; ///< until a pass is faster
+    std::int64_t m_passes = 0;
     std::int64_t m_bestNs = INT64_MAX;
     int m_passesWithoutGain = 0;
     std::int64_t m_spentNs = 0; ///< on the warm-up, and then afresh on the samples
@@ -43,6 +47,9 @@ struct KernelTime {
 
 /// Nothing unless every launch has been timed.
 std::optional<KernelTime> kernelTimeOf(const Report& report);
+
+/// One time from measurements of the same launches at different moments. What they differ by counts as deviation.
+KernelTime combinedTime(const std::vector<KernelTime>& times);
 
 /// "12.4 µs ±2%"
 std::string timeText(const KernelTime& time);

@@ -113,6 +113,13 @@ std::vector<TimingRow> timingRows(const Report& report) {
             at = rows.insert(at, {TimingRow::Kind::Host, "reference for " + result.name, "host", result.referenceNs,
                                   "on one host core"}) +
                  1;
+    if (!report.notUploaded.empty())
+        rows.insert(rows.begin(),
+                    {TimingRow::Kind::Transfer, "no upload of " + joined(report.notUploaded), "host", std::nullopt,
+                     "kept on the device; run again without an edit to time the transfers"});
+    if (!report.notDownloaded.empty())
+        rows.push_back({TimingRow::Kind::Transfer, "no download of " + joined(report.notDownloaded), "host",
+                        std::nullopt, "compared on the device, and equal to the run that passed before"});
     if (report.build && !rows.empty())
         rows.push_back({TimingRow::Kind::Build, "build", "host", report.build->durationNs,
                         report.build->cached ? "made earlier" : "by the driver"});

@@ -19,6 +19,11 @@ using SteadyClock = std::chrono::steady_clock;
 
 constexpr int brokenProtocolExit = 4;
 
+/// A scheduler may hold output back until a line ends, as Slurm does.
+void sendMessage(const Descriptor& output, const Json& message) {
+    output.writeAll(frame(message) + "\n");
+}
+
 /// Sends each new stage at once, because the client blames a crash on the last stage that it heard of. Progress within
 /// a stage is sent at intervals.
 ProgressSink progressSender(const Descriptor& output) {
@@ -29,7 +34,7 @@ ProgressSink progressSender(const Descriptor& output) {
             return;
         stage = progress.stage;
         lastSent = SteadyClock::now();
-        output.writeAll(frame({{"progress", encode(progress)}}));
+        sendMessage(output, {{"progress", encode(progress)}});
     };
 }
 
@@ -66,7 +71,7 @@ void serve() {
 
     LocalEngine engine;
     try {
-        output.writeAll(frame({{"protocol", protocolVersion}, {"version", productVersion()}}));
+        sendMessage(output, {{"protocol", protocolVersion}, {"version", productVersion()}});
         FrameReader reader;
         std::array<char, 65536> block;
         while (const std::size_t count = input.readSome(block.data(), block.size())) {
@@ -77,7 +82,7 @@ void serve() {
                         cacheCheck.join();
                     send(progress);
                 };
-                output.writeAll(frame(answerTo(*request, engine, onProgress)));
+                sendMessage(output, answerTo(*request, engine, onProgress));
             }
         }
     } catch (const std::exception& error) {

@@ -4,258 +4,13 @@
 #include "core/base/wording.h"
 #include "core/model/names.h"
 #include "core/plan/plan.h"
-#include "core/studies/baseline.h"
-#include "core/studies/build_team.h"
+#include "core/studies/point_runner.h"
 
 #include <algorithm>
-#include <thread>
 #include <utility>
 
 namespace clwb {
 namespace {
-
-using SteadyClock = std::chrono::steady_clock;
-using Seconds = std::chrono::duration<double>;
-
-CallOptions withTimeout(CallOptions options, Seconds fallback) {
-    options.timeout = options.timeout.value_or(fallback);
-    return options;
-}
-
-/// Runs to the verdict, and times the run only if it did not fail. The verdict and the timing each get the whole
-/// timeout.
-Report runPoint(Client& client, const Job& job, const CallOptions& options) {
-    Report report = client.runToVerdict(job, options);
-    if (exitCodeOf(report.status) == 0)
-        client.refine(report, options);
-    return report;
-}
-
-/// Whether the user stopped the run or the link to the remote host failed. Neither is the fault of the point being
-/// tried.
-bool wasInterrupted(const Report& report) {
-    return report.status == Status::Cancelled ||
-           std::ranges::any_of(report.diagnostics, [](const Diagnostic& diagnostic) {
-               return diagnostic.code == Code::Remote || diagnostic.code == Code::RemoteNeedsClwb;
-           });
-}
-
-bool expectsAnything(const Job& job) {
-    Experiment experiment = job.experiment;
-    const auto isSet = [](const Values* expectation) { return expectation->kind != Values::Kind::None; };
-    return job.sources.reference || std::ranges::any_of(expectationsIn(experiment), isSet);
-}
-
-/// The most programs that tuning may compile: each value of a define needs another program, and a param's does not.
-double programsToTune(const Experiment& experiment) {
-    double programs = 1;
-    for (const auto& [name, values] : experiment.tune)
-        programs *= findNamed(experiment.defines, name) ? static_cast<double>(values.size()) : 1;
-    return programs;
-}
-
-Failure failureOf(const Report& report) {
-    const auto error = std::ranges::find(report.diagnostics, Severity::Error, &Diagnostic::severity);
-    return {report.status,
-            error == report.diagnostics.end() ? Diagnostic{.message = RunSummary::of(report).problem} : *error};
-}
-
-class Tuner {
-public:
-    Tuner(Client& client, Job job, const TuneEffort& effort, const CallOptions& options,
-          const OnUpdate<Tuning>& onUpdate)
-        : m_client(client), m_team(client), m_job(std::move(job)), m_effort(effort), m_options(options),
-          m_onUpdate(onUpdate) {}
-
-    Tuning run() {
-        try {
-            TuneSpace space = prepare();
-            search(space, m_effort.budget.value_or(space.isRandom() ? Seconds(60) : Seconds::max()));
-            confirmFastestPoints();
-            m_tuning.status = m_tuning.best() ? (m_tuning.comparesWithUntuned ? Status::Unverified : Status::Passed)
-                                              : failureOfPoints();
-        } catch (const Failure& failure) {
-            m_tuning.status = failure.status;
-            m_tuning.diagnostics.push_back(failure.diagnostic);
-        }
-        return std::move(m_tuning);
-    }
-
-private:
-    Status failureOfPoints() const {
-        for (const TunePoint& point : m_tuning.points)
-            if (point.run.status != Status::Passed)
-                return point.run.status;
-        refuse("/steps", "the driver timed no launch, so there is nothing to compare");
-    }
-
-    void showStage(std::string stage, double fraction) {
-        m_tuning.stage = std::move(stage);
-        m_tuning.fraction = fraction;
-        m_onUpdate(m_tuning);
-    }
-
-    Experiment experimentAt(const TuneValues& values) const {
-        Experiment experiment = m_job.experiment;
-        if (!values.empty())
-            applyValues(experiment, values, m_tuning.step);
-        return experiment;
-    }
-
-    Report measure(const TuneValues& values, bool isBrief) {
-        Job job = m_job;
-        job.briefTiming = isBrief;
-        job.experiment = experimentAt(values);
-        Report report = runPoint(m_client, job, withTimeout(m_options, m_pointTimeout));
-        if (wasInterrupted(report))
-            throw failureOf(report);
-        return report;
-    }
-
-    TuneSpace prepare() {
-        showStage("the untuned experiment", 0);
-        constexpr double manyPrograms = 12; // from this many on, the helpers start together with the first runner
-        startHelpersIf(programsToTune(m_job.experiment) >= manyPrograms);
-        const Report checked = buildAtOnce(std::vector<TuneValues>(m_team.size())).front();
-        const Experiment& experiment = m_job.experiment;
-        if (checked.devices.empty() || (checked.status != Status::Built && experiment.tune.empty()))
-            throw failureOf(checked);
-        m_tuning.devices = checked.devices;
-        const Target target(std::ranges::max(checked.devices, {}, &DeviceSummary::alignmentBytes).alignmentBytes,
-                            checked.build ? checked.build->records : std::vector<RecordType>());
-        std::optional<TuneSpace> space;
-        if (!experiment.tune.empty())
-            space = TuneSpace::ofSettings(experiment, target.alignmentBytes);
-        const auto start = SteadyClock::now();
-        const Report untuned = measure({}, true);
-        const Seconds took =
-            SteadyClock::now() - start + std::chrono::nanoseconds(checked.build ? checked.build->durationNs : 0);
-        m_pointTimeout = Seconds(5) + (untuned.status == Status::TimedOut ? Seconds(5) : 10 * took);
-        m_tuning.untuned = RunSummary::of(untuned);
-        m_tuning.untuned.driverNs += checked.compilerNs();
-        m_tuning.comparesWithUntuned = !expectsAnything(m_job);
-        if (m_tuning.comparesWithUntuned && exitCodeOf(untuned.status) != 0)
-            throw failureOf(untuned);
-        if (m_tuning.comparesWithUntuned)
-            expectResults(m_job, m_client, untuned, m_options);
-        if (!space)
-            space = localSizesOf(makePlan(experiment, target), untuned, checked.build->kernels);
-        m_tuning.axes = space->axes();
-        m_tuning.step = space->step();
-        m_tuning.gridSize = space->size();
-        m_tuning.isRandom = space->isRandom();
-        return *space;
-    }
-
-    /// The local sizes to try for the slowest launch among those whose kernel has no reqd_work_group_size.
-    static TuneSpace localSizesOf(const Plan& plan, const Report& untuned,
-                                  const std::vector<KernelSignature>& kernels) {
-        const PlannedStep* slowest = nullptr;
-        std::int64_t longest = -1;
-        for (const PlannedStep& step : plan.steps) {
-            const auto timing = std::ranges::find(untuned.kernels, step.authored, &KernelTiming::step);
-            const std::int64_t time = timing == untuned.kernels.end() ? 0 : timing->totalNs;
-            if (!step.launch() || time <= longest ||
-                !std::ranges::find(kernels, step.spec.subject(), &KernelSignature::name)->requiredLocalSize.empty())
-                continue;
-            slowest = &step;
-            longest = time;
-        }
-        if (!slowest)
-            refuse("/tune", "no launch has a local size that may vary: list values for a param or a define to tune");
-        return TuneSpace::ofLocalSizes(slowest->authored, slowest->global);
-    }
-
-    void search(TuneSpace& space, Seconds budget) {
-        const auto start = SteadyClock::now();
-        const auto isInTime = [&] { return m_tuning.points.empty() || SteadyClock::now() - start < budget; };
-        const auto done = [&] {
-            return std::max((SteadyClock::now() - start) / budget,
-                            static_cast<double>(m_tuning.points.size()) / space.size());
-        };
-        while (isInTime()) {
-            constexpr double longNs = 2e9; // another runner takes about half a second to start
-            startHelpersIf(m_compilerNs * (1 - done()) > longNs * done());
-            std::vector<TuneValues> batch;
-            for (std::optional<TuneValues> values; batch.size() < m_team.size() && (values = space.next());)
-                batch.push_back(std::move(*values));
-            if (batch.empty())
-                break;
-            showStage(valuesText(batch.front()), 0.9 * done());
-            const std::vector<Report> built = batch.size() > 1 ? buildAtOnce(batch) : std::vector<Report>(1);
-            for (std::size_t i = 0; i < batch.size() && isInTime(); ++i) {
-                showStage(valuesText(batch[i]), 0.9 * done());
-                tryPoint(batch[i]).driverNs += built[i].compilerNs();
-            }
-        }
-        m_team.stopHelpers();
-    }
-
-    void startHelpersIf(bool savesTime) {
-        m_team.growTo(m_effort.jobs.value_or(savesTime ? std::min(4U, std::thread::hardware_concurrency()) : 1));
-    }
-
-    std::vector<Report> buildAtOnce(const std::vector<TuneValues>& batch) {
-        std::vector<Job> jobs;
-        for (const TuneValues& values : batch)
-            jobs.push_back({experimentAt(values), m_job.sources, m_job.device});
-        return m_team.check(jobs, withTimeout(m_options, m_pointTimeout));
-    }
-
-    RunSummary& tryPoint(const TuneValues& values) {
-        Report report = measure(values, true);
-        if (report.status == Status::DriverError && m_team.size() > 1) {
-            m_team.stopHelpers(); // the helpers' contexts may hold the device memory that this point needs
-            report = measure(values, true);
-            if (report.status != Status::DriverError)
-                m_effort.jobs = 1;
-        }
-        m_compilerNs += report.compilerNs();
-        m_tuning.points.push_back({values, RunSummary::of(report), false, experimentAt(values) == m_job.experiment});
-        return m_tuning.points.back().run;
-    }
-
-    /// Verifies and measures the fastest points again: a brief measurement can be fast by chance, and a kernel with a
-    /// race may be wrong only in some runs.
-    void confirmFastestPoints() {
-        constexpr std::size_t contenders = 3, mostRounds = 20;
-        std::size_t confirmed = 0;
-        for (const std::size_t index : m_tuning.ranking()) {
-            TunePoint& point = m_tuning.points[index];
-            // If the best point turns out slower, every point that now seems faster is measured again too.
-            const double reach = confirmed < contenders ? 1.25 : 1;
-            if (!point.run.counts() || confirmed == mostRounds ||
-                (confirmed > 0 && point.run.time->medianNs >= reach * m_tuning.best()->run.time->medianNs))
-                break;
-            showStage(valuesText(point.values) + " again",
-                      0.9 + 0.07 * static_cast<double>(confirmed) / static_cast<double>(confirmed + 1));
-            remeasure(point.run, point.values);
-            point.isConfirmed = point.run.counts();
-            confirmed += point.isConfirmed ? 1 : 0;
-        }
-        if (confirmed > 0 && exitCodeOf(m_tuning.untuned.status) == 0) {
-            showStage("the untuned experiment again", 0.975);
-            remeasure(m_tuning.untuned, {});
-        }
-    }
-
-    void remeasure(RunSummary& run, const TuneValues& values) {
-        const double earlierNs = run.driverNs;
-        // Only brief timing repeats a slow kernel at all.
-        run = RunSummary::of(measure(values, run.time && run.time->medianNs > 0.5e9));
-        run.driverNs += earlierNs;
-    }
-
-    Client& m_client;
-    BuildTeam m_team;
-    Job m_job;
-    TuneEffort m_effort;
-    const CallOptions& m_options;
-    const OnUpdate<Tuning>& m_onUpdate;
-    Seconds m_pointTimeout{60};
-    double m_compilerNs = 0; ///< the time that the points so far have waited for the compiler
-    Tuning m_tuning;
-};
 
 std::uint64_t firstSize(const Experiment& experiment, const std::string& param) {
     constexpr std::uint64_t mostHalvings = 10, least = 16;
@@ -268,11 +23,6 @@ std::uint64_t firstSize(const Experiment& experiment, const std::string& param) 
 }
 
 } // namespace
-
-Tuning tune(Client& client, Job job, const TuneEffort& effort, const CallOptions& options,
-            const OnUpdate<Tuning>& onUpdate) {
-    return Tuner(client, std::move(job), effort, options, onUpdate).run();
-}
 
 SizeSweep sweepSizes(Client& client, Job job, const std::string& param, const CallOptions& options,
                      const OnUpdate<SizeSweep>& onUpdate) {
@@ -287,7 +37,7 @@ SizeSweep sweepSizes(Client& client, Job job, const std::string& param, const Ca
             sweep.stage = formatted("{} = {}", param, grouped(size));
             onUpdate(sweep);
             job.experiment.set(param, std::to_string(size));
-            const Report report = runPoint(client, job, withTimeout(options, Seconds(30)));
+            const Report report = runPoint(client, job, options.withTimeoutOr(std::chrono::seconds(30)));
             if (wasInterrupted(report) || (report.status == Status::Invalid && report.devices.empty()))
                 throw failureOf(report);
             if (sweep.devices.empty())
@@ -332,7 +82,7 @@ void runOnAllDevices(Client& client, Job job, RunList& list, const CallOptions& 
         list.stage = job.device + devices[i].onHost();
         list.fraction = static_cast<double>(i) / static_cast<double>(devices.size());
         onUpdate(list);
-        const CallOptions limited = withTimeout(options, Seconds(60));
+        const CallOptions limited = options.withTimeoutOr(std::chrono::seconds(60));
         list.runs.push_back({list.stage, run ? run(client, job, limited) : runPoint(client, job, limited)});
     }
 }

@@ -13,16 +13,6 @@ namespace clwb {
 template <class Study>
 using OnUpdate = std::function<void(const Study&)>;
 
-struct TuneEffort {
-    /// How long to search. By default, a large grid gets a minute and a small one is tried whole.
-    std::optional<std::chrono::duration<double>> budget;
-    /// How many points to compile at once. By default up to four, if that saves more time than starting runners takes.
-    std::optional<std::size_t> jobs;
-};
-
-Tuning tune(Client& client, Job job, const TuneEffort& effort, const CallOptions& options,
-            const OnUpdate<Tuning>& onUpdate);
-
 /// Doubles a param, from a fraction of its value until the runs get slow or large.
 SizeSweep sweepSizes(Client& client, Job job, const std::string& param, const CallOptions& options,
                      const OnUpdate<SizeSweep>& onUpdate);

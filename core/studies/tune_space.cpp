@@ -11,7 +11,6 @@
 namespace clwb {
 namespace {
 
-constexpr double mostInOrder = 64, mostListed = 4096;
 constexpr std::uint64_t largestGroup = 1024;
 
 /// The powers of two among the divisors, or where those are few, a spread of all of them.
@@ -31,6 +30,46 @@ std::vector<Expr> localSizesFor(std::uint64_t global, std::uint64_t least) {
         sizes.push_back(std::to_string(chosen[chosen.size() - 1 - (count - 1 - k) * chosen.size() / count]));
     return sizes;
 }
+
+/// Goes through the values axis by axis, and turns back as soon as the constraints rule out what it has chosen.
+class PointFinder {
+public:
+    PointFinder(const Named<std::vector<Expr>>& axes, TuneConstraints& constraints)
+        : m_axes(axes), m_constraints(constraints), m_point(axes.size()) {}
+
+    /// Adds points until it has found `wanted` more, and then returns false, as it does when it has run out of
+    /// patience. With a seed, each axis begins at a random value.
+    bool find(std::size_t wanted, std::optional<std::uint64_t> seed = {}, std::size_t level = 0) {
+        m_wanted = level == 0 ? wanted : m_wanted;
+        if (level == m_axes.size()) {
+            if (!m_constraints.confirms(m_point))
+                return (m_choicesLeft -= slowCheckCost) > 0;
+            found.insert(m_point);
+            return --m_wanted > 0;
+        }
+        const std::size_t axis = m_constraints.order()[level], count = m_axes[axis].second.size();
+        const std::size_t first = seed ? randomBits(*seed, level) % count : 0;
+        for (std::size_t k = 0; k < count; ++k) {
+            m_point[axis] = (first + k) % count;
+            if (--m_choicesLeft < 0 || (m_constraints.choose(level, m_point[axis]) && !find(wanted, seed, level + 1)))
+                return false;
+        }
+        return true;
+    }
+
+    bool hasPatience() const { return m_choicesLeft > 0; }
+
+    std::set<TuneIndices> found;
+
+private:
+    static constexpr std::int64_t slowCheckCost = 50;
+
+    const Named<std::vector<Expr>>& m_axes;
+    TuneConstraints& m_constraints;
+    TuneIndices m_point;
+    std::size_t m_wanted = 0;
+    std::int64_t m_choicesLeft = 12'000'000; ///< a few seconds, and enough for a grid of 10^7 that nothing prunes
+};
 
 } // namespace
 
@@ -56,10 +95,7 @@ void applyValues(Experiment& experiment, const TuneValues& values, std::optional
 }
 
 TuneSpace TuneSpace::ofSettings(const Experiment& experiment, std::uint64_t alignmentBytes) {
-    TuneSpace space;
-    space.m_settings = {
-        .params = experiment.params, .defines = experiment.defines, .constraints = experiment.constraints};
-    space.m_alignmentBytes = alignmentBytes;
+    Named<std::vector<Expr>> axes;
     std::vector<std::string> known;
     for (const Named<Expr>* list : {&experiment.params, &experiment.defines})
         for (const auto& entry : *list)
@@ -71,96 +107,69 @@ TuneSpace TuneSpace::ofSettings(const Experiment& experiment, std::uint64_t alig
                              known.empty() ? "add it to the defines" : choiceHint(name, known)));
         if (values.empty())
             refuse(pointerTo("/tune", name), formatted("{} has no value to try: list one or more", name));
-        std::vector<Expr>& distinct = space.m_axes.emplace_back(name, std::vector<Expr>()).second;
+        std::vector<Expr>& distinct = axes.emplace_back(name, std::vector<Expr>()).second;
         std::set<Expr> seen;
         std::ranges::copy_if(values, std::back_inserter(distinct),
                              [&](const Expr& value) { return seen.insert(value).second; });
     }
-    space.enumerate();
-    if (space.m_size == 0)
-        refuse("/constraints", "no combination of the values meets the constraints: loosen them");
-    return space;
+    return {{.params = experiment.params, .defines = experiment.defines, .constraints = experiment.constraints},
+            std::move(axes),
+            alignmentBytes};
 }
 
 TuneSpace TuneSpace::ofLocalSizes(std::size_t step, const std::vector<std::uint64_t>& global) {
-    TuneSpace space;
-    space.m_step = step;
+    Experiment settings;
+    Named<std::vector<Expr>> axes;
     std::vector<std::string> names;
     for (std::size_t d = 0; d < global.size(); ++d) {
         names.push_back(formatted("local_{}", "xyz"[d]));
-        space.m_axes.emplace_back(names.back(), localSizesFor(global[d], d == 0 ? 4 : 1));
-        space.m_settings.params.emplace_back(names.back(), "1");
+        axes.emplace_back(names.back(), localSizesFor(global[d], d == 0 ? 4 : 1));
+        settings.params.emplace_back(names.back(), "1");
     }
-    space.m_settings.constraints = {formatted("{} <= {}", joined(names, " * "), largestGroup)};
-    space.enumerate();
+    settings.constraints = {formatted("{} <= {}", joined(names, " * "), largestGroup)};
+    TuneSpace space(settings, std::move(axes), 1);
+    space.m_step = step;
     return space;
 }
 
-bool TuneSpace::isRandom() const {
-    return m_size > mostInOrder;
+TuneSpace::TuneSpace(const Experiment& settings, Named<std::vector<Expr>> axes, std::uint64_t alignmentBytes)
+    : m_axes(std::move(axes)), m_constraints(settings, m_axes, alignmentBytes) {
+    constexpr std::size_t mostListed = 50'000, sampled = 10'000;
+    PointFinder all(m_axes, m_constraints), sample(m_axes, m_constraints);
+    const bool isComplete = all.find(mostListed);
+    for (std::uint64_t seed = 0; !isComplete && seed < sampled && sample.hasPatience(); ++seed)
+        sample.find(1, seed);
+    // The first points in the grid's order are no fair sample, so they count only where points are hard to find.
+    if (sample.found.size() < sampled / 10)
+        sample.found.merge(all.found);
+    m_points.assign(sample.found.begin(), sample.found.end());
+    if (m_points.empty())
+        refuse("/constraints", isComplete ? "no combination of the values meets the constraints: loosen them"
+                                          : "no combination that meets the constraints was found among millions: list "
+                                            "fewer values, or write constraints that each name fewer of them");
+    for (const auto& axis : m_axes)
+        m_size *= static_cast<double>(axis.second.size());
+    if (isComplete)
+        m_size = static_cast<double>(m_points.size());
 }
 
-TuneValues TuneSpace::pointAt(const std::vector<std::size_t>& indices) const {
+TuneValues TuneSpace::valuesAt(const TuneIndices& point) const {
     TuneValues values;
-    for (std::size_t a = 0; a < m_axes.size(); ++a)
-        values.emplace_back(m_axes[a].first, m_axes[a].second[indices[a]]);
+    for (std::size_t axis = 0; axis < m_axes.size(); ++axis)
+        values.emplace_back(m_axes[axis].first, m_axes[axis].second[point[axis]]);
     return values;
 }
 
-bool TuneSpace::allows(const TuneValues& values) const {
-    if (m_settings.constraints.empty())
-        return true;
-    Experiment settings = m_settings;
-    applyValues(settings, values, std::nullopt);
-    Scope scope;
-    try {
-        scope = Scope::of(settings.params, settings.defines, m_alignmentBytes);
-    } catch (const Failure&) {
-        return true; // the run will say what is wrong with this point
-    }
-    for (std::size_t i = 0; i < settings.constraints.size(); ++i)
-        if (scope.number(settings.constraints[i], pointerTo("/constraints", i), "a constraint").real() == 0)
-            return false;
-    return true;
-}
-
-void TuneSpace::enumerate() {
-    for (const auto& axis : m_axes)
-        m_size *= static_cast<double>(axis.second.size());
-    m_isListed = m_size <= mostListed;
-    if (!m_isListed)
-        return;
-    for (auto point = static_cast<std::size_t>(m_size); point-- > 0;) {
-        std::vector<std::size_t> indices(m_axes.size());
-        for (std::size_t rest = point, a = m_axes.size(); a-- > 0; rest /= m_axes[a].second.size())
-            indices[a] = rest % m_axes[a].second.size();
-        if (TuneValues values = pointAt(indices); allows(values))
-            m_left.push_back(std::move(values));
-    }
-    m_size = static_cast<double>(m_left.size());
-    for (std::size_t i = 1; i < m_left.size() && isRandom(); ++i)
-        std::swap(m_left[i], m_left[randomBits(0, i) % (i + 1)]);
-}
-
-std::optional<TuneValues> TuneSpace::next() {
-    if (m_isListed) {
-        if (m_left.empty())
+std::optional<TuneIndices> TuneSpace::find(const TuneValues& values) const {
+    TuneIndices point;
+    for (const auto& [name, choices] : m_axes) {
+        const Expr* value = findNamed(values, name);
+        const auto found = value ? std::ranges::find(choices, *value) : choices.end();
+        if (found == choices.end())
             return std::nullopt;
-        TuneValues values = std::move(m_left.back());
-        m_left.pop_back();
-        return values;
+        point.push_back(static_cast<std::size_t>(found - choices.begin()));
     }
-    constexpr int mostMisses = 50'000;
-    for (int misses = 0; misses < mostMisses; ++misses) {
-        std::vector<std::size_t> indices;
-        for (const auto& axis : m_axes)
-            indices.push_back(randomBits(0, m_draws++) % axis.second.size());
-        if (TuneValues values = pointAt(indices); !m_drawn.contains(indices) && allows(values)) {
-            m_drawn.insert(indices);
-            return values;
-        }
-    }
-    return std::nullopt;
+    return values.size() == m_axes.size() && allows(point) ? std::optional(point) : std::nullopt;
 }
 
 } // namespace clwb

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/experiment.h"
+#include "core/studies/tune_constraints.h"
 
 #include <set>
 
@@ -25,25 +26,22 @@ public:
     std::optional<std::size_t> step() const { return m_step; }
     /// The number of points that meet the constraints; for a huge grid, of all its points.
     double size() const { return m_size; }
-    /// Whether the points come in a random order, so that any first few are a fair sample.
-    bool isRandom() const;
-    /// The next point that meets the constraints, or nothing once all have been returned.
-    std::optional<TuneValues> next();
+    /// The points that meet the constraints, in the grid's order. Of a huge number of them, it is a random sample.
+    const std::vector<TuneIndices>& points() const { return m_points; }
+    bool allows(const TuneIndices& point) const { return m_constraints.allows(point); }
+
+    TuneValues valuesAt(const TuneIndices& point) const;
+    /// Nothing unless the values are those of a point that meets the constraints.
+    std::optional<TuneIndices> find(const TuneValues& values) const;
 
 private:
-    void enumerate();
-    TuneValues pointAt(const std::vector<std::size_t>& indices) const;
-    bool allows(const TuneValues& values) const;
+    TuneSpace(const Experiment& settings, Named<std::vector<Expr>> axes, std::uint64_t alignmentBytes);
 
-    Experiment m_settings; ///< the params, the defines and the constraints
-    std::uint64_t m_alignmentBytes = 1;
     Named<std::vector<Expr>> m_axes;
+    TuneConstraints m_constraints;
     std::optional<std::size_t> m_step;
     double m_size = 1;
-    bool m_isListed = false;
-    std::vector<TuneValues> m_left; ///< the points still to try, in reverse order
-    std::set<std::vector<std::size_t>> m_drawn;
-    std::uint64_t m_draws = 0;
+    std::vector<TuneIndices> m_points;
 };
 
 /// Sets the params and defines, or else the local size of launch `step`. Throws a Failure if they are gone.

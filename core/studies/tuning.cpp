@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 
 namespace clwb {
@@ -21,6 +22,10 @@ Json jsonOf(const TunePoint& point) {
     }
     json.update(toJson(point.run));
     json["confirmed"] = point.isConfirmed;
+    json["dropped"] = point.wasDropped;
+    json["resumed"] = point.isResumed;
+    json["at_seconds"] = point.atSeconds;
+    json["device"] = point.device;
     return json;
 }
 
@@ -57,6 +62,35 @@ const TunePoint* Tuning::best() const {
     return first && first->run.counts() ? first : nullptr;
 }
 
+std::vector<double> Tuning::influences() const {
+    std::vector<double> shares;
+    for (std::size_t axis = 0; axis < axes.size(); ++axis) {
+        std::map<Expr, std::pair<double, double>> sumsAndCounts;
+        double sum = 0, squares = 0, count = 0;
+        for (const TunePoint& point : points) {
+            if (!point.run.counts())
+                continue;
+            const double logarithm = std::log(point.run.time->medianNs);
+            auto& [groupSum, groupCount] = sumsAndCounts[point.values[axis].second];
+            groupSum += logarithm;
+            ++groupCount;
+            sum += logarithm;
+            squares += logarithm * logarithm;
+            ++count;
+        }
+        double within = squares;
+        for (const auto& [value, group] : sumsAndCounts)
+            within -= group.first * group.first / group.second;
+        // An axis with many values would explain some variance by chance, so each variance is per degree of freedom.
+        const double groups = static_cast<double>(sumsAndCounts.size()),
+                     total = squares - sum * sum / std::max(1.0, count);
+        shares.push_back(count > groups && total > 1e-9
+                             ? std::clamp(1 - within / (count - groups) / (total / (count - 1)), 0.0, 1.0)
+                             : 0);
+    }
+    return shares;
+}
+
 Table Tuning::table() const {
     Table rows{namesOfAxes(*this, {"Verdict", "Time", "Rate", "Note"})};
     for (const std::size_t index : ranking()) {
@@ -66,6 +100,7 @@ Table Tuning::table() const {
             cellsOf(point, {run.headline(), run.counts() ? run.timeText() : "", run.counts() ? run.rateText() : "",
                             !run.counts()       ? run.problem
                             : point.isConfirmed ? "measured again"
+                            : point.wasDropped  ? "clearly slower, so hardly timed"
                                                 : ""}));
     }
     return rows;
@@ -96,8 +131,13 @@ std::string Tuning::findings() const {
     }
     text += formatted(" Tried {} of {}{}{}.", grouped(points.size()),
                       gridSize < 1e15 ? grouped(static_cast<std::uint64_t>(gridSize)) : formatted("{:.3g}", gridSize),
-                      isRandom && static_cast<double>(points.size()) < gridSize ? ", drawn at random" : "",
+                      isGuided && static_cast<double>(points.size()) < gridSize ? ", by a guided search" : "",
                       failed > 0 ? formatted("; {} did not pass", failed) : "");
+    if (const auto resumed = std::ranges::count(points, true, &TunePoint::isResumed); resumed > 0)
+        text += formatted(" {} of them came from an unfinished sweep.", resumed);
+    if (const std::vector<double> shares = influences(); shares.size() > 1 && std::ranges::max(shares) >= 0.2)
+        text += formatted(" {} matters most.",
+                          axes[static_cast<std::size_t>(std::ranges::max_element(shares) - shares.begin())].first);
     return text + (comparesWithUntuned ? " The experiment expects nothing, so points were compared with its untuned "
                                          "result, which may itself be wrong."
                                        : "");
@@ -122,7 +162,7 @@ Json toJson(const Tuning& tuning) {
               {"devices", encode(tuning.devices)},
               {"diagnostics", encode(tuning.diagnostics)},
               {"baseline", tuning.comparesWithUntuned ? "the untuned result" : "the host"},
-              {"search", tuning.isRandom ? "random" : "grid"},
+              {"search", tuning.isGuided ? "guided" : "grid"},
               {"grid_size", tuning.gridSize},
               {"step", encode(tuning.step)},
               {"untuned", toJson(tuning.untuned)},
@@ -130,6 +170,9 @@ Json toJson(const Tuning& tuning) {
               {"best", tuning.best() ? jsonOf(*tuning.best()) : Json()}};
     for (const TunePoint& point : tuning.points)
         json["points"].push_back(jsonOf(point));
+    json["influence"] = Json::object();
+    for (std::size_t axis = 0; const double share : tuning.influences())
+        json["influence"][tuning.axes[axis++].first] = share;
     return json;
 }
 

@@ -9,8 +9,12 @@ namespace clwb {
 struct TunePoint {
     TuneValues values;
     RunSummary run;
-    bool isConfirmed = false; ///< it was verified and measured a second time, at length
+    bool isConfirmed = false; ///< it was verified again, and timed in turn with its rivals
     bool isUntuned = false;   ///< its values are those that the experiment has
+    bool wasDropped = false;  ///< it was verified, and so clearly slower than the best that it was hardly timed
+    bool isResumed = false;   ///< an earlier, unfinished sweep measured it
+    double atSeconds = 0;     ///< how long the search had taken when it was measured
+    std::string device;       ///< where it was measured
 };
 
 /// What a sweep has found so far.
@@ -21,7 +25,7 @@ struct Tuning {
     Named<std::vector<Expr>> axes;
     std::optional<std::size_t> step; ///< the launch whose local size is swept
     double gridSize = 0;
-    bool isRandom = false;
+    bool isGuided = false;
     bool comparesWithUntuned = false; ///< the experiment has no expectations, so the untuned results serve as such
     RunSummary untuned;
     std::vector<TunePoint> points;
@@ -32,6 +36,10 @@ struct Tuning {
     std::vector<std::size_t> ranking() const;
     /// Null until a point has passed.
     const TunePoint* best() const;
+    /// For each axis, the share of the variance of the logarithms of the times that its value alone explains, from 0
+    /// to 1.
+    std::vector<double> influences() const;
+
     /// A row for each point, in the order of ranking().
     Table table() const;
     /// The best point against the untuned one, and what a reader must know of the sweep.

@@ -14,6 +14,7 @@ from pathlib import Path
 import of_capture
 import of_engine
 import of_sanitizer
+import of_tuner
 import of_window
 
 
@@ -30,15 +31,16 @@ def private_display() -> Iterator[str]:
 
 def main() -> int:
     programs = Path(sys.argv[1])
-    everything = of_window.BENCHMARKS + of_engine.BENCHMARKS + of_sanitizer.BENCHMARKS + of_capture.BENCHMARKS + of_engine.ON_GPU
+    on_gpu = of_engine.ON_GPU + of_tuner.ON_GPU
+    everything = [each for module in (of_window, of_engine, of_sanitizer, of_capture, of_tuner) for each in module.BENCHMARKS] + on_gpu
     known = {each.__name__: each for each in everything}
     if unknown := [name for name in sys.argv[2:] if name not in known]:
         print(f"There is no benchmark {unknown[0]}: choose from {', '.join(known)}.", file=sys.stderr)
         return 2
     chosen = [known[name] for name in sys.argv[2:] or known]
     if not sys.argv[2:] and not of_engine.has_gpu(programs):
-        chosen = [each for each in chosen if each not in of_engine.ON_GPU]
-        print("skipped, since there is no GPU:", *(each.__name__ for each in of_engine.ON_GPU))
+        chosen = [each for each in chosen if each not in on_gpu]
+        print("skipped, since there is no GPU:", *(each.__name__ for each in on_gpu))
     missed = 0
     with ExitStack() as stack:
         home = stack.enter_context(tempfile.TemporaryDirectory())

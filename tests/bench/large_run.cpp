@@ -45,7 +45,7 @@ int main(int argc, char** argv) {
         return 1;
 
     clwb::ui::DiffPanel& table =
-        dynamic_cast<clwb::ui::WorkbenchPage*>(window.findChild<QSplitter*>("workbench"))->results();
+        dynamic_cast<clwb::ui::WorkbenchPage*>(window.findChild<QSplitter*>("workbench")->parentWidget())->results();
     for (std::uint64_t jump = 0; jump < 50; ++jump) {
         const std::uint64_t index = clwb::randomBits(1, jump) % table.model().result().scalars();
         clock.start();

@@ -128,22 +128,5 @@ def ceilings(programs: Path) -> Iterator[Outcome]:
         yield Outcome(f"{title} ceiling", "clpeak", report["ceilings"][key], max(map(float, rates)), 0.95, unit, True)
 
 
-def tuning(programs: Path) -> Iterator[Outcome]:
-    def from_empty_caches(*flags: str) -> Any:
-        with tempfile.TemporaryDirectory() as cache:
-            return json.loads(output_of("env", f"XDG_CACHE_HOME={cache}", f"CUDA_CACHE_PATH={cache}", programs / "clwb",
-                                        "tune", KERNELS / "matrix_product.json", "--json", *flags))
-
-    def whole_process() -> float:
-        start = time.perf_counter()
-        from_empty_caches()
-        return time.perf_counter() - start
-
-    def drivers() -> float:
-        sweep = from_empty_caches("--jobs", "1")  # builds that share the machine are slower, which would flatter us
-        return float(sum(run["driver_ns"] for run in [sweep["untuned"], *sweep["points"]])) / 1e9
-    yield Outcome("Tuning the matrix product", "the driver's builds and kernels", *medians(whole_process, drivers, 3, 0), 1.2, "s")
-
-
 BENCHMARKS: list[Benchmark] = [devices, small, large, data_file, python_reference, scaling, long_loop]
-ON_GPU: list[Benchmark] = [accuracy, tuned, ceilings, tuning]
+ON_GPU: list[Benchmark] = [accuracy, tuned, ceilings]

@@ -72,11 +72,11 @@ private slots:
         WindowDriver user;
         user.trigger("showParameters");
         QStringList visited;
-        for (int presses = 0; presses < 3; ++presses) {
+        for (int presses = 0; presses < 4; ++presses) {
             QTest::keyClick(QApplication::focusWidget(), Qt::Key_Tab);
             visited.append(QApplication::focusWidget()->objectName());
         }
-        QCOMPARE(visited, QStringList({"add:params", "paramsName0", "params/N"}));
+        QCOMPARE(visited, QStringList({"panelMenu", "add:params", "paramsName0", "params/N"}));
         user.session().document().edit({}, [](Experiment& experiment) { experiment.set("N", "64"); });
         QTest::keySequence(QApplication::focusWidget(), QKeySequence::Undo);
         QCOMPARE(user.experiment().params[0].second, "2048");

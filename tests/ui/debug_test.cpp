@@ -162,7 +162,7 @@ private slots:
         QCOMPARE(user.place(), "wrong_tile.cl:17");
         QCOMPARE(user.item(), "(8, 0)");
         QCOMPARE(user.text("debugWriter"),
-                 "c[8] was last written by the launch of product (step 0 of the experiment).");
+                 "c[0, 8] was last written by the launch of product (step 0 of the experiment).");
         QVERIFY(user.text("debugComparison").contains("agrees with the plain run in the 64 values"));
         QCOMPARE(user.rowText("accesses", 0), QStringList({"write", "c[8]", "1920"}));
         user.selectNamed("variables", "sum");
@@ -316,7 +316,7 @@ private slots:
         EVENTUALLY(!map->image("Output").isNull());
         QCOMPARE(user.chooseFromContextMenu(map, map->pointOf("Output", 1.5, 3.5).toPoint()), "Debug this");
         QCOMPARE(user.waitForRecording(), "");
-        QCOMPARE(user.text("debugWriter"), "Nothing wrote out[7]: it still holds its fill.");
+        QCOMPARE(user.text("debugWriter"), "Nothing wrote out[1, 3]: it still holds its fill.");
         QCOMPARE(user.place(), "k.cl:0");
 
         user.window.open(":/kernels/vector_add.json");

@@ -1,5 +1,6 @@
 #include "tests/ui/window_driver.h"
 #include "ui/editor/soft_breaks.h"
+#include "ui/model/strings.h"
 
 using namespace clwb;
 using namespace clwb::ui;
@@ -161,4 +162,3 @@ private slots:
 
 QTEST_MAIN(EditorTest)
 #include "editor_test.moc"
-#include "ui/model/strings.h"

@@ -268,6 +268,7 @@ private slots:
                 "typedef struct { int a; } S; kernel void k(global float *c, global S *s) { c[0] = s[0].a; }");
         WindowDriver user;
         user.click("addImage");
+        user.answerWith(QMessageBox::Discard);
         QVERIFY(user.window.open(folder.filePath("k.cl")));
         EVENTUALLY(user.experiment().buffers.size() == 2);
         for (const int row : {0, 1, 0}) {

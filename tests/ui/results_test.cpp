@@ -1,7 +1,10 @@
+#include "core/base/wording.h"
 #include "tests/ui/window_driver.h"
+#include "ui/model/strings.h"
 #include "ui/plots/picture_view.h"
 #include "ui/results/diff_table.h"
 #include "ui/style/plot.h"
+#include "ui/style/theme.h"
 
 using namespace clwb;
 using namespace clwb::ui;
@@ -124,7 +127,8 @@ private slots:
         QVERIFY(below.blue() > below.red() + 100 && zero.saturation() < 70);
         EVENTUALLY(picture->caption("Difference") == "Difference: 0, -1, 0, 0");
 
-        QMouseEvent hover(QEvent::MouseMove, picture->pointOf("Input", 5.5, 7.5), {}, Qt::NoButton, {}, {});
+        QMouseEvent hover(QEvent::MouseMove, picture->pointOf("Input", 5.5, 7.5), QPointF(), Qt::NoButton, Qt::NoButton,
+                          Qt::NoModifier);
         QApplication::sendEvent(picture, &hover);
         EVENTUALLY(picture->caption("Output") == "Output: 10, 11, 12, 13");
         QCOMPARE(user.text("picturePlace"), "out(7, 5)");
@@ -283,7 +287,4 @@ private slots:
 };
 
 QTEST_MAIN(ResultsTest)
-#include "core/base/wording.h"
 #include "results_test.moc"
-#include "ui/model/strings.h"
-#include "ui/style/theme.h"

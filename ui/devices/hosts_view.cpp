@@ -14,7 +14,7 @@ HostsView::HostsView(RemoteHosts& hosts) : m_hosts(hosts) {
     auto* name = new QLineEdit;
     name->setObjectName("hostName");
     name->setAccessibleName(tr("Host name"));
-    name->setPlaceholderText(tr("gpu1, me@gpu1, or a name from ~/.ssh/config"));
+    name->setPlaceholderText(tr("gpu1, me@gpu1, or via srun --gres=gpu:1"));
     name->setMaximumWidth(420);
     setFocusProxy(name);
     auto* add = new QPushButton(icon("plus-lg"), tr("Add remote host"));
@@ -26,10 +26,11 @@ HostsView::HostsView(RemoteHosts& hosts) : m_hosts(hosts) {
     QVBoxLayout* entries = makeColumn(list, false);
     QVBoxLayout* column = makeColumn(this, true);
     column->addWidget(makeLabel(tr("Remote hosts"), LabelRole::Heading));
-    column->addWidget(
-        makeLabel(tr("Their devices appear beside this machine's. The link is your own ssh, with your keys and "
-                     "configuration: no port is opened, and nothing but the name is stored."),
-                  LabelRole::Hint));
+    column->addWidget(makeLabel(
+        tr("Their devices appear beside this machine's. The link is your own ssh, with your keys and "
+           "configuration: no port is opened, and nothing but the name is stored. After the word via, give a command "
+           "that starts the runner, such as a scheduler's. Its job lasts for as long as one of its devices is chosen."),
+        LabelRole::Hint));
     QHBoxLayout* row = makeRow({name, add, nullptr});
     row->setStretch(0, 1);
     column->addLayout(row);
@@ -66,9 +67,10 @@ HostsView::HostsView(RemoteHosts& hosts) : m_hosts(hosts) {
 QWidget* HostsView::makeEntry(const RemoteHosts::Host& host) {
     const std::optional<Diagnostic> problem = host.problem();
     QLabel* state = makeLabel(
-        !host.listing ? tr("Connecting…")
-        : problem     ? qt(problem->message)
-                      : tr("%1, to choose in the toolbar.").arg(qt(counted(host.listing->devices().size(), "device"))),
+        !host.listing && !host.lister ? tr("Not connected, so that no job is started unasked.")
+        : !host.listing               ? (host.waiting.empty() ? tr("Connecting") : qt(host.waiting)) + "…"
+        : problem                     ? qt(problem->message)
+                  : tr("%1, to choose in the toolbar.").arg(qt(counted(host.listing->devices().size(), "device"))),
         problem ? LabelRole::Error : LabelRole::Hint);
     state->setObjectName("hostState");
     QToolButton* again =

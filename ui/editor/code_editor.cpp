@@ -11,7 +11,6 @@
 #include <QPaintEvent>
 #include <QPainter>
 #include <QRegularExpression>
-#include <QScopedValueRollback>
 #include <Qsci/qscicommandset.h>
 
 namespace clwb::ui {
@@ -72,11 +71,9 @@ CodeEditor::CodeEditor(std::string_view bytes) : m_lexer(new OpenClLexer(this)),
     if (lineEnd != std::string_view::npos && bytes[lineEnd] == '\r')
         setEolMode(bytes.substr(lineEnd, 2) == "\r\n" ? EolWindows : EolMac);
     SendScintilla(SCI_SETLINEENDTYPESALLOWED, SC_LINE_END_TYPE_UNICODE);
-    connect(this, &QsciScintillaBase::SCN_MODIFIED, this, [this](int, int kind, const char* text, int size) {
+    connect(this, &QsciScintillaBase::SCN_MODIFIED, this, [this](int, int kind) {
         if ((kind & (SC_MOD_INSERTTEXT | SC_MOD_DELETETEXT)) != 0)
             m_continuedRows.reset();
-        if ((kind & SC_MOD_INSERTCHECK) != 0)
-            breakInsertion({text, static_cast<std::size_t>(size)});
     });
     setContents(bytes);
     SendScintilla(SCI_EMPTYUNDOBUFFER);
@@ -159,11 +156,9 @@ std::string CodeEditor::contents() const {
 }
 
 /// A pasted U+2028 becomes an ordinary line end, since contents() would drop it.
-void CodeEditor::breakInsertion(std::string_view text) {
-    if (m_isSettingText || !m_mayBreak)
-        return;
-    if (const std::string broken = withSoftBreaks(withoutSoftBreaks(text, "\n")); broken != text)
-        SendScintilla(SCI_CHANGEINSERTION, broken.size(), broken.data());
+QByteArray CodeEditor::fromMimeData(const QMimeData* source, bool& rectangular) const {
+    const QByteArray text = QsciScintilla::fromMimeData(source, rectangular);
+    return m_mayBreak ? QByteArray::fromStdString(withSoftBreaks(withoutSoftBreaks(text.toStdString(), "\n"))) : text;
 }
 
 QMimeData* CodeEditor::toMimeData(const QByteArray& text, bool rectangular) const {
@@ -172,7 +167,6 @@ QMimeData* CodeEditor::toMimeData(const QByteArray& text, bool rectangular) cons
 }
 
 void CodeEditor::setContents(std::string_view text) {
-    const QScopedValueRollback setting(m_isSettingText, true);
     const bool stopsBreaking = m_mayBreak && text.find(softBreak) != text.npos;
     m_mayBreak = m_mayBreak && !stopsBreaking;
     const std::string bytes = m_mayBreak ? withSoftBreaks(text) : std::string(text);

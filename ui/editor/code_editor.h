@@ -83,12 +83,12 @@ public:
 
 protected:
     void paintEvent(QPaintEvent* event) override;
+    QByteArray fromMimeData(const QMimeData* source, bool& rectangular) const override;
     QMimeData* toMimeData(const QByteArray& text, bool rectangular) const override;
 
 private:
     void applyTheme();
     void fitLineNumbers();
-    void breakInsertion(std::string_view text);
     void paintLineNumbers();
     void paintLineNotes(const QRect& area);
     std::string_view rawText() const;
@@ -100,7 +100,6 @@ private:
     std::string m_fileName;
     std::map<int, LineNote> m_lineNotes;
     bool m_mayBreak = true; ///< false for a file that has the soft break's character itself
-    bool m_isSettingText = false;
     mutable std::optional<std::vector<int>> m_continuedRows;
 };
 

@@ -45,7 +45,7 @@ void Devices::rescan(const std::map<std::string, std::string>& environment) {
 
 RunnerCommand Devices::commandFor(const std::string& host) const {
     if (!host.empty())
-        return remoteRunner(host);
+        return remoteRunner(host, m_localRunner.arguments.front());
     RunnerCommand command = m_localRunner;
     for (const auto& [name, value] : m_environment)
         command.environment[name] = value;

@@ -43,7 +43,10 @@ const RemoteHosts::Host* RemoteHosts::find(const std::string& name) const {
 void RemoteHosts::connectSaved() {
     for (const QString& name : QSettings().value(hostsKey).toStringList()) {
         try {
-            connectTo(name.toStdString());
+            if (name.toStdString().starts_with(viaPrefix))
+                m_hosts.push_back({name.toStdString()});
+            else
+                connectTo(name.toStdString());
         } catch (const Failure& failure) {
             m_hosts.push_back({name.toStdString(), DeviceListing{.diagnostics = {failure.diagnostic}}});
         }
@@ -52,7 +55,7 @@ void RemoteHosts::connectSaved() {
 
 void RemoteHosts::connectTo(const std::string& name, bool copiesClwb) {
     const auto lister = std::shared_ptr<RunnerThread>(
-        new RunnerThread(std::make_unique<RunnerProcess>(remoteRunner(name))), [](RunnerThread* thread) {
+        new RunnerThread(std::make_unique<RunnerProcess>(remoteRunner(name, m_clwb))), [](RunnerThread* thread) {
             thread->dismiss();
             thread->deleteLater(); // it may be delivering its answer
         });
@@ -74,6 +77,12 @@ void RemoteHosts::connectTo(const std::string& name, bool copiesClwb) {
         },
         [this, name](DeviceListing listing) {
             *std::ranges::find(m_hosts, name, &Host::name) = {name, std::move(listing)};
+            emit changed();
+        },
+        [this, name](const Progress& progress) {
+            if (!progress.isWaitingInQueue)
+                return;
+            std::ranges::find(m_hosts, name, &Host::name)->waiting = progress.stage;
             emit changed();
         });
     emit changed();

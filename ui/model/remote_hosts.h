@@ -20,6 +20,7 @@ public:
         std::string name;
         std::optional<DeviceListing> listing; ///< nothing until the host has answered
         std::shared_ptr<RunnerThread> lister;
+        std::string waiting; ///< what a scheduler said last, until it has started the runner
 
         /// Why the host offers no device, or nothing if it offers one or has not answered yet.
         std::optional<Diagnostic> problem() const;
@@ -30,7 +31,7 @@ public:
 
     const std::vector<Host>& all() const { return m_hosts; }
     const Host* find(const std::string& name) const;
-    /// Connects to the hosts that are stored in the settings.
+    /// Connects to the hosts that are stored in the settings. A command is only listed, since it would start a job.
     void connectSaved();
     /// Adds the host unless it is known, and asks it for its devices. Throws a Failure if `name` is no host name.
     void connectTo(const std::string& name, bool copiesClwb = false);

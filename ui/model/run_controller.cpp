@@ -73,8 +73,13 @@ void RunController::setState(RunState state) {
     emit stateChanged();
 }
 
+/// Without an edit, a run can only be meant to time everything again, transfers included.
 void RunController::run() {
-    start([](Client& client, const Job& job, const CallOptions& options) { return client.runToVerdict(job, options); });
+    start([followsEdit = m_jobs.inputs() != m_reportInputs](Client& client, Job job, const CallOptions& options) {
+        job.keepsBuffers = true;
+        job.reusesBuffers = followsEdit;
+        return client.runToVerdict(job, options);
+    });
 }
 
 void RunController::runAgainst(const std::string& device) {

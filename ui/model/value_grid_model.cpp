@@ -31,7 +31,7 @@ void ValueGridModel::follow() {
     m_runs.runner().forget(RunnerThread::Lane::Grid);
     m_bands.clear();
     m_values.clear();
-    m_totalColumns = m_totalRows = 0;
+    m_totalColumns = m_totalRows = m_firstRow = m_firstColumn = 0;
     m_rows = m_columns = 0;
     const Result& shown = m_list.result();
     const std::string prefix = structPrefixOf(shown);

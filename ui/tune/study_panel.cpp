@@ -93,7 +93,8 @@ void StudyPanel::end(const std::vector<Diagnostic>& problems) {
         m_runner.release()->deleteLater();
     }
     if (!problems.empty() && problems.front().code != Code::Cancelled)
-        m_task->showIdle(qt(problems.front().message), LabelRole::Error);
+        m_task->showIdle(qt(problems.front().message),
+                         problems.front().severity == Severity::Error ? LabelRole::Error : LabelRole::Warning);
     else if (m_isOutOfDate)
         m_task->showIdle(outOfDateText(), LabelRole::Warning);
     else

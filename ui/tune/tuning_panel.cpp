@@ -2,11 +2,14 @@
 
 #include "core/base/text.h"
 #include "core/expr/expression.h"
+#include "core/studies/best_values.h"
 #include "ui/forms/value_fields.h"
 #include "ui/model/strings.h"
 #include "ui/profile/comparison_dialog.h"
+#include "ui/tune/tune_charts.h"
 #include "ui/tune/tune_map.h"
 
+#include <QTabWidget>
 #include <nlohmann/json.hpp>
 
 namespace clwb::ui {
@@ -48,17 +51,22 @@ TuningPanel::TuningPanel(Workspace& workspace, Measurements& measurements)
                  tr("Press Tune to try every combination of the values on the left, or with none, each local size. "
                     "Every point is "
                     "checked, and a wrong one cannot win.")),
-      m_map(new TuneMap(m_tuning)) {
+      m_map(new TuneMap(m_tuning)), m_progress(new Plot("tuneProgress", tr("The best time so far"))),
+      m_influences(new Plot("tuneInfluences", tr("Which values matter"))) {
+    m_save->setObjectName("saveBest");
+    m_save->setToolTip(tr("Put this device's best values into a header or a JSON file, beside those of other devices"));
     m_apply->setObjectName("applyBest");
     m_compare->setObjectName("comparePoints");
     m_compare->setToolTip(tr("Profile two selected points side by side, or one and the experiment as it is"));
     m_task->addWidget(m_compare);
     m_task->addWidget(m_apply);
+    m_task->addWidget(m_save);
     m_table->setSelectionMode(QAbstractItemView::ExtendedSelection);
     m_body->insertWidget(0, makeForm());
     m_body->setStretch(1, 5);
-    m_body->addWidget(m_map, 4);
+    m_body->addWidget(makeCharts(), 4);
     connect(m_apply, &QPushButton::clicked, this, &TuningPanel::applyBest);
+    connect(m_save, &QPushButton::clicked, this, &TuningPanel::saveBest);
     connect(m_compare, &QPushButton::clicked, this, &TuningPanel::compareSelected);
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, &TuningPanel::enableCompare);
     connect(&workspace.document(), &Document::experimentChanged, this, &TuningPanel::showApplied);
@@ -100,19 +108,86 @@ QWidget* TuningPanel::makeForm() {
             column->addWidget(field);
         }
     });
-    form->addRow(tr("Only where"),
-                 {form->text("constraints", tr("Constraints"),
-                             bindList([](Experiment& experiment) -> auto& { return experiment.constraints; }),
-                             tr("such as X * Y <= 256"))});
+    form->rows().addRow(makeLabel(tr("Only where")));
+    form->rows().addRow(form->text("constraints", tr("Constraints"),
+                                   bindList([](Experiment& experiment) -> auto& { return experiment.constraints; }),
+                                   tr("such as X * Y <= 256")));
+    form->rows().addRow(makeLabel(tr("Search"), LabelRole::Heading));
+    m_runners->setObjectName("tuneRunners");
+    m_runners->setAccessibleName(tr("Devices to use"));
+    m_runners->setToolTip(
+        tr("Spread the sweep over devices of the chosen one's model, on this machine and on the remote "
+           "hosts. For a scheduler's command, it is the number of jobs."));
+    m_runners->setRange(1, 256);
+    form->addRow(tr("Devices to use"), {m_runners});
+    m_resumes->setObjectName("tuneResumes");
+    m_resumes->setChecked(true);
+    form->rows().addRow(m_resumes);
     QWidget* scrolling = makeScrolling(form);
     scrolling->setFixedWidth(fontMetrics().horizontalAdvance('n') * 28);
     return scrolling;
 }
 
+QWidget* TuningPanel::makeCharts() {
+    m_progress->setEmptyText(tr("The best time so far, as the search goes on."));
+    m_progress->legend->setVisible(true);
+    m_progress->axisRect()->insetLayout()->setInsetAlignment(0, Qt::AlignTop | Qt::AlignRight);
+    Plot::makeLogarithmic(m_progress->yAxis, 2, [](double time) { return qt(durationText(time)); });
+    Plot::labelTicks(m_progress->xAxis,
+                     [](double seconds) { return seconds < 0 ? QString() : tr("%1 s").arg(seconds); });
+    m_influences->setEmptyText(tr("With two or more things to tune, a bar for each shows how much it matters."));
+    m_influences->xAxis->setLabel(tr("% of the times' spread that it explains alone"));
+    auto* views = new QTabWidget;
+    views->setAccessibleName(tr("Charts of the sweep"));
+    views->addTab(m_map, tr("Map"));
+    views->addTab(m_influences, tr("What matters"));
+    auto* charts = new QWidget;
+    QVBoxLayout* column = makeColumn(charts, false);
+    column->setSpacing(6);
+    column->addWidget(m_progress, 2);
+    column->addWidget(views, 3);
+    return charts;
+}
+
+std::vector<OtherRunner> TuningPanel::otherRunners() const {
+    Devices& devices = m_workspace.devices();
+    const auto wanted = static_cast<std::size_t>(m_runners->value());
+    const RunnerCommand own = devices.commandFor(devices.host());
+    if (own.isScheduled || !devices.current())
+        return otherRunnersOn({own}, wanted);
+    std::vector<OtherRunner> runners;
+    const auto addTwinsOn = [&](const std::string& host, const std::optional<DeviceListing>& listing) {
+        const bool isFirst = host == devices.host();
+        const auto twins =
+            std::ranges::count_if(listing.value_or(DeviceListing()).devices(), [&](const DeviceSummary& device) {
+                return device.isSameModelAs(devices.onHost()[*devices.current()]);
+            });
+        for (std::size_t twin = 0; std::cmp_less(twin + (isFirst ? 1 : 0), twins) && runners.size() + 1 < wanted;
+             ++twin)
+            runners.push_back({devices.commandFor(host), twin, isFirst});
+    };
+    addTwinsOn({}, devices.listing());
+    for (const RemoteHosts::Host& host : devices.remoteHosts().all())
+        if (!host.name.starts_with(viaPrefix))
+            addTwinsOn(host.name, host.listing);
+    if (runners.size() + 1 < wanted) // the sweep then says that there is no further device
+        runners.push_back({own, SIZE_MAX, true});
+    return runners;
+}
+
 void TuningPanel::start() {
-    launch<Tuning>([](Client& client, Job job, const CallOptions& options,
-                      const OnUpdate<Tuning>& onUpdate) { return tune(client, std::move(job), {}, options, onUpdate); },
-                   [this](Tuning tuning) { showTuning(std::move(tuning)); });
+    launch<Tuning>(
+        [effort = TuneEffort{.others = otherRunners(), .startsAfresh = !m_resumes->isChecked()}](
+            Client& client, Job job, const CallOptions& options, const OnUpdate<Tuning>& onUpdate) {
+            return tune(client, std::move(job), effort, options, onUpdate);
+        },
+        [this](Tuning tuning) { showTuning(std::move(tuning)); });
+}
+
+void TuningPanel::saveBest() {
+    exportFile(this, tr("Save the best values"), m_workspace.document().name() + "-best",
+               {tr("Header (*.h)"), tr("JSON (*.json)")},
+               [tuning = m_tuning](const QString& path) { return withBestValues(path.toStdString(), tuning); });
 }
 
 void TuningPanel::showTuning(Tuning tuning) {
@@ -122,6 +197,8 @@ void TuningPanel::showTuning(Tuning tuning) {
         statuses.push_back(m_tuning.points[index].run.status);
     showTable(m_tuning.table(), statuses, m_tuning.findings());
     m_map->update();
+    plotProgress(*m_progress, m_tuning);
+    plotInfluences(*m_influences, m_tuning);
     showApplied();
     enableCompare();
 }
@@ -160,6 +237,7 @@ void TuningPanel::showApplied() {
     } catch (const Failure&) {
         best = nullptr;
     }
+    m_save->setEnabled(!isBusy() && exitCodeOf(m_tuning.status) == 0 && m_tuning.best());
     m_apply->setEnabled(best && !isOutOfDate() && applied != m_workspace.experiment());
     m_apply->setText(best && applied == m_workspace.experiment() ? tr("Applied") : tr("Apply best"));
 }

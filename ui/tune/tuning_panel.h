@@ -1,10 +1,14 @@
 #pragma once
 
+#include "core/studies/tuner.h"
 #include "ui/tune/study_panel.h"
+#include <QCheckBox>
+#include <QSpinBox>
 
 namespace clwb::ui {
 
 class Form;
+class Plot;
 class TuneMap;
 
 /// The values to try, and how each point did.
@@ -18,6 +22,9 @@ private:
     void applyBest();
     void compareSelected();
     QWidget* makeForm();
+    QWidget* makeCharts();
+    void saveBest();
+    std::vector<OtherRunner> otherRunners() const;
     void showTuning(Tuning tuning);
     void showApplied();
     void enableCompare();
@@ -27,6 +34,11 @@ private:
 
     Tuning m_tuning;
     TuneMap* m_map;
+    Plot* m_progress;
+    Plot* m_influences;
+    QSpinBox* m_runners = new QSpinBox;
+    QCheckBox* m_resumes = new QCheckBox(tr("Resume if unfinished"));
+    QPushButton* m_save = new QPushButton(tr("Save best…"));
     QPushButton* m_apply = new QPushButton;
     QPushButton* m_compare = new QPushButton(tr("Compare"));
 };

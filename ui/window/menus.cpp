@@ -241,6 +241,7 @@ void Menus::addMeasureMenu() {
     menu->addSeparator();
     m_commands.add(menu, "startTuning", tr("&Tune"), {Qt::Key_F7}, [=] { tunePage()->start(Study::Tuning); });
     addButtonCommand(menu, tr("Apply the &best point"), "tunePage", "applyBest");
+    addButtonCommand(menu, tr("Sa&ve the best values…"), "tunePage", "saveBest");
     addButtonCommand(menu, tr("C&ompare the selected points"), "tunePage", "comparePoints");
     m_commands.add(menu, "startSweep", tr("Sweep the &size"), {}, [=] { tunePage()->start(Study::Sizes); });
     m_commands.add(menu, "runOnAll", tr("Run on &all devices"), {Qt::CTRL | Qt::Key_F5},
