@@ -95,11 +95,13 @@ FoundDrivers findDrivers() {
 }
 
 void writeVendorsFolder(const fs::path& folder, const std::vector<ListedDriver>& listed) {
-    // ocl-icd would show a library that is listed twice as two platforms. A bare name may be that of a listed path.
+    // ocl-icd would show a library that is listed twice as two platforms. Without a folder, libfoo.so.2 may be any
+    // listed version of it.
     std::set<fs::path> paths, names;
     const auto isRepeated = [&](const fs::path& library) {
         std::error_code ignored;
-        const bool isNewName = names.insert(library.filename()).second;
+        const std::string name = library.filename();
+        const bool isNewName = names.insert(name.substr(0, name.find(".so"))).second;
         return library.has_parent_path() ? !paths.insert(fs::weakly_canonical(library, ignored)).second : !isNewName;
     };
     std::vector<ListedDriver> drivers;
