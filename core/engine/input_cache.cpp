@@ -17,6 +17,8 @@ std::string valuesKey(const Plan& plan, const PlannedValues& values, const Plann
         key += code.source;
         for (const std::uint64_t bits : code.params)
             key += formatted(" {}", bits);
+        for (const std::size_t input : values.inputs) // the code knows them only by their order
+            key += formatted(" reads {}", input);
     }
     if (const auto file = std::ranges::find(files, values.file, &DataFile::name); file != files.end())
         key += formatted(" {}\n{}\n{}\n{} {} {}", file->key, file->name, values.reading.array, values.reading.column,

@@ -62,10 +62,11 @@ std::string KeptBuffers::keyOf(const Setup& setup, const std::vector<DataFile>& 
         key += fillKeys.emplace_back(fillKey(setup, i, files));
     }
     for (const Check& check : setup.checks.checks)
-        key +=
-            formatted("\n{} {} {} {} {} {}", check.name, static_cast<int>(check.source), static_cast<int>(check.gaps),
-                      check.undefined, check.expected.reading.isCaptured, check.rounding ? check.rounding->floor : -1) +
-            toleranceKey(check.tolerance) + valuesKey(plan, check.expected, plan.buffers[check.buffer], files);
+        key += formatted("\n{} {} {} {} {} {} {} {} {} {}", check.name, check.buffer, check.holder,
+                         check.startsAsPoison, check.rounding ? static_cast<int>(check.rounding->probe) : -1,
+                         static_cast<int>(check.source), static_cast<int>(check.gaps), check.undefined,
+                         check.expected.reading.isCaptured, check.rounding ? check.rounding->floor : -1) +
+               toleranceKey(check.tolerance) + valuesKey(plan, check.expected, plan.buffers[check.buffer], files);
     return setup.reference ? key + setup.reference->key(plan, setup.schedule, fillKeys, reference) : key;
 }
 

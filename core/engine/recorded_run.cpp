@@ -190,6 +190,7 @@ Profile RecordedRun::profile(const ProfileRequest& request) {
     model.lanes = lanes.value_or(model.lanes);
     Profile profile = profileOf(launch.kernel, counted, model);
     profile.lanesAreFromDevice = lanes.has_value();
+    profile.isOnCpu = launch.device().summary.kind == DeviceKind::Cpu;
     profile.localBytes = limitsOf(plain, launch.device()).localBytes; // its local arguments are set, so they count
     return profile;
 }

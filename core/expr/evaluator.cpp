@@ -193,7 +193,8 @@ private:
     std::vector<std::string> m_chain;
 };
 
-/// A literal keeps its spelling, so that 0.5f stays a float; a computed double must not turn into an integer.
+} // namespace
+
 std::string macroText(const Scope& scope, const std::string& name, const Expr& text) {
     if (text.find_first_of("\r\n") != std::string::npos || trimmed(text).ends_with('\\'))
         refuse(pointerTo("/defines", name),
@@ -207,8 +208,6 @@ std::string macroText(const Scope& scope, const std::string& name, const Expr& t
     const std::string digits = value.text();
     return value.isInteger() || digits.find_first_of(".e") != std::string::npos ? digits : digits + ".0";
 }
-
-} // namespace
 
 Scope Scope::of(const Named<Expr>& params, const Named<Expr>& defines, std::uint64_t alignmentBytes) {
     Scope scope{.alignmentBytes = alignmentBytes};

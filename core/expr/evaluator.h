@@ -29,6 +29,10 @@ struct Scope {
     bool isReal(const Expression& expression) const;
 };
 
+/// The value of a param or a define as C text. A literal keeps its spelling, so that 0.5f stays a float; a computed
+/// double does not turn into an integer.
+std::string macroText(const Scope& scope, const std::string& name, const Expr& text);
+
 /// A constant of math.h or limits.h, such as M_PI or INT_MAX.
 std::optional<Number> builtInConstant(std::string_view name);
 

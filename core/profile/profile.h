@@ -100,8 +100,9 @@ constexpr auto namesOf(ProfileFinding::Kind) {
 /// What each line of one launch costs. These are counts under a model of the hardware, and no times.
 struct Profile {
     HardwareModel model;
-    bool lanesAreFromDevice = false; ///< set by the engine, as is the next
-    std::uint64_t localBytes = 0;    ///< that a group of the plain kernel takes
+    bool lanesAreFromDevice = false; ///< set by the engine, as are the next two
+    bool isOnCpu = false;
+    std::uint64_t localBytes = 0; ///< that a group of the plain kernel takes
 
     std::string kernel;
     std::string file; ///< that has the kernel

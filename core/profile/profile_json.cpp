@@ -71,6 +71,7 @@ void fields(auto& field, Profile& value) {
     field("has_faults", value.hasFaults);
     field("lanes", value.model.lanes);
     field("lanes_are_from_device", value.lanesAreFromDevice);
+    field("on_cpu", value.isOnCpu);
     field("sector_bytes", value.model.sectorBytes);
     field("banks", value.model.banks);
     field("bank_bytes", value.model.bankBytes);

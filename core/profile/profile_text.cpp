@@ -98,9 +98,11 @@ std::string withQuotationMarks(std::string_view message) {
 std::string modelText(const Profile& profile, std::string_view subject) {
     const HardwareModel& model = profile.model;
     return formatted(
-        "{} are counts under a model of the hardware, not times: sets of {}{}, {}-byte sectors, and {} of {}.", subject,
-        counted(model.lanes, "lane"), profile.lanesAreFromDevice ? " as the device says" : "", model.sectorBytes,
-        counted(model.banks, "bank"), counted(model.bankBytes, "byte"));
+        "{} are counts under a model of the hardware, not times: sets of {}{}, {}-byte sectors, and {} of {}.{}",
+        subject, counted(model.lanes, "lane"), profile.lanesAreFromDevice ? " as the device says" : "",
+        model.sectorBytes, counted(model.banks, "bank"), counted(model.bankBytes, "byte"),
+        profile.isOnCpu ? " This device is a CPU, which has no such banks or sectors, so a fix may gain nothing here."
+                        : "");
 }
 
 std::vector<std::string> trafficTexts(const Traffic& traffic) {

@@ -27,13 +27,22 @@ std::vector<std::string> notesOfSamples(const Report& report, const KernelTiming
     return notes;
 }
 
-std::vector<std::string> notesOfCommand(const Command& command, bool isInLoop) {
+/// All commands of one kind that one step made.
+struct StepTotal {
+    std::uint64_t passes = 0;
+    std::int64_t durationNs = 0;
+};
+
+std::vector<std::string> notesOfCommand(const Command& command, const StepTotal& total) {
+    const bool isInLoop = total.passes > 1;
     std::vector<std::string> notes;
     if (command.kind == CommandKind::Launch)
         notes.emplace_back(isInLoop ? "no warm-up" : "one launch, with no warm-up");
     if (command.kind != CommandKind::Launch && command.bytes)
         notes.push_back(bytesText(*command.bytes));
-    if (const auto time = static_cast<double>(command.durationNs().value_or(0)); time > 0) {
+    if (const auto time = isInLoop ? static_cast<double>(total.durationNs) / static_cast<double>(total.passes)
+                                   : static_cast<double>(command.durationNs().value_or(0));
+        time > 0) {
         if (command.bytes && command.movesItsBytes())
             notes.push_back(rateText(static_cast<double>(*command.bytes), time));
         if (command.flops)
@@ -46,12 +55,6 @@ std::vector<std::string> notesOfCommand(const Command& command, bool isInLoop) {
     return notes;
 }
 
-/// All commands of one kind that one step made.
-struct StepTotal {
-    std::uint64_t passes = 0;
-    std::int64_t durationNs = 0;
-};
-
 /// The row of a step's first command.
 TimingRow rowOf(const Report& report, const Command& command, const StepTotal& total) {
     const bool isLaunch = command.kind == CommandKind::Launch;
@@ -61,7 +64,7 @@ TimingRow rowOf(const Report& report, const Command& command, const StepTotal& t
                   .what = commandText(command),
                   .where = command.queue ? formatted("queue {}", *command.queue) : "host",
                   .durationNs = command.durationNs()};
-    std::vector<std::string> notes = notesOfCommand(command, total.passes > 1);
+    std::vector<std::string> notes = notesOfCommand(command, total);
     const auto timing = std::ranges::find(report.kernels, command.step, &KernelTiming::step);
     if (isLaunch && timing != report.kernels.end() && timing->medianNs) {
         notes = notesOfSamples(report, *timing);

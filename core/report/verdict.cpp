@@ -114,7 +114,7 @@ std::string timingText(const Report& report) {
     std::size_t launches = 0;
     for (const KernelTiming& kernel : report.kernels)
         launches += kernel.launches;
-    return formatted(" · {} {}{}{}", launches == 1 ? "kernel" : formatted("{} launches sum to", grouped(launches)),
+    return formatted(" · {} {}{}{}", launches == 1 ? "kernel" : formatted("{} launches take about", grouped(launches)),
                      timeText(*time),
                      std::ranges::count(report.kernels, Clock::Wall, &KernelTiming::clock) > 0 ? " (wall clock)" : "",
                      report.coldCache ? " (cold cache)" : "");

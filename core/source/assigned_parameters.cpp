@@ -34,9 +34,10 @@ bool onlyAssigns(Tokens body, std::string_view name, const std::set<std::string_
 /// A macro that pastes tokens can spell the name if some token is the start of it.
 bool macroMayUse(const CText& text, std::string_view name) {
     const auto startsName = [name](const Token& token) { return token != name && name.starts_with(token.text); };
-    const bool hasStart = std::ranges::any_of(text.code, startsName) || std::ranges::any_of(text.macros, [&](const auto& macro) {
-                              return std::ranges::any_of(macro.second, startsName);
-                          });
+    const bool hasStart =
+        std::ranges::any_of(text.code, startsName) || std::ranges::any_of(text.macros, [&](const auto& macro) {
+            return std::ranges::any_of(macro.second, startsName);
+        });
     return std::ranges::any_of(text.macros, [&](const auto& macro) {
         return macro.first == name || std::ranges::any_of(macro.second, [&](const Token& token) {
                    return token == name || (hasStart && token == "#");

@@ -23,9 +23,8 @@ std::string headerWithBest(std::string text, const Tuning& tuning) {
         text = "// The values that clworkbench found fastest. Build with -D and the name of a device's block.\n";
     const std::string opening = "#ifdef " + macroOfDevice(tuning.devices.front());
     std::string block = opening + "\n";
-    // A value that would not stay on one line has been refused as a define or as a number.
-    for (const auto& [name, value] : tuning.best()->values)
-        block += formatted("#define {} {}\n", name, joined(splitWords(value), " "));
+    for (const auto& [name, value] : tuning.bestAsCompiled)
+        block += formatted("#define {} {}\n", name, value);
     block += "#endif";
     for (std::size_t at = 0; (at = text.find(opening, at)) != text.npos; at += opening.size())
         if (const std::size_t end = text.find("#endif", at);
@@ -41,8 +40,9 @@ std::string jsonWithBest(const std::string& text, const Tuning& tuning) {
         throw std::runtime_error("it holds something other than best values, so choose another name");
     const DeviceSummary& device = tuning.devices.front();
     const Json best = toJson(tuning).at("best");
-    all["best"][device.label()] = {
-        {"values", best.at("values")}, {"median_ns", best.at("median_ns")}, {"driver_version", device.driverVersion}};
+    all["best"][device.label()] = {{"values", valuesJson(tuning.bestAsCompiled)},
+                                   {"median_ns", best.at("median_ns")},
+                                   {"driver_version", device.driverVersion}};
     return jsonText(all);
 }
 

@@ -11,10 +11,11 @@ public:
         : m_tuning(tuning), m_runner(runner), m_options(options), m_onUpdate(onUpdate) {}
 
     void run() {
-        constexpr int mostHeats = 20, mostHeatsWithWinner = 3;
+        constexpr int mostHeatsWithWinner = 3;
         for (TunePoint& point : m_tuning.points)
             point.isConfirmed = false;
-        for (int heat = 0; heat < mostHeats && m_tuning.best(); ++heat) {
+        // It ends, since each later heat confirms its leader or shows it to be wrong.
+        for (int heat = 0; m_tuning.best(); ++heat) {
             const std::vector<TunePoint*> entrants = contenders();
             TunePoint& leader = m_tuning.points[m_tuning.ranking().front()];
             if (!leader.isConfirmed || (entrants.size() > 1 && heat < mostHeatsWithWinner))

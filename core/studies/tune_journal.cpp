@@ -11,15 +11,19 @@
 
 namespace clwb {
 
-TuneJournal::TuneJournal(const Job& job, const std::string& device) {
+TuneJournal::TuneJournal(const Job& job, const Tuning& prepared) {
+    const DeviceSummary& device = prepared.devices.front();
     constexpr std::size_t mostJournals = 100;
     Experiment measured = job.experiment;
     measured.title = measured.description = "";
     measured.tune.clear();
     measured.constraints.clear();
     std::string key =
-        formatted("{}\n{}\n{} {}\n{}\n{}\n{}", productVersion(), device, job.samples.value_or(0), job.coldCache,
-                  experimentText(measured), job.sources.wholeText(), job.sources.reference.value_or(SourceFile()).text);
+        formatted("{}\n{}\n{} {}\n{}\n{}\n{}", productVersion(), device.label() + " " + device.driverVersion,
+                  job.samples.value_or(0), job.coldCache, experimentText(measured), job.sources.wholeText(),
+                  job.sources.reference.value_or(SourceFile()).text);
+    // The untuned verdict is the only sign here of a change in the files that a Python reference reads.
+    key += formatted("\n{} {}", prepared.step.value_or(SIZE_MAX), nameOf(prepared.untuned.status));
     for (const DataFile& file : job.data)
         key += "\n" + file.key;
     try {

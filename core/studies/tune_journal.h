@@ -9,9 +9,9 @@ namespace clwb {
 /// cache: a file that cannot be written or read costs the time to measure its points again.
 class TuneJournal {
 public:
-    /// `device` must name the model and the driver's version. The values to try and the constraints may change without
-    /// starting another journal.
-    TuneJournal(const Job& job, const std::string& device);
+    /// `prepared` must have its devices, its step and its untuned run. The values to try and the constraints may change
+    /// without starting another journal.
+    TuneJournal(const Job& job, const Tuning& prepared);
 
     std::vector<TunePoint> read() const;
     void add(const TunePoint& point) const;

@@ -46,6 +46,22 @@ TuneSpace localSizesOf(const Plan& plan, const Report& untuned, const std::vecto
     return TuneSpace::ofLocalSizes(slowest->authored, slowest->global);
 }
 
+std::uint64_t alignmentOf(const Report& report) {
+    return std::ranges::max(report.devices, {}, &DeviceSummary::alignmentBytes).alignmentBytes;
+}
+
+/// The values with their expressions evaluated, as the kernel got them.
+TuneValues asCompiled(Experiment experiment, TuneValues values, std::optional<std::size_t> step,
+                      std::uint64_t alignmentBytes) {
+    if (step)
+        return values;
+    applyValues(experiment, values, step);
+    const Scope scope = Scope::of(experiment.params, experiment.defines, alignmentBytes);
+    for (auto& [name, value] : values)
+        value = findNamed(scope.macros, name) ? *findNamed(scope.macros, name) : macroText(scope, name, value);
+    return values;
+}
+
 class Tuner {
 public:
     Tuner(Client& client, Job job, const TuneEffort& effort, const CallOptions& options,
@@ -56,16 +72,24 @@ public:
     Tuning run() {
         try {
             const Report checked = checkUntuned();
-            const DeviceSummary& device = checked.devices.front();
-            const TuneJournal journal(m_job, device.label() + " " + device.driverVersion);
+            const Job given = m_job; // prepare() may add expectations
+            const TuneSpace space = prepare(checked);
+            const TuneJournal journal(given, m_tuning);
             if (m_effort.startsAfresh)
                 journal.remove();
-            const TuneSpace space = prepare(checked);
             PointDealer dealer(m_tuning, space, journal, m_job.experiment, m_effort.budget, m_onUpdate);
             std::vector<PointRunner> runners = search(dealer, space, checked);
+            const std::size_t resumedPasses = countResumedPasses();
             confirmOnOneOf(runners, dealer);
-            if (dealer.isExhausted())
+            const bool isOutdated = countResumedPasses() < resumedPasses;
+            if (isOutdated)
+                dealer.warn(Code::InvalidExperiment, "a point that passed in the unfinished sweep fails now, so the "
+                                                     "other resumed points may be out of date: tune again");
+            if (isOutdated || dealer.isExhausted())
                 journal.remove();
+            if (m_tuning.best())
+                m_tuning.bestAsCompiled =
+                    asCompiled(m_job.experiment, m_tuning.best()->values, m_tuning.step, alignmentOf(checked));
             m_tuning.status = m_tuning.best() ? (m_tuning.comparesWithUntuned ? Status::Unverified : Status::Passed)
                                               : failureOfPoints();
         } catch (const Failure& failure) {
@@ -78,6 +102,11 @@ public:
 private:
     using Seconds = std::chrono::duration<double>;
 
+    std::size_t countResumedPasses() const {
+        return static_cast<std::size_t>(std::ranges::count_if(
+            m_tuning.points, [](const TunePoint& point) { return point.isResumed && point.run.counts(); }));
+    }
+
     Status failureOfPoints() const {
         for (const TunePoint& point : m_tuning.points)
             if (point.run.status != Status::Passed)
@@ -89,7 +118,7 @@ private:
 
     PointRunner ownRunner(const Report& checked) const {
         const DeviceSummary& device = checked.devices.front();
-        return {m_client, m_job, m_tuning.step, device, device.name + device.onHost()};
+        return {m_client, m_job, m_tuning.step, device, device.label() + device.onHost()};
     }
 
     void showStage(std::string stage) {
@@ -117,8 +146,7 @@ private:
 
     TuneSpace prepare(const Report& checked) {
         const Experiment& experiment = m_job.experiment;
-        const Target target(std::ranges::max(checked.devices, {}, &DeviceSummary::alignmentBytes).alignmentBytes,
-                            checked.build ? checked.build->records : std::vector<RecordType>());
+        const Target target(alignmentOf(checked), checked.build ? checked.build->records : std::vector<RecordType>());
         std::optional<TuneSpace> space;
         if (!experiment.tune.empty())
             space = TuneSpace::ofSettings(experiment, target.alignmentBytes);

@@ -15,11 +15,7 @@ namespace clwb {
 namespace {
 
 Json jsonOf(const TunePoint& point) {
-    Json json{{"values", Json::object()}};
-    for (const auto& [name, text] : point.values) {
-        const auto number = Number::fromText(text);
-        json["values"][name] = number && std::isfinite(number->real()) ? encodeNumber(*number) : Json(text);
-    }
+    Json json{{"values", valuesJson(point.values)}};
     json.update(toJson(point.run));
     json["confirmed"] = point.isConfirmed;
     json["dropped"] = point.wasDropped;
@@ -100,7 +96,7 @@ Table Tuning::table() const {
             cellsOf(point, {run.headline(), run.counts() ? run.timeText() : "", run.counts() ? run.rateText() : "",
                             !run.counts()       ? run.problem
                             : point.isConfirmed ? "measured again"
-                            : point.wasDropped  ? "clearly slower, so hardly timed"
+                            : point.wasDropped  ? "dropped as slow"
                                                 : ""}));
     }
     return rows;
@@ -154,6 +150,15 @@ std::string Tuning::csv() const {
                                         point.run.problem}));
     }
     return text;
+}
+
+Json valuesJson(const TuneValues& values) {
+    Json json = Json::object();
+    for (const auto& [name, text] : values) {
+        const auto number = Number::fromText(text);
+        json[name] = number && std::isfinite(number->real()) ? encodeNumber(*number) : Json(text);
+    }
+    return json;
 }
 
 Json toJson(const Tuning& tuning) {

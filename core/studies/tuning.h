@@ -29,7 +29,9 @@ struct Tuning {
     bool comparesWithUntuned = false; ///< the experiment has no expectations, so the untuned results serve as such
     RunSummary untuned;
     std::vector<TunePoint> points;
-    std::string stage; ///< what is under way
+    TuneValues
+        bestAsCompiled; ///< the winner's values with their expressions evaluated; empty until the sweep has ended
+    std::string stage;  ///< what is under way
     double fraction = 0;
 
     /// Indices of the points: the verified ones first, the confirmed before the rest, and the faster first.
@@ -47,6 +49,7 @@ struct Tuning {
     std::string csv() const;
 };
 
+Json valuesJson(const TuneValues& values);
 Json toJson(const Tuning& tuning);
 
 } // namespace clwb

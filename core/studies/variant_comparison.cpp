@@ -84,6 +84,28 @@ std::optional<SpeedUp> speedUpOf(const VariantComparison& comparison) {
     return SpeedUp(*before, *after);
 }
 
+std::uint64_t executionsOf(const Profile& profile) {
+    std::uint64_t executions = 0;
+    for (const LineProfile& line : profile.lines)
+        executions += line.executions;
+    return executions;
+}
+
+/// Names the count that the faster variant lowers most, and says so if that is far too little for its speed-up.
+std::string reasonText(const Profile& slower, const Profile& faster, double speedUp) {
+    const auto ratio = [](std::uint64_t more, std::uint64_t fewer) {
+        return fewer == 0 ? 1 : static_cast<double>(more) / static_cast<double>(fewer);
+    };
+    const auto [gain, name] =
+        std::max({std::pair(ratio(executionsOf(slower), executionsOf(faster)), std::string_view("executions of lines")),
+                  std::pair(ratio(slower.sectors, faster.sectors), std::string_view("sectors")),
+                  std::pair(ratio(slower.bankWays, faster.bankWays), std::string_view("bank ways"))});
+    if (gain < 1.05)
+        return " The counts do not explain that.";
+    return formatted(" The faster one needs {:.1f}× fewer {}{}.", gain, name,
+                     gain < speedUp / 2 ? ", which is too little to explain that" : "");
+}
+
 Json jsonOfVariant(const ProfiledVariant& variant) {
     Json json = toJson(variant.run);
     json["variant"] = variant.name;
@@ -171,12 +193,7 @@ Table VariantComparison::table() const {
     add("Registers", [](const ProfiledVariant& variant) -> std::string {
         return variant.run.profile && variant.registers.empty() ? "the driver does not tell" : variant.registers;
     });
-    addCount("Executions of lines", [](const Profile& profile) {
-        std::uint64_t executions = 0;
-        for (const LineProfile& line : profile.lines)
-            executions += line.executions;
-        return grouped(executions);
-    });
+    addCount("Executions of lines", [](const Profile& profile) { return grouped(executionsOf(profile)); });
     addCount("Float operations",
              [](const Profile& profile) { return profile.flops > 0 ? grouped(profile.flops) : ""; });
     addBytes("Global memory read", &Traffic::globalRead);
@@ -204,19 +221,19 @@ std::string VariantComparison::summary() const {
     if (!speedUp)
         return "The speeds are not compared, since a variant was not timed.";
     const DeviceSummary& device = variants[1].run.report.devices.front();
-    return formatted("On {}{}, {}: {}.", device.name, device.onHost(), variants[1].name,
-                     speedUp->text(variants[0].name));
+    const std::size_t faster = speedUp->ratio > 1 ? 1 : 0;
+    const std::optional<Profile>&ofSlower = variants[1 - faster].run.profile, &ofFaster = variants[faster].run.profile;
+    return formatted("On {}{}, {}: {}.{}", device.name, device.onHost(), variants[1].name,
+                     speedUp->text(variants[0].name),
+                     speedUp->isReal() && ofSlower && ofFaster
+                         ? reasonText(*ofSlower, *ofFaster, std::max(speedUp->ratio, 1 / speedUp->ratio))
+                         : "");
 }
 
 std::string VariantComparison::modelNote() const {
-    for (const ProfiledVariant& variant : variants) {
-        if (!variant.run.profile)
-            continue;
-        const bool isOnCpu = std::ranges::count(variant.run.report.devices, DeviceKind::Cpu, &DeviceSummary::kind) > 0;
-        return modelText(*variant.run.profile, "The rows below the registers") +
-               (isOnCpu ? " This device is a CPU, which has no such banks or sectors, so a fix may gain nothing here."
-                        : "");
-    }
+    for (const ProfiledVariant& variant : variants)
+        if (variant.run.profile)
+            return modelText(*variant.run.profile, "The rows below the registers");
     return {};
 }
 

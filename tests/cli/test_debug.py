@@ -69,10 +69,10 @@ class DebugTest(ClwbTest):
 
     def test_the_text_lists_each_line_with_its_values(self):
         text = clwb("debug", self.types(), "--element", "c[21]").stdout
-        self.assertIn("c[21] was last written by the launch of k (step 0 of the experiment).\n\n"
+        self.assertIn("c[5].y was last written by the launch of k (step 0 of the experiment).\n\n"
                       "Work-item 5 in the launch of k (step 0 of the experiment)\n", text)
         self.assertRegex(text, r"k\.cl:6 +v\.x \+= 1; +v = \(6, 1\)\n")
-        self.assertRegex(text, r"c\[5\]\.yw = \(6, 1\) +← the last write to c\[21\]\n")
+        self.assertRegex(text, r"c\[5\]\.yw = \(6, 1\) +← the last write to c\[5\]\.y\n")
         self.assertIn("agrees with the plain run", text)
 
     def test_the_first_mismatch_is_the_default_and_an_element_has_a_flat_index_or_a_row_and_a_column(self):

@@ -68,6 +68,16 @@ class KeptBuffersTest(ClwbTest):
         sweep = self.report("passed", "tune", self.add(expect="a[i] + P", params={"P": 1}, tune={"P": [1, 2]}), "--samples", 1)
         self.assertEqual([point["status"] for point in sweep["points"]], ["passed", "mismatch"])
 
+    def test_an_expectation_that_reads_another_buffer_is_judged_anew(self):
+        path = self.experiment("kernel void k(global const int *a, global const int *b, global int *c) { c[I] = a[I]; }",
+                               [buffer("a", count=COUNT, fill="i"), buffer("b", count=COUNT, fill="i + 1"),
+                                buffer("c", count=COUNT, expect="a[i]")], [launch(size=COUNT)])
+        report = self.watch(path)
+        self.assertEqual(report()["status"], "passed")
+        self.write("e.new", path.read_text().replace("a[i]", "b[i]")).replace(path)
+        found = report()
+        self.assertEqual((found["status"], found["results"][-1]["mismatches"]), ("mismatch", COUNT))
+
     def test_a_read_through_a_pasted_name_still_gets_the_trials(self):
         for body, status, passes in ("JOIN(in, t) v = 1; out[I] = v;", "passed", 1), ("out[I] = 1 + (JOIN(o, ut)[I] == 0);", "mismatch", 4):
             path = self.experiment(f"#define JOIN(x, y) x##y\nkernel void k(global int *out) {{ {body} }}", [buffer("out", expect=1)])

@@ -58,6 +58,12 @@ class RemoteTest(ClwbTest):
         self.assertIsNotNone(self.remote("passed", "tune", path, "--samples", 1)["best"])
         self.assertEqual(len(self.remote("passed", "memory", "--largest", "4KiB")["points"]), 8)
 
+    def test_a_sweep_spreads_over_two_hosts(self):
+        path = self.experiment("kernel void k(global int *c) { c[I] = 1; }", [buffer("c", expect=1)], defines={"V": 0}, tune={"V": list(range(16))})
+        sweep = self.remote("passed", "tune", path, "--samples", 1, "--remote=annex")
+        self.assertEqual({point["device"].rpartition(" on ")[2] for point in sweep["points"]}, {"lab", "annex"})
+        self.assertEqual(sorted(point["values"]["V"] for point in sweep["points"]), list(range(16)))
+
     def test_svm_and_a_volume_run_there(self):
         source, buffers, steps = image_copies(["image3d_t"])
         self.remote("passed", "run", self.experiment(source, buffers, steps), "--sanitize")

@@ -125,6 +125,25 @@ class TuningTest(ClwbTest):
         self.write("k.cl", (self.folder / "k.cl").read_text() + "\n")
         self.assertEqual(resumed(), 0)
 
+    def test_resumed_points_that_are_wrong_now_cannot_win(self):
+        env = {"XDG_CACHE_HOME": str(self.folder / "cache")}
+        path = self.experiment("kernel void k(global int *c, int R) { c[I] = R; }", [buffer("c", expect=0)], params={"R": 0},
+                               tune={"R": list(range(1, 101))})
+        self.report("mismatch", "tune", path, "--samples", 1, "--budget", 0.001, env=env)
+        journal, = self.folder.rglob("*.jsonl")
+        entry = json.loads(journal.read_text())
+        entry["run"] = self.report("mismatch", "tune", path, "--samples", 1, "--budget", 0.001)["untuned"]
+        journal.write_text("\n".join(json.dumps(entry | {"values": [["R", str(r)]]}) for r in range(1, 100)))
+        sweep = self.report("mismatch", "tune", path, "--samples", 1, env=env)
+        self.assertEqual((sweep["best"], sum(point["resumed"] for point in sweep["points"])), (None, 99))
+        self.said(sweep, "invalid_experiment", "fails now")
+
+    def test_saved_values_are_those_that_the_kernel_got(self):
+        path = self.experiment("kernel void k(global int *c) { c[I] = 64 / W; }", [buffer("c", expect=8)], params={"N": 4, "P": 1},
+                               defines={"W": 8}, tune={"W": ["2 * N"], "P": ["N / 2"]})
+        self.tune("passed", path, "--save-best", self.folder / "best.h", "--samples", 1)
+        self.assertIn("\n#define W 8\n#define P 2\n", (self.folder / "best.h").read_text())
+
     def test_the_best_values_of_each_device_are_saved(self):
         path = self.spins([10, 300000])
         other = "#ifdef TUNED_FOR_OTHER\n#define R 5\n#endif\n"

@@ -224,7 +224,7 @@ private slots:
         QCOMPARE(user.shownTab("outputTabs"), "Results");
         QVERIFY(user.editor()->lineNotes().empty());
         QTest::keyClick(user.find("diff"), Qt::Key_End); // the run's values outlast the recording
-        EVENTUALLY(user.rowNamed("diff", "255").contains("2160"));
+        EVENTUALLY(user.rowNamed("diff", "c[15, 15]").contains("2160"));
     }
 
     void stepsBothWaysAndFollowsAValueIntoAnEarlierLaunch() {

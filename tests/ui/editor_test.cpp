@@ -152,6 +152,16 @@ private slots:
         editor->undo();
         QVERIFY(!user.session().document().isModified());
 
+        // Commands on lines take the whole line.
+        editor->selectAll();
+        QTest::keyClick(editor, Qt::Key_Tab);
+        QCOMPARE(editor->contents(), "    " + QByteArray(text).replace("\nkernel", "\n    kernel").toStdString());
+        editor->undo();
+        editor->goTo(1, 5000);
+        QTest::keyClick(editor, Qt::Key_D, Qt::ControlModifier);
+        QCOMPARE(editor->contents(), (table + "oops};\r\n" + text).toStdString());
+        QVERIFY(editor->lines() > 200);
+
         // A file's own U+2028 stays.
         const std::string own = "// a" + std::string(softBreak) + "b\n" + text.toStdString();
         editor->setContents(own);

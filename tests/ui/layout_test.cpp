@@ -125,6 +125,9 @@ private slots:
         });
         user.trigger("showPalette");
         QCOMPARE(user.experiment().queues.size(), 2U);
+        user.whenAsked<QDialog>([&](QDialog*) { user.type("pickerSearch", "scatter"); });
+        user.trigger("showPalette");
+        QVERIFY(user.find("scatter")->isVisible());
     }
 };
 

@@ -168,7 +168,7 @@ private slots:
         user.session().document().edit({}, [](Experiment& experiment) { experiment.tune = {{"PAD", {"0", "1"}}}; });
         user.trigger("startTuning");
         EVENTUALLY(user.text("tuneState") == "Done.");
-        QVERIFY(!user.find("comparePoints")->isEnabled());
+        QVERIFY(user.find("comparePoints")->isEnabled());
         auto* points = user.find<QTreeView>("tuneTable");
         const int padColumn = points->model()->headerData(0, Qt::Horizontal) == "PAD" ? 0 : 1;
         user.clickRow("tuneTable", user.rowText("tuneTable", 0).value(padColumn) == "1" ? 0 : 1);

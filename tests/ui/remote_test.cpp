@@ -72,6 +72,23 @@ private slots:
         QCOMPARE(user.session().devices().host(), "");
         QCOMPARE(user.run(), "Passed");
     }
+
+    void aCommandServesAsAHostAndIsNotStartedUnasked() {
+        {
+            WindowDriver user;
+            user.trigger("addRemoteHost");
+            user.type("hostName", "via env 'PLACE=a node'");
+            EVENTUALLY(user.find<QComboBox>("deviceChooser")->count() == 2);
+            user.choose("deviceChooser", user.find<QComboBox>("deviceChooser")->itemText(1));
+            QCOMPARE(user.run(), "Passed");
+            QCOMPARE(user.session().runs().report()->devices.at(0).host, "via env 'PLACE=a node'");
+        }
+        WindowDriver user;
+        user.trigger("addRemoteHost");
+        QVERIFY(user.text("hostState").startsWith("Not connected"));
+        user.click("reconnectHost");
+        EVENTUALLY(user.text("hostState").startsWith("1 device"));
+    }
 };
 
 QTEST_MAIN(RemoteTest)

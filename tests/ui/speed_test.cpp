@@ -1,3 +1,4 @@
+#include "core/platform/files.h"
 #include "tests/ui/window_driver.h"
 #include "ui/style/plot.h"
 
@@ -100,6 +101,13 @@ private slots:
         EVENTUALLY(user.text("tuneState") == "Done.");
         QCOMPARE(user.rowText("tuneTable", 0).mid(0, 3), QStringList({"2", "128", "Passed"}));
         QCOMPARE(user.rowText("tuneTable", 1).mid(0, 3), QStringList({"1", "128", "Mismatch"}));
+        QCOMPARE(user.find<QCustomPlot>("tuneProgress")->graph(0)->dataCount(), 1);
+        const QTemporaryDir folder;
+        user.answerWithFile(folder.filePath("best.h"));
+        user.click("saveBest");
+        EVENTUALLY(QFile::exists(folder.filePath("best.h")));
+        QVERIFY(readFile(folder.filePath("best.h").toStdString())
+                    .ends_with("#define WIDTH 2\n#define LOCAL 128\n#endif\n"));
         user.click("applyBest");
         QCOMPARE(user.text("tuneState"), "Done.");
         user.replaceInSource("Vector add", "Add");

@@ -34,8 +34,8 @@ CaptureMessages::CaptureMessages(CaptureController& capture) {
     m_failed->fitColumnsTo({"000.000000 s"});
     m_failed->setEmptyText(tr("No OpenCL call has failed."));
     addTab(m_output, tr("Output"));
-    addTab(m_failed, {});
-    addTab(m_builds, {});
+    addTab(m_failed, tr("Failed calls"));
+    addTab(m_builds, tr("Build logs"));
     connect(&capture, &CaptureController::outputAdded, this, &CaptureMessages::addOutput);
     connect(&capture, &CaptureController::listingChanged, this, [this, &capture] { showListing(capture.shown()); });
     connect(&capture, &CaptureController::cleared, this, [this, &capture] {

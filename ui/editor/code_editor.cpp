@@ -168,8 +168,45 @@ QMimeData* CodeEditor::toMimeData(const QByteArray& text, bool rectangular) cons
 
 void CodeEditor::setContents(std::string_view text) {
     const bool stopsBreaking = m_mayBreak && text.find(softBreak) != text.npos;
+    const bool hadBreaks = rawText().find(softBreak) != text.npos;
     m_mayBreak = m_mayBreak && !stopsBreaking;
-    const std::string bytes = m_mayBreak ? withSoftBreaks(text) : std::string(text);
+    setRawText(m_mayBreak ? withSoftBreaks(text) : std::string(text));
+    if (stopsBreaking && hadBreaks) // undoing would bring back soft breaks as the file's own
+        SendScintilla(SCI_EMPTYUNDOBUFFER);
+}
+
+void CodeEditor::editWholeLines(const std::function<void()>& edit) {
+    const auto layOut = [this](const std::string& bytes) {
+        const Place anchor = placeAt(SendScintilla(SCI_GETANCHOR)), caret = placeAt(SendScintilla(SCI_GETCURRENTPOS));
+        setRawText(bytes);
+        SendScintilla(SCI_SETANCHOR, positionOf(anchor.line, anchor.column));
+        SendScintilla(SCI_SETCURRENTPOS, positionOf(caret.line, caret.column));
+    };
+    const bool isBroken = m_mayBreak && !continuedRows().empty();
+    beginUndoAction();
+    if (isBroken)
+        layOut(contents());
+    edit();
+    if (isBroken)
+        layOut(withSoftBreaks(contents()));
+    endUndoAction();
+}
+
+/// Scintilla's commands on lines would take each row of a long line for a line.
+void CodeEditor::keyPressEvent(QKeyEvent* event) {
+    const QsciCommand* bound = standardCommands()->boundTo(event->keyCombination().toCombined());
+    constexpr std::array onLines{QsciCommand::LineDelete,         QsciCommand::LineDuplicate,
+                                 QsciCommand::SelectionDuplicate, QsciCommand::LineTranspose,
+                                 QsciCommand::LineCopy,           QsciCommand::DeleteLineLeft,
+                                 QsciCommand::DeleteLineRight};
+    const bool indents = event->key() == Qt::Key_Backtab || (event->key() == Qt::Key_Tab && hasSelectedText());
+    if (indents || (bound && std::ranges::count(onLines, bound->command()) > 0))
+        editWholeLines([&] { QsciScintilla::keyPressEvent(event); });
+    else
+        QsciScintilla::keyPressEvent(event);
+}
+
+void CodeEditor::setRawText(const std::string& bytes) {
     const long caret = SendScintilla(SCI_GETCURRENTPOS), top = SendScintilla(SCI_GETFIRSTVISIBLELINE);
     // The lines that are the same at the start and at the end are left alone, so that their breakpoints stay.
     const std::string old(rawText());
@@ -187,8 +224,6 @@ void CodeEditor::setContents(std::string_view text) {
     SendScintilla(SCI_REPLACETARGET, bytes.size() - head - tail, bytes.data() + head);
     SendScintilla(SCI_SETEMPTYSELECTION, caret);
     SendScintilla(SCI_SETFIRSTVISIBLELINE, top);
-    if (stopsBreaking && old.find(softBreak) != old.npos) // undoing would bring back soft breaks as the file's own
-        SendScintilla(SCI_EMPTYUNDOBUFFER);
 }
 
 const std::vector<int>& CodeEditor::continuedRows() const {

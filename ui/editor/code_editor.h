@@ -4,6 +4,7 @@
 
 #include <Qsci/qsciscintilla.h>
 
+#include <functional>
 #include <map>
 #include <optional>
 
@@ -51,6 +52,8 @@ public:
     std::string contents() const;
     /// Replaces the text as one step that can be undone, and keeps the position in it.
     void setContents(std::string_view text);
+    /// Makes an edit while each line is one row, as one step that can be undone.
+    void editWholeLines(const std::function<void()>& edit);
     /// Replaces the marks. Every diagnostic must refer to this editor's file.
     void showDiagnostics(const std::vector<Diagnostic>& diagnostics);
     /// Replaces the ranges of lines, each with its first and its last, that are drawn faintly.
@@ -82,6 +85,7 @@ public:
     void setLineNotes(std::map<int, LineNote> notes);
 
 protected:
+    void keyPressEvent(QKeyEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     QByteArray fromMimeData(const QMimeData* source, bool& rectangular) const override;
     QMimeData* toMimeData(const QByteArray& text, bool rectangular) const override;
@@ -92,6 +96,7 @@ private:
     void paintLineNumbers();
     void paintLineNotes(const QRect& area);
     std::string_view rawText() const;
+    void setRawText(const std::string& bytes);
     /// The rows that go on with the line of the row before them, in order.
     const std::vector<int>& continuedRows() const;
 

@@ -22,12 +22,10 @@ int idOf(const QWidget* editor) {
 } // namespace
 
 EditorPanel::EditorPanel(Document& document, BuildChecker& checker, const LeftOutCode& leftOut)
-    : m_document(document), m_checker(checker), m_leftOut(leftOut),
-      m_findBar(new FindBar([this] { return currentEditor(); })) {
+    : m_document(document), m_checker(checker), m_leftOut(leftOut) {
     QVBoxLayout* column = makeColumn(this, false);
     column->addWidget(makeConflictBar());
     column->addWidget(m_tabs, 1);
-    column->addWidget(m_findBar);
     m_tabs->setAccessibleName(tr("Sources"));
     m_tabs->setCornerWidget(makeCorner());
     connect(&document, &Document::replaced, this, [this] {
@@ -129,6 +127,12 @@ QWidget* EditorPanel::makeConflictBar() {
         loadTheirs->setVisible(file->conflict == TrackedFile::Conflict::Edited);
     });
     return bar;
+}
+
+FindBar& EditorPanel::findBar() {
+    if (!m_findBar)
+        layout()->addWidget(m_findBar = new FindBar([this] { return currentEditor(); }));
+    return *m_findBar;
 }
 
 CodeEditor* EditorPanel::currentEditor() const {

@@ -27,7 +27,8 @@ public:
     /// Calls `attach` for each editor that there is, and for each later one. An editor is deleted when its file leaves
     /// the document, so make what belongs to it a child of it.
     void attachToEditors(std::function<void(CodeEditor&)> attach);
-    FindBar& findBar() const { return *m_findBar; }
+    /// It is made when it is first asked for.
+    FindBar& findBar();
     /// Opens a header if need be. False if the diagnostic is about no file of the user's.
     bool reveal(const Diagnostic& diagnostic);
     /// As reveal(), but it leaves the focus where it is and scrolls only if it must.
@@ -56,7 +57,7 @@ private:
     BuildChecker& m_checker;
     const LeftOutCode& m_leftOut;
     BadgeTabs* m_tabs = new BadgeTabs;
-    FindBar* m_findBar;
+    FindBar* m_findBar = nullptr;
     std::vector<std::function<void(CodeEditor&)>> m_attachers;
     bool m_isSyncing = false;
     int m_zoom = 0;

@@ -88,13 +88,13 @@ void FindBar::replaceAll() {
     if (!editor)
         return;
     int count = 0;
-    editor->beginUndoAction();
-    // Each search starts after the last replacement, which may hold the pattern again.
-    for (editor->setCursorPosition(0, 0);
-         editor->findFirst(m_pattern->text(), false, m_matchCase->isChecked(), m_wholeWords->isChecked(), false);
-         ++count)
-        editor->replaceSelectedText(m_replacement->text());
-    editor->endUndoAction();
+    editor->editWholeLines([&] {
+        // Each search starts after the last replacement, which may hold the pattern again.
+        for (editor->setCursorPosition(0, 0);
+             editor->findFirst(m_pattern->text(), false, m_matchCase->isChecked(), m_wholeWords->isChecked(), false);
+             ++count)
+            editor->replaceSelectedText(m_replacement->text());
+    });
     m_outcome->setText(tr("%1 replaced").arg(count));
 }
 

@@ -29,12 +29,12 @@ void toggleLineComments(CodeEditor& editor) {
     }
     editor.beginUndoAction();
     for (const auto& [start, text] : startsAndTexts) {
-        if (areComments)
-            editor.SendScintilla(CodeEditor::SCI_DELETERANGE, static_cast<unsigned long>(text),
-                                 static_cast<long>(mark.size()) + (startsWith(text, mark + " ") ? 1 : 0));
-        else
-            editor.SendScintilla(CodeEditor::SCI_INSERTTEXT, static_cast<uintptr_t>(start + indent),
-                                 (mark + " ").c_str());
+        const long at = areComments ? text : start + indent;
+        const long removed = areComments ? std::ssize(mark) + (startsWith(text, mark + " ") ? 1 : 0) : 0;
+        const std::string inserted = areComments ? "" : mark + " ";
+        // Replacing a target is the one way to edit that keeps the selection.
+        editor.SendScintilla(CodeEditor::SCI_SETTARGETRANGE, static_cast<unsigned long>(at), at + removed);
+        editor.SendScintilla(CodeEditor::SCI_REPLACETARGET, inserted.size(), inserted.c_str());
     }
     editor.endUndoAction();
 }

@@ -23,6 +23,7 @@ ScatterPlot::ScatterPlot(const OverviewSource& source) : Plot("scatter", tr("Ele
         chooser->setMaximumWidth(200);
         connect(chooser, &QComboBox::activated, this, [this] { fetch(true); });
     }
+    connect(this, &Plot::afterLayout, this, &ScatterPlot::equalizeScales);
     connect(this, &Plot::mouseWheel, this, [this] { m_isZoomed = true; });
     connect(this, &Plot::mouseDoubleClick, this, [this] { fetch(true); });
     connect(this, &Plot::mousePress, this, [this](const QMouseEvent* event) { m_pressedAt = event->pos(); });
@@ -154,6 +155,18 @@ void ScatterPlot::display(const std::vector<OverviewRequest>& requests, const st
         for (int i = 0; i < plottableCount(); ++i)
             plottable(i)->rescaleAxes(true);
     replot(rpQueuedReplot);
+}
+
+/// Ranges of about one size are taken for positions, so that a circle looks round. Others keep their own scales.
+void ScatterPlot::equalizeScales() {
+    if (m_points.empty() || m_isZoomed || axisRect()->width() <= 0 || axisRect()->height() <= 0)
+        return;
+    const double across = xAxis->range().size() / axisRect()->width(),
+                 up = yAxis->range().size() / axisRect()->height();
+    if (const double ratio = std::max(across / up, up / across); ratio > 1.01 && ratio < 8) {
+        (across < up ? xAxis : yAxis)->scaleRange(ratio);
+        replot(rpQueuedReplot); // for the ticks
+    }
 }
 
 void ScatterPlot::pickNear(QPoint pixel) {

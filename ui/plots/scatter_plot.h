@@ -39,6 +39,7 @@ private:
     void fetch(bool fitsAxes);
     /// The overviews come in pairs, for x and for y.
     void display(const std::vector<OverviewRequest>& requests, const std::vector<Overview>& overviews, bool fitsAxes);
+    void equalizeScales();
     void pickNear(QPoint pixel);
 
     const OverviewSource& m_source;

@@ -68,7 +68,7 @@ void listLanes(QComboBox* chooser, const Result& result) {
 } // namespace
 
 template <class View>
-void ViewsPanel::addChart(const QString& title, const QList<QAction*>& actions) {
+void ViewsPanel::addChart(const QList<QAction*>& actions) {
     m_tabs->addTab(new LazyPanel([this, actions] {
                        auto* view = new View(m_source);
                        view->addActions(actions);
@@ -77,7 +77,11 @@ void ViewsPanel::addChart(const QString& title, const QList<QAction*>& actions) 
                                ->insertWidget(2, m_ownControls[view] = controls, 1);
                        return view;
                    }),
-                   title);
+                   viewTitles()[m_tabs->count()]);
+}
+
+QStringList ViewsPanel::viewTitles() {
+    return {tr("Timings"), tr("Plot"), tr("Histogram"), tr("Picture"), tr("Scatter")};
 }
 
 ViewsPanel::ViewsPanel(RunController& runs, DiffPanel& table)
@@ -96,11 +100,11 @@ ViewsPanel::ViewsPanel(RunController& runs, DiffPanel& table)
     m_tabs->setObjectName("views");
     m_tabs->setAccessibleName(tr("Charts"));
     m_tabs->setCornerWidget(makePanelButton());
-    m_tabs->addTab(new TimingsView(runs), tr("Timings"));
-    addChart<LinePlot>(tr("Plot"));
-    addChart<Histogram>(tr("Histogram"));
-    addChart<PictureChart>(tr("Picture"), {table.commands().debugThis()});
-    addChart<ScatterPlot>(tr("Scatter"));
+    m_tabs->addTab(new TimingsView(runs), viewTitles().front());
+    addChart<LinePlot>();
+    addChart<Histogram>();
+    addChart<PictureChart>({table.commands().debugThis()});
+    addChart<ScatterPlot>();
     m_series->setObjectName("series");
     m_series->setAccessibleName(tr("What to show"));
     m_series->addItems({tr("Device"), tr("Host"), tr("Difference")});

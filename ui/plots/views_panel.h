@@ -16,9 +16,13 @@ class ViewsPanel : public QWidget {
 public:
     ViewsPanel(RunController& runs, DiffPanel& table);
 
+    /// The titles of the tabs, in their order.
+    static QStringList viewTitles();
+    void showView(int index) { m_tabs->setCurrentIndex(index); }
+
 private:
     template <class View>
-    void addChart(const QString& title, const QList<QAction*>& actions = {});
+    void addChart(const QList<QAction*>& actions = {});
     /// Null while the timings are shown. A chart is made when it is first asked for.
     Chart* currentChart() const;
     void showControls();

@@ -134,7 +134,7 @@ QWidget* offerToDebugFindings(BuildChecker& checker, DebugController& debugger, 
     });
     QObject::connect(&checker, &BuildChecker::checked, row, refresh);
     QObject::connect(table.selectionModel(), &QItemSelectionModel::currentRowChanged, row, refresh);
-    row->hide();
+    refresh();
     return row;
 }
 

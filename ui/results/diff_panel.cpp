@@ -51,25 +51,26 @@ DiffPanel::DiffPanel(RunController& runs, Document& document, DebugController& d
     table->setSpacing(0);
     auto* values = new QWidget;
     values->setLayout(table);
-    auto* sums = new SumsView(runs);
     m_views->addWidget(values);
     m_views->addWidget(new LazyPanel([this] {
         auto* grid = new ValueGrid(m_runs, *m_model, *m_table);
         connect(grid, &ValueGrid::picked, this, &DiffPanel::goToValue);
         return grid;
     }));
-    m_views->addWidget(sums);
+    m_views->addWidget(new LazyPanel([this] {
+        auto* sums = new SumsView(m_runs);
+        connect(sums, &SumsView::activated, this, [this](const QModelIndex& index) {
+            m_chooser->setCurrentIndex(SumsView::resultAt(index));
+            showResult();
+            showMode(tableMode);
+        });
+        return sums;
+    }));
     column->addWidget(m_views, 1);
     m_mode->setObjectName("resultView");
     m_mode->setAccessibleName(tr("View"));
     m_mode->addItems({tr("Table"), tr("Grid"), tr("Sums")});
     connect(m_mode, &QComboBox::activated, this, &DiffPanel::showMode);
-    connect(sums, &SumsView::activated, this, [this](const QModelIndex& index) {
-        m_chooser->setCurrentIndex(SumsView::resultAt(index));
-        showResult();
-        showMode(tableMode);
-    });
-
     connect(&runs, &RunController::reportChanged, this, &DiffPanel::showReport);
     connect(&runs, &RunController::outOfDateChanged, this, &DiffPanel::nameResults);
     connect(m_chooser, &QComboBox::activated, this, [this] {

@@ -42,6 +42,7 @@ public:
             {SP_FileDialogNewFolder, {"folder-plus", &Colors::text}},
             {SP_FileDialogListView, {"grid", &Colors::text}},
             {SP_FileDialogDetailedView, {"list-ul", &Colors::text}},
+            {SP_ToolBarHorizontalExtensionButton, {"three-dots", &Colors::text}},
             {SP_LineEditClearButton, {"x-lg", &Colors::muted}}};
         const auto found = own.find(which);
         return found == own.end() ? QProxyStyle::standardIcon(which, option, widget)

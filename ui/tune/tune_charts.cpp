@@ -4,6 +4,7 @@
 #include "ui/model/strings.h"
 #include "ui/style/theme.h"
 
+#include <cmath>
 #include <numeric>
 
 namespace clwb::ui {
@@ -35,6 +36,9 @@ void plotProgress(Plot& plot, const Tuning& tuning) {
             untuned->addData(seconds, tuning.untuned.time->medianNs);
     }
     plot.fitAndDraw();
+    // The axis is logarithmic, and the legend takes its top third.
+    const QCPRange times = plot.yAxis->range();
+    plot.yAxis->setRangeUpper(times.upper * std::pow(times.upper / times.lower, 0.6));
 }
 
 void plotInfluences(Plot& plot, const Tuning& tuning) {

@@ -57,7 +57,8 @@ TuningPanel::TuningPanel(Workspace& workspace, Measurements& measurements)
     m_save->setToolTip(tr("Put this device's best values into a header or a JSON file, beside those of other devices"));
     m_apply->setObjectName("applyBest");
     m_compare->setObjectName("comparePoints");
-    m_compare->setToolTip(tr("Profile two selected points side by side, or one and the experiment as it is"));
+    m_compare->setToolTip(tr("Profile two selected points side by side, or else the selected or the best point and the "
+                             "experiment as it is"));
     m_task->addWidget(m_compare);
     m_task->addWidget(m_apply);
     m_task->addWidget(m_save);
@@ -205,13 +206,15 @@ void TuningPanel::showTuning(Tuning tuning) {
 
 void TuningPanel::enableCompare() {
     const qsizetype selected = m_table->selectionModel()->selectedRows().size();
-    m_compare->setEnabled(!isBusy() && (selected == 1 || selected == 2));
+    m_compare->setEnabled(!isBusy() && selected <= 2 && (selected > 0 || m_tuning.best()));
 }
 
 void TuningPanel::compareSelected() {
     std::vector<Variant> variants;
     const std::vector<std::size_t> ranking = m_tuning.ranking();
     QModelIndexList rows = m_table->selectionModel()->selectedRows();
+    if (rows.isEmpty())
+        rows.append(m_table->model()->index(0, 0));
     std::sort(rows.rbegin(), rows.rend()); // the slower first, so that the summary tells what the faster gains
     const bool canApply = attempt(this, tr("Cannot compare"), [&] {
         for (const QModelIndex& row : rows) {

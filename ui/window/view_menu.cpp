@@ -5,6 +5,7 @@
 #include "ui/editor/editor_panel.h"
 #include "ui/memory/memory_page.h"
 #include "ui/model/strings.h"
+#include "ui/plots/views_panel.h"
 #include "ui/style/icons.h"
 #include "ui/tune/tune_page.h"
 #include "ui/window/file_commands.h"
@@ -56,6 +57,12 @@ void addPanelList(Commands& commands, QMenu* menu, PageStack& pages) {
     menu->addSeparator();
     for (const char* id : {"Values", "Charts", "Debug", "Group", "Local", "Loop"})
         add(id, QObject::tr(id), {});
+    menu->addSeparator();
+    for (int index = 0; const QString& title : ViewsPanel::viewTitles())
+        commands.add(menu, qPrintable("showChart" + title), title, {}, [&pages, view = index++] {
+            pages.showWorkbench();
+            static_cast<ViewsPanel*>(pages.workbench().showPanel("Charts"))->showView(view);
+        });
 }
 
 void addLayoutCommands(Commands& commands, QMenu* menu, PageStack& pages) {

@@ -13,6 +13,7 @@
 #include "ui/objects/objects_view.h"
 #include "ui/params/params_panel.h"
 #include "ui/plots/views_panel.h"
+#include "ui/problems/log_panels.h"
 #include "ui/problems/problems_panel.h"
 #include "ui/profile/cost_margin.h"
 #include "ui/profile/profile_panel.h"
@@ -29,13 +30,6 @@
 
 namespace clwb::ui {
 namespace {
-
-void setLog(QPlainTextEdit* log, const std::string& text, const QString& placeholder) {
-    log->setPlaceholderText(placeholder);
-    log->viewport()->update();
-    if (log->toPlainText() != qt(text))
-        log->setPlainText(qt(text));
-}
 
 /// An application's source may hold many kernels, or hundreds of lines before the one that was launched.
 void showCapturedKernel(const Document& document, EditorPanel& editor) {
@@ -102,39 +96,35 @@ QWidget* WorkbenchPage::makeOutputs() {
     auto* results = new QSplitter;
     split(results, "valuesAndTimings", new PanelFrame("Values", tr("Values"), m_diff),
           new PanelFrame("Charts", tr("Charts"), new ViewsPanel(runs, *m_diff)), {});
-    auto* problems = new ProblemsPanel(checker, document, m_session.debugger());
-    QPlainTextEdit* output = makeLog("output", tr("Output"));
-    QPlainTextEdit* buildLog = makeLog("buildLog", tr("Build log"));
+    auto* problems = new LazyPanel([this] {
+        auto* panel = new ProblemsPanel(m_session.checker(), m_session.document(), m_session.debugger());
+        connect(panel, &ProblemsPanel::activated, this, &WorkbenchPage::reveal);
+        return panel;
+    });
+
     m_results = m_outputTabs->insertPanel(-1, "Results", tr("Results"), results);
     addOutputPanel<SpeedPanel>("Speed", tr("Speed"), runs, m_session.measurements(), m_session.devices());
     addOutputPanel<TimelinePanel>("Timeline", tr("Timeline"), runs, document);
     m_problems = m_outputTabs->insertPanel(-1, "Problems", tr("Problems"), problems);
-    PanelFrame* printed = m_outputTabs->insertPanel(-1, "Output", tr("Output"), output);
-    m_outputTabs->insertPanel(-1, "BuildLog", tr("Build log"), buildLog);
+    PanelFrame* printed =
+        m_outputTabs->insertPanel(-1, "Output", tr("Output"), new LazyPanel([&runs] { return makeOutputPanel(runs); }));
+    m_outputTabs->insertPanel(-1, "BuildLog", tr("Build log"),
+                              new LazyPanel([&checker] { return makeBuildLogPanel(checker); }));
     addOutputPanel<ProfilePanel>("Profile", tr("Profile"), m_session.profiler(), document, *m_editor);
     addOutputPanel<CodeView>("Code", tr("Code"), checker);
     addOutputPanel<ObjectsView>("Objects", tr("Objects"), runs);
     addOutputPanel<HistoryPanel>("History", tr("History"), m_session, m_session.measurements(),
                                  *new HistoryKeeper(document, runs, this));
 
-    connect(problems, &ProblemsPanel::activated, this, &WorkbenchPage::reveal);
-    connect(&runs, &RunController::reportChanged, this, [this, output, printed] {
-        const std::string text = m_session.runs().report() ? m_session.runs().report()->output : "";
-        setLog(output, text, tr("What a kernel or a reference prints appears here."));
-        m_outputTabs->setDot(printed, !text.empty());
-    });
-    connect(&checker, &BuildChecker::checked, this, [this, buildLog] {
+    connect(&runs, &RunController::reportChanged, this,
+            [this, &runs, printed] { m_outputTabs->setDot(printed, runs.report() && !runs.report()->output.empty()); });
+    connect(&checker, &BuildChecker::checked, this, [this] {
         const auto& all = m_session.checker().problems();
         const Severity worst = all.empty() ? Severity::Note : std::ranges::min(all, {}, &Diagnostic::severity).severity;
         m_outputTabs->setCount(m_problems, all.size(), colorRoleOf(worst));
         if (m_session.checker().kernels().empty() &&
             std::ranges::count(all, Code::UndefinedMacro, &Diagnostic::code) > 0)
             m_outputTabs->prefer(m_problems); // that tab offers to define the missing macros
-        const auto& build = m_session.checker().build();
-        setLog(buildLog, build ? build->log : "",
-               build ? tr("The driver built the source in %1, and its log is empty.")
-                           .arg(qt(durationText(static_cast<double>(build->durationNs))))
-                     : tr("The driver's own log appears here after a build."));
     });
 
     m_verdict = new VerdictBar(runs, checker, m_session.debugger());
