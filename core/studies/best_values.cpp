@@ -4,6 +4,8 @@
 #include "core/base/text.h"
 #include "core/platform/files.h"
 
+#include <nlohmann/json.hpp>
+
 #include <algorithm>
 
 namespace clwb {

@@ -7,6 +7,8 @@
 #include "core/platform/files.h"
 #include "core/protocol/version.h"
 
+#include <nlohmann/json.hpp>
+
 #include <fstream>
 
 namespace clwb {
