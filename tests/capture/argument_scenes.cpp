@@ -29,6 +29,7 @@ void structs(const Host& host, const std::string&) {
         cl_float mass;
         cl_int2 cell;
     };
+    static const Body change{-7, 0.1F, {{5, 6}}}; // static, so that its padding is zero
     std::vector<Body> bodies(Host::items, {1, 2.5F, {{3, 4}}});
     const cl_mem buffer =
         clCreateBuffer(host.context, CL_MEM_USE_HOST_PTR, bodies.size() * sizeof(Body), bodies.data(), Checked());
@@ -38,7 +39,7 @@ void structs(const Host& host, const std::string&) {
             bodies[I].mass *= change.mass;
             bodies[I].cell += change.cell + change.kind + padded->kind;
         })"),
-                buffer, Body{-7, 0.1F, {{5, 6}}}, host.ints(9, 5));
+                buffer, change, host.ints(9, 5));
     check(clFinish(host.queue));
 }
 
