@@ -144,7 +144,9 @@ void SourceNavigator::askForLine() {
 }
 
 bool SourceNavigator::eventFilter(QObject* viewport, QEvent* event) {
-    auto* editor = static_cast<CodeEditor*>(viewport->parent());
+    auto* editor = dynamic_cast<CodeEditor*>(viewport->parent());
+    if (!editor) // it is being destroyed
+        return false;
     if (event->type() == QEvent::MouseButtonPress) {
         const auto* press = static_cast<QMouseEvent*>(event);
         const long position = editor->positionUnder(press->pos());
