@@ -5,6 +5,8 @@
 #include "ui/capture/capture_timeline.h"
 #include "ui/model/strings.h"
 
+#include <QMenu>
+
 using namespace clwb;
 using namespace clwb::ui;
 
@@ -128,7 +130,11 @@ private slots:
 
     void anEditIsShownAsAPatchAndAnotherExpectationIsNotCalledCaptured() {
         WindowDriver user;
-        QVERIFY(!user.window.findChild<QAction*>("sourceChanges")->isEnabled());
+        auto* changes = user.window.findChild<QAction*>("sourceChanges");
+        auto* menu = qobject_cast<QMenu*>(changes->associatedObjects().front());
+        menu->popup({});
+        QVERIFY(!changes->isEnabled());
+        menu->close();
         startEdges(user);
         EVENTUALLY(captureOf(user).isSaved());
         doubleClickRow(user, "capturedLaunches", 0);

@@ -54,8 +54,11 @@ HostsView::HostsView(RemoteHosts& hosts) : m_hosts(hosts) {
                 item->widget()->deleteLater(); // this refresh may come from a click on the entry's own button
             }
         }
-        for (const RemoteHosts::Host& host : m_hosts.all())
-            entries->addWidget(makeEntry(host));
+        for (const RemoteHosts::Host& host : m_hosts.all()) {
+            QWidget* entry = makeEntry(host);
+            entries->addWidget(entry);
+            entry->show(); // the layout would do so only later, and the list would flicker
+        }
         entries->addStretch();
     };
     connect(add, &QPushButton::clicked, this, submit);
