@@ -189,7 +189,10 @@ Table VariantComparison::table() const {
     addCount("Work-groups counted", [](const Profile& profile) {
         return profile.groupsCounted < profile.groups ? grouped(profile.groupsCounted) : "";
     });
-    addCount("Local memory of a group", [](const Profile& profile) { return bytesText(profile.localBytes); });
+    addCount("Local memory of a group", [](const Profile& profile) {
+        const bool usesLocalMemory = profile.traffic.localRead + profile.traffic.localWritten > 0;
+        return usesLocalMemory && profile.localBytes == 0 ? "the driver does not tell" : bytesText(profile.localBytes);
+    });
     add("Registers", [](const ProfiledVariant& variant) -> std::string {
         return variant.run.profile && variant.registers.empty() ? "the driver does not tell" : variant.registers;
     });

@@ -30,7 +30,7 @@ out = memory(np.zeros(4, "i4"))
 class ConversionTest(ClwbTest):
     def captured(self, script: str) -> Path:
         """The experiment of the script's only launch, of which capturing had nothing to remark."""
-        done = clwb("capture", "--out", self.folder / "capture", "--", sys.executable,
+        done = clwb("capture", "--out", self.folder / "capture", "--", sys.executable, "-W", "ignore",  # PyOpenCL may warn
                     self.write("host.py", PRELUDE + script))
         self.assertEqual((done.returncode, done.stderr), (0, ""))
         return self.folder / "capture/0-k/experiment.json"

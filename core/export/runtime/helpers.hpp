@@ -495,13 +495,14 @@ cl::Event read_svm(cl::CommandQueue queue, cl_uchar* from, const auto& to, const
 }
 
 // helper: while_svm_mapped
-// Calls `work` with the first `count` values of coarse-grained SVM mapped. Returns the event of the unmap.
+// Calls `work` with the first `count` values of coarse-grained SVM mapped. The event ends after the unmap.
 template <class T> cl::Event while_svm_mapped(cl::CommandQueue queue, cl_uchar* svm, cl_map_flags flags, size_t count,
                                               auto work, const Events& waits = {}) {
     queue.enqueueMapSVM(svm, CL_TRUE, flags, count * sizeof(T), &waits);
     work(Array<T>({reinterpret_cast<T*>(svm), count}, nullptr));
+    queue.enqueueUnmapSVM(svm); // PoCL 6 crashes if this call is asked for an event
     cl::Event done;
-    queue.enqueueUnmapSVM(svm, nullptr, &done);
+    queue.enqueueMarkerWithWaitList(nullptr, &done);
     return done;
 }
 
