@@ -198,7 +198,7 @@ class ProfileTest(ClwbTest):
                          [("PAD=0", as_reported(32 * 32 * 4, report), 1), ("PAD=1", as_reported(32 * 33 * 4, report), 0)])
         self.assertGreater(report["versus"]["speed_up"], 0)
         text = clwb("profile", *arguments).stdout
-        for row in [r"Work-groups +4 of 32 × 8 +4 of 32 × 8", r"Registers +the driver does not tell", r"Line 17: bank ways +32 +1\n",
+        for row in [r"Work-groups +4 of 32 × 8 +4 of 32 × 8", r"Registers +(the driver does not tell|0 B spilled)", r"Line 17: bank ways +32 +1\n",
                     r"Findings of PAD=0\n  line 17 reads a column of `tile`", r"Findings of PAD=1\n  No findings", "not times"]:
             self.assertRegex(text, row)
         # A second variant that fails makes the command fail.

@@ -176,7 +176,8 @@ private slots:
         EVENTUALLY(user.find("comparison")->isEnabled());
         // Rows of 33 floats have no conflict, and rows of 34 put every 16th into one bank.
         QCOMPARE(user.rowNamed("comparisonTable", "Line 17: bank ways").mid(1), QStringList({"1", "2"}));
-        QCOMPARE(user.rowNamed("comparisonTable", "Registers").value(1), "the driver does not tell");
+        const QString registers = user.rowNamed("comparisonTable", "Registers").value(1); // PoCL 6 tells its spills
+        QVERIFY2(registers == "the driver does not tell" || registers == "0 B spilled", qPrintable(registers));
 
         user.click("comparison");
         user.click("comparisonStop");
