@@ -152,24 +152,21 @@ std::string sendAndCollect(ChildProcess& child, const std::string& host, std::st
 } // namespace
 
 RunnerCommand remoteRunner(const std::string& host, const std::filesystem::path& clwb) {
+    // No exec: only a shell that outlives the runner can tell its crash from a dropped link.
+    const std::string serve = formatted(R"(command -v "$own" >/dev/null || {{ echo {} >&2; exit 127; }}; )"
+                                        R"(echo {}; "$own" serve; exit $?)",
+                                        noClwb, trimmed(remoteMarker));
     if (host.starts_with(viaPrefix)) {
         const std::string_view command = trimmed(std::string_view(host).substr(viaPrefix.size()));
         if (command.empty())
             refuse(Code::Remote, {}, "the command is empty: give one such as 'srun --gres=gpu:1'");
-        const std::string script = formatted(R"(own=$0; "$own" --version >/dev/null 2>&1 || own=clwb; )"
-                                             R"(command -v "$own" >/dev/null || {{ echo {} >&2; exit 127; }}; )"
-                                             R"(echo {}; "$own" serve; exit $?)",
-                                             noClwb, trimmed(remoteMarker));
+        const std::string script = R"(own=$0; "$own" --version >/dev/null 2>&1 || own=clwb; )" + serve;
         return {
             {"/bin/sh", "-c", formatted(R"(exec {} "$@")", command), "sh", "sh", "-c", script, clwb}, {}, host, true};
     }
-    // No exec: only a shell that outlives the runner can tell its crash from a dropped link. A copy that does not
-    // start there gives way to a clwb on the PATH.
+    // A copy that does not start there gives way to a clwb on the PATH.
     return sshCommand(host,
-                      formatted(R"(command -v clwb >/dev/null && {{ "$own" --version >/dev/null 2>&1 || own=clwb; }}; )"
-                                R"(command -v "$own" >/dev/null || {{ echo {} >&2; exit 127; }}; )"
-                                R"(echo {}; "$own" serve; exit $?)",
-                                noClwb, trimmed(remoteMarker)));
+                      R"(command -v clwb >/dev/null && { "$own" --version >/dev/null 2>&1 || own=clwb; }; )" + serve);
 }
 
 void copyClwbTo(const std::string& host, const std::filesystem::path& clwb, const std::stop_token& stop) {

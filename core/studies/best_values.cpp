@@ -41,7 +41,7 @@ std::string jsonWithBest(const std::string& text, const Tuning& tuning) {
         !all["best"].is_object())
         throw std::runtime_error("it holds something other than best values, so choose another name");
     const DeviceSummary& device = tuning.devices.front();
-    const Json best = toJson(tuning).at("best");
+    const Json best = toJson(tuning.best()->run);
     all["best"][device.label()] = {{"values", valuesJson(tuning.bestAsCompiled)},
                                    {"median_ns", best.at("median_ns")},
                                    {"driver_version", device.driverVersion}};
