@@ -88,8 +88,8 @@ void Sampling::warmUp(std::int64_t kernelNs, std::int64_t wallNs) {
 bool Sampling::add(std::int64_t kernelNs, std::int64_t wallNs) {
     if (m_giveUpNs && kernelNs <= *m_giveUpNs)
         m_giveUpNs.reset();
-    // A short pass is slowed by chance more easily, so it gets a second try.
-    if (m_giveUpNs && ++m_passes >= (kernelNs > briefBudgetNs / 2 ? 1 : 2))
+    // A cold pass can take twice its warm time. A short one is also slowed by chance, so it gets a second try.
+    if (m_giveUpNs && m_isWarm && ++m_passes >= (kernelNs > briefBudgetNs / 2 ? 1 : 2))
         return m_isDone = true;
     if (!m_isWarm) {
         warmUp(kernelNs, wallNs);

@@ -22,6 +22,13 @@ class StatisticsTest : public QObject {
     }
 
 private slots:
+    void givesUpOnAPointOnlyOnceItIsWarm() {
+        const Sampling sampling(std::nullopt, 2'000'000, true, 1'200'000);
+        const auto [coldPasses, samples] = passesOf(sampling, [](int pass) { return pass < 3 ? 2'000'000 : 800'000; });
+        QVERIFY(coldPasses >= 3 && samples >= 3);
+        QVERIFY(passesOf(sampling, [](int) { return 2'000'000; }).second < 3);
+    }
+
     void knownSamples() {
         const KernelTiming odd = timingOf({7, 1, 1000, 3, 5});
         QCOMPARE(std::tuple(odd.samples, *odd.medianNs, *odd.minNs, *odd.deviationNs), std::tuple(5U, 5, 1, 2));
