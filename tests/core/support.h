@@ -37,6 +37,20 @@ inline std::string cell(std::size_t column) {
     return column < cells.size() ? cells[column] : std::string();
 }
 
+inline std::string repeated(const std::string& text, std::size_t times) {
+    std::string all;
+    for (; times > 0; --times)
+        all += text;
+    return all;
+}
+
+inline std::string littleEndian(std::size_t value, std::size_t bytes) {
+    std::string text;
+    for (; text.size() < bytes; value /= 256)
+        text += static_cast<char>(value % 256);
+    return text;
+}
+
 /// JSON is written with single quotes in the tests, since moc cannot read raw strings.
 inline std::string doubleQuoted(std::string text) {
     std::ranges::replace(text, '\'', '"');

@@ -3,33 +3,23 @@
 #include "core/capture/machine_paths.h"
 #include "core/capture/source_changes.h"
 #include "core/platform/files.h"
+#include "tests/core/generators.h"
 
 #include <QTest>
-#include <rapidcheck.h>
 
 using namespace clwb;
 using namespace clwb::capturing;
+using namespace clwb::test;
 
 namespace {
 
-std::size_t anyBelow(std::size_t end) {
-    return *rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, end));
-}
-
-std::string anyTextOf(const std::vector<std::string>& pieces) {
-    std::string text;
-    for (std::size_t count = anyBelow(20); count > 0; --count)
-        text += pieces[anyBelow(pieces.size())];
-    return text;
-}
-
 LogEntry anyCommand(EntryKind kind) {
     LogEntry entry{
-        .state = EntryState::Unfinished, .kind = kind, .calledNs = static_cast<std::int64_t>(anyBelow(1ULL << 50))};
-    if (anyBelow(2) == 0) {
+        .state = EntryState::Unfinished, .kind = kind, .calledNs = static_cast<std::int64_t>(below(1ULL << 50))};
+    if (below(2) == 0) {
         entry.state = EntryState::Finished;
         entry.startNs = entry.calledNs + 5;
-        entry.durationNs = static_cast<std::int64_t>(anyBelow(1 << 30));
+        entry.durationNs = static_cast<std::int64_t>(below(1 << 30));
     }
     return entry;
 }
@@ -38,19 +28,19 @@ Listing anyListing() {
     const std::vector<std::string> pieces{"a", "\"", "\\", "\n", "测", "}", "{}", " "};
     Listing listing;
     listing.command = {anyTextOf(pieces)};
-    listing.end = ProcessEnd{static_cast<int>(anyBelow(256)), 0};
+    listing.end = ProcessEnd{static_cast<int>(below(256)), 0};
     listing.queues = {{"platform", anyTextOf(pieces), 7, true}};
     listing.builds = {{"clBuildProgram", anyTextOf(pieces), -11, anyTextOf(pieces)}};
-    for (std::uint32_t number = 0, count = static_cast<std::uint32_t>(anyBelow(6)); number < count; ++number) {
+    for (std::uint32_t number = 0, count = static_cast<std::uint32_t>(below(6)); number < count; ++number) {
         LogEntry& launch = listing.launches.emplace_back(anyCommand(EntryKind::Launch));
         launch.launch = number;
         launch.name = listing.indexOfName(anyTextOf(pieces));
-        launch.dimensions = static_cast<std::uint8_t>(1 + anyBelow(3));
-        std::fill_n(launch.global.begin(), launch.dimensions, anyBelow(1ULL << 60));
-        std::fill_n(launch.local.begin(), launch.dimensions, anyBelow(2) * 64);
-        if (anyBelow(2) == 0)
+        launch.dimensions = static_cast<std::uint8_t>(1 + below(3));
+        std::fill_n(launch.global.begin(), launch.dimensions, below(1ULL << 60));
+        std::fill_n(launch.local.begin(), launch.dimensions, below(2) * 64);
+        if (below(2) == 0)
             listing.chosen[number] = {"0-k/experiment.json", "", ReplayOutcome::Varies, {anyTextOf(pieces)}};
-        listing.transfers.emplace_back(anyCommand(EntryKind::Map)).bytes = anyBelow(1ULL << 40);
+        listing.transfers.emplace_back(anyCommand(EntryKind::Map)).bytes = below(1ULL << 40);
     }
     listing.failedCalls = {{.state = EntryState::Refused,
                             .kind = EntryKind::FailedCall,
@@ -131,8 +121,8 @@ private slots:
     void aDamagedListingIsRefusedOrHasValidIndices() {
         QVERIFY(rc::check([] {
             std::string text = listingText(anyListing());
-            text.replace(anyBelow(text.size()), anyBelow(3),
-                         std::vector<std::string>{"", "9", "-1", "\"", "[", "null"}[anyBelow(6)]);
+            text.replace(below(text.size()), below(3),
+                         std::vector<std::string>{"", "9", "-1", "\"", "[", "null"}[below(6)]);
             if (!refusalOfListing(text).empty())
                 return;
             const Listing read = parseCaptureListing(text);

@@ -4,26 +4,23 @@
 #include "core/data/npy.h"
 #include "core/data/python_literal.h"
 #include "core/data/table.h"
+#include "tests/core/generators.h"
 
 #include <QTest>
-#include <rapidcheck.h>
 #include <zlib.h>
 
 #include <cmath>
 #include <stdexcept>
 
 using namespace clwb;
+using namespace clwb::test;
 
 namespace {
 
 using Texts = std::vector<std::string>;
 
 std::size_t from(std::size_t least, std::size_t most) {
-    return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(least, most + 1));
-}
-
-std::string bytesOfLength(std::size_t count) {
-    return *rc::gen::container<std::string>(count, rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<char>()));
+    return least + below(most - least + 1);
 }
 
 std::string valuesIn(std::string_view name, std::string_view file, const DataTarget& target) {
@@ -97,7 +94,7 @@ private slots:
             const auto kind = name == "a.png" ? *rc::gen::element(ScalarKind::UChar, ScalarKind::UShort)
                                               : static_cast<ScalarKind>(from(0, namesOf(ScalarKind{}).size() - 1));
             const DataTarget grid = anyGridOf(kind);
-            std::string values = bytesOfLength(grid.scalars() * sizeOf(kind));
+            std::string values = anyBytes(grid.scalars() * sizeOf(kind));
             for (std::size_t at = 0; at < values.size(); at += sizeOf(kind)) // text keeps no NaN's bits
                 if (auto* scalar = reinterpret_cast<std::byte*>(&values[at]);
                     std::isnan(loadScalar(kind, scalar).real()))
@@ -133,7 +130,7 @@ private slots:
         QVERIFY(rc::check([](bool isArchive) {
             const std::string name = isArchive ? "a.npz" : "a.png";
             const DataTarget grid = anyGridOf(ScalarKind::UChar);
-            const std::string values = bytesOfLength(grid.scalars());
+            const std::string values = anyBytes(grid.scalars());
             std::string file = isArchive ? archiveOf("a.npy", npyPrefix(ScalarKind::UChar, {values.size()}) + values)
                                          : writeDataFile(name, StoredArray::packed(ScalarKind::UChar, values), grid);
             RC_ASSERT(valuesIn(name, file, grid) == values);
@@ -167,10 +164,10 @@ private slots:
                 formatted("{{'descr': [('', '|V{}'), ('inner', [('x', '<u2', (2,))]), ('s', '|S{}')], "
                           "'fortran_order': False, 'shape': ({},)}}",
                           before, after, count);
-            const std::string values = bytesOfLength(4 * count);
+            const std::string values = anyBytes(4 * count);
             std::string file = std::string("\x93NUMPY\1\0", 8) + static_cast<char>(header.size()) + '\0' + header;
             for (std::size_t i = 0; i < count; ++i)
-                file += bytesOfLength(before) + values.substr(4 * i, 4) + bytesOfLength(after);
+                file += anyBytes(before) + values.substr(4 * i, 4) + anyBytes(after);
             RC_ASSERT(valuesIn("a.npy", file, {.type = {ScalarKind::UShort, 2}, .count = count, .member = "inner.x"}) ==
                       values);
         }));

@@ -1,9 +1,9 @@
+#include "core/base/format.h"
 #include "core/base/text.h"
 #include "core/diagnostics/build_log.h"
 #include "core/diagnostics/opencl_errors.h"
+#include "tests/core/generators.h"
 #include "tests/core/support.h"
-
-#include <rapidcheck.h>
 
 using namespace clwb;
 using namespace clwb::test;
@@ -148,6 +148,27 @@ Frontend phase failed compilation.
         VERIFY_CONTAINS(explainOpenClError("clCreateBuffer", "a", -61),
                         "clCreateBuffer for a failed with CL_INVALID_BUFFER_SIZE (-61): the size");
         COMPARE_TEXT(openClErrorName(-9999), "error -9999");
+    }
+
+    void findsEveryMessageOfABuildLog() {
+        QVERIFY(rc::check([](bool isPocl) {
+            std::vector<Diagnostic> wanted(below(6));
+            std::string log;
+            for (Diagnostic& message : wanted) {
+                message = {.severity = below(2) == 0 ? Severity::Error : Severity::Warning,
+                           .code = Code::CompilerMessage,
+                           .message = *rc::gen::elementOf(Words{"expected ';'", "a: error: b"}),
+                           .file = *rc::gen::elementOf(Words{"k.cl", "/my kernels/a:b.h", "<source>"}),
+                           .line = 1 + static_cast<int>(below(9999)),
+                           .column = 1 + static_cast<int>(below(200)),
+                           .detail = *rc::gen::elementOf(Words{"", "error: goto error;\n^~~~"})};
+                const std::string place = formatted("{}:{}:{}", message.file, message.line, message.column);
+                const std::string severity = nameOf(message.severity);
+                log += formatted("{}: {}: {}\n{}\n", isPocl ? severity : place, isPocl ? place : severity,
+                                 message.message, message.detail);
+            }
+            RC_ASSERT(parseBuildLog(log, false) == wanted);
+        }));
     }
 };
 

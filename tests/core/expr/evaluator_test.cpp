@@ -14,13 +14,6 @@ Number valueOf(const std::string& text) {
     return scope.number(text, "/at", "it");
 }
 
-std::string repeated(const std::string& text, std::size_t times) {
-    std::string result;
-    while (times-- > 0)
-        result += text;
-    return result;
-}
-
 } // namespace
 
 class EvaluatorTest : public QObject {
