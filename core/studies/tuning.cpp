@@ -167,7 +167,7 @@ Json toJson(const Tuning& tuning) {
               {"devices", encode(tuning.devices)},
               {"diagnostics", encode(tuning.diagnostics)},
               {"baseline", tuning.comparesWithUntuned ? "the untuned result" : "the host"},
-              {"search", tuning.isGuided ? "guided" : "grid"},
+              {"search", tuning.isGuided ? "random" : "grid"},
               {"grid_size", tuning.gridSize},
               {"step", encode(tuning.step)},
               {"untuned", toJson(tuning.untuned)},

@@ -74,7 +74,7 @@ class TuningTest(ClwbTest):
         for side in (30, 1000):
             sweep = self.tune("passed", self.two_params(list(range(side)), constraints="A != B"), "--budget", 0.3, "--samples", 1, "--fresh")
             tried = [tuple(point["values"].values()) for point in sweep["points"]]
-            self.assertEqual((sweep["search"], len(set(tried))), ("guided", len(tried)))
+            self.assertEqual((sweep["search"], len(set(tried))), ("random", len(tried)))
             self.assertTrue(all(a != b for a, b in tried))
             self.assertNotEqual(tried[0], (0, 1))
 
