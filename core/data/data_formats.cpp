@@ -44,6 +44,12 @@ DataFormat checkedFormat(std::string_view name, std::string_view file, const Dat
     return *format;
 }
 
+DataFormat formatFor(std::string_view name, std::string_view file, const DataSelection& selection,
+                     const DataTarget& target) {
+    const std::uint64_t elementBytes = target.memberOffsetBytes ? target.structBytes : target.type.sizeBytes();
+    return checkedFormat(name, file, selection, target.count * elementBytes);
+}
+
 [[noreturn]] void refuseSize(const std::string& fileHas, const std::string& targetHas, const DataTarget& target) {
     throw std::runtime_error(formatted("it has {}, and {} has {}: make them agree", fileHas, target.name, targetHas));
 }
@@ -160,6 +166,15 @@ StoredArray pngValuesFor(std::string_view file, const DataSelection& selection, 
     return isScaled ? normalizedSamples(samples, kind) : samples;
 }
 
+/// Whether a table's first row is 0, 1, 2 and so on, which are the headings that pandas gives to unnamed columns.
+bool startsWithColumnNumbers(std::string_view values, ScalarKind kind, std::uint64_t columns) {
+    for (std::uint64_t column = 0; column < columns; ++column)
+        if (loadScalar(kind, reinterpret_cast<const std::byte*>(&values[column * sizeOf(kind)])).real() !=
+            static_cast<double>(column))
+            return false;
+    return true;
+}
+
 StoredArray tableValuesFor(std::string_view file, const DataSelection& selection, const DataTarget& target) {
     TableColumn column{selection.column, selection.columnIndex};
     if (target.memberOffsetBytes && column.heading.empty() && !column.index && !tableHeadings(file).empty())
@@ -172,12 +187,22 @@ StoredArray tableValuesFor(std::string_view file, const DataSelection& selection
         if (values.size() < target.scalars() * sizeOf(kind))
             values.append(reinterpret_cast<const char*>(scalar.data()), sizeOf(kind));
     });
+    const bool mayHaveHeadings = size.rows > 1 && (size.rows - 1) * size.columns == target.scalars() &&
+                                 startsWithColumnNumbers(values, kind, size.columns);
+    if (target.rows > 1 && target.columns > 1 && target.rows != target.columns && size.rows == target.columns &&
+        size.columns == target.rows * target.type.lanes)
+        throw std::runtime_error(formatted("it has {} rows of {}, and {} has {} rows of {}: transpose the table, or "
+                                           "change the shape",
+                                           grouped(size.rows), grouped(size.columns), target.name, grouped(target.rows),
+                                           grouped(target.columns * target.type.lanes)));
     if (size.rows * size.columns != target.scalars())
-        refuseSize(counted(size.rows * size.columns, "value") +
-                       (size.columns > 1
-                            ? formatted(" in {} of {}", counted(size.rows, "row"), counted(size.columns, "column"))
-                            : ""),
-                   grouped(target.scalars()), target);
+        refuseSize(
+            counted(size.rows * size.columns, "value") +
+                (size.columns > 1
+                     ? formatted(" in {} of {}", counted(size.rows, "row"), counted(size.columns, "column"))
+                     : "") +
+                (mayHaveHeadings ? " (the first row may be pandas' headings, which header=False leaves out)" : ""),
+            grouped(target.scalars()), target);
     return StoredArray::packed(kind, std::move(values));
 }
 
@@ -266,8 +291,7 @@ DataKeys keysOf(DataFormat format) {
 ScalarReader readDataFile(std::string_view name, const SharedBytes& file, const DataSelection& selection,
                           const DataTarget& target) {
     const ScalarKind kind = target.type.scalar;
-    const std::uint64_t elementBytes = target.memberOffsetBytes ? target.structBytes : target.type.sizeBytes();
-    switch (checkedFormat(name, file.view, selection, target.count * elementBytes)) {
+    switch (formatFor(name, file.view, selection, target)) {
     case DataFormat::Npy:
         return readerOf(npyValuesFor(file, selection, target), kind);
     case DataFormat::Npz:
@@ -280,6 +304,25 @@ ScalarReader readDataFile(std::string_view name, const SharedBytes& file, const 
         break;
     }
     return readerOf(rawValuesFor(file, selection, target), kind);
+}
+
+std::string doubtAboutShape(std::string_view name, const SharedBytes& file, const DataSelection& selection,
+                            const DataTarget& target) {
+    if (target.rows < 2 || target.columns < 2)
+        return {};
+    const DataFormat format = formatFor(name, file.view, selection, target);
+    if (format != DataFormat::Npy && format != DataFormat::Npz)
+        return {};
+    const DataSummary summary = summarizeDataFile(name, file, selection);
+    std::vector<std::uint64_t> axes = summary.shape;
+    if (!summary.hasRecords && summary.lanes == 1 && target.type.lanes > 1 && axes.back() == target.type.lanes)
+        axes.pop_back();
+    std::erase(axes, 1);
+    if (axes.size() < 2 || axes.back() == target.columns || std::ranges::count(axes, target.columns) == 0)
+        return {};
+    return formatted("its rows have {}, and those of {} have {}. The values are taken in the file's order: transpose "
+                     "the array, or change the shape",
+                     counted(axes.back(), "element"), target.name, grouped(target.columns));
 }
 
 DataSummary summarizeDataFile(std::string_view name, const SharedBytes& file, const DataSelection& selection) {

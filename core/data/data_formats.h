@@ -60,6 +60,11 @@ struct DataTarget {
 ScalarReader readDataFile(std::string_view name, const SharedBytes& file, const DataSelection& selection,
                           const DataTarget& target);
 
+/// Empty unless the target has rows and columns, and a NumPy array that readDataFile() takes for it looks transposed.
+/// Only the file's header is read.
+std::string doubtAboutShape(std::string_view name, const SharedBytes& file, const DataSelection& selection,
+                            const DataTarget& target);
+
 /// What a file holds, for fitting a buffer to it.
 struct DataSummary {
     DataFormat format = DataFormat::Npy;

@@ -19,6 +19,12 @@ HostArray pinnedCopy(const Setup& setup, const HostArray& array) {
     return copy;
 }
 
+SharedBytes bytesOfDataFile(const PlannedValues& values, const std::vector<DataFile>& files,
+                            const ReceivedFiles& received) {
+    const auto file = std::ranges::find(files, values.file, &DataFile::name);
+    return file == files.end() ? SharedBytes() : received.bytesOf(*file);
+}
+
 } // namespace
 
 FractionDone beginStage(const ProgressSink& progress, const std::string& stage) {
@@ -33,8 +39,7 @@ ValueSource HostData::sourceOf(const PlannedValues& values, const PlannedBuffer&
                    ? makeValueSource(
                          m_setup.plan, values, target, [this](std::size_t input) { return initial(input); }, m_compiler)
                    : ValueSource();
-    const auto file = std::ranges::find(files, values.file, &DataFile::name);
-    return fileValues(m_setup.plan, values, target, file == files.end() ? SharedBytes() : received.bytesOf(*file));
+    return fileValues(m_setup.plan, values, target, bytesOfDataFile(values, files, received));
 }
 
 void HostData::fill(const std::vector<ValueSource>& fills, const ProgressSink& progress) {
@@ -96,6 +101,21 @@ bool HostData::staysAsFilled(std::size_t root) const {
 void HostData::findExpected(const std::vector<DataFile>& files, const ReceivedFiles& received) {
     for (const Check& check : m_setup.checks.checks)
         m_expected.push_back(sourceOf(check.expected, check.layout(m_setup.plan), files, received));
+}
+
+void HostData::warnOfFileShapes(const std::vector<DataFile>& files, const ReceivedFiles& received) {
+    const Plan& plan = m_setup.plan;
+    const auto examine = [&](const PlannedValues& values, const PlannedBuffer& target) {
+        if (values.kind != PlannedValues::Kind::File)
+            return;
+        const auto warning = warningOfFileShape(plan, values, target, bytesOfDataFile(values, files, received));
+        if (warning && std::ranges::count(m_warnings, warning->pointer, &Diagnostic::pointer) == 0)
+            m_warnings.push_back(*warning); // the fields of structs share one file
+    };
+    for (const PlannedBuffer& buffer : plan.buffers)
+        examine(buffer.fill, buffer);
+    for (const Check& check : m_setup.checks.checks)
+        examine(check.expected, check.layout(plan));
 }
 
 void HostData::computeReference(const std::vector<std::string>& fillKeys, InputCache& cache, std::string& printed,
@@ -163,6 +183,7 @@ HostData::HostData(Setup& setup, const Job& job, const ReceivedFiles& received, 
         findExpected(files, received);
     }
     expectReferenceOutputs();
+    warnOfFileShapes(files, received);
     for (std::size_t i = 0; i < count; ++i)
         if (staysAsFilled(i))
             cache.arrays[keys[i]] = m_initial[i];

@@ -20,6 +20,9 @@ public:
     /// The names of the buffers whose fills came from the cache, and "the reference" if its outputs did.
     const std::vector<std::string>& reused() const { return m_reused; }
 
+    /// Of data files that look transposed.
+    const std::vector<Diagnostic>& warnings() const { return m_warnings; }
+
     /// With the guard, for a buffer that owns memory.
     const HostArray& initialArray(std::size_t root) const { return m_initial[root]; }
     const std::vector<HostArray>& initialArrays() const { return m_initial; }
@@ -51,6 +54,7 @@ private:
     bool staysAsFilled(std::size_t root) const;
     void fill(const std::vector<ValueSource>& fills, const ProgressSink& progress);
     void findExpected(const std::vector<DataFile>& files, const ReceivedFiles& received);
+    void warnOfFileShapes(const std::vector<DataFile>& files, const ReceivedFiles& received);
     void computeReference(const std::vector<std::string>& fillKeys, InputCache& cache, std::string& printed,
                           const ProgressSink& progress);
     void expectReferenceOutputs();
@@ -60,6 +64,7 @@ private:
     Reference::Outputs m_reference;
     CCompiler& m_compiler;
     std::vector<std::string> m_reused;
+    std::vector<Diagnostic> m_warnings;
     std::vector<HostArray> m_initial;
     std::vector<HostArray> m_host;
     std::vector<ValueSource> m_expected;

@@ -157,7 +157,7 @@ const Tolerance& writtenToleranceOf(const Check& check, const Plan& plan) {
 
 std::vector<Diagnostic> notesOnResults(const Setup& setup, const HostData& data, const Judgement& judgement,
                                        const std::string& options) {
-    std::vector<Diagnostic> notes;
+    std::vector<Diagnostic> notes = data.warnings();
     bool floatsDiffer = false;
     for (std::size_t i = 0; i < judgement.checks.size(); ++i) {
         const Check& check = setup.checks.checks[i];

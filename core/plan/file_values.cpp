@@ -50,6 +50,16 @@ ScalarReader fileValues(const Plan& plan, const PlannedValues& values, const Pla
     }
 }
 
+std::optional<Diagnostic> warningOfFileShape(const Plan& plan, const PlannedValues& values, const PlannedBuffer& target,
+                                             const SharedBytes& file) {
+    const std::string doubt =
+        doubtAboutShape(values.file, file, selectionOf(values.reading), dataTargetOf(plan, values, target));
+    if (doubt.empty())
+        return std::nullopt;
+    return Diagnostic{Severity::Warning, Code::InvalidExperiment,
+                      formatted("{} may be transposed: {}", inQuotes(values.file), doubt), values.pointer};
+}
+
 std::string resultFile(std::string_view path, const Experiment& experiment, const Result& result, std::string npy) {
     if (dataFormatOf(path).value_or(DataFormat::Npy) == DataFormat::Npy)
         return npy;

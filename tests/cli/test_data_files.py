@@ -82,6 +82,26 @@ class DataFilesTest(ClwbTest):
         self.write("t.csv", "2024-01-02\n2theta\n1\n\n2\n")
         self.passes([self.holding("t.csv", [1, 2])])
 
+    def test_a_transposed_file_is_named(self):
+        def grid(name, type="int", key="fill"):
+            return {"name": "a", "type": type, "shape": [3, 4], "fill": "i", "expect": "i", key: {"file": name}}
+
+        for type, shape, is_transposed in [("int", (4, 3), True), ("int", (3, 4), False), ("int", (12, 1), False),
+                                           ("int2", (4, 3, 2), True), ("int4", (3, 4, 4), False), ("int4", (12, 4), False)]:
+            np.save(self.folder / "a.npy", np.arange(np.prod(shape), dtype="i4").reshape(shape))
+            for key in ("fill", "expect"):
+                warnings = [(each["pointer"], each["message"]) for each in self.passes([grid("a.npy", type, key)])["diagnostics"]]
+                message = ("'a.npy' may be transposed: its rows have 3 elements, and those of a have 4. The values are taken in "
+                           "the file's order: transpose the array, or change the shape")
+                self.assertEqual(warnings, [(f"/buffers/0/{key}", message)] if is_transposed else [], (type, shape))
+        np.savetxt(self.folder / "a.csv", np.arange(12).reshape(4, 3), "%d", ",")
+        self.refuses(grid("a.csv"), "it has 4 rows of 3, and a has 3 rows of 4")
+
+    def test_the_numbered_headings_of_pandas_are_named(self):
+        self.write("a.csv", "0,1\n5,6\n7,8\n")
+        self.refuses(self.holding("a.csv", [5, 6, 7, 8]), "6 values in 3 rows", "header=False", "has 4")
+        self.passes([self.holding("a.csv", [6, 8], column="1"), self.holding("a.csv", [0, 1, 5, 6, 7, 8])])
+
     def test_raw_files(self):
         self.write("a.raw", b"head" + np.arange(3, dtype="<i4").tobytes())
         self.passes([self.holding("a.raw", [0, 1, 2], offset=4)])
