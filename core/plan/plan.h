@@ -145,6 +145,7 @@ struct Plan {
     std::vector<PlannedBuffer> buffers; ///< those of the file in its order, then fields, clones and aliases
     std::vector<PlannedStep> steps;     ///< with each loop unrolled up to its cycle: see StepWalk
     std::vector<Cycle> cycles;          ///< an inner one comes before the one that holds it
+    std::vector<std::string> idleLoops; ///< the JSON pointers of the outermost loops that have steps and run none
 
     std::optional<std::size_t> findBuffer(std::string_view name) const;
     std::vector<std::string> bufferNames() const;

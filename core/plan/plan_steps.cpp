@@ -284,6 +284,20 @@ void planSnapshotsInLoop(Plan& plan, const Experiment& experiment, std::size_t a
             step.snapshots = first->snapshots;
 }
 
+std::vector<std::string> idleLoopsOf(const Plan& plan, const std::vector<StepSpec>& steps) {
+    std::vector<std::string> pointers;
+    for (std::size_t i = 0; i < steps.size();) {
+        const std::size_t end = endOfStep(steps, i);
+        const bool isIdle = end > i + 1 && std::ranges::none_of(plan.steps, [&](const PlannedStep& step) {
+                                return step.authored > i && step.authored < end;
+                            });
+        if (isIdle)
+            pointers.push_back(pointerOfStep(steps, i));
+        i = isIdle ? end : i + 1;
+    }
+    return pointers;
+}
+
 } // namespace
 
 void checkHostAccess(const PlannedBuffer& buffer, Via via, bool writes, const std::string& pointer) {
@@ -303,6 +317,7 @@ void planSteps(Plan& plan, const Experiment& experiment) {
     for (std::size_t i = 0; i < experiment.steps.size(); ++i)
         if (experiment.steps[i].depth > 0 && experiment.steps[i].as<SnapshotStep>())
             planSnapshotsInLoop(plan, experiment, i);
+    plan.idleLoops = idleLoopsOf(plan, experiment.steps);
 }
 
 } // namespace clwb

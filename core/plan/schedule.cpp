@@ -52,6 +52,9 @@ public:
 
     Schedule finish() {
         warnOfDirectEdits();
+        for (const std::string& loop : m_plan.idleLoops)
+            warn(Code::InvalidExperiment, loop + "/repeat",
+                 "no step of this loop runs, so the verdict says nothing about them: give it at least one pass");
         std::ranges::copy(warningsOfUnnamedBytes(m_plan), std::back_inserter(m_schedule.warnings));
         for (std::size_t buffer = 0; buffer < m_plan.buffers.size(); ++buffer)
             m_schedule.undefinedAtEnd.push_back(isUndefined({buffer}));

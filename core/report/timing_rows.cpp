@@ -87,6 +87,21 @@ TimingRow rowOf(const Report& report, const Command& command, const StepTotal& t
     return row;
 }
 
+/// The rows of a loop's steps leave out the gaps between their commands, which for short kernels are most of the time.
+std::optional<TimingRow> elapsedRowOf(const Report& report) {
+    std::int64_t start = INT64_MAX, end = 0;
+    for (const Command& command : report.commands) {
+        if (!command.step)
+            continue;
+        start = std::min(start, command.callStartNs);
+        end = std::max({end, command.callEndNs, command.endNs.value_or(command.wallEndNs.value_or(0))});
+    }
+    if (end <= start || report.sanitized || report.coverage)
+        return std::nullopt;
+    return TimingRow{TimingRow::Kind::Host, "all steps", "host", end - start,
+                     "elapsed in the first run, with the gaps between commands"};
+}
+
 } // namespace
 
 std::vector<TimingRow> timingRows(const Report& report) {
@@ -99,6 +114,7 @@ std::vector<TimingRow> timingRows(const Report& report) {
         total.passes += command.passes();
         total.durationNs += command.durationNs().value_or(0);
     }
+    const bool hasLoop = std::ranges::any_of(totals, [](const auto& total) { return total.second.passes > 1; });
     for (const Command& command : report.commands) {
         const StepTotal total = command.step ? std::exchange(totals[{*command.step, command.kind}], {}) : StepTotal{1};
         if (total.passes > 0)
@@ -110,6 +126,8 @@ std::vector<TimingRow> timingRows(const Report& report) {
     auto at = std::ranges::find(rows.rbegin(), rows.rend(), TimingRow::Kind::Kernel, &TimingRow::kind).base();
     if (at == rows.begin())
         at = rows.end();
+    if (const auto elapsed = hasLoop ? elapsedRowOf(report) : std::nullopt)
+        at = rows.insert(at, *elapsed) + 1;
     std::set<std::int64_t> seen;
     for (const Result& result : report.results)
         if (result.referenceNs && seen.insert(*result.referenceNs).second) // one C reference serves several

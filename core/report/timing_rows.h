@@ -15,8 +15,8 @@ struct TimingRow {
     std::string note;
 };
 
-/// The verdict pass's commands, with each kernel's median in place of its first launch, then the host's references and
-/// the build.
+/// The verdict pass's commands, with each kernel's median in place of its first launch, then the elapsed time if there
+/// is a loop, the host's references and the build.
 std::vector<TimingRow> timingRows(const Report& report);
 
 } // namespace clwb

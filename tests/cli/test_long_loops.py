@@ -1,5 +1,6 @@
 """Loops of many passes: their values, their order, their snapshots, their times, and how they end."""
 import random
+import re
 
 import numpy as np
 from support import TWO_DEVICES, ClwbTest, buffer, clwb, launch, result
@@ -56,6 +57,13 @@ class LongLoops(ClwbTest):
                 report = self.run_as("passed", self.experiment(MIX, buffers, steps, queues=queues))
                 self.assertEqual(result(report, "history")["compared"], len(seen) // every * 64)
 
+    def test_a_loop_that_runs_no_step_is_named(self):
+        triangle = repeat(3, repeat("t", launch()), counter="t")
+        path = self.experiment(ADD_ONE, [buffer("a", fill=0, expect=3)], [triangle, repeat(0, repeat(5, launch()))])
+        report = self.run_as("passed", path)
+        self.assertEqual([each["pointer"] for each in report["diagnostics"]], ["/steps/1/repeat"])
+        self.said(report, "invalid_experiment", "no step of this loop runs")
+
     def test_a_race_between_passes_is_named(self):
         path = self.experiment(ADD_ONE, [buffer("a", fill=0)], [repeat(20000, launch(after=[]))], queues=[{"out_of_order": True}])
         self.said(self.run_as("unverified", path), "unordered_steps", "so they race")
@@ -99,6 +107,11 @@ class LongLoops(ClwbTest):
         self.run_as("passed", experiment(ADD_ONE), "--against", "#2", env=TWO_DEVICES)
         path = experiment("kernel void k(global int *a) { a[I] += 1 + (I == 5 && a[I] == 1234); }", expect={"file": "kept.npy"})
         self.assertIn("first in snapshot 13 of 20 of history, after 1,300 passes, where value 5 is 1301, not 1300", clwb("run", path).stdout)
+
+    def test_the_timings_give_the_elapsed_time_of_a_loop(self):
+        for steps, rows in ([repeat(3000, launch())], 1), ([launch()], 0):
+            text = clwb("run", self.experiment(ADD_ONE, [buffer("a", fill=0)], steps), "--samples", 0).stdout
+            self.assertEqual(len(re.findall(r"all steps .* \d[\d.]* [µm]?s .*elapsed", text)), rows, text)
 
     def test_the_report_is_bounded_and_counts_every_pass(self):
         for queue in ({}, {"profiling": False}):
