@@ -37,7 +37,7 @@ std::string_view firstToken(std::string_view text) {
         ++end;
     if (end > 0)
         return text.substr(0, end);
-    for (const std::string_view pair : {"<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "++", "--"})
+    for (const std::string_view pair : {"<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "++", "--", "->"})
         if (text.starts_with(pair))
             return text.substr(0, 2);
     return text.substr(0, 1);
@@ -98,7 +98,12 @@ int precedenceOf(std::string_view token) {
 
 class Parser {
 public:
-    explicit Parser(std::string_view text) : m_rest(text) { advance(); }
+    Parser(std::string_view text, bool takesPaths) : m_rest(text), m_takesPaths(takesPaths) {
+        if (text.size() > limits::expressionLength)
+            throw ExpressionError(
+                formatted("it is longer than the limit of {} characters", grouped(limits::expressionLength)));
+        advance();
+    }
 
     Expression whole() {
         if (m_token.empty())
@@ -182,12 +187,29 @@ private:
         if (!isIdentifier(m_token))
             unexpected("a number or a name");
         std::string name = advance();
-        while (accept(".")) { // a field, as in p.x[i]
-            if (!isIdentifier(m_token))
-                unexpected("a field's name");
-            name += "." + advance();
+        while (accept(".")) // as in p.x[i]
+            name += "." + fieldName();
+        return m_takesPaths && (m_token == "[" || m_token == "->") ? path(name) : named(name);
+    }
+
+    std::string fieldName() {
+        if (!isIdentifier(m_token))
+            unexpected("a field's name");
+        return advance();
+    }
+
+    Expression path(std::string start) {
+        Expression result = node(Kind::Index, std::move(start));
+        while (m_token == "[" || m_token == "." || m_token == "->") {
+            result.text += advance();
+            if (result.text.ends_with('[')) {
+                result.operands.push_back(closedBy("]"));
+                result.text += ']';
+            } else {
+                result.text += fieldName();
+            }
         }
-        return named(name);
+        return result;
     }
 
     Expression closedBy(std::string_view bracket) {
@@ -233,16 +255,18 @@ private:
 
     std::string_view m_rest;
     std::string_view m_token;
+    bool m_takesPaths;
     std::size_t m_depth = 0;
 };
 
 } // namespace
 
 Expression Expression::parse(std::string_view text) {
-    if (text.size() > limits::expressionLength)
-        throw ExpressionError(
-            formatted("it is longer than the limit of {} characters", grouped(limits::expressionLength)));
-    return Parser(text).whole();
+    return Parser(text, false).whole();
+}
+
+Expression Expression::parseWithPaths(std::string_view text) {
+    return Parser(text, true).whole();
 }
 
 bool Expression::isNumber() const {

@@ -32,6 +32,9 @@ struct Expression {
 
     /// Throws ExpressionError.
     static Expression parse(std::string_view text);
+    /// Also takes the paths into a kernel's variables. `m[i][2].x` is an Index with the text "m[][].x" and two
+    /// operands, and `p->x` is one with none.
+    static Expression parseWithPaths(std::string_view text);
 
     /// A literal, perhaps with a sign.
     bool isNumber() const;

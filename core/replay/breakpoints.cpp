@@ -16,7 +16,15 @@ Expression literalOf(const Number& value) {
 }
 
 std::string variableNameOf(const std::string& path) {
-    return path.substr(0, path.find('.'));
+    return path.substr(0, path.find_first_of(".[-"));
+}
+
+/// "m[][]" with the literals 1 and 2 gives "m[1][2]".
+std::string pathOf(const Expression& index) {
+    std::string path = index.text;
+    for (const Expression& operand : index.operands)
+        path.insert(path.find("[]") + 1, operand.value.text());
+    return path;
 }
 
 /// Evaluates a condition at one moment. It puts literals in the place of the variables, and leaves the rest to Scope.
@@ -44,7 +52,7 @@ public:
         if (bound.kind == ExpressionKind::Index) {
             if (!isInScope(bound.text))
                 return std::nullopt;
-            return valueAt(formatted("{}[{}]", bound.text, bound.operands[0].value.text()));
+            return valueAt(pathOf(bound));
         }
         if (bound.kind == ExpressionKind::Call && bound.text.starts_with("get_"))
             return workItemFunction(bound);
@@ -125,8 +133,8 @@ std::vector<std::vector<Expression>> conditionsOfSites(const InstrumentedKernel&
             if (!isStepSite(site) || !isOnLine(site, breakpoint.place))
                 continue;
             if (!condition)
-                condition =
-                    trimmed(breakpoint.condition).empty() ? literalOf(1) : Expression::parse(breakpoint.condition);
+                condition = trimmed(breakpoint.condition).empty() ? literalOf(1)
+                                                                  : Expression::parseWithPaths(breakpoint.condition);
             conditions[i].push_back(*condition);
             for (const OutlineVariable* variable : variablesInScope(kernel, site))
                 if (const std::string& name = kernel.objects[variable->object].name;

@@ -46,6 +46,17 @@ const std::string privateSource = "typedef struct { float2 at; int id; } Body;\n
                                   "    c[id] = late + big[150] - 1;\n"                    // 30
                                   "}\n";
 
+const std::string pathSource = "typedef struct { int2 at; int id; } Pair;\n"           // 1
+                               "kernel void k(global const int *a, global int *c) {\n" // 2
+                               "    int m[2][2];\n"                                    // 3
+                               "    Pair pairs[4], *first = pairs;\n"                  // 4
+                               "    for (int j = 0; j < 4; ++j) {\n"                   // 5
+                               "        pairs[j] = (Pair){(int2)(0, j), 7 + j};\n"     // 6
+                               "        m[j / 2][j % 2] = 10 * j;\n"                   // 7
+                               "    }\n"                                               // 8
+                               "    c[get_global_id(0)] = m[1][1] + first->id;\n"      // 9
+                               "}\n";
+
 const std::string localSource = "kernel void k(global const int *a, global int *c, local int *spare) {\n" // 1
                                 "    local int tile[2][4], count;\n"                                      // 2
                                 "    int x = get_local_id(0), y = get_local_id(1);\n"                     // 3
@@ -231,6 +242,20 @@ private slots:
             outcome = error.what();
         }
         COMPARE_TEXT(outcome, cell(1));
+    }
+
+    void aConditionFollowsAPath() {
+        std::shared_ptr<const Replay> recorded;
+        record(recorded, jobOf(pathSource, buffers + "'steps': [{'launch': 'k', 'global': [8]}]"), {.item = Triple{}});
+        QVERIFY(recorded);
+        const Replay& replay = *recorded;
+        const auto stopsAt = [&](const std::string& condition) {
+            const std::optional<Moment> stop = replay.nextStop(replay.start(), {{line(7), condition}}, true);
+            return stop ? textAt(replay, *stop, "j") : "no stop";
+        };
+        COMPARE_TEXT(stopsAt("m[j / 2][j % 2] == 30"), "3");
+        COMPARE_TEXT(stopsAt("pairs[j].at.y == 2"), "2");
+        COMPARE_TEXT(stopsAt("first->id == 7 && m[0][pairs[1].id - 7] == 10"), "1");
     }
 
     void aBreakpointIsFoundBackwards() {
