@@ -119,6 +119,7 @@ RecordedLaunch LaunchRecorder::describe() const {
     const WorkSize& size = m_launch.size();
     return {.at = m_launch.at(),
             .passes = passesOf(plan, step.authored),
+            .hasCounter = !step.counters.empty(),
             .label = step.label,
             .dimensions = size.global.size(),
             .global = tripleOf(size.global, 1),

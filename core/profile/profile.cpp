@@ -113,6 +113,7 @@ Profile profileOf(const InstrumentedKernel& kernel, const CountedLaunch& counted
                     .file = kernel.outline.functions.empty() ? "" : kernel.outline.functions.back().file,
                     .at = launch.at,
                     .passes = launch.passes,
+                    .hasCounter = launch.hasCounter,
                     .label = launch.label,
                     .global = {launch.global.begin(), launch.global.begin() + dimensions},
                     .local = {launch.local.begin(), launch.local.begin() + dimensions},
@@ -144,7 +145,8 @@ Profile profileOf(const InstrumentedKernel& kernel, const CountedLaunch& counted
 
 void applyCounts(const Profile& profile, Report& report) {
     for (KernelTiming& timing : report.kernels) {
-        if (timing.step != profile.at.step || timing.name != profile.kernel || profile.passes > 1 || profile.hasFaults)
+        if (timing.step != profile.at.step || timing.name != profile.kernel ||
+            (profile.passes > 1 && profile.hasCounter) || profile.hasFaults)
             continue;
         if (timing.bytesAreEstimated || timing.bytesAreCounted) {
             timing.bytes = profile.traffic.offChip();

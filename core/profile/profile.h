@@ -108,6 +108,7 @@ struct Profile {
     std::string file; ///< that has the kernel
     StepPass at;
     std::uint64_t passes = 1;          ///< of the step
+    bool hasCounter = false;           ///< see RecordedLaunch
     std::string label;                 ///< "step 2 (launch add)"
     std::vector<std::uint64_t> global; ///< as many sizes as the launch has dimensions
     std::vector<std::uint64_t> local;
@@ -137,8 +138,8 @@ struct ProfileReply : Outcome {
 Profile profileOf(const InstrumentedKernel& kernel, const CountedLaunch& counted, const HardwareModel& model);
 
 /// Puts the counted bytes and float operations in place of the report's estimates, where the experiment gives none. A
-/// step in a loop keeps its estimates, because its time is that of all passes and the counts are those of one. So does
-/// a launch with faults.
+/// step in a loop with a counter keeps its estimates, because its time is the median of all passes, and the counted one
+/// may do other work. So does a launch with faults.
 void applyCounts(const Profile& profile, Report& report);
 
 /// The keys "lines", "findings" and "profile", which `clwb profile` adds to a report.

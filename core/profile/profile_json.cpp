@@ -60,6 +60,7 @@ void fields(auto& field, Profile& value) {
     field("step", value.at.step);
     field("pass", value.at.pass);
     field("passes", value.passes);
+    field.ifSet("has_counter", value.hasCounter);
     field("label", value.label);
     field("global", value.global);
     field("local", value.local);

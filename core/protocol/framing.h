@@ -8,7 +8,7 @@
 namespace clwb {
 
 /// Raise it whenever a message changes. The runner's first message is {"protocol", "version"}.
-constexpr int protocolVersion = 8;
+constexpr int protocolVersion = 9;
 
 /// "CLWB", the length in four bytes, lowest first, and the message as CBOR, which carries a source's bytes whatever
 /// their encoding. A string under the key "payload" of the message's "body" follows the CBOR as it is, which is many

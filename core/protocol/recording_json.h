@@ -46,6 +46,7 @@ void fields(auto& field, RecordRequest& value) {
 void fields(auto& field, RecordedLaunch& value) {
     field("at", value.at);
     field("passes", value.passes);
+    field("has_counter", value.hasCounter);
     field("label", value.label);
     field("dimensions", value.dimensions);
     field("global", value.global);

@@ -50,6 +50,7 @@ struct RecordRequest {
 struct RecordedLaunch {
     StepPass at;
     std::uint64_t passes = 1; ///< of its step
+    bool hasCounter = false;  ///< a loop around it has one, so the passes may differ in their sizes and arguments
     std::string label;        ///< "step 2 (launch add)"
     std::size_t dimensions = 1;
     Triple global{1, 1, 1};

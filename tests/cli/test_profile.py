@@ -91,7 +91,13 @@ class ProfileTest(ClwbTest):
         self.assertEqual(("bytes_are_counted" in first, second["bytes_are_estimated"], second["flops"]), (False, True, None))
         self.expect(self.profile(KERNELS / "reduction.json", *small, "--step", 1), 11, executions=4, global_read=16)
 
-    def test_a_pass_of_a_loop_is_profiled_and_its_step_keeps_the_estimate(self):
+    def test_one_pass_stands_for_a_loop_without_a_counter(self):
+        path = self.experiment("kernel void k(global float *c) { c[I] *= 0.5f; }", [buffer("c", "float", 1024, fill=1)],
+                               [{"repeat": 10, "steps": [launch()]}])
+        kernel = self.profile(path)["kernels"][0]
+        self.assertEqual((kernel["bytes"], kernel["flops"], kernel["bytes_are_counted"]), (64 * 8, 64, True))
+
+    def test_a_pass_of_a_loop_with_a_counter_is_profiled_and_its_step_keeps_the_estimate(self):
         path = self.experiment("""#include "halves.h"
         kernel void k(global float *c, local float *tile, int count) {
             event_t copied = async_work_group_copy(tile, c, 48, 0);
