@@ -185,6 +185,14 @@ private slots:
         user.click("comparison"); // closing the window ends the measurement
         user.find<QDialog>("variantComparison")->close();
         EVENTUALLY(!user.session().measurements().isMeasuring());
+
+        // The point that is the current experiment is not compared with itself.
+        user.clickRow("tuneTable", user.rowText("tuneTable", 0).value(padColumn) == "0" ? 0 : 1);
+        user.click("comparePoints");
+        EVENTUALLY(user.find("comparison")->isEnabled());
+        QStringList ways = user.rowNamed("comparisonTable", "Line 17: bank ways").mid(1);
+        ways.sort();
+        QCOMPARE(ways, QStringList({"1", "2"}));
     }
 };
 

@@ -210,25 +210,28 @@ void TuningPanel::enableCompare() {
 }
 
 void TuningPanel::compareSelected() {
-    std::vector<Variant> variants;
     const std::vector<std::size_t> ranking = m_tuning.ranking();
-    QModelIndexList rows = m_table->selectionModel()->selectedRows();
-    if (rows.isEmpty())
-        rows.append(m_table->model()->index(0, 0));
-    std::sort(rows.rbegin(), rows.rend()); // the slower first, so that the summary tells what the faster gains
+    const auto variantAt = [&](std::size_t rank) {
+        const TuneValues& values = m_tuning.points[ranking[rank]].values;
+        Variant variant = Variant::current(m_workspace.document());
+        variant.name = clwb::valuesText(values);
+        applyValues(variant.experiment, values, m_tuning.step);
+        return variant;
+    };
+    std::set<std::size_t> ranks;
+    for (const QModelIndex& row : m_table->selectionModel()->selectedRows())
+        ranks.insert(static_cast<std::size_t>(row.row()));
+    if (ranks.empty())
+        ranks.insert(0);
+    std::vector<Variant> variants; // the slower first, so that the summary tells what the faster gains
     const bool canApply = attempt(this, tr("Cannot compare"), [&] {
-        for (const QModelIndex& row : rows) {
-            const TuneValues& values = m_tuning.points[ranking[static_cast<std::size_t>(row.row())]].values;
-            variants.push_back(Variant::current(m_workspace.document()));
-            variants.back().name = clwb::valuesText(values);
-            applyValues(variants.back().experiment, values, m_tuning.step);
-        }
+        if (ranks.size() == 1 && ranking.size() > 1 && variantAt(*ranks.begin()).experiment == m_workspace.experiment())
+            ranks.insert(ranks.contains(0) ? 1 : 0);
+        variants = {ranks.size() > 1 ? variantAt(*ranks.rbegin()) : Variant::current(m_workspace.document()),
+                    variantAt(*ranks.begin())};
     });
-    if (!canApply)
-        return;
-    if (variants.size() == 1)
-        variants.insert(variants.begin(), Variant::current(m_workspace.document()));
-    showSideBySide(this, m_workspace, m_measurements, {variants[0], variants[1]}, m_tuning.step);
+    if (canApply)
+        showSideBySide(this, m_workspace, m_measurements, {variants[0], variants[1]}, m_tuning.step);
 }
 
 void TuningPanel::showApplied() {
