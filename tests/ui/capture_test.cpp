@@ -224,7 +224,7 @@ private slots:
         user.click("captureStop");
         EVENTUALLY(captureOf(user).isSaved());
         QVERIFY(captureOf(user).shown()->listing.end->wasKilled());
-        QVERIFY(!user.text("captureNotices").isEmpty());
+        QVERIFY2(user.text("captureNotices").startsWith("You stopped"), qPrintable(user.text("captureNotices")));
         QCOMPARE(user.rowText("capturedLaunches", 0)[keptColumn], "Kept");
     }
 

@@ -198,7 +198,8 @@ void CapturePage::showNotices() {
     if (const auto& end = shown.listing.end; shown.interruption)
         notices << qt(*shown.interruption);
     else if (end && !end->succeeded())
-        notices << tr("The application ended with: %1").arg(qt(end->text()));
+        notices << (m_capture.wasStopped() ? tr("You stopped the application, so this is only the start of its work")
+                                           : tr("The application ended with: %1").arg(qt(end->text())));
     notices << qt(shown.listing.problems);
     if (notices.size() > mostNotices)
         notices = notices.first(mostNotices)

@@ -147,23 +147,46 @@ QString CaptureTimeline::tipAt(QPoint position) const {
     return {};
 }
 
+QColor CaptureTimeline::colorOf(const TimeBar& bar, bool isTransfer, bool faded) const {
+    const capturing::LogEntry& entry = entryAt({isTransfer, bar.index});
+    const QColor own = entry.error != 0 ? colors().bad
+                       : isTransfer     ? colors().series.back()
+                                        : colorOfKernel(m_kernelRanks[entry.name]);
+    return faded ? tint(own, 0.25) : own;
+}
+
+/// Bars that share one narrow box split its height by their colours' shares of the time, in a sample of them.
+void CaptureTimeline::paintCrowd(QPainter& painter, const QRect& box, std::span<const TimeBar> crowd, bool areTransfers,
+                                 bool faded) const {
+    constexpr std::size_t sampledBars = 24;
+    std::map<QRgb, std::int64_t> timeOfColor;
+    std::int64_t total = 0;
+    for (const TimeBar& bar : crowd.first(std::min(crowd.size(), sampledBars))) {
+        const std::int64_t time = std::max<std::int64_t>(1, bar.endNs - bar.startNs);
+        timeOfColor[colorOf(bar, areTransfers, faded).rgb()] += time;
+        total += time;
+    }
+    QRect rest = box;
+    for (std::int64_t above = 0; const auto& [color, time] : timeOfColor) {
+        painter.fillRect(rest, QColor(color));
+        above += time;
+        rest.setTop(box.top() + qRound(box.height() * static_cast<double>(above) / static_cast<double>(total)));
+    }
+}
+
 void CaptureTimeline::paintBars(QPainter& painter, std::span<const TimeBar> bars, bool areTransfers, double top,
                                 bool faded) const {
     constexpr double narrowestFramed = 6;
-    const capturing::Listing& listing = m_indexed->listing;
-    // Of the bars that lie within one that has been drawn at its least width, none is visited.
     for (bars = barsFrom(bars, timeAt(gutter())); !bars.empty() && xOf(bars.front().startNs) < width();) {
         const QRectF box = boxOf(bars.front(), top);
-        const capturing::LogEntry& entry = entryAt({areTransfers, bars.front().index});
-        const QColor own = entry.error != 0 ? colors().bad
-                           : areTransfers   ? colors().series.back()
-                                            : colorOfKernel(m_kernelRanks[entry.name]);
-        const QColor color = faded ? tint(own, 0.25) : own;
+        const std::span<const TimeBar> later = barsFrom(bars.subspan(1), timeAt(box.right()));
         if (box.width() < narrowestFramed)
-            painter.fillRect(box.adjusted(0, 0, 0, 1).toRect(), color);
+            paintCrowd(painter, box.adjusted(0, 0, 0, 1).toRect(), bars.first(bars.size() - later.size()), areTransfers,
+                       faded);
         else
-            paintCommand(painter, box, color, capturedCallTitle(listing, entry));
-        bars = barsFrom(bars.subspan(1), timeAt(box.right()));
+            paintCommand(painter, box, colorOf(bars.front(), areTransfers, faded),
+                         capturedCallTitle(m_indexed->listing, entryAt({areTransfers, bars.front().index})));
+        bars = later;
     }
 }
 

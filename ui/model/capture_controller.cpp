@@ -60,7 +60,7 @@ void CaptureController::clear(const QString& folder) {
     m_folder = folder;
     m_problem.clear();
     m_endOfOutput.clear();
-    m_isLoading = m_isSaved = false;
+    m_isLoading = m_isSaved = m_wasStopped = false;
     emit cleared();
     emit listingChanged();
     emit stateChanged();
@@ -92,6 +92,7 @@ void CaptureController::remove() {
 }
 
 void CaptureController::stop() {
+    m_wasStopped = m_wasStopped || stage() == CaptureProcess::Stage::Running;
     if (m_process)
         m_process->stop();
     emit stateChanged();

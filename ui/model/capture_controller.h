@@ -33,6 +33,8 @@ public:
     bool isLoading() const { return m_isLoading; }
     /// Whether what is shown was read from a finished capture's folder.
     bool isSaved() const { return m_isSaved; }
+    /// Whether the user has stopped the application of the capture that is shown.
+    bool wasStopped() const { return m_wasStopped; }
     /// Empty if there is no capture.
     const QString& folder() const { return m_folder; }
     /// Why the capture could not be made or read.
@@ -72,6 +74,7 @@ private:
     QString m_endOfOutput;
     bool m_isLoading = false;
     bool m_isSaved = false;
+    bool m_wasStopped = false;
 };
 
 } // namespace clwb::ui
