@@ -82,7 +82,7 @@ Reference::Outputs Reference::run(const Plan& plan, const Schedule& schedule,
         output.values = [values](std::uint64_t from, std::uint64_t count, std::byte* to) {
             values.view.gather(from, count, to);
         };
-        outputs.changedAnything = outputs.changedAnything || !values.couldKeepInitial ||
+        outputs.changedAnything = outputs.changedAnything || (!values.couldKeepInitial && !plan.isFilled(index)) ||
                                   !haveSameBits(values.view, partOf(initial[buffer.root].values(), buffer));
         if (!plan.isFilled(index) && values.couldKeepInitial)
             output.leftAlone = [](std::uint64_t) { return true; };

@@ -110,6 +110,8 @@ class PythonReferencesTest(ClwbTest):
         self.said(self.with_reference("unverified", "def reference(c): return {'c': c}"), "unfilled_input", "wrote nothing")
         copy = "kernel void k(global int *a, global int *c) { c[I] = a[I]; }"
         self.said(self.with_reference("unverified", "def reference(a): return {'c': a}", copy, [buffer("a"), buffer("c")]), "unfilled_input", "has no fill")
+        only_input = self.with_reference("unverified", "def reference(): return {'a': range(64)}", copy, [buffer("a", fill="i"), buffer("c")])
+        self.said(only_input, "unfilled_input", "checks nothing")
         every_byte = self.with_reference("mismatch", "def reference(): return {'c': range(256)}", "kernel void k(global uchar *c) {}", [buffer("c", "uchar", 256)])
         self.assertEqual(result(every_byte, "c")["mismatches"], 256)
         adds = self.with_reference("mismatch", RIGHT, "kernel void k(global float *a, global float *c) { c[I] += 2 * a[I]; }")
