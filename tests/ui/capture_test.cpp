@@ -348,6 +348,23 @@ private slots:
         QCOMPARE(hueOf(2), hueOf(0));
     }
 
+    void crowdedLaunchesShareTheLaneByTheirTime() {
+        std::vector<std::string> kernels(40'000, "often");
+        for (std::size_t i = 3; i < kernels.size(); i += 4)
+            kernels[i] = "seldom";
+        CaptureTimeline timeline;
+        timeline.resize(800, 200);
+        timeline.setListing(std::make_shared<IndexedListing>(listingOf(kernels)));
+        const QImage picture = timeline.grab().toImage();
+        const QRect box = timeline.boxOf({false, 20'000}).toRect();
+        const auto colorAt = [&](int percent) {
+            return picture.pixelColor(box.left(), box.top() + box.height() * percent / 100);
+        };
+        QCOMPARE(colorAt(5), colorOfKernel(0));
+        QCOMPARE(colorAt(65), colorOfKernel(0));
+        QCOMPARE(colorAt(85), colorOfKernel(1));
+    }
+
     void theTimelineAndTheListFollowEachOther() {
         WindowDriver user;
         std::vector<std::string> kernels(20'000, "often");

@@ -8,6 +8,7 @@
 #include <QPainter>
 
 #include <cmath>
+#include <numeric>
 
 namespace clwb::ui {
 namespace {
@@ -16,6 +17,31 @@ constexpr double lowestRow = 18, highestRow = 34;
 constexpr double narrowestBar = 2;
 /// The last of the series' colours is grey, and is that of the transfers.
 constexpr std::size_t kernelColors = std::tuple_size_v<decltype(Colors::series)> - 1;
+constexpr std::size_t failedColor = kernelColors + 1;
+
+using BarColors = std::array<QColor, failedColor + 1>;
+using TimeOfColors = std::array<std::int64_t, failedColor + 1>;
+
+BarColors barColors(bool faded) {
+    BarColors all;
+    for (std::size_t i = 0; i < all.size(); ++i)
+        all[i] = tint(i == failedColor ? colors().bad : colors().series[i], faded ? 0.25 : 1);
+    return all;
+}
+
+/// Splits the box's height among the colours, by their shares of the time.
+void paintShares(QPainter& painter, const QRect& box, const TimeOfColors& times, const BarColors& palette) {
+    const auto total = static_cast<double>(std::accumulate(times.begin(), times.end(), std::int64_t{0}));
+    double timeAbove = 0;
+    int from = 0;
+    for (std::size_t i = 0; i < times.size(); ++i) {
+        timeAbove += static_cast<double>(times[i]);
+        const int to = qRound(box.height() * timeAbove / total);
+        if (to > from)
+            painter.fillRect(box.left(), box.top() + from, box.width(), to - from, palette[i]);
+        from = to;
+    }
+}
 
 } // namespace
 
@@ -147,45 +173,28 @@ QString CaptureTimeline::tipAt(QPoint position) const {
     return {};
 }
 
-QColor CaptureTimeline::colorOf(const TimeBar& bar, bool isTransfer, bool faded) const {
+std::size_t CaptureTimeline::colorIndexOf(const TimeBar& bar, bool isTransfer) const {
     const capturing::LogEntry& entry = entryAt({isTransfer, bar.index});
-    const QColor own = entry.error != 0 ? colors().bad
-                       : isTransfer     ? colors().series.back()
-                                        : colorOfKernel(m_kernelRanks[entry.name]);
-    return faded ? tint(own, 0.25) : own;
-}
-
-/// Bars that share one narrow box split its height by their colours' shares of the time, in a sample of them.
-void CaptureTimeline::paintCrowd(QPainter& painter, const QRect& box, std::span<const TimeBar> crowd, bool areTransfers,
-                                 bool faded) const {
-    constexpr std::size_t sampledBars = 24;
-    std::map<QRgb, std::int64_t> timeOfColor;
-    std::int64_t total = 0;
-    for (const TimeBar& bar : crowd.first(std::min(crowd.size(), sampledBars))) {
-        const std::int64_t time = std::max<std::int64_t>(1, bar.endNs - bar.startNs);
-        timeOfColor[colorOf(bar, areTransfers, faded).rgb()] += time;
-        total += time;
-    }
-    QRect rest = box;
-    for (std::int64_t above = 0; const auto& [color, time] : timeOfColor) {
-        painter.fillRect(rest, QColor(color));
-        above += time;
-        rest.setTop(box.top() + qRound(box.height() * static_cast<double>(above) / static_cast<double>(total)));
-    }
+    return entry.error != 0 ? failedColor : isTransfer ? kernelColors : m_kernelRanks[entry.name] % kernelColors;
 }
 
 void CaptureTimeline::paintBars(QPainter& painter, std::span<const TimeBar> bars, bool areTransfers, double top,
                                 bool faded) const {
     constexpr double narrowestFramed = 6;
+    constexpr std::size_t sampledBars = 16;
+    const BarColors palette = barColors(faded);
     for (bars = barsFrom(bars, timeAt(gutter())); !bars.empty() && xOf(bars.front().startNs) < width();) {
         const QRectF box = boxOf(bars.front(), top);
         const std::span<const TimeBar> later = barsFrom(bars.subspan(1), timeAt(box.right()));
-        if (box.width() < narrowestFramed)
-            paintCrowd(painter, box.adjusted(0, 0, 0, 1).toRect(), bars.first(bars.size() - later.size()), areTransfers,
-                       faded);
-        else
-            paintCommand(painter, box, colorOf(bars.front(), areTransfers, faded),
+        if (box.width() >= narrowestFramed) {
+            paintCommand(painter, box, palette[colorIndexOf(bars.front(), areTransfers)],
                          capturedCallTitle(m_indexed->listing, entryAt({areTransfers, bars.front().index})));
+        } else { // the box stands for all the bars that end within it
+            TimeOfColors times{};
+            for (const TimeBar& bar : bars.first(std::min(bars.size() - later.size(), sampledBars)))
+                times[colorIndexOf(bar, areTransfers)] += std::max<std::int64_t>(1, bar.endNs - bar.startNs);
+            paintShares(painter, box.adjusted(0, 0, 0, 1).toRect(), times, palette);
+        }
         bars = later;
     }
 }

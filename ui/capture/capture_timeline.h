@@ -58,9 +58,7 @@ private:
     double topOf(std::size_t lane, std::size_t track) const;
     QRectF boxOf(const TimeBar& bar, double top) const;
     std::optional<Place> placeAt(QPoint position) const;
-    QColor colorOf(const TimeBar& bar, bool isTransfer, bool faded) const;
-    void paintCrowd(QPainter& painter, const QRect& box, std::span<const TimeBar> crowd, bool areTransfers,
-                    bool faded) const;
+    std::size_t colorIndexOf(const TimeBar& bar, bool isTransfer) const;
     void paintBars(QPainter& painter, std::span<const TimeBar> bars, bool areTransfers, double top, bool faded) const;
 
     std::shared_ptr<const IndexedListing> m_indexed = std::make_shared<IndexedListing>();

@@ -49,9 +49,10 @@ void TimeAxisView::paintAxis(QPainter& painter, double bottom) const {
         painter.drawLine(QLineF(x, 4, x, bottom));
         painter.setPen(colors().muted);
         // Far from zero, all ticks would round to the same text, so they are labelled relative to the first.
-        painter.drawText(QPointF(x + 4, axisHeight - 7), time == first || first < 20 * step
-                                                             ? qt(durationText(time))
-                                                             : "+" + qt(durationText(time - first)));
+        const QString label =
+            time == first || first < 20 * step ? qt(durationText(time)) : "+" + qt(durationText(time - first));
+        if (x + 4 + fontMetrics().horizontalAdvance(label) <= width())
+            painter.drawText(QPointF(x + 4, axisHeight - 7), label);
     }
 }
 
