@@ -14,6 +14,12 @@ def by_name(experiment):
     return {buffer["name"]: buffer for buffer in experiment["buffers"]}
 
 
+class StoredCaptures(CaptureTest):
+    def test_an_experiment_of_format_1_replays(self):
+        report = self.run_as("passed", ROOT / "tests/data/stored/capture-1/0-scale/experiment.json")
+        self.assertEqual((report["results"][0]["compared"], report["results"][0]["sum"]), (16, 3 * sum(range(16))))
+
+
 class Arguments(CaptureTest):
     def one(self, scene):
         [experiment] = self.assert_replays(self.capture_scene(scene), 1)

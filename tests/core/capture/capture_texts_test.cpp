@@ -118,6 +118,17 @@ private slots:
         }));
     }
 
+    void aStoredListingOfFormat1OpensWhole() {
+        const std::filesystem::path folder = CLWB_SOURCE_DIR "/tests/data/stored/capture-1";
+        const Listing listing = loadListing(folder);
+        QCOMPARE(countsText(listing), "2 launches of 1 kernel, 1 transfer and 1 failed call; 1 launch is kept");
+        QCOMPARE(listing.chosen.at(0), (ChosenLaunch{"0-scale/experiment.json", "", ReplayOutcome::Same}));
+        QCOMPARE(listing.launches.at(1).durationNs, 18848);
+        QCOMPARE(listing.builds.at(0).error, -11);
+        QCOMPARE(listing.queues.at(0).platform, "Portable Computing Language");
+        QCOMPARE(listing.command, (Words{"python3", "app.py"}));
+    }
+
     void aDamagedListingIsRefusedOrHasValidIndices() {
         QVERIFY(rc::check([] {
             std::string text = listingText(anyListing());
