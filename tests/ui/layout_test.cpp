@@ -2,6 +2,8 @@
 #include "ui/layout/panel_frame.h"
 #include "ui/style/badge_tabs.h"
 
+#include <QToolButton>
+
 using namespace clwb;
 using namespace clwb::ui;
 
@@ -60,6 +62,23 @@ private slots:
         QVERIFY(shows(user, "queues") && !shows(user, "outputTabs"));
         user.trigger("resetLayouts");
         QVERIFY(shows(user, "outputTabs") && user.editor()->isVisible());
+    }
+
+    void aButtonCountsTheHiddenPanelsAndShowsThem() {
+        const WindowDriver user;
+        auto* button = user.window.findChild<QToolButton*>("unhidePanels");
+        user.trigger("inspectLayout"); // which hides the forms by itself
+        QVERIFY(!button->isVisible());
+        for (const char* panel : {"showEditor", "showTimeline"}) {
+            user.trigger(panel);
+            user.trigger("hidePanel");
+        }
+        EVENTUALLY(button->isVisible());
+        QCOMPARE(button->text(), "2 hidden");
+        QVERIFY(shows(user, "showPalette")); // the corner has grown
+        button->click();
+        QVERIFY(user.editor()->isVisible() && !shows(user, "buffers"));
+        EVENTUALLY(!button->isVisible());
     }
 
     void layoutsAndWindowsAreRemembered() {

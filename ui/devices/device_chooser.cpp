@@ -31,6 +31,8 @@ DeviceChooser::DeviceChooser(Devices& devices, Document& document) {
     setAccessibleName(tr("Device"));
     setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
     setMinimumContentsLength(26);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    setMaximumWidth(sizeHint().width());
     const auto showCurrent = [this, &devices] {
         const auto current = devices.current();
         const RemoteHosts::Host* remote = devices.remoteHosts().find(devices.host());
@@ -48,6 +50,8 @@ DeviceChooser::DeviceChooser(Devices& devices, Document& document) {
             if (host.listing)
                 addDevices(host.listing->devices());
         view()->setMinimumWidth(view()->sizeHintForColumn(0) + 24);
+        setMaximumWidth(
+            std::max(sizeHint().width(), view()->minimumWidth() + 8)); // it grows to the longest name, if there is room
         showCurrent();
     });
     connect(&document, &Document::experimentChanged, this, showCurrent);

@@ -103,6 +103,15 @@ void PanelLayout::hide(PanelFrame& frame) {
     arrange();
 }
 
+QList<PanelFrame*> PanelLayout::hiddenByUser() const {
+    const auto activity = static_cast<std::size_t>(m_activity);
+    QList<PanelFrame*> hidden;
+    for (const QString& id : m_states[activity].hidden)
+        if (PanelFrame* panel = m_defaults[activity].hidden.contains(id) ? nullptr : frame(id))
+            hidden.append(panel);
+    return hidden;
+}
+
 void PanelLayout::toggleMaximized(PanelFrame& frame) {
     if (QWidget* window = frame.ownWindow() ? frame.ownWindow() : frame.window(); window != m_page.window())
         return window->setWindowState(window->windowState() ^ Qt::WindowMaximized);

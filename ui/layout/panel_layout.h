@@ -46,6 +46,8 @@ public:
     /// Brings the panel into view, wherever it is and whatever hides it.
     void show(PanelFrame& frame);
     void hide(PanelFrame& frame);
+    /// The panels that the user has hidden in this layout.
+    QList<PanelFrame*> hiddenByUser() const;
     /// Gives the panel the whole page, or else gives the other panels their room back.
     void toggleMaximized(PanelFrame& frame);
     PanelFrame* maximized() const { return m_maximized; }

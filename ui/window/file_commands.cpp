@@ -81,9 +81,10 @@ bool FileCommands::open(const QString& path) {
 }
 
 bool FileCommands::chooseAndOpen() {
-    const QString path =
-        QFileDialog::getOpenFileName(m_window, tr("Open"), QFileInfo(m_document.suggestedPath()).path(),
-                                     tr("Experiments, kernels and captures (*.json *.cl *.JSON *.CL);;All files (*)"));
+    const QStringList recent = QSettings().value(recentKey).toStringList();
+    const QString folder = recent.isEmpty() ? QDir::currentPath() : QFileInfo(recent.front()).path();
+    const QString path = QFileDialog::getOpenFileName(
+        m_window, tr("Open"), folder, tr("Experiments, kernels and captures (*.json *.cl *.JSON *.CL);;All files (*)"));
     return !path.isEmpty() && open(path);
 }
 

@@ -136,12 +136,14 @@ void MainWindow::addLayoutButtons() {
     corner->setIconSize({13, 13});
     corner->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     corner->addWidget(makeLabel(tr("Layout ")));
-    for (const char* name : {"editLayout", "inspectLayout", "debugLayout", "showPalette"}) {
+    for (const char* name : {"editLayout", "inspectLayout", "debugLayout", "unhidePanels", "showPalette"}) {
         corner->addAction(findChild<QAction*>(name));
         corner->widgetForAction(corner->actions().back())->setObjectName(name);
     }
     corner->insertSeparator(corner->actions().back());
-    menuBar()->setCornerWidget(corner);
+    const auto fitCorner = [this, corner] { menuBar()->setCornerWidget(corner); };
+    connect(findChild<QAction*>("unhidePanels"), &QAction::changed, corner, fitCorner); // its button comes and goes
+    fitCorner();
 }
 
 void MainWindow::addTools() {

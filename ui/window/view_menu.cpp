@@ -82,6 +82,21 @@ void addLayoutCommands(Commands& commands, QMenu* menu, PageStack& pages) {
                   Qt::CTRL | Qt::SHIFT | Qt::Key_M, &PanelLayout::toggleWindow);
     addForFocused("hidePanel", "eye-slash", QObject::tr("&Hide this panel"), Qt::CTRL | Qt::SHIFT | Qt::Key_W,
                   &PanelLayout::hide);
+    QAction* unhide = commands.add(menu, "unhidePanels", QObject::tr("&Show hidden panels"), {}, [&pages, &layout] {
+        pages.showWorkbench();
+        for (PanelFrame* frame : layout.hiddenByUser())
+            layout.show(*frame);
+    });
+    unhide->setIcon(icon("eye"));
+    unhide->setVisible(false);
+    QObject::connect(&layout, &PanelLayout::arranged, unhide, [unhide, &layout] {
+        QStringList titles;
+        for (const PanelFrame* frame : layout.hiddenByUser())
+            titles.append(frame->title());
+        unhide->setIconText(QObject::tr("%1 hidden").arg(titles.size()));
+        unhide->setToolTip(QObject::tr("Show %1").arg(titles.join(", ")));
+        unhide->setVisible(!titles.isEmpty());
+    });
 
     QMenu* layouts = menu->addMenu(QObject::tr("&Layout"));
     auto* group = new QActionGroup(menu);
