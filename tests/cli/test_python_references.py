@@ -102,7 +102,8 @@ class PythonReferencesTest(ClwbTest):
                 " 'n': 2 ** 62 + 1, 'v': np.arange(3) * (1 + 2j)}")
         for each, fill in zip(buffers, ["i % 3 * 2 + i / 3", "i", "i", 2 ** 62 + 1, "i / 2 * (1 + i % 2)"]):
             each["fill"] = fill
-        self.assertEqual([each["compared"] for each in self.with_reference("passed", code, NOTHING, buffers)["results"]], [6, 2, 2, 1, 6])
+        results = self.with_reference("unverified", code, NOTHING, buffers)["results"]  # it returns only the fills
+        self.assertEqual([(each["compared"], each["mismatches"]) for each in results], [(6, 0), (2, 0), (2, 0), (1, 0), (6, 0)])
 
     def test_poison_proves_nothing(self):
         part = "def reference(a, c):\n    c[:32] = 2 * a[:32]\n    return {'c': c}"
