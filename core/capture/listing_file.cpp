@@ -121,7 +121,7 @@ LogEntry readTimesAndError(const Json& row, EntryKind kind) {
 
 void readLaunch(const Json& row, Listing& listing) {
     LogEntry entry = readTimesAndError(row, EntryKind::Launch);
-    entry.launch = row.at("number");
+    decode(row.at("number"), entry.launch);
     requireThat(listing.launches.empty() || entry.launch > listing.launches.back().launch,
                 "the launches are not in the order of their numbers");
     entry.name = listing.indexOfName(row.at("kernel"));
@@ -129,8 +129,8 @@ void readLaunch(const Json& row, Listing& listing) {
     requireThat(!global.empty() && global.size() <= entry.global.size(), "a launch has one to three dimensions");
     entry.dimensions = static_cast<std::uint8_t>(global.size());
     for (std::size_t d = 0; d < entry.dimensions; ++d) {
-        entry.global[d] = global.at(d);
-        entry.local[d] = row.contains("local") ? row["local"].at(d).get<std::uint32_t>() : 0;
+        decode(global.at(d), entry.global[d]);
+        entry.local[d] = row.contains("local") ? decoded<std::uint32_t>(row["local"].at(d)) : 0;
     }
     listing.launches.push_back(entry);
     if (!row.contains("experiment") && !row.contains("reason"))
@@ -148,7 +148,7 @@ bool readRow(const std::string& list, const Json& row, Listing& listing) {
     } else if (list == "transfers") {
         LogEntry& entry = listing.transfers.emplace_back(readTimesAndError(row, decoded<EntryKind>(row.at("kind"))));
         requireThat(entry.isTransfer(), "a transfer is of an unknown kind");
-        entry.bytes = row.at("bytes");
+        decode(row.at("bytes"), entry.bytes);
     } else if (list == "failed_calls") {
         listing.failedCalls.emplace_back(readTimesAndError(row, EntryKind::FailedCall)).name =
             listing.indexOfName(row.at("call"));
@@ -198,7 +198,7 @@ Listing parseCaptureListing(std::string_view text) {
     requireThat(head.contains("format") && head.contains("launches"), "it is not the listing of a capture");
     decode(head, listing);
     if (const auto end = head.find("exit"); end != head.end())
-        listing.end = ProcessEnd{end->at("code"), end->at("signal")};
+        listing.end = ProcessEnd{decoded<int>(end->at("code")), decoded<int>(end->at("signal"))};
     for (const auto* entries : {&listing.launches, &listing.transfers})
         for (const LogEntry& entry : *entries)
             requireThat(entry.queue < listing.queues.size(), "a command names a queue that is not listed");

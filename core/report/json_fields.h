@@ -7,6 +7,7 @@
 
 #include <cmath>
 #include <stdexcept>
+#include <utility>
 
 // Maps plain structs to JSON and back from one list of their fields:
 //
@@ -26,15 +27,26 @@ constexpr bool isVector = false;
 template <class T>
 constexpr bool isVector<std::vector<T>> = true;
 template <class T>
-constexpr bool isPlain = std::is_arithmetic_v<T> || std::is_same_v<T, std::string> || std::is_same_v<T, Json>;
+constexpr bool isArray = false;
 template <class T, std::size_t Length>
-constexpr bool isPlain<std::array<T, Length>> = isPlain<T>;
+constexpr bool isArray<std::array<T, Length>> = true;
+template <class T>
+constexpr bool isPlain = std::is_arithmetic_v<T> || std::is_same_v<T, std::string> || std::is_same_v<T, Json>;
 
 template <class T>
 T required(const std::optional<T>& parsed) {
     if (!parsed)
         throw std::runtime_error("a value is not of the expected form");
     return *parsed;
+}
+
+/// The library would cast a fraction or a number that is too large, which may be undefined.
+template <class T>
+T integerIn(const Json& json) {
+    if (json.is_number_unsigned() ? !std::in_range<T>(json.get<std::uint64_t>())
+                                  : !json.is_number_integer() || !std::in_range<T>(json.get<std::int64_t>()))
+        throw std::runtime_error("a value is not a whole number of the expected size");
+    return json.get<T>();
 }
 
 } // namespace detail
@@ -101,7 +113,7 @@ Json encode(const T& value) {
         return value.name();
     } else if constexpr (detail::isOptional<T>) {
         return value ? encode(*value) : Json();
-    } else if constexpr (detail::isVector<T>) {
+    } else if constexpr (detail::isVector<T> || detail::isArray<T>) {
         Json array = Json::array();
         for (const auto& item : value)
             array.push_back(encode(item));
@@ -116,8 +128,13 @@ Json encode(const T& value) {
 
 template <class T>
 void decode(const Json& json, T& value) {
-    if constexpr (detail::isPlain<T>) {
+    if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
+        value = detail::integerIn<T>(json);
+    } else if constexpr (detail::isPlain<T>) {
         value = json.get<T>();
+    } else if constexpr (detail::isArray<T>) {
+        for (std::size_t i = 0; i < value.size(); ++i)
+            decode(json.at(i), value[i]);
     } else if constexpr (NamedEnum<T>) {
         value = detail::required(parseName<T>(json.get<std::string>()));
     } else if constexpr (std::is_same_v<T, Number>) {

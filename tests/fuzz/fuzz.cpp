@@ -1,6 +1,9 @@
 // The libFuzzer entry point, for the parser that CLWB_FUZZ names. run.sh builds and runs it.
 
 #include "core/base/text.h"
+#include "core/capture/build_options.h"
+#include "core/capture/listing_file.h"
+#include "core/capture/machine_paths.h"
 #include "core/data/data_formats.h"
 #include "core/diagnostics/build_log.h"
 #include "core/diagnostics/sanitizer_log.h"
@@ -128,6 +131,28 @@ void fuzzWrappedSource(std::string_view input) {
     }
 }
 
+void fuzzListing(std::string_view input) {
+    capturing::Listing listing;
+    try {
+        listing = capturing::parseCaptureListing(input);
+    } catch (const std::exception& error) {
+        return require(*error.what() != 0, "a refusal has a cause");
+    }
+    for (const capturing::LogEntry& launch : listing.launches)
+        require(launch.name < listing.names.size() && launch.queue < listing.queues.size(), "every index is valid");
+    capturing::kernelTotalsOf(listing);
+    require(capturing::parseCaptureListing(capturing::listingText(listing)).launches.size() == listing.launches.size(),
+            "what was read can be written and read again");
+}
+
+/// The options and the source that an application gives to a build.
+void fuzzCapturedText(std::string_view input) {
+    for (const auto& [name, value] : capturing::parseBuildOptions(input).quotedMacros)
+        require((name + value).find('\n') == std::string::npos, "a macro stays on its line");
+    require(splitLines(capturing::sourceWithoutFolders(input)).size() == splitLines(input).size(),
+            "the source keeps its lines");
+}
+
 using Target = void (*)(std::string_view);
 
 Target chosenTarget() {
@@ -139,12 +164,13 @@ Target chosenTarget() {
                                                      {"table", fuzzTable},
                                                      {"message", fuzzMessage},
                                                      {"c_text", fuzzCText},
-                                                     {"wrapped_source", fuzzWrappedSource}};
+                                                     {"wrapped_source", fuzzWrappedSource},
+                                                     {"listing", fuzzListing},
+                                                     {"captured_text", fuzzCapturedText}};
     const char* name = std::getenv("CLWB_FUZZ");
     if (name && targets.contains(name))
         return targets.at(name);
-    std::fputs("set CLWB_FUZZ to build_log, sanitizer_log, npy, npz, png, table, message, c_text or wrapped_source\n",
-               stderr);
+    std::fputs("set CLWB_FUZZ to one of the parsers that tests/fuzz/run.sh lists\n", stderr);
     std::_Exit(2);
 }
 

@@ -4,8 +4,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-parsers=(build_log sanitizer_log npy npz png table message c_text wrapped_source)
-needs="It needs Debian's clang-16 and libclang-rt-16-dev."
+parsers=(build_log sanitizer_log npy npz png table message c_text wrapped_source listing captured_text)
+needs="It needs Debian's clang-19 and libclang-rt-19-dev."
 if [[ ! ${1:-} =~ ^[1-9][0-9]*$ ]]; then
     printf '%s\n' "usage: $0 SECONDS_FOR_EACH [PARSER...]" "The parsers: ${parsers[*]}." "$needs" >&2
     exit 2
@@ -13,13 +13,13 @@ fi
 seconds=$1
 shift
 (($# == 0)) || parsers=("$@")
-if ! command -v clang++-16 >/dev/null || ! compgen -G "$(clang++-16 -print-runtime-dir)/libclang_rt.fuzzer*" >/dev/null; then
+if ! command -v clang++-19 >/dev/null || ! compgen -G "$(clang++-19 -print-resource-dir)/lib/*/libclang_rt.fuzzer*" >/dev/null; then
     echo "$needs" >&2
     exit 2
 fi
 
 out=build/fuzz
-flags=(-std=c++20 -O1 -gline-tables-only -I. -DFMT_HEADER_ONLY=1 -D_GLIBCXX_ASSERTIONS
+flags=(-std=c++20 -O1 -gline-tables-only -I. -DFMT_HEADER_ONLY=1 -D_GLIBCXX_ASSERTIONS -DCL_TARGET_OPENCL_VERSION=300
     "-fsanitize=fuzzer,address,undefined" -fno-sanitize-recover=all)
 
 build() {
@@ -27,15 +27,16 @@ build() {
     mkdir -p "$out"
     for source in tests/fuzz/fuzz.cpp core/base/{element_type,format,json,number,text,wording}.cpp \
         core/data/{data_formats,npy,npz,pixels,png_file,python_literal,stored_array,table,table_rows,zip}.cpp \
-        core/diagnostics/{build_log,sanitizer_log}.cpp core/protocol/framing.cpp core/source/{c_piece,c_text,declarations,wrapped_source}.cpp; do
+        core/capture/{build_options,listing,listing_file,machine_paths}.cpp core/platform/*.cpp core/report/diagnostic.cpp \
+        core/diagnostics/{build_log,opencl_errors,sanitizer_log}.cpp core/protocol/framing.cpp core/source/{c_piece,c_text,declarations,wrapped_source}.cpp; do
         object=$out/$(basename "$source" .cpp).o
         objects+=("$object")
         if [[ ! $object -nt $source || -n $(find core -name '*.h' -newer "$object") ]]; then
             echo "compiling $source"
-            clang++-16 "${flags[@]}" -c "$source" -o "$object"
+            clang++-19 "${flags[@]}" -c "$source" -o "$object"
         fi
     done
-    clang++-16 "${flags[@]}" "${objects[@]}" -lcsv -lpng -lz -o "$out/fuzz"
+    clang++-19 "${flags[@]}" "${objects[@]}" -lcsv -lpng -lz -o "$out/fuzz"
 }
 
 # seed PARSER FOLDER
@@ -88,6 +89,13 @@ numpy.savez_compressed(sys.argv[1] + "/deflated", numpy.ones(2, [("x", "f4")]))'
     wrapped_source)
         printf '#ifdef A\n#include "a.cl"\n#endif\nauto s = R"x(\nint a;\n)x" "b;\\n" R"(\n)";\n' >"$2/raw"
         printf '#define S(...) #__VA_ARGS__\nchar *s = S(\n\\n#define A\n1\\n\nf(")"); // c\n);\n' >"$2/macro"
+        ;;
+    listing)
+        cp tests/data/stored/capture-1/capture.json "$2"
+        ;;
+    captured_text)
+        printf '%s\n' '-D A=1 -DB="x y" -U A -I "/usr/my files" -cl-std=CL2.0' >"$2/options"
+        printf '#line 1 "/usr/src/k.cl"\r\nx = a /usr/b; /* /usr/a.h */ // /tmp/gen.py\n' >"$2/source"
         ;;
     esac
 }

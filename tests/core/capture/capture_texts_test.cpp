@@ -148,6 +148,8 @@ private slots:
         QCOMPARE(refusalOfListing("\xEF\xBB\xBF" + start + "\"queue\": 0}]}\r\n"), "");
         QCOMPARE(refusalOfListing(start + R"("experiment": "../e.json"}]})"),
                  "an experiment lies outside the capture's folder");
+        for (const char* member : {"\"called_ns\": 1e27", "\"queue\": 4294967296", "\"local\": [-1]", "\"error\": 0.5"})
+            QCOMPARE(refusalOfListing(start + member + "}]}"), "a value is not a whole number of the expected size");
         QCOMPARE(refusalOfListing(start + R"("queue": 1}]})"), "a command names a queue that is not listed");
         QCOMPARE(refusalOfListing(R"({"format": 2, "launches": [{}]})"),
                  "it has format '2', and this version reads format 1");
