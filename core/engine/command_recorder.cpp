@@ -178,8 +178,8 @@ void CommandRecorder::takeWallTime(Entry& entry) const {
     for (const std::size_t index : command.waits) {
         const Command& earlier = m_listed[index].command;
         const std::optional<EventTimes>& times = m_listed[index].times;
-        ready = std::max(ready, times ? earlier.callStartNs + times->endNs - times->queuedNs
-                                      : earlier.endNs.value_or(earlier.wallEndNs.value_or(0)));
+        ready = std::max(ready,
+                         times ? earlier.callStartNs + times->endNs - times->queuedNs : earlier.endedNs().value_or(0));
     }
     command.wallEndNs = std::max(*entry.endedAt - m_originNs, ready);
     command.wallNs = *command.wallEndNs - ready;

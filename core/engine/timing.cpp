@@ -38,7 +38,7 @@ bool timesItself(const Job& job, const std::vector<Command>& verdictPass) {
     constexpr std::int64_t longLoopNs = 500'000'000;
     return !job.samples && std::ranges::any_of(verdictPass, [](const Command& command) {
         return command.kind == CommandKind::Launch && command.laterPasses > 0 &&
-               command.endNs.value_or(command.wallEndNs.value_or(0)) - command.callStartNs > longLoopNs;
+               command.endedNs().value_or(0) - command.callStartNs > longLoopNs;
     });
 }
 

@@ -160,6 +160,8 @@ struct Command {
     std::vector<std::int64_t> samplesNs; ///< a fair sample of those durations, which stays in the runner
 
     std::uint64_t passes() const { return laterPasses > 0 ? laterPasses : 1; }
+    /// When it ended, by the device's clock or else by the host's.
+    std::optional<std::int64_t> endedNs() const { return endNs ? endNs : wallEndNs; }
     /// Of all its passes together.
     std::optional<std::int64_t> durationNs() const;
     /// Whether its time is that of moving `bytes`. Creating and mapping may move none, or leave it for later.

@@ -17,7 +17,7 @@ std::string timeText(std::int64_t nanoseconds) {
 }
 
 Span spanOf(const Command& command, std::size_t index) {
-    const std::int64_t end = command.endNs.value_or(command.wallEndNs.value_or(command.callEndNs));
+    const std::int64_t end = command.endedNs().value_or(command.callEndNs);
     const std::int64_t start = command.laterPasses > 0 ? command.startNs.value_or(std::min(command.callStartNs, end))
                                                        : end - command.durationNs().value_or(0);
     const std::int64_t queued = std::min(command.queuedNs.value_or(command.callStartNs), start);

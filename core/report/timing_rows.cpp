@@ -94,7 +94,7 @@ std::optional<TimingRow> elapsedRowOf(const Report& report) {
         if (!command.step)
             continue;
         start = std::min(start, command.callStartNs);
-        end = std::max({end, command.callEndNs, command.endNs.value_or(command.wallEndNs.value_or(0))});
+        end = std::max({end, command.callEndNs, command.endedNs().value_or(0)});
     }
     if (end <= start || report.sanitized || report.coverage)
         return std::nullopt;
