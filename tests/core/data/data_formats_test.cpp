@@ -5,8 +5,8 @@
 #include "core/data/python_literal.h"
 #include "core/data/table.h"
 #include "tests/core/generators.h"
+#include "tests/core/support.h"
 
-#include <QTest>
 #include <zlib.h>
 
 #include <cmath>
@@ -40,17 +40,14 @@ DataTarget anyGridOf(ScalarKind kind) {
 
 /// An archive that stores one file, as numpy.savez writes it.
 std::string archiveOf(const std::string& name, const std::string& file) {
-    const auto number = [](std::uint64_t value, std::size_t size) {
-        return std::string(reinterpret_cast<const char*>(&value), size);
-    };
     const auto zeros = [](std::size_t count) { return std::string(count, '\0'); };
-    const std::string about = zeros(10) +
-                              number(crc32_z(0, reinterpret_cast<const Bytef*>(file.data()), file.size()), 4) +
-                              number(file.size(), 4) + number(file.size(), 4) + number(name.size(), 2) + zeros(2);
+    const std::string about =
+        zeros(10) + littleEndian(crc32_z(0, reinterpret_cast<const Bytef*>(file.data()), file.size()), 4) +
+        littleEndian(file.size(), 4) + littleEndian(file.size(), 4) + littleEndian(name.size(), 2) + zeros(2);
     const std::string local = "PK\3\4" + about + name + file;
     const std::string directory = "PK\1\2" + zeros(2) + about + zeros(14) + name;
-    return local + directory + "PK\5\6" + zeros(4) + number(1, 2) + number(1, 2) + number(directory.size(), 4) +
-           number(local.size(), 4) + zeros(2);
+    return local + directory + "PK\5\6" + zeros(4) + littleEndian(1, 2) + littleEndian(1, 2) +
+           littleEndian(directory.size(), 4) + littleEndian(local.size(), 4) + zeros(2);
 }
 
 /// Any nest of tuples and lists, with any spacing. Its words and strings are added to `leaves`.
